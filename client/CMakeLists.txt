@@ -1,0 +1,3 @@
+add_subdirectory(lib)
+add_subdirectory(cli)
+add_subdirectory(desktop)

@@ -1,0 +1,402 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <filesystem>
+#include <optional>
+#include <stdexcept>
+#include <string>
+#include <variant>
+#include <vector>
+
+/// What clients and the daemon say to each other. Each request names its `kOp`, its `Result` and,
+/// where a list of any length comes first, its `Item`. Paths in requests are absolute.
+namespace akin {
+
+inline constexpr int kProtocolVersion = 1;
+
+/// The longest request line, which leaves room for a 190 MB picture sent as bytes.
+inline constexpr std::size_t kMaxRequestBytes = std::size_t{256} << 20;
+
+/// The most matches that one query may ask for.
+inline constexpr std::uint32_t kMaxCount = 100'000;
+
+using Path = std::filesystem::path;
+using Bytes = std::vector<std::byte>;
+
+enum class ErrorCode {
+  kBadRequest,
+  kUnknownRequest,
+  kUnsupportedVersion,
+  kTooLarge,
+  kNotFound,
+  kDenied,
+  kNotAPicture,
+  kUnreadable,
+  kBadRanking,
+  kEmptyIndex,
+  kNotWatched,
+  kTooFewLabels,
+  kOtherModel,
+  kDamagedIndex,
+  kBusy,
+  kStopping,
+  kFailed,
+  /// Made by the client library: there is no daemon to be had, or it went away.
+  kNoDaemon,
+};
+
+/// A request that was refused or failed. what() is a sentence for the user.
+class Error : public std::runtime_error {
+ public:
+  Error(ErrorCode code, const std::string& reason) : std::runtime_error(reason), code_(code) {}
+
+  ErrorCode code() const { return code_; }
+
+ private:
+  ErrorCode code_;
+};
+
+/// Sent while a slow request runs.
+struct Progress {
+  /// "indexing", "comparing", "training", "evaluating", "checking".
+  std::string stage;
+  std::uint64_t done = 0;
+  /// May grow while folders are still being listed.
+  std::uint64_t total = 0;
+};
+
+/// A picture to search with: the file at `path`, or else `bytes`.
+struct Example {
+  Path path;
+  std::optional<Bytes> bytes;
+};
+
+/// An indexed file, as it was when it was read.
+struct File {
+  Path path;
+  std::uint32_t width = 0;
+  std::uint32_t height = 0;
+  std::uint64_t size = 0;
+  /// Nanoseconds since 1970.
+  std::int64_t modified = 0;
+};
+
+enum class Relation { kIdentical, kCopy, kSimilar };
+
+struct Match : File {
+  Relation relation = Relation::kSimilar;
+  /// From 0 to 1.
+  double score = 0;
+  /// How a copy differs from the example: "smaller", "mirrored", "turned", "cropped".
+  std::vector<std::string> differences;
+};
+
+struct Done {};
+
+struct Answer {
+  /// Canonical; "-" for an example sent as bytes.
+  std::vector<Path> examples;
+  /// Files that were not searchable yet.
+  std::uint64_t pending = 0;
+  std::vector<Match> matches;
+  /// Folders of the request that are not watched, and so are kept for a day only.
+  std::vector<Path> borrowed;
+};
+
+struct Find {
+  static constexpr const char* kOp = "find";
+  using Result = Answer;
+
+  std::vector<Example> examples;
+  std::vector<Example> unlike;
+  std::vector<Path> in;
+  std::uint32_t count = 20;
+  /// A ranking such as "color:200,shape"; empty for the best one.
+  std::string by;
+  /// Whether to wait until folders of `in` that were not indexed are.
+  bool wait = true;
+};
+
+struct Group {
+  /// The file best kept comes first; the others' relations and differences are to it.
+  std::vector<Match> files;
+  std::uint64_t reclaimable = 0;
+};
+
+struct DupesSummary {
+  std::uint64_t groups = 0;
+  std::uint64_t reclaimable = 0;
+  std::uint64_t pending = 0;
+  std::vector<Path> borrowed;
+};
+
+struct Dupes {
+  static constexpr const char* kOp = "dupes";
+  using Item = Group;
+  using Result = DupesSummary;
+
+  /// Empty for every watched folder.
+  std::vector<Path> folders;
+  /// Only files that this folder already has; each group then starts with the one there.
+  std::optional<Path> against;
+  bool identical = false;
+};
+
+struct FamilyComparison {
+  /// "color", "texture" or "shape".
+  std::string family;
+  /// In bits, of 32.
+  std::uint32_t distance = 0;
+  /// Properties that hold for one picture only.
+  std::vector<std::string> only_a;
+  std::vector<std::string> only_b;
+};
+
+struct Comparison {
+  File a;
+  File b;
+  Relation relation = Relation::kSimilar;
+  double score = 0;
+  /// How b differs from a, if it is a copy.
+  std::vector<std::string> differences;
+  /// In bits, of 64.
+  std::uint32_t hash_distance = 0;
+  std::vector<FamilyComparison> families;
+};
+
+struct Compare {
+  static constexpr const char* kOp = "compare";
+  using Result = Comparison;
+
+  Example a;
+  Example b;
+};
+
+/// Returns once the folders are recorded, before they are indexed.
+struct Watch {
+  static constexpr const char* kOp = "watch";
+  using Result = Done;
+
+  std::vector<Path> folders;
+};
+
+/// Returns once what the folders held is erased from the index.
+struct Unwatch {
+  static constexpr const char* kOp = "unwatch";
+  using Result = Done;
+
+  std::vector<Path> folders;
+};
+
+/// Returns once every change made before the request is searchable.
+struct Wait {
+  static constexpr const char* kOp = "wait";
+  using Result = Done;
+};
+
+enum class FolderState { kWatched, kPolled, kOffline };
+
+struct FolderStatus {
+  Path path;
+  FolderState state = FolderState::kWatched;
+  /// Indexed for a command that named it, not watched.
+  bool borrowed = false;
+  std::uint64_t indexed = 0;
+};
+
+struct SkippedFile {
+  Path path;
+  /// One word: "unsupported", "damaged", "too-large", "unreadable", "crashed", "too-slow".
+  std::string cause;
+  /// Completes a sentence that starts with the file's name.
+  std::string reason;
+};
+
+struct CauseCount {
+  std::string cause;
+  std::uint64_t count = 0;
+};
+
+struct DaemonStatus {
+  std::int64_t pid = 0;
+  std::string version;
+  std::uint64_t indexed = 0;
+  std::uint64_t pending = 0;
+  std::uint64_t skipped = 0;
+  /// Files decoded for the index since the daemon started.
+  std::uint64_t decoded = 0;
+  std::uint64_t index_bytes = 0;
+  /// "default" or "trained".
+  std::string model;
+  std::vector<FolderStatus> folders;
+  std::vector<CauseCount> skipped_causes;
+  /// What is wrong, each with its cure: a full disk, the watch limit, a rebuilt index.
+  std::vector<std::string> problems;
+  /// Filled on request.
+  std::vector<SkippedFile> skipped_files;
+};
+
+struct Status {
+  static constexpr const char* kOp = "status";
+  using Result = DaemonStatus;
+
+  bool skipped = false;
+};
+
+struct CheckReport {
+  std::uint64_t rows = 0;
+  /// Empty when the index is sound. Otherwise it has been set aside and is being rebuilt.
+  std::string damage;
+};
+
+struct Check {
+  static constexpr const char* kOp = "check";
+  using Result = CheckReport;
+};
+
+/// The daemon answers, and keeps the connection open until it exits.
+struct Stop {
+  static constexpr const char* kOp = "stop";
+  using Result = Done;
+};
+
+struct LabelledFile {
+  Path path;
+  std::vector<std::string> labels;
+  /// Never learned from; in an evaluation, a query against the other files.
+  bool query = false;
+};
+
+struct Training {
+  /// "s3plh", "itq", "lsh", or "default" after a reset.
+  std::string method;
+  std::uint64_t labelled = 0;
+  std::uint64_t unlabelled = 0;
+  /// Labelled pictures that were not learned from, and measure the precision below.
+  std::uint64_t held_out = 0;
+  /// Precision is over this many first matches.
+  std::uint32_t k = 0;
+  double before = 0;
+  double after = 0;
+  double hash_before = 0;
+  double hash_after = 0;
+  /// False when the old model was better, and was kept.
+  bool adopted = false;
+  /// Labelled files that are missing, or are no pictures.
+  std::vector<Path> missing;
+  std::vector<Path> borrowed;
+};
+
+/// Takes one of `folder` (a folder of classes), `labels` and `reset`.
+struct Train {
+  static constexpr const char* kOp = "train";
+  using Result = Training;
+
+  std::optional<Path> folder;
+  std::vector<LabelledFile> labels;
+  bool reset = false;
+  /// Empty for the build's default. Naming one adopts the new model even when it is worse.
+  std::string method;
+};
+
+struct PrecisionAt {
+  std::uint32_t k = 0;
+  double precision = 0;
+};
+
+struct CurvePoint {
+  double recall = 0;
+  double precision = 0;
+};
+
+struct RankingQuality {
+  /// As requested; "default" for the best ranking.
+  std::string by;
+  std::vector<PrecisionAt> precision;
+  double map = 0;
+  std::vector<CurvePoint> curve;
+};
+
+struct Evaluation {
+  std::uint64_t queries = 0;
+  std::uint64_t pictures = 0;
+  std::vector<RankingQuality> rankings;
+  std::vector<Path> missing;
+  std::vector<Path> borrowed;
+};
+
+/// Takes one of `folder` and `labels`.
+struct Eval {
+  static constexpr const char* kOp = "eval";
+  using Result = Evaluation;
+
+  std::optional<Path> folder;
+  std::vector<LabelledFile> labels;
+  /// Empty for the best ranking alone.
+  std::vector<std::string> by;
+};
+
+/// All that akin knows of one file, in a form that another index can load.
+struct Record : File {
+  /// The rest of the strings are hexadecimal. This one identifies the file's bytes.
+  std::string content;
+  /// What made `data`, and what made `hash` and `wide` from it.
+  std::string extractor;
+  std::string model;
+  std::string color;
+  std::string texture;
+  std::string shape;
+  std::string hash;
+  std::string wide;
+  /// The named properties that hold. Left empty by an export.
+  std::vector<std::string> properties;
+  /// The descriptor and the copy signature, which holds a small grey thumbnail.
+  Bytes data;
+};
+
+struct Signature {
+  static constexpr const char* kOp = "signature";
+  using Result = Record;
+
+  Example example;
+};
+
+struct Count {
+  std::uint64_t count = 0;
+};
+
+struct Export {
+  static constexpr const char* kOp = "export";
+  using Item = Record;
+  using Result = Count;
+};
+
+/// Loads all of the records or none. Send a long file as several requests.
+struct Import {
+  static constexpr const char* kOp = "import";
+  using Result = Count;
+
+  std::vector<Record> records;
+};
+
+struct Preview {
+  Bytes jpeg;
+  /// Of the file, not of the thumbnail.
+  std::uint32_t width = 0;
+  std::uint32_t height = 0;
+};
+
+struct Thumbnail {
+  static constexpr const char* kOp = "thumbnail";
+  using Result = Preview;
+
+  Example example;
+  /// The longer side, up to 2048. A smaller picture is not enlarged.
+  std::uint32_t side = 256;
+};
+
+using Request = std::variant<Find, Dupes, Compare, Watch, Unwatch, Wait, Status, Check, Stop, Train,
+                             Eval, Signature, Export, Import, Thumbnail>;
+
+}  // namespace akin

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <tl/expected.hpp>
+#include <vector>
+
+#include "libsig/decode/format.hpp"
+#include "libsig/decode/picture.hpp"
+
+namespace sig {
+
+struct Decoded {
+  /// The whole picture, shrunk. Its axes may be scaled differently: `full_size` has the true shape.
+  Picture picture;
+  /// Upright, in the file's own pixels.
+  Size full_size;
+  Format format = Format::kNone;
+  /// How faithful the file's encoding is: a JPEG's quality from 1 to 100, 100 when lossless, and
+  /// 0 when unknown.
+  std::uint8_t quality = 0;
+};
+
+struct DecodeError {
+  enum class Cause : std::uint8_t { kNotAPicture, kUnsupported, kDamaged, kTooLarge, kUnreadable };
+
+  Cause cause = Cause::kDamaged;
+  /// Completes a sentence that starts with the file's name: "is 900 megapixels; the limit is 500".
+  std::string reason;
+};
+
+/// Decodes the regular file open at `descriptor`, whatever its offset. Each side of the result is
+/// at least `side`, or the file's own if that is less, and at most four times `side`.
+tl::expected<Decoded, DecodeError> decode(int descriptor, std::uint32_t side = kSide);
+
+/// A JPEG file of `picture`, for showing as a thumbnail.
+std::vector<std::byte> encode_jpeg(const Picture& picture);
+
+}  // namespace sig

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+namespace sig {
+
+struct Size {
+  std::uint32_t width = 0;
+  std::uint32_t height = 0;
+
+  bool operator==(const Size&) const = default;
+};
+
+/// Upright sRGB pixels, with any transparency flattened onto white.
+struct Picture {
+  Size size;
+  /// Three bytes a pixel, row after row, with no padding.
+  std::vector<std::uint8_t> rgb;
+};
+
+/// The side of the square picture that signatures are made from.
+inline constexpr std::uint32_t kSide = 128;
+
+/// The whole of `picture` at another size, each axis scaled on its own.
+Picture resample(const Picture& picture, Size size);
+
+}  // namespace sig

@@ -1,0 +1,3 @@
+add_subdirectory(hamming)
+add_subdirectory(similar)
+add_subdirectory(copies)

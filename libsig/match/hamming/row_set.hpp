@@ -1,0 +1,70 @@
+#pragma once
+
+#include <bit>
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <vector>
+
+namespace sig {
+
+/// A position in the columns of a collection.
+using Row = std::uint32_t;
+
+/// Some of the rows of a collection, a bit each.
+class RowSet {
+ public:
+  static constexpr std::size_t kWordBits = 64;
+
+  RowSet() = default;
+  RowSet(std::size_t rows, bool full) { grow(rows, full); }
+
+  /// How many rows the collection has, in the set or not.
+  std::size_t rows() const { return rows_; }
+
+  bool contains(Row row) const { return (words_[row / kWordBits] & bit(row)) != 0; }
+  void insert(Row row) { words_[row / kWordBits] |= bit(row); }
+  void erase(Row row) { words_[row / kWordBits] &= ~bit(row); }
+
+  /// Extends the collection to `rows`, with the new rows in the set if `full`.
+  void grow(std::size_t rows, bool full) {
+    if (full && rows_ % kWordBits != 0) {
+      words_.back() |= ~(bit(rows_) - 1);
+    }
+    words_.resize((rows + kWordBits - 1) / kWordBits, full ? ~std::uint64_t{0} : 0);
+    if (rows % kWordBits != 0) {
+      words_.back() &= bit(rows) - 1;
+    }
+    rows_ = rows;
+  }
+
+  std::size_t count() const {
+    std::size_t total = 0;
+    for (const std::uint64_t word : words_) {
+      total += std::popcount(word);
+    }
+    return total;
+  }
+
+  /// The members, in rising order.
+  std::vector<Row> members() const {
+    std::vector<Row> found;
+    for (std::size_t at = 0; at < words_.size(); ++at) {
+      for (std::uint64_t word = words_[at]; word != 0; word &= word - 1) {
+        found.push_back(at * kWordBits + std::countr_zero(word));
+      }
+    }
+    return found;
+  }
+
+  /// Bit `r % 64` of word `r / 64` stands for row r. Bits past rows() are clear.
+  std::span<const std::uint64_t> words() const { return words_; }
+
+ private:
+  static std::uint64_t bit(std::size_t row) { return std::uint64_t{1} << (row % kWordBits); }
+
+  std::vector<std::uint64_t> words_;
+  std::size_t rows_ = 0;
+};
+
+}  // namespace sig
