@@ -1,0 +1,1 @@
+akin_fuzzer(ranking sig-hamming)

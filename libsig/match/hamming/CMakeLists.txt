@@ -1,0 +1,5 @@
+akin_library(sig-hamming nearest.cpp ranking.cpp ranking_syntax.cpp scan.cpp)
+target_link_libraries(sig-hamming
+  PUBLIC tl::expected
+  PRIVATE Boost::headers fmt::fmt PkgConfig::highway Threads::Threads)
+set_source_files_properties(scan.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
