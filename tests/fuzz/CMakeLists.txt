@@ -1,1 +1,2 @@
 akin_fuzzer(ranking sig-hamming)
+akin_fuzzer(request akin-protocol)

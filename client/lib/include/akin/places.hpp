@@ -2,6 +2,8 @@
 
 #include <filesystem>
 
+#pragma GCC visibility push(default)
+
 namespace akin {
 
 /// Where one instance of akin keeps its files.
@@ -19,3 +21,5 @@ struct Places {
 };
 
 }  // namespace akin
+
+#pragma GCC visibility pop

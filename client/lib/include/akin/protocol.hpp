@@ -9,6 +9,8 @@
 #include <variant>
 #include <vector>
 
+#pragma GCC visibility push(default)
+
 /// What clients and the daemon say to each other. Each request names its `kOp`, its `Result` and,
 /// where a list of any length comes first, its `Item`. Paths in requests are absolute.
 namespace akin {
@@ -44,6 +46,8 @@ enum class ErrorCode {
   kFailed,
   /// Made by the client library: there is no daemon to be had, or it went away.
   kNoDaemon,
+  /// Made by the client library, after Client::cancel().
+  kCancelled,
 };
 
 /// A request that was refused or failed. what() is a sentence for the user.
@@ -399,4 +403,23 @@ struct Thumbnail {
 using Request = std::variant<Find, Dupes, Compare, Watch, Unwatch, Wait, Status, Check, Stop, Train,
                              Eval, Signature, Export, Import, Thumbnail>;
 
+template <typename R>
+struct ItemType {
+  using Type = Done;
+};
+
+template <typename R>
+requires requires {
+  typename R::Item;
+}
+struct ItemType<R> {
+  using Type = typename R::Item;
+};
+
+/// A request's Item, or Done where it has none.
+template <typename R>
+using ItemOf = typename ItemType<R>::Type;
+
 }  // namespace akin
+
+#pragma GCC visibility pop

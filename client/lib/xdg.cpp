@@ -1,0 +1,34 @@
+#include "client/lib/xdg.hpp"
+
+#include <cstdlib>
+
+#include "akin/protocol.hpp"
+
+namespace akin::xdg {
+
+std::optional<Path> folder_from(const char* variable) {
+  const char* value = std::getenv(variable);
+  if (value == nullptr || *value != '/') {
+    return std::nullopt;
+  }
+  return value;
+}
+
+Path home() {
+  if (auto folder = folder_from("HOME")) {
+    return *folder;
+  }
+  throw Error(ErrorCode::kFailed, "cannot tell where the index is: set HOME or AKIN_HOME");
+}
+
+Path config_home() {
+  const auto folder = folder_from("XDG_CONFIG_HOME");
+  return folder ? *folder : home() / ".config";
+}
+
+Path data_home() {
+  const auto folder = folder_from("XDG_DATA_HOME");
+  return folder ? *folder : home() / ".local/share";
+}
+
+}  // namespace akin::xdg
