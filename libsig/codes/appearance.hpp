@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <string_view>
 
+#include "libsig/codes/direction.hpp"
 #include "libsig/decode/picture.hpp"
 
 namespace sig {
@@ -15,7 +16,7 @@ inline constexpr std::array kFamilies{Family::kColor, Family::kTexture, Family::
 using Properties = std::array<std::uint32_t, kFamilies.size()>;
 
 /// The features of a picture, reduced. Training reads it and never changes it.
-using Descriptor = std::array<std::int8_t, 256>;
+using Descriptor = Direction;
 
 /// What a picture looks like. Any bit pattern is safe to use.
 struct Appearance {

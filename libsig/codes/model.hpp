@@ -10,13 +10,14 @@
 #include <vector>
 
 #include "libsig/codes/appearance.hpp"
+#include "libsig/codes/projection.hpp"
 
 namespace sig {
 
 using WideCode = std::array<std::uint64_t, 4>;
 
 /// A descriptor in the space where the model measures likeness.
-using Embedding = std::array<std::int8_t, 256>;
+using Embedding = Direction;
 
 /// What a model derives from a descriptor, coarse to fine. Any bit pattern is safe to use.
 struct Codes {
@@ -25,11 +26,24 @@ struct Codes {
   Embedding embedding{};
 };
 
+inline constexpr std::size_t kHashBits = 64;
+
+/// All that a model knows, whichever trainer fitted it.
+struct ModelWeights {
+  /// From the descriptor. Its outputs vary about equally, so their signs make the wide code.
+  Projection<kDimensions, kDimensions> embedding;
+  /// From the embedding. The signs of its outputs make the hash.
+  Projection<kDimensions, kHashBits> hash;
+};
+
 /// Turns descriptors into codes. Immutable, so any thread may use it.
 class Model {
  public:
   /// The model inside the binary.
   static std::shared_ptr<const Model> built_in();
+
+  /// `fitted_to` is the appearance_version() of the descriptors that `weights` expect.
+  Model(const ModelWeights& weights, std::uint64_t fitted_to);
 
   /// Reads what serialize() wrote, or says why it cannot.
   static tl::expected<Model, std::string> parse(std::span<const std::byte> bytes);
@@ -37,11 +51,23 @@ class Model {
 
   Codes encode(const Descriptor& descriptor) const;
 
+  /// The codes that go with an embedding.
+  Codes codes_of(const Embedding& embedding) const;
+
+  const ModelWeights& weights() const;
+
   /// Equal for two models only when their codes may be compared.
   std::uint64_t id() const;
 
   /// The appearance_version() of the descriptors that it was fitted to.
   std::uint64_t fitted_to() const;
+
+ private:
+  struct Stored;
+
+  explicit Model(std::shared_ptr<const Stored> stored) : stored_(std::move(stored)) {}
+
+  std::shared_ptr<const Stored> stored_;
 };
 
 }  // namespace sig

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+
+namespace sig {
+
+inline constexpr std::size_t kDimensions = 256;
+
+/// A vector of length kDirectionLength, a byte for each dimension.
+using Direction = std::array<std::int8_t, kDimensions>;
+
+/// A typical element is then 32, so that few reach the limit of a byte.
+inline constexpr float kDirectionLength = 512;
+
+/// `vector` brought to kDirectionLength, each element clipped to a byte. All zeros if it has no
+/// finite length.
+Direction to_direction(const std::array<float, kDimensions>& vector);
+
+/// As dot_products() takes it.
+std::array<std::int16_t, kDimensions> widened(const Direction& direction);
+
+}  // namespace sig

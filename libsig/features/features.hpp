@@ -1,0 +1,30 @@
+#pragma once
+
+#include "libsig/decode/picture.hpp"
+#include "libsig/features/color_histogram.hpp"
+#include "libsig/features/cooccurrence.hpp"
+#include "libsig/features/edge_histogram.hpp"
+#include "libsig/features/haar_magnitude.hpp"
+#include "libsig/features/palette.hpp"
+#include "libsig/features/shape.hpp"
+#include "libsig/features/wavelet_energy.hpp"
+
+namespace sig {
+
+/// Everything that is measured on a picture by fixed rules.
+struct Features {
+  Palette palette;
+  ColorHistogram colors;
+  WaveletEnergy lightness_energy;
+  WaveletEnergy a_energy;
+  WaveletEnergy b_energy;
+  HaarMagnitude haar;
+  Cooccurrences cooccurrence;
+  EdgeHistogram edges;
+  Shape shape;
+};
+
+/// `full_size` is the shape that the picture was squeezed from.
+Features measure_features(const Lab& lab, Size full_size);
+
+}  // namespace sig

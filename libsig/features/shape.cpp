@@ -1,0 +1,179 @@
+#include "libsig/features/shape.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace sig {
+namespace {
+
+/// Keeps ratios finite when all points lie on one line.
+constexpr float kTiny = 1e-6F;
+
+/// The outer edges of the three inner rings, in root mean square distances.
+constexpr std::array kRingEdges{0.5F, 0.9F, 1.3F};
+
+/// Symmetry and straightness are judged on cells of a grid this fine.
+constexpr int kShapeGrid = 8;
+
+/// A direction, or a sum of them. Multiplying two adds their angles.
+struct Arrow {
+  float x = 0;
+  float y = 0;
+
+  Arrow operator*(Arrow other) const {
+    return {x * other.x - y * other.y, x * other.y + y * other.x};
+  }
+  void add(Arrow other, float weight) {
+    x += weight * other.x;
+    y += weight * other.y;
+  }
+  float dot(Arrow other) const { return x * other.x + y * other.y; }
+  float length() const { return std::sqrt(dot(*this)); }
+};
+
+struct WeightedPoint {
+  /// From -1 to 1.
+  Arrow place;
+  /// Of unit length.
+  Arrow across;
+  /// All points' weights add up to 1.
+  float weight = 0;
+};
+
+std::vector<WeightedPoint> weigh(const Contours& contours) {
+  const float step = 2.0F / contours.side;
+  std::vector<WeightedPoint> points(contours.points.size());
+  float total = 0;
+  std::ranges::transform(contours.points, points.begin(), [&](const ContourPoint& point) {
+    const float squared = point.across_x * point.across_x + point.across_y * point.across_y;
+    const float inverse = 1 / std::sqrt(squared);
+    total += squared;
+    return WeightedPoint{{(point.x + 0.5F) * step - 1, (point.y + 0.5F) * step - 1},
+                         {point.across_x * inverse, point.across_y * inverse},
+                         squared};
+  });
+  for (WeightedPoint& point : points) {
+    point.weight *= 1 / total;
+  }
+  return points;
+}
+
+void measure_spread(std::span<const WeightedPoint> points, Size full_size, Shape& shape) {
+  Arrow center;
+  for (const WeightedPoint& point : points) {
+    center.add(point.place, point.weight);
+  }
+  float xx = kTiny;
+  float yy = kTiny;
+  float xy = 0;
+  float xxy = 0;
+  for (const WeightedPoint& point : points) {
+    const float x = point.place.x - center.x;
+    const float y = point.place.y - center.y;
+    xx += point.weight * x * x;
+    yy += point.weight * y * y;
+    xy += point.weight * x * y;
+    xxy += point.weight * x * x * y;
+  }
+  shape.center_x = center.x;
+  shape.center_y = center.y;
+  shape.spread_x = std::sqrt(xx);
+  shape.spread_y = std::sqrt(yy);
+  shape.slant = xy / (shape.spread_x * shape.spread_y);
+  shape.taper = xxy / (xx * shape.spread_y);
+
+  const float aspect = std::max<float>(full_size.width, 1) / std::max<float>(full_size.height, 1);
+  const float wide = xx * aspect;
+  const float tall = yy / aspect;
+  shape.elongation = Arrow{wide - tall, 2 * xy}.length() / (wide + tall);
+}
+
+void measure_around_center(std::span<const WeightedPoint> points, Shape& shape) {
+  const float per_spread = 1 / Arrow{shape.spread_x, shape.spread_y}.length();
+  std::array<Arrow, 3> lobes{};
+  for (const WeightedPoint& point : points) {
+    const Arrow offset{point.place.x - shape.center_x, point.place.y - shape.center_y};
+    const float distance = offset.length() + kTiny;
+    const float inverse = 1 / distance;
+    const Arrow outward{offset.x * inverse, offset.y * inverse};
+    const float radius = distance * per_spread;
+
+    int ring = 0;
+    for (const float edge : kRingEdges) {
+      ring += radius > edge ? 1 : 0;
+    }
+    shape.rings[ring] += point.weight;
+    const float facing = outward.dot(point.across);
+    shape.circling += point.weight * facing * facing;
+
+    Arrow turned = outward;
+    for (Arrow& lobe : lobes) {
+      turned = turned * outward;
+      lobe.add(turned, point.weight * radius * radius);
+    }
+  }
+  std::ranges::transform(lobes, shape.lobes.begin(), &Arrow::length);
+}
+
+void measure_directions(std::span<const WeightedPoint> points, Shape& shape) {
+  Arrow doubled_sum;
+  Arrow quadrupled_sum;
+  Arrow previous;
+  for (const WeightedPoint& point : points) {
+    // Doubling the angle makes the two sides of a line agree.
+    const Arrow doubled = point.across * point.across;
+    doubled_sum.add(doubled, point.weight);
+    quadrupled_sum.add(doubled * doubled, point.weight);
+    shape.smoothness += point.weight * std::abs(doubled.dot(previous));
+    previous = doubled;
+
+    const int slanted = std::abs(doubled.y) > std::abs(doubled.x) ? 1 : 0;
+    const std::array signs{doubled.x < 0, doubled.y < 0};
+    shape.directions[slanted + 2 * signs[slanted]] += point.weight;
+  }
+  shape.parallel = doubled_sum.length();
+  shape.square = quadrupled_sum.length();
+}
+
+void measure_layout(std::span<const WeightedPoint> points, Shape& shape) {
+  std::array<std::array<float, kShapeGrid>, kShapeGrid> weights{};
+  std::array<std::array<Arrow, kShapeGrid>, kShapeGrid> directions{};
+  const auto cell = [](float place, int cells) {
+    return static_cast<int>((place + 1) / 2 * cells);
+  };
+  for (const WeightedPoint& point : points) {
+    shape.regions[3 * cell(point.place.y, 3) + cell(point.place.x, 3)] += point.weight;
+    const int x = cell(point.place.x, kShapeGrid);
+    const int y = cell(point.place.y, kShapeGrid);
+    weights[y][x] += point.weight;
+    directions[y][x].add(point.across * point.across, point.weight);
+  }
+  for (int y = 0; y < kShapeGrid; ++y) {
+    for (int x = 0; x < kShapeGrid; ++x) {
+      shape.straightness += directions[y][x].length();
+      shape.mirror_symmetry += std::min(weights[y][x], weights[y][kShapeGrid - 1 - x]);
+      shape.flip_symmetry += std::min(weights[y][x], weights[kShapeGrid - 1 - y][x]);
+    }
+  }
+}
+
+}  // namespace
+
+Shape measure_shape(const Contours& contours, Size full_size) {
+  Shape shape;
+  if (contours.points.empty()) {
+    return shape;
+  }
+  shape.total_length = contours.points.size();
+  shape.longest = std::ranges::max(contours.lengths);
+  shape.mean_length = shape.total_length / contours.lengths.size();
+
+  const std::vector<WeightedPoint> points = weigh(contours);
+  measure_spread(points, full_size, shape);
+  measure_around_center(points, shape);
+  measure_directions(points, shape);
+  measure_layout(points, shape);
+  return shape;
+}
+
+}  // namespace sig
