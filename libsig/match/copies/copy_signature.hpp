@@ -8,19 +8,66 @@
 
 namespace sig {
 
-inline constexpr std::size_t kCopyKeyWords = 4;
+/// A bright or dark blob, with the pattern around it. The pattern is laid so that its main slope
+/// runs a standard way, which makes it the same in a mirrored or turned copy.
+struct Spot {
+  /// The signs of 32 cosine terms of the pattern.
+  std::uint32_t code = 0;
+  /// The bits of `code` whose terms are largest, which an edit is least likely to flip. Zero when
+  /// the picture has no spot for this place.
+  std::uint32_t firm = 0;
+  /// The signs of 16 more terms.
+  std::uint16_t extra = 0;
+  /// In 256ths of the content's width and height.
+  std::uint8_t x = 0;
+  std::uint8_t y = 0;
+  /// The logarithm of its radius; zero for the spot that stands for the whole picture.
+  std::uint8_t size = 0;
+  /// How the pattern was laid.
+  std::uint8_t orientation = 0;
+  /// A bit for each further orientation that would have been nearly as standard.
+  std::uint8_t doubts = 0;
+  std::uint8_t spare = 0;
+};
+
+/// Bright spots and dark ones are kept apart, and never compared.
+inline constexpr std::size_t kSpotKinds = 2;
+inline constexpr std::size_t kSpotsOfKind = 16;
+/// The first spots of each kind are in the keys, a byte of each to a word.
+inline constexpr std::size_t kKeyedSpots = sizeof(std::uint64_t);
+inline constexpr std::size_t kCopyKeyWords = kSpotKinds * sizeof(Spot::code);
 
 /// Scanned for every row. Each word is a column of its own.
 using CopyKeys = std::array<std::uint64_t, kCopyKeyWords>;
 
 /// Read for the rows that the keys shortlist.
 struct CopySketch {
-  std::array<std::uint8_t, 256> bytes{};
+  /// The likeliest to survive an edit come first.
+  std::array<std::array<Spot, kSpotsOfKind>, kSpotKinds> spots{};
+  /// Of the file, in its own pixels.
+  Size size;
+  /// The content, which is what plain borders leave: left, top, right and bottom, in 128ths.
+  std::array<std::uint8_t, 4> content{};
+  /// The mean distance of the content from grey, in quarters of a level.
+  std::uint8_t colorfulness = 0;
+  /// As Decoded::quality.
+  std::uint8_t quality = 0;
+  std::array<std::uint8_t, 2> spare{};
 };
 
-/// Read for the few rows that reach the copy check.
+/// Read for the few rows that reach the copy check: the content in grey, 96 pixels a side, as
+/// cosine terms of 8 by 8 blocks.
 struct CopyPrint {
-  std::array<std::uint8_t, 2688> bytes{};
+  static constexpr int kSide = 96;
+  static constexpr int kBlocksASide = 12;
+  static constexpr int kBlocks = kBlocksASide * kBlocksASide;
+
+  std::array<std::uint8_t, kBlocks> means{};
+  /// Logarithms of how strong each term is over the picture, and each block over the terms.
+  std::array<std::uint8_t, 64> spreads{};
+  std::array<std::uint8_t, kBlocks> gains{};
+  /// 112 bits for each block, shared among the terms by their spreads.
+  std::array<std::array<std::uint8_t, kBlocks>, 14> terms{};
 };
 
 /// What recognises a picture again after an edit. Any bit pattern is safe to use.

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <optional>
+
+#include "libsig/match/copies/tiles.hpp"
+
+namespace sig::copies {
+
+/// What the tiles of two pictures have in common.
+struct Agreement {
+  /// From 0 to 1, over all that both show.
+  float score = 0;
+  /// Which of them has a caption, a sticker or a mark that the other lacks.
+  enum class Marked : std::uint8_t { kNeither, kWide, kClose } marked = Marked::kNeither;
+  /// The energy of the close picture's fine detail over the wide one's.
+  float sharpness = 1;
+};
+
+/// Nothing unless the tiles show one picture, with at most something laid over one side.
+std::optional<Agreement> judge(const Tiles& tiles);
+
+}  // namespace sig::copies

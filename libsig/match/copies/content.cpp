@@ -1,0 +1,91 @@
+#include "libsig/match/copies/content.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace sig::copies {
+namespace {
+
+// How far compression moves the pixels of a plain border, in grey levels.
+constexpr float kBorderNoise = 6;
+// A border ends in a step at least this high. A clear sky fades out instead, and stays.
+constexpr float kBorderStep = 20;
+constexpr int kStepWidth = 3;
+// Less would be too few pixels to tell a picture by.
+constexpr int kLeastContent = 32;
+// Longer panoramas are squeezed to this, to leave room for spots.
+constexpr float kMaxAspect = 6;
+
+/// Lines of pixels, counted inwards from one side.
+struct Side {
+  const float* corner = nullptr;
+  int inwards = 0;
+  int along = 0;
+  int length = 0;
+  int depth = 0;
+
+  bool strays(int line, float level, float limit) const {
+    for (int at = 0; at < length; ++at) {
+      if (std::abs(corner[line * inwards + at * along] - level) > limit) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  int border() const {
+    const float level = corner[length / 2 * along];
+    int plain = 0;
+    while (plain < depth && !strays(plain, level, kBorderNoise)) {
+      ++plain;
+    }
+    for (int line = plain; plain > 0 && line < std::min(depth, plain + kStepWidth); ++line) {
+      if (strays(line, level, kBorderStep)) {
+        // The line of the step is partly border.
+        return line + 1;
+      }
+    }
+    return 0;
+  }
+};
+
+/// Moves `begin` and `end` inwards, but leaves kLeastContent around what lies between the borders.
+void trim(std::uint8_t& begin, std::uint8_t& end, int before, int after) {
+  const int length = std::max(kLeastContent, end - begin - before - after);
+  begin = std::clamp<int>((begin + before + end - after - length) / 2, begin, end - length);
+  end = begin + length;
+}
+
+}  // namespace
+
+Box find_content(const Plane& grey) {
+  const int stride = grey.stride();
+  Box box;
+  // Twice, for a frame inside bars of another colour.
+  for (int round = 0; round < 2; ++round) {
+    const int width = box.right - box.left;
+    int height = box.bottom - box.top;
+    trim(box.top, box.bottom, Side{grey.row(box.top) + box.left, stride, 1, width, height}.border(),
+         Side{grey.row(box.bottom - 1) + box.left, -stride, 1, width, height}.border());
+
+    height = box.bottom - box.top;
+    trim(box.left, box.right, Side{grey.row(box.top) + box.left, 1, stride, height, width}.border(),
+         Side{grey.row(box.top) + box.right - 1, -1, stride, height, width}.border());
+  }
+  return box;
+}
+
+Frame::Frame(const CopySketch& sketch) {
+  const auto [left, top, right, bottom] = sketch.content;
+  const Point span{static_cast<float>(std::max(right - left, 1)) / kSide,
+                   static_cast<float>(std::max(bottom - top, 1)) / kSide};
+  const Point corner{static_cast<float>(left) / kSide, static_cast<float>(top) / kSide};
+  to_file = Affine::scaling(span, corner + (span - Point{1, 1}) * 0.5F);
+
+  pixels = {span.x * static_cast<float>(std::max(sketch.size.width, 1U)),
+            span.y * static_cast<float>(std::max(sketch.size.height, 1U))};
+  const float stretch = std::sqrt(std::clamp(pixels.x / pixels.y, 1 / kMaxAspect, kMaxAspect));
+  shape = {stretch, 1 / stretch};
+}
+
+}  // namespace sig::copies

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <cstdint>
+
+#include "libsig/match/copies/copy_signature.hpp"
+#include "libsig/match/copies/plane.hpp"
+
+namespace sig::copies {
+
+/// Pixels of the square picture, from `left` up to `right` and from `top` up to `bottom`.
+struct Box {
+  std::uint8_t left = 0;
+  std::uint8_t top = 0;
+  std::uint8_t right = kSide;
+  std::uint8_t bottom = kSide;
+};
+
+/// What is left of a square picture without its frames, bars and margins of any plain colour.
+Box find_content(const Plane& grey);
+
+/// The true size and shape of a picture's content. Sane for any sketch.
+struct Frame {
+  explicit Frame(const CopySketch& sketch);
+
+  /// The content's sides, in the file's pixels.
+  Point pixels;
+  /// The same, scaled to an area of one.
+  Point shape;
+  /// From the content's unit frame to the whole file's.
+  Affine to_file;
+};
+
+}  // namespace sig::copies

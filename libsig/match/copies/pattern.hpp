@@ -1,0 +1,14 @@
+#pragma once
+
+#include "libsig/match/copies/copy_signature.hpp"
+#include "libsig/match/copies/plane.hpp"
+
+namespace sig::copies {
+
+/// A spot with no place yet, for the pattern in `samples`, which is kBlock pixels a side.
+Spot describe(const Plane& samples);
+
+/// The spot as it would be had its pattern been laid in a further `orientation`.
+Spot relaid(Spot spot, Orientation orientation);
+
+}  // namespace sig::copies
