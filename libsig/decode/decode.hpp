@@ -31,7 +31,7 @@ struct DecodeError {
 };
 
 /// Decodes the regular file open at `descriptor`, whatever its offset. Each side of the result is
-/// at least `side`, or the file's own if that is less, and at most four times `side`.
+/// `side`, or the file's own if that is less. limits.hpp has what is refused as too large.
 tl::expected<Decoded, DecodeError> decode(int descriptor, std::uint32_t side = kSide);
 
 /// A JPEG file of `picture`, for showing as a thumbnail.

@@ -22,7 +22,8 @@ struct Picture {
 /// The side of the square picture that signatures are made from.
 inline constexpr std::uint32_t kSide = 128;
 
-/// The whole of `picture` at another size, each axis scaled on its own.
+/// The whole of `picture` at another size, each axis scaled on its own. Each new pixel is the
+/// average over the area that it covers. Neither size may be empty.
 Picture resample(const Picture& picture, Size size);
 
 }  // namespace sig

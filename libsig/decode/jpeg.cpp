@@ -1,0 +1,124 @@
+#include "libsig/decode/jpeg.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+#include "libsig/decode/color_profile.hpp"
+#include "libsig/decode/jpeg_reader.hpp"
+#include "libsig/decode/limits.hpp"
+#include "libsig/decode/orientation.hpp"
+
+namespace sig {
+namespace {
+
+/// The setting at which libjpeg would quantise brightness as coarsely as this file does.
+std::uint8_t quality_of(const jpeg_decompress_struct& info) {
+  const int slot = info.comp_info[0].quant_tbl_no;
+  if (slot < 0 || slot >= NUM_QUANT_TBLS || info.quant_tbl_ptrs[slot] == nullptr) {
+    return 0;
+  }
+
+  // The sum of the standard's example table, which is quality 50.
+  constexpr double kStandardSum = 3688;
+  const auto& steps = info.quant_tbl_ptrs[slot]->quantval;
+  const double percent = 100 * std::accumulate(steps, steps + DCTSIZE2, 0) / kStandardSum;
+  const double quality = percent <= 100 ? 100 - percent / 2 : 5000 / percent;
+  return static_cast<std::uint8_t>(std::clamp(std::lround(quality), 1L, 100L));
+}
+
+/// The most that libjpeg can shrink by and still leave `target`. Only its scales of 1/2, 1/4 and
+/// 1/8 are true averages, and only they have vector code.
+std::uint32_t reduction_for(Size full_size, Size target) {
+  std::uint32_t reduction = DCTSIZE;
+  while (full_size.width < target.width * reduction ||
+         full_size.height < target.height * reduction) {
+    reduction /= 2;
+  }
+  return reduction;
+}
+
+/// What libjpeg holds for a file of several scans: every coefficient, at any scale.
+double coefficient_bytes_a_pixel(const jpeg_decompress_struct& info) {
+  double blocks = 0;
+  for (const jpeg_component_info& component : std::span(info.comp_info, info.num_components)) {
+    blocks += component.h_samp_factor * component.v_samp_factor;
+  }
+  return sizeof(JCOEF) * blocks / (info.max_h_samp_factor * info.max_v_samp_factor);
+}
+
+tl::expected<Raster, DecodeError> read_scaled(JpegReader& reader, const Stored& stored,
+                                              Size target) {
+  jpeg_decompress_struct& info = reader.info();
+  if (jpeg_has_multiple_scans(&info) != 0) {
+    if (Verdict fits = check_size(stored.full_size, coefficient_bytes_a_pixel(info)); !fits) {
+      return tl::unexpected(fits.error());
+    }
+  }
+
+  const std::uint32_t reduction = reduction_for(stored.full_size, target);
+  info.scale_num = 1;
+  info.scale_denom = reduction;
+  info.do_block_smoothing = FALSE;
+  if (!reader.attempt([&] { jpeg_start_decompress(&info); })) {
+    return reader.failure();
+  }
+
+  // Inks mix by multiplying, so mix before averaging unless a profile has to see them.
+  const bool is_cmyk = info.output_components == 4;
+  const bool mixes_inks = is_cmyk && stored.profile.empty();
+  const Extent extent{static_cast<double>(info.image_width) / reduction,
+                      static_cast<double>(info.image_height) / reduction};
+  Shrinker shrinker(extent, mixes_inks ? 3 : info.output_components, target);
+  std::vector<std::uint8_t> row(std::size_t{info.output_width} * info.output_components);
+  std::vector<std::uint8_t> mixed(mixes_inks ? row.size() : 0);
+
+  const bool is_whole = reader.attempt([&] {
+    while (info.output_scanline < info.output_height) {
+      JSAMPROW start = row.data();
+      jpeg_read_scanlines(&info, &start, 1);
+      if (is_cmyk && info.saw_Adobe_marker == 0) {
+        std::ranges::transform(row, row.begin(), [](std::uint8_t ink) { return 255 - ink; });
+      }
+      if (mixes_inks) {
+        mix_ideal_inks(row, mixed.data());
+      }
+      shrinker.add_row(info.output_scanline - 1, mixes_inks ? mixed.data() : row.data());
+    }
+  });
+  if (!is_whole && !check_rows_present(info.output_scanline, info.output_height)) {
+    return reader.failure();
+  }
+  return check_rows_present(reader.rows_present(), info.image_height).map([&] {
+    return std::move(shrinker).finish();
+  });
+}
+
+}  // namespace
+
+StoredOrError decode_jpeg(Source& source, std::uint32_t side) {
+  JpegReader reader(source);
+  if (!reader.read_header()) {
+    return reader.failure();
+  }
+
+  const jpeg_decompress_struct& info = reader.info();
+  if (info.jpeg_color_space == JCS_UNKNOWN) {
+    return refusal(DecodeError::Cause::kUnsupported, "is a JPEG that is not grey, RGB or CMYK");
+  }
+
+  Stored stored;
+  stored.full_size = {info.image_width, info.image_height};
+  stored.orientation = exif_orientation(reader.exif());
+  stored.profile = reader.profile();
+  stored.quality = quality_of(info);
+
+  return check_size(stored.full_size)
+      .and_then([&] { return read_scaled(reader, stored, shrunk_size(stored.full_size, side)); })
+      .map([&](Raster raster) {
+        stored.raster = std::move(raster);
+        return std::move(stored);
+      });
+}
+
+}  // namespace sig

@@ -1,0 +1,133 @@
+#include "libsig/decode/jpeg_reader.hpp"
+
+#include <fmt/core.h>
+#include <jerror.h>
+
+#include <cstdlib>
+#include <string_view>
+
+#include "libsig/decode/limits.hpp"
+
+namespace sig {
+namespace {
+
+constexpr int kExifMarker = JPEG_APP0 + 1;
+constexpr int kProfileMarker = JPEG_APP0 + 2;
+constexpr unsigned kWholeMarker = 0xFFFF;
+constexpr std::array<JOCTET, 2> kEndOfImage = {0xFF, JPEG_EOI};
+
+}  // namespace
+
+bool JpegReader::read_header() {
+  install_callbacks();
+  return attempt([this] {
+    jpeg_create_decompress(&info_);
+    info_.src = &input_;
+    info_.progress = &progress_;
+    info_.mem->max_memory_to_use = kMaxWholePictureBytes;
+    jpeg_save_markers(&info_, kExifMarker, kWholeMarker);
+    jpeg_save_markers(&info_, kProfileMarker, kWholeMarker);
+    jpeg_read_header(&info_, TRUE);
+  });
+}
+
+void JpegReader::install_callbacks() {
+  info_.client_data = this;
+  info_.err = jpeg_std_error(&errors_);
+  errors_.error_exit = [](j_common_ptr info) { std::longjmp(of(info->client_data).escape_, 1); };
+  errors_.emit_message = [](j_common_ptr info, int /*level*/) {
+    if (info->err->msg_code == JWRN_HIT_MARKER) {
+      of(info->client_data).note_end_of_data();
+    }
+  };
+
+  progress_.progress_monitor = [](j_common_ptr info) {
+    if (of(info->client_data).info_.input_scan_number > kMaxJpegScans) {
+      info->err->error_exit(info);
+    }
+  };
+
+  input_.init_source = [](j_decompress_ptr) {};
+  input_.term_source = [](j_decompress_ptr) {};
+  input_.resync_to_restart = jpeg_resync_to_restart;
+  input_.fill_input_buffer = [](j_decompress_ptr info) -> boolean {
+    of(info->client_data).refill();
+    return TRUE;
+  };
+  input_.skip_input_data = [](j_decompress_ptr info, long count) {
+    JpegReader& self = of(info->client_data);
+    const std::size_t skipped = std::max(count, 0L);
+    const std::size_t buffered = std::min(skipped, self.input_.bytes_in_buffer);
+    self.input_.next_input_byte += buffered;
+    self.input_.bytes_in_buffer -= buffered;
+    self.next_offset_ += skipped - buffered;
+  };
+}
+
+void JpegReader::refill() {
+  input_.next_input_byte = buffer_.get();
+  input_.bytes_in_buffer = source_.read(next_offset_, {buffer_.get(), kBufferBytes});
+  if (input_.bytes_in_buffer == 0) {
+    // libjpeg then delivers what it has, with grey for the rest.
+    input_.next_input_byte = kEndOfImage.data();
+    input_.bytes_in_buffer = kEndOfImage.size();
+    note_end_of_data();
+  }
+  next_offset_ += input_.bytes_in_buffer;
+}
+
+void JpegReader::note_end_of_data() {
+  // A restart marker that comes early is damage from which libjpeg recovers.
+  const bool is_restart = (info_.unread_marker & ~7) == JPEG_RST0;
+  if (info_.input_scan_number == 1 && !is_restart) {
+    const std::uint32_t rows = (info_.input_iMCU_row + 1) * info_.max_v_samp_factor * DCTSIZE;
+    rows_before_end_ = std::min(rows_before_end_, rows);
+  }
+}
+
+tl::unexpected<DecodeError> JpegReader::failure() const {
+  using enum DecodeError::Cause;
+  if (info_.input_scan_number > kMaxJpegScans) {
+    return refusal(kTooLarge, fmt::format("has more scans than the limit of {}", kMaxJpegScans));
+  }
+
+  switch (errors_.msg_code) {
+    case JERR_OUT_OF_MEMORY:
+    case JERR_NO_BACKING_STORE:
+      return out_of_memory();
+    case JERR_IMAGE_TOO_BIG:
+      return refusal(kTooLarge, fmt::format("is longer than the {} pixels that libjpeg reads",
+                                            JPEG_MAX_DIMENSION));
+    case JERR_BAD_PRECISION:
+      return refusal(kUnsupported, fmt::format("is a {}-bit JPEG, which akin does not read",
+                                               errors_.msg_parm.i[0]));
+    case JERR_SOF_UNSUPPORTED:
+      return refusal(kUnsupported, "is a lossless or hierarchical JPEG, which akin does not read");
+    default:
+      std::array<char, JMSG_LENGTH_MAX> message{};
+      auto* common = reinterpret_cast<j_common_ptr>(const_cast<j_decompress_ptr>(&info_));
+      errors_.format_message(common, message.data());
+      return damaged(message.data());
+  }
+}
+
+std::span<const std::uint8_t> JpegReader::exif() const {
+  for (auto* marker = info_.marker_list; marker != nullptr; marker = marker->next) {
+    const std::string_view text(reinterpret_cast<const char*>(marker->data), marker->data_length);
+    if (marker->marker == kExifMarker && text.starts_with("Exif")) {
+      return {marker->data, marker->data_length};
+    }
+  }
+  return {};
+}
+
+std::vector<std::uint8_t> JpegReader::profile() {
+  JOCTET* bytes = nullptr;
+  unsigned size = 0;
+  attempt([&] { jpeg_read_icc_profile(&info_, &bytes, &size); });
+
+  const std::unique_ptr<JOCTET, decltype(&std::free)> owner(bytes, std::free);
+  return {bytes, bytes + size};
+}
+
+}  // namespace sig

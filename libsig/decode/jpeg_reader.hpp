@@ -1,0 +1,78 @@
+#pragma once
+
+#include <array>
+#include <csetjmp>
+#include <cstdint>
+#include <cstdio>
+#include <memory>
+#include <span>
+#include <vector>
+
+// Needs <cstdio> first.
+#include <jpeglib.h>
+
+#include "libsig/decode/source.hpp"
+#include "libsig/decode/stored.hpp"
+
+namespace sig {
+
+/// A libjpeg decompressor that reads from a Source, keeps quiet, and reports errors as values.
+class JpegReader {
+ public:
+  explicit JpegReader(Source& source) : source_(source) {}
+  ~JpegReader() { jpeg_destroy_decompress(&info_); }
+  JpegReader(const JpegReader&) = delete;
+  JpegReader& operator=(const JpegReader&) = delete;
+
+  /// Reads up to the first scan's data. Call it first, and once.
+  bool read_header();
+
+  /// Runs `calls` to libjpeg, and tells whether they finished. A failure leaves them by longjmp,
+  /// so no object with a destructor may be alive in them while libjpeg runs.
+  template <typename Calls>
+  bool attempt(const Calls& calls) {
+    if (setjmp(escape_) != 0) {
+      return false;
+    }
+    calls();
+    return true;
+  }
+
+  /// Why an attempt failed.
+  tl::unexpected<DecodeError> failure() const;
+
+  jpeg_decompress_struct& info() { return info_; }
+
+  /// Where in the source libjpeg reads next.
+  std::uint64_t position() const { return next_offset_ - input_.bytes_in_buffer; }
+
+  /// How many rows of the first scan were there, if its data ran out; otherwise all.
+  std::uint32_t rows_present() const { return std::min(rows_before_end_, info_.image_height); }
+
+  /// These two are valid from read_header() until decompression starts.
+  std::span<const std::uint8_t> exif() const;
+  std::vector<std::uint8_t> profile();
+
+ private:
+  /// Most small pictures arrive in one read, and a camera's metadata in one or two.
+  static constexpr std::size_t kBufferBytes = 64 << 10;
+
+  static JpegReader& of(void* client_data) { return *static_cast<JpegReader*>(client_data); }
+  void install_callbacks();
+  void refill();
+  void note_end_of_data();
+
+  Source& source_;
+  std::unique_ptr<std::uint8_t[]> buffer_ =
+      std::make_unique_for_overwrite<std::uint8_t[]>(kBufferBytes);
+  std::uint64_t next_offset_ = 0;
+  std::uint32_t rows_before_end_ = UINT32_MAX;
+
+  jpeg_decompress_struct info_{};
+  jpeg_error_mgr errors_{};
+  jpeg_source_mgr input_{};
+  jpeg_progress_mgr progress_{};
+  std::jmp_buf escape_{};
+};
+
+}  // namespace sig

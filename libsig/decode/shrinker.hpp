@@ -1,0 +1,75 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "libsig/decode/area_taps.hpp"
+#include "libsig/decode/picture.hpp"
+
+namespace sig {
+
+/// Pixels in a file's own colours and orientation.
+struct Raster {
+  Size size;
+  /// 1 is grey, 3 is RGB, and 4 is CMYK with 0 as full ink, the way JPEG stores it.
+  std::uint32_t channels = 0;
+  std::vector<std::uint8_t> samples;
+};
+
+/// A picture's size in the pixels of the rows that carry it. See AreaTaps for the fractions.
+struct Extent {
+  double width = 0;
+  double height = 0;
+};
+
+inline Extent extent_of(Size size) {
+  return {static_cast<double>(size.width), static_cast<double>(size.height)};
+}
+
+/// Resamples a picture that arrives row by row, in memory that does not grow with its height.
+class Shrinker {
+ public:
+  enum class Order : std::uint8_t {
+    /// Each row once, from the top.
+    kInOrder,
+    /// Several sweeps from the top, which add up. A sweep may leave out rows, and has zeros for
+    /// the pixels that other sweeps bring.
+    kInterlaced,
+  };
+
+  Shrinker(Extent source, std::uint32_t channels, Size target, Order order = Order::kInOrder);
+
+  /// Reads as many pixels from `samples` as the extent is wide, rounded up.
+  void add_row(std::uint32_t row, const std::uint8_t* samples);
+
+  /// The result, in which any rows at the bottom that never came are mid-grey.
+  Raster finish() &&;
+
+ private:
+  std::span<float> sums_of(std::uint32_t target_row);
+  void close_row();
+  void close_sweep();
+
+  AreaTaps across_;
+  AreaTaps down_;
+  Raster result_;
+  std::size_t source_samples_;
+  std::size_t target_samples_;
+
+  /// A ring of the target rows that are being summed, still at the source's width.
+  std::vector<float> open_rows_;
+  std::uint32_t ring_size_ = 1;
+  std::uint32_t first_open_ = 0;
+  std::uint32_t next_source_row_ = 0;
+
+  std::vector<float> closed_row_;
+  /// Empty unless interlaced.
+  std::vector<float> sweep_sums_;
+};
+
+/// Resamples pixels that are all in memory, with `stride` bytes from one row to the next.
+Raster shrink(const std::uint8_t* samples, std::size_t stride, Extent source,
+              std::uint32_t channels, Size target);
+
+}  // namespace sig

@@ -1,0 +1,35 @@
+#include "libsig/decode/source.hpp"
+
+#include <unistd.h>
+
+#include <algorithm>
+#include <cerrno>
+
+namespace sig {
+
+std::size_t Source::read(std::uint64_t offset, std::span<std::uint8_t> buffer) {
+  if (offset >= size_) {
+    return 0;
+  }
+
+  const std::size_t wanted = std::min<std::uint64_t>(buffer.size(), size_ - offset);
+  if (memory_ != nullptr) {
+    std::copy_n(memory_ + offset, wanted, buffer.data());
+    return wanted;
+  }
+
+  std::size_t done = 0;
+  while (done < wanted && error_ == 0) {
+    const ssize_t count = pread(descriptor_, &buffer[done], wanted - done, offset + done);
+    if (count > 0) {
+      done += count;
+    } else if (count == 0) {
+      break;
+    } else if (errno != EINTR) {
+      error_ = errno;
+    }
+  }
+  return done;
+}
+
+}  // namespace sig

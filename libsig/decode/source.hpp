@@ -1,0 +1,34 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+
+namespace sig {
+
+/// The bytes of a picture: an open file, or memory. Owns neither.
+///
+/// Files are read with pread and never mapped, since a mapped file that someone truncates raises
+/// SIGBUS, and since a huge one should not count against the memory cap.
+class Source {
+ public:
+  Source(int descriptor, std::uint64_t size) : descriptor_(descriptor), size_(size) {}
+  explicit Source(std::span<const std::uint8_t> bytes)
+      : memory_(bytes.data()), size_(bytes.size()) {}
+
+  std::uint64_t size() const { return size_; }
+
+  /// Fills `buffer` from `offset` on, and returns how many bytes there were. After a failure the
+  /// source seems to end there, so that codecs need only one way to stop; see error().
+  std::size_t read(std::uint64_t offset, std::span<std::uint8_t> buffer);
+
+  /// The errno of a read that failed, or 0.
+  int error() const { return error_; }
+
+ private:
+  int descriptor_ = -1;
+  const std::uint8_t* memory_ = nullptr;
+  std::uint64_t size_;
+  int error_ = 0;
+};
+
+}  // namespace sig

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <string>
+#include <tl/expected.hpp>
+#include <vector>
+
+#include "libsig/decode/decode.hpp"
+#include "libsig/decode/shrinker.hpp"
+
+namespace sig {
+
+inline constexpr std::uint8_t kLosslessQuality = 100;
+
+/// What every codec delivers: the picture shrunk, but otherwise as the file stores it. Colour
+/// profile and orientation are applied afterwards, in one place and on few pixels.
+struct Stored {
+  Raster raster;
+  Size full_size;
+  /// As in EXIF: 1 to 8.
+  int orientation = 1;
+  /// An ICC profile, or nothing.
+  std::vector<std::uint8_t> profile;
+  std::uint8_t quality = 0;
+};
+
+using StoredOrError = tl::expected<Stored, DecodeError>;
+
+/// The size that a codec shrinks a picture to.
+inline Size shrunk_size(Size full_size, std::uint32_t side) {
+  return {std::min(full_size.width, side), std::min(full_size.height, side)};
+}
+
+inline tl::unexpected<DecodeError> refusal(DecodeError::Cause cause, std::string reason) {
+  return tl::unexpected(DecodeError{cause, std::move(reason)});
+}
+
+/// `detail` is the codec's own message.
+inline tl::unexpected<DecodeError> damaged(const std::string& detail) {
+  return refusal(DecodeError::Cause::kDamaged, "is damaged: " + detail);
+}
+
+inline tl::unexpected<DecodeError> out_of_memory() {
+  return refusal(DecodeError::Cause::kTooLarge, "needs more memory than a decoder may use");
+}
+
+}  // namespace sig
