@@ -6,7 +6,7 @@ set_source_files_properties(row_kernels.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSIO
 pkg_check_modules(codecs REQUIRED IMPORTED_TARGET lcms2 libexif libjpeg libpng)
 
 akin_library(sig-decode
-  color_profile.cpp decode.cpp jpeg.cpp jpeg_encoder.cpp jpeg_reader.cpp limits.cpp
+  color_profile.cpp decode.cpp jpeg.cpp jpeg_encoder.cpp jpeg_reader.cpp limits.cpp modules.cpp
   orientation.cpp png.cpp source.cpp)
 target_link_libraries(sig-decode
   PUBLIC sig-picture tl::expected

@@ -1,0 +1,12 @@
+#include "libsig/decode/modules.hpp"
+
+namespace sig {
+
+const std::filesystem::path& module_folder() {
+  // Not the loader's $ORIGIN: under a sanitizer, that is the folder of the sanitizer's library.
+  static const std::filesystem::path folder =
+      std::filesystem::read_symlink("/proc/self/exe").parent_path().parent_path() / "lib/akin";
+  return folder;
+}
+
+}  // namespace sig
