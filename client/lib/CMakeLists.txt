@@ -1,10 +1,42 @@
-# The static archive, so that no program of akin's waits for one more shared library to load.
-set(Boost_USE_STATIC_LIBS ON)
-find_package(Boost 1.81 REQUIRED CONFIG COMPONENTS json)
-
 # What the daemon and its clients share.
 akin_library(akin-protocol base64.cpp places.cpp utf8.cpp xdg.cpp
-  wire/read.cpp wire/reader.cpp wire/write.cpp)
+  wire/boost_json.cpp wire/read.cpp wire/reader.cpp wire/write.cpp)
 target_include_directories(akin-protocol PUBLIC include)
-target_link_libraries(akin-protocol PRIVATE Boost::json)
+target_link_libraries(akin-protocol PRIVATE Boost::headers)
 target_compile_options(akin-protocol PRIVATE $<$<CONFIG:Release>:-O2>)
+
+add_library(akin-session OBJECT client.cpp connection.cpp launch.cpp line_reader.cpp process.cpp)
+target_link_libraries(akin-session PUBLIC akin-protocol)
+akin_client_target(akin-session)
+
+# libakin as akin's own programs link it.
+akin_library(akin-client programs_beside_executable.cpp $<TARGET_OBJECTS:akin-session>)
+target_link_libraries(akin-client PUBLIC akin-protocol)
+target_compile_definitions(akin-client PRIVATE AKIN_INSTALLED_BIN="${CMAKE_INSTALL_FULL_BINDIR}")
+
+# libakin as it is installed.
+file(RELATIVE_PATH bin_from_lib ${CMAKE_INSTALL_FULL_LIBDIR} ${CMAKE_INSTALL_FULL_BINDIR})
+add_library(libakin SHARED programs_beside_library.cpp)
+target_link_libraries(libakin PRIVATE akin-session akin-protocol ${CMAKE_DL_LIBS})
+target_compile_definitions(libakin PRIVATE AKIN_BIN_FROM_LIB="${bin_from_lib}")
+target_compile_features(libakin INTERFACE cxx_std_20)
+target_include_directories(libakin INTERFACE $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
+target_link_options(libakin PRIVATE LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
+# Until 1.0, a minor release may add fields to the protocol's structs.
+set_target_properties(libakin PROPERTIES OUTPUT_NAME akin EXPORT_NAME akin
+  VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
+
+install(TARGETS libakin EXPORT akin LIBRARY COMPONENT library NAMELINK_COMPONENT development)
+install(DIRECTORY include/ TYPE INCLUDE COMPONENT development)
+install(EXPORT akin FILE akinConfig.cmake NAMESPACE akin::
+  DESTINATION ${CMAKE_INSTALL_LIBDIR}/cmake/akin COMPONENT development)
+
+include(CMakePackageConfigHelpers)
+write_basic_package_version_file(akinConfigVersion.cmake COMPATIBILITY SameMinorVersion)
+install(FILES ${CMAKE_CURRENT_BINARY_DIR}/akinConfigVersion.cmake
+  DESTINATION ${CMAKE_INSTALL_LIBDIR}/cmake/akin COMPONENT development)
+
+file(RELATIVE_PATH include_from_lib ${CMAKE_INSTALL_FULL_LIBDIR} ${CMAKE_INSTALL_FULL_INCLUDEDIR})
+configure_file(akin.pc.in akin.pc @ONLY)
+install(FILES ${CMAKE_CURRENT_BINARY_DIR}/akin.pc
+  DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig COMPONENT development)

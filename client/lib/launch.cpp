@@ -1,0 +1,45 @@
+#include "client/lib/launch.hpp"
+
+#include <fcntl.h>
+#include <sys/file.h>
+
+#include <cstdlib>
+
+#include "client/lib/descriptor.hpp"
+#include "client/lib/process.hpp"
+
+namespace akin {
+
+bool is_systemd_service() {
+  const char* home = std::getenv("AKIN_HOME");
+  return (home == nullptr || *home == '\0') &&
+         run_program(
+             {"systemctl", "--user", "--quiet", "is-enabled", "akin.socket", "akin.service"})
+             .succeeded;
+}
+
+bool start_service() {
+  return run_program({"systemctl", "--user", "start", "akin.service"}).succeeded;
+}
+
+void start_daemon(const Path& program) {
+  const Path name = access(program.c_str(), X_OK) == 0 ? program : program.filename();
+  Outcome outcome = run_program({name, "--detach"});
+  if (outcome.succeeded) {
+    return;
+  }
+
+  constexpr std::string_view kPrefix = "akind: ";
+  if (outcome.complaint.starts_with(kPrefix)) {
+    outcome.complaint.erase(0, kPrefix.size());
+  }
+  throw Error(ErrorCode::kNoDaemon,
+              outcome.complaint.empty() ? name.native() + " did not start" : outcome.complaint);
+}
+
+bool no_daemon_runs(const Places& places) {
+  const Descriptor lock(open((places.data / "lock").c_str(), O_RDONLY | O_CLOEXEC));
+  return lock && flock(lock.get(), LOCK_SH | LOCK_NB) == 0;
+}
+
+}  // namespace akin

@@ -1,0 +1,19 @@
+#pragma once
+
+#include "akin/places.hpp"
+
+namespace akin {
+
+/// Whether this user's daemon is systemd's to start. Never so for a private instance.
+bool is_systemd_service();
+
+/// Returns whether systemd started the service.
+bool start_service();
+
+/// Returns once a daemon listens, whoever started it. Throws Error with the daemon's own reason.
+void start_daemon(const std::filesystem::path& program);
+
+/// True only if it is certain. Under socket activation, connecting to find out would start one.
+bool no_daemon_runs(const Places& places);
+
+}  // namespace akin

@@ -1,0 +1,91 @@
+#include "client/text/phrases.hpp"
+
+#include <fmt/format.h>
+
+#include <array>
+
+#include "client/lib/utf8.hpp"
+
+namespace akin {
+namespace {
+
+/// The C1 controls, the separators of lines and paragraphs, and the overrides of direction.
+bool is_unicode_control(char32_t character) {
+  return (character >= 0x80 && character < 0xa0) || (character >= 0x2028 && character <= 0x202e) ||
+         (character >= 0x2066 && character <= 0x2069);
+}
+
+}  // namespace
+
+std::string printable(std::string_view text) {
+  std::string shown;
+  while (!text.empty()) {
+    const char* start = text.data();
+    const std::optional<char32_t> character = take_character(text);
+    if (*start == '\n') {
+      shown += "\\n";
+    } else if (*start == '\t') {
+      shown += "\\t";
+    } else if (!character || *character < ' ' || *character == 0x7f) {
+      shown += fmt::format("\\x{:02x}", static_cast<unsigned char>(*start));
+    } else if (is_unicode_control(*character)) {
+      shown += fmt::format("\\u{:04x}", static_cast<std::uint32_t>(*character));
+    } else {
+      shown.append(start, text.data());
+    }
+  }
+  return shown;
+}
+
+std::string number_phrase(std::uint64_t number) {
+  return number < 1000 ? std::to_string(number)
+                       : fmt::format("{},{:03}", number_phrase(number / 1000), number % 1000);
+}
+
+std::string count_phrase(std::uint64_t count, std::string_view noun) {
+  return fmt::format("{} {}{}", number_phrase(count), noun, count == 1 ? "" : "s");
+}
+
+std::string size_phrase(std::uint64_t bytes) {
+  if (bytes < 1000) {
+    return fmt::format("{} B", bytes);
+  }
+
+  constexpr std::array kUnits = {"kB", "MB", "GB", "TB", "PB", "EB"};
+  double amount = static_cast<double>(bytes) / 1000;
+  std::size_t unit = 0;
+  // What would be rounded to 1000.0 goes to the next unit too.
+  for (; amount >= 999.95; ++unit) {
+    amount /= 1000;
+  }
+  return fmt::format("{:.1f} {}", amount, kUnits.at(unit));
+}
+
+std::string dimensions_phrase(const File& file) {
+  return fmt::format("{}×{}", file.width, file.height);
+}
+
+std::string list_phrase(const std::vector<std::string>& words) {
+  std::string list;
+  for (const std::string& word : words) {
+    list.append(list.empty() ? "" : ", ").append(word);
+  }
+  return list;
+}
+
+std::string_view relation_word(Relation relation) {
+  return std::array{"identical", "copy", "similar"}.at(static_cast<std::size_t>(relation));
+}
+
+const char* relation_heading(Relation relation) {
+  return std::array{"Identical", "Copies", "Similar"}.at(static_cast<std::size_t>(relation));
+}
+
+std::string relation_phrase(Relation relation, const std::vector<std::string>& differences) {
+  if (differences.empty()) {
+    return std::string(relation_word(relation));
+  }
+  return fmt::format("{} ({})", relation_word(relation), list_phrase(differences));
+}
+
+}  // namespace akin
