@@ -1,0 +1,140 @@
+#include <fmt/core.h>
+
+#include "client/cli/command.hpp"
+#include "client/cli/output/contact_sheet.hpp"
+#include "client/cli/output/page.hpp"
+#include "client/cli/output/table.hpp"
+#include "client/cli/output/terminal.hpp"
+#include "client/cli/window.hpp"
+#include "client/lib/wire.hpp"
+#include "client/text/arguments.hpp"
+#include "client/text/phrases.hpp"
+
+namespace akin::cli {
+namespace {
+
+constexpr const char* kDupesDescription =
+    R"(Groups identical files and edited copies, below the given folders or in all that
+are watched. The file best kept comes first in its group. Nothing is deleted.)";
+
+std::string group_remark(const Group& group) {
+  return fmt::format("{}, {} to reclaim", count_phrase(group.files.size(), "file"),
+                     size_phrase(group.reclaimable));
+}
+
+class DupesCommand final : public Command {
+ public:
+  Syntax syntax() override {
+    return {
+        .usage = "[DIR]... [OPTION]...",
+        .description = kDupesDescription,
+        .parameters =
+            {
+                {"", &folders_, "DIR", "A folder to look in, indexing it if need be"},
+                {"--against", &against_, "DIR", "List only the files that DIR has already"},
+                {"--identical", &identical_, "", "Group only files with equal bytes"},
+                {"--json", &json_, "", "Print one JSON object for each group"},
+                {"--html", &html_, "FILE", "Write a contact sheet with thumbnails"},
+                {"--window", &window_, "", "Show the groups in a window"},
+            },
+        .exclusive = {{"--json", "--html", "--window"}},
+        .examples = {"akin dupes ~/Pictures --window",
+                     "akin dupes /media/card --against ~/Pictures"},
+    };
+  }
+
+  Exit run() override {
+    if (window_) {
+      open_window(window_options(), folders_);
+    }
+    if (html_) {
+      check_page_target(*html_);
+    }
+
+    const Dupes request{.folders = paths_from(folders_),
+                        .against = against_ ? std::optional(path_from(*against_)) : std::nullopt,
+                        .identical = identical_};
+    const DupesSummary summary = call(request, [this](const Group& group) { show(group); });
+
+    const std::string total =
+        summary.groups == 0
+            ? "no duplicates"
+            : fmt::format("{}, {} to reclaim", count_phrase(summary.groups, "group"),
+                          size_phrase(summary.reclaimable));
+    if (html_) {
+      write_contact_sheet(*html_, "Duplicate pictures", total, sections_);
+    } else if (!json_) {
+      summary.groups == 0 ? notify(total) : print(total + "\n");
+    }
+    notify_borrowed(summary.borrowed);
+    notify_pending(summary.pending);
+    return summary.groups > 0 ? Exit::kDone : Exit::kNothingFound;
+  }
+
+ private:
+  std::vector<std::string> window_options() const {
+    std::vector<std::string> options = {"--dupes"};
+    if (against_) {
+      options.push_back("--against=" + *against_);
+    }
+    if (identical_) {
+      options.emplace_back("--identical");
+    }
+    return options;
+  }
+
+  std::string role_of(const Group& group, const Match& file) const {
+    if (&file == &group.files.front()) {
+      return against_ ? "have" : "best";
+    }
+    return relation_phrase(file.relation, file.differences);
+  }
+
+  void show(const Group& group) {
+    if (json_) {
+      print(wire::json_line(group));
+    } else if (html_) {
+      add_section(group);
+    } else {
+      print_group(group);
+    }
+  }
+
+  void print_group(const Group& group) const {
+    std::vector<Row> rows;
+    rows.reserve(group.files.size());
+    for (const Match& file : group.files) {
+      rows.push_back({role_of(group, file), dimensions_phrase(file), size_phrase(file.size),
+                      shown_path(file.path)});
+    }
+    print(group_remark(group) + "\n");
+    print_table("<>>", rows, "  ");
+    print("\n");
+  }
+
+  void add_section(const Group& group) {
+    Section section{group.files.at(0).path.filename(), group_remark(group)};
+    for (const Match& file : group.files) {
+      section.cards.push_back(card_of(file, role_of(group, file)));
+    }
+    section.cards.front().marked = true;
+    sections_.push_back(std::move(section));
+  }
+
+  std::vector<std::string> folders_;
+  std::optional<std::string> against_;
+  std::optional<std::string> html_;
+  bool identical_ = false;
+  bool json_ = false;
+  bool window_ = false;
+
+  std::vector<Section> sections_;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> make_dupes() {
+  return std::make_unique<DupesCommand>();
+}
+
+}  // namespace akin::cli

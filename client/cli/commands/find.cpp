@@ -1,0 +1,243 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "client/cli/command.hpp"
+#include "client/cli/output/contact_sheet.hpp"
+#include "client/cli/output/page.hpp"
+#include "client/cli/output/table.hpp"
+#include "client/cli/output/terminal.hpp"
+#include "client/cli/window.hpp"
+#include "client/lib/wire.hpp"
+#include "client/text/arguments.hpp"
+#include "client/text/phrases.hpp"
+
+namespace akin::cli {
+namespace {
+
+constexpr const char* kFindDescription =
+    R"(Lists the indexed pictures that look like the examples: identical files first,
+then edited copies, then look-alikes. An example is a path, a file:// URI, or -
+for standard input. Several examples make one query.
+
+A RANKING is built from color, texture, shape and hash:
+  color+texture+shape   one mixed distance, their sum
+  color,shape           by colour, and ties by shape
+  color:200,shape       the 200 nearest in colour, ordered by shape)";
+
+/// Whether every other query of the command would fail in the same way.
+bool ends_the_command(const Error& error) {
+  return error.code() == ErrorCode::kBadRanking || error.code() == ErrorCode::kNoDaemon;
+}
+
+void print_matches(const std::vector<Match>& matches, std::string_view indent) {
+  std::vector<Row> rows;
+  rows.reserve(matches.size());
+  for (const Match& match : matches) {
+    rows.push_back({fmt::format("{:.2f}", match.score),
+                    relation_phrase(match.relation, match.differences), dimensions_phrase(match),
+                    size_phrase(match.size), shown_path(match.path)});
+  }
+  print_table("><>>", rows, indent);
+}
+
+Section examples_section(const std::string& heading, const std::vector<Example>& examples) {
+  Section section{heading, ""};
+  for (const Example& example : examples) {
+    section.cards.push_back({.source = example, .file = {.path = example.path}, .note = ""});
+  }
+  return section;
+}
+
+class FindCommand final : public Command {
+ public:
+  Syntax syntax() override {
+    return {
+        .usage = "EXAMPLE... [OPTION]...",
+        .description = kFindDescription,
+        .parameters =
+            {
+                {"", &examples_, "EXAMPLE", "A picture to search with; it need not be indexed",
+                 true},
+                {"--unlike", &unlike_, "FILE", "Rank pictures like this one lower"},
+                {"--in", &in_, "DIR", "Keep only matches below DIR, indexing it if need be"},
+                {"-n,--count", &count_, "COUNT", "List this many matches (20)"},
+                {"--by", &by_, "RANKING", "Rank by these codes instead of the best way"},
+                {"--each", &each_, "", "Make one query of each example"},
+                {"--json", &json_, "", "Print one JSON object for each query"},
+                {"--paths", &paths_, "", "Print only the paths, one a line"},
+                {"-0,--null", &null_, "", "Print only the paths, each ended by a NUL"},
+                {"--html", &html_, "FILE", "Write a contact sheet with thumbnails"},
+                {"--window", &window_, "", "Show the matches in a window"},
+            },
+        .exclusive = {{"--json", "--paths", "--null", "--html", "--window"},
+                      {"--each", "--window"}},
+        .examples = {"akin find photo.jpg --in ~/Pictures",
+                     "akin find beach1.jpg beach2.jpg --unlike pool.jpg -n 50",
+                     "akin find logo.png --by shape -0 | xargs -0 ls -l"},
+    };
+  }
+
+  Exit run() override {
+    if (window_) {
+      open_window(window_options(), examples_);
+    }
+    if (html_) {
+      check_page_target(*html_);
+    }
+
+    request_.unlike = examples_from(unlike_);
+    request_.in = paths_from(in_);
+    request_.count = count_.value_or(request_.count);
+    request_.by = by_.value_or("");
+
+    Client client;
+    if (each_) {
+      for (const std::string& example : examples_) {
+        ask_alone(client, example);
+      }
+    } else {
+      request_.examples = examples_from(examples_);
+      ask(client);
+    }
+
+    if (html_) {
+      write_contact_sheet(*html_, "Similar pictures", subtitle(), sections_);
+    }
+    notify_borrowed(borrowed_);
+    notify_pending(pending_);
+    if (has_failed_) {
+      return Exit::kError;
+    }
+    return matches_ > 0 ? Exit::kDone : Exit::kNothingFound;
+  }
+
+ private:
+  std::vector<std::string> window_options() const {
+    std::vector<std::string> options;
+    for (const std::string& file : unlike_) {
+      options.push_back("--unlike=" + file);
+    }
+    for (const std::string& folder : in_) {
+      options.push_back("--in=" + folder);
+    }
+    if (count_) {
+      options.push_back(fmt::format("--count={}", *count_));
+    }
+    if (by_) {
+      options.push_back("--by=" + *by_);
+    }
+    return options;
+  }
+
+  void ask(Client& client) {
+    Answer answer = call(client, request_);
+    show(answer, "no match");
+    matches_ += answer.matches.size();
+    pending_ = answer.pending;
+    borrowed_ = std::move(answer.borrowed);
+  }
+
+  /// An example that fails gets an answer too, so that answers and examples stay in step.
+  void ask_alone(Client& client, const std::string& argument) {
+    request_.examples = {{.path = argument, .bytes = {}}};
+    try {
+      request_.examples[0] = example_from(argument);
+      ask(client);
+    } catch (const Error& error) {
+      if (ends_the_command(error)) {
+        throw;
+      }
+      has_failed_ = true;
+      notify(error.what());
+
+      Answer empty;
+      empty.examples = {request_.examples[0].bytes ? "-" : request_.examples[0].path};
+      json_ ? print(wire::failed_answer_line(empty.examples[0], error)) : show(empty, error.what());
+    }
+    flush_output();
+  }
+
+  /// `if_empty` says why there are no matches.
+  void show(const Answer& answer, const std::string& if_empty) {
+    if (json_) {
+      print(wire::json_line(answer));
+    } else if (paths_ || null_) {
+      print_paths(answer.matches);
+    } else if (html_) {
+      add_sections(answer, if_empty);
+    } else if (each_) {
+      print(shown_path(answer.examples.at(0)) + "\n");
+      print_matches(answer.matches, "  ");
+      print(answer.matches.empty() ? fmt::format("  ({})\n\n", printable(if_empty)) : "\n");
+    } else if (answer.matches.empty()) {
+      notify(if_empty);
+    } else {
+      print_matches(answer.matches, "");
+    }
+  }
+
+  void print_paths(const std::vector<Match>& matches) const {
+    const char ending = null_ ? '\0' : '\n';
+    for (const Match& match : matches) {
+      print((output_is_terminal() ? shown_path(match.path) : match.path.native()) + ending);
+    }
+    if (each_) {
+      print({&ending, 1});
+    }
+  }
+
+  void add_sections(const Answer& answer, const std::string& if_empty) {
+    sections_.push_back(
+        examples_section(request_.examples.size() > 1 ? "Examples" : "Example", request_.examples));
+    sections_.back().remark = answer.matches.empty() ? if_empty : "";
+    if (!request_.unlike.empty()) {
+      sections_.push_back(examples_section("Unlike", request_.unlike));
+    }
+
+    for (const Match& match : answer.matches) {
+      // A ranking of the user's own mixes the relations, and its order is what was asked for.
+      const std::string heading = by_ ? "Matches" : relation_heading(match.relation);
+      if (sections_.back().heading != heading) {
+        sections_.push_back({heading, ""});
+      }
+      Section& section = sections_.back();
+      section.cards.push_back(
+          card_of(match, fmt::format("{:.2f} {}", match.score,
+                                     relation_phrase(match.relation, match.differences))));
+      section.remark = number_phrase(section.cards.size());
+    }
+  }
+
+  std::string subtitle() const {
+    return count_phrase(matches_, "picture") + " found" + (by_ ? ", ranked by " + *by_ : "") +
+           (pending_ > 0 ? ", with " + count_phrase(pending_, "file") + " not indexed yet" : "");
+  }
+
+  std::vector<std::string> examples_;
+  std::vector<std::string> unlike_;
+  std::vector<std::string> in_;
+  std::optional<std::uint32_t> count_;
+  std::optional<std::string> by_;
+  std::optional<std::string> html_;
+  bool each_ = false;
+  bool json_ = false;
+  bool paths_ = false;
+  bool null_ = false;
+  bool window_ = false;
+
+  Find request_;
+  std::vector<Section> sections_;
+  std::vector<Path> borrowed_;
+  std::uint64_t matches_ = 0;
+  std::uint64_t pending_ = 0;
+  bool has_failed_ = false;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> make_find() {
+  return std::make_unique<FindCommand>();
+}
+
+}  // namespace akin::cli

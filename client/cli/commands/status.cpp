@@ -1,0 +1,94 @@
+#include <fmt/core.h>
+
+#include "client/cli/command.hpp"
+#include "client/cli/output/table.hpp"
+#include "client/cli/output/terminal.hpp"
+#include "client/lib/wire.hpp"
+#include "client/text/phrases.hpp"
+
+namespace akin::cli {
+namespace {
+
+constexpr const char* kStatusDescription =
+    R"(Shows how many pictures are indexed, pending and skipped, the state of each
+folder, and anything that is wrong, with its cure.)";
+
+std::string skipped_phrase(const DaemonStatus& status) {
+  std::vector<std::string> causes;
+  causes.reserve(status.skipped_causes.size());
+  for (const CauseCount& cause : status.skipped_causes) {
+    causes.push_back(fmt::format("{} {}", number_phrase(cause.count), cause.cause));
+  }
+  return count_phrase(status.skipped, "file") + (causes.empty() ? "" : ": " + list_phrase(causes));
+}
+
+const char* state_word(const FolderStatus& folder) {
+  if (folder.state == FolderState::kOffline) {
+    return "offline";
+  }
+  if (folder.borrowed) {
+    return "borrowed";
+  }
+  return folder.state == FolderState::kPolled ? "polled" : "watched";
+}
+
+void print_status(const DaemonStatus& status) {
+  print_table("<", {{"indexed", fmt::format("{}, in {}", count_phrase(status.indexed, "picture"),
+                                            size_phrase(status.index_bytes))},
+                    {"pending", count_phrase(status.pending, "file")},
+                    {"skipped", skipped_phrase(status)},
+                    {"model", status.model},
+                    {"daemon", fmt::format("akind {}, process {}", status.version, status.pid)}});
+
+  std::vector<Row> folders;
+  folders.reserve(status.folders.size());
+  for (const FolderStatus& folder : status.folders) {
+    folders.push_back({state_word(folder), number_phrase(folder.indexed), shown_path(folder.path)});
+  }
+  print(folders.empty() ? "\nNo folder is watched. Try: akin watch ~/Pictures\n" : "\nFolders:\n");
+  print_table("<>", folders, "  ");
+
+  print(status.skipped_files.empty() ? "" : "\nSkipped:\n");
+  for (const SkippedFile& file : status.skipped_files) {
+    print(fmt::format("  {} {}\n", shown_path(file.path), printable(file.reason)));
+  }
+
+  print(status.problems.empty() ? "" : "\nProblems:\n");
+  for (const std::string& problem : status.problems) {
+    print(fmt::format("  {}\n", printable(problem)));
+  }
+}
+
+class StatusCommand final : public Command {
+ public:
+  Syntax syntax() override {
+    return {
+        .usage = "[--skipped] [--json]",
+        .description = kStatusDescription,
+        .parameters =
+            {
+                {"--skipped", &request_.skipped, "",
+                 "List each file that could not be read, and why"},
+                {"--json", &json_, "", "Print one JSON object"},
+            },
+    };
+  }
+
+  Exit run() override {
+    const DaemonStatus status = call(request_);
+    json_ ? print(wire::json_line(status)) : print_status(status);
+    return Exit::kDone;
+  }
+
+ private:
+  Status request_;
+  bool json_ = false;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> make_status() {
+  return std::make_unique<StatusCommand>();
+}
+
+}  // namespace akin::cli

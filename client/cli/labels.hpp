@@ -1,0 +1,21 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "akin/protocol.hpp"
+
+namespace akin::cli {
+
+/// Reads a table with the columns `path`, `labels` and, optionally, `split`. A file named in
+/// several rows gets the labels of all. Throws Error, whose reason starts with the line.
+std::vector<LabelledFile> parse_labels(std::string_view csv, const Path& folder);
+
+/// The same for a file named on the command line, with paths relative to its folder.
+std::vector<LabelledFile> read_labels(const std::string& argument);
+
+/// Says which labelled files the daemon could not use, if any.
+void notify_missing(const std::vector<Path>& files);
+
+}  // namespace akin::cli

@@ -1,0 +1,101 @@
+#include "client/cli/parse.hpp"
+
+#include <CLI/App.hpp>
+#include <CLI/Config.hpp>
+#include <CLI/Formatter.hpp>
+#include <charconv>
+
+#include "akin/protocol.hpp"
+
+namespace akin::cli {
+namespace {
+
+using Values = std::vector<std::string>;
+
+void store(const Values& /*values*/, bool* flag) {
+  *flag = true;
+}
+
+void store(const Values& values, std::optional<std::string>* text) {
+  *text = values.back();
+}
+
+void store(const Values& values, Values* list) {
+  *list = values;
+}
+
+// CLI11 would read 010 as octal.
+void store(const Values& values, std::optional<std::uint32_t>* count) {
+  const std::string& text = values.back();
+  const char* end = text.data() + text.size();
+  std::uint32_t number = 0;
+  if (std::from_chars(text.data(), end, number).ptr != end || number < 1 || number > kMaxCount) {
+    throw CLI::ValidationError("the count must be from 1 to " + std::to_string(kMaxCount) +
+                               ", not " + text);
+  }
+  *count = number;
+}
+
+CLI::Option* add(CLI::App& app, const Parameter& parameter) {
+  if (parameter.value.empty()) {
+    return app.add_flag(parameter.names)->disable_flag_override();
+  }
+
+  const bool is_positional = parameter.names.empty();
+  CLI::Option* option = app.add_option(is_positional ? parameter.value : parameter.names);
+  if (std::holds_alternative<Values*>(parameter.target)) {
+    // An option takes one value each time: in "--in a b.jpg", b.jpg is an example.
+    option->expected(1, -1)->allow_extra_args(is_positional)->take_all();
+  }
+  if (!parameter.choices.empty()) {
+    option->check(CLI::IsMember(parameter.choices));
+  }
+  return option->required(parameter.required);
+}
+
+/// CLI11 reads "[a,b]" as a list, and "{}", "%%" and "++" as marks. Here they are file names.
+std::string literal(std::string_view argument) {
+  const bool is_special = (argument.starts_with('[') && argument.ends_with(']')) ||
+                          argument == "{}" || argument == "%%" || argument == "++";
+  return std::string(is_special ? "./" : "").append(argument);
+}
+
+}  // namespace
+
+bool parse(const std::string& command, const Syntax& syntax, std::span<char* const> arguments) {
+  CLI::App app;
+  std::vector<const CLI::Option*> options(syntax.parameters.size());
+  std::ranges::transform(syntax.parameters, options.begin(),
+                         [&](const Parameter& parameter) { return add(app, parameter); });
+
+  Values reversed(arguments.size());
+  std::ranges::transform(arguments, reversed.rbegin(), literal);
+
+  try {
+    app.parse(std::move(reversed));
+
+    for (const Values& names : syntax.exclusive) {
+      Values given;
+      std::ranges::copy_if(names, std::back_inserter(given),
+                           [&](const std::string& name) { return app.count(name) > 0; });
+      if (given.size() > 1) {
+        throw CLI::ValidationError(given[0] + " cannot be used with " + given[1]);
+      }
+    }
+
+    for (std::size_t index = 0; index < options.size(); ++index) {
+      if (options[index]->count() > 0) {
+        std::visit([&](auto* target) { store(options[index]->results(), target); },
+                   syntax.parameters[index].target);
+      }
+    }
+  } catch (const CLI::CallForHelp&) {
+    return false;
+  } catch (const CLI::ParseError& mistake) {
+    throw Error(ErrorCode::kBadRequest,
+                std::string(mistake.what()) + "; see 'akin " + command + " --help'");
+  }
+  return true;
+}
+
+}  // namespace akin::cli
