@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <bit>
 #include <cstddef>
 #include <cstdint>
@@ -26,6 +27,9 @@ class RowSet {
   void insert(Row row) { words_[row / kWordBits] |= bit(row); }
   void erase(Row row) { words_[row / kWordBits] &= ~bit(row); }
 
+  /// Erases the rows of one word of words() whose bits in `mask` are clear.
+  void mask_word(std::size_t word, std::uint64_t mask) { words_[word] &= mask; }
+
   /// Extends the collection to `rows`, with the new rows in the set if `full`.
   void grow(std::size_t rows, bool full) {
     if (full && rows_ % kWordBits != 0) {
@@ -36,6 +40,10 @@ class RowSet {
       words_.back() &= bit(rows) - 1;
     }
     rows_ = rows;
+  }
+
+  bool empty() const {
+    return std::ranges::all_of(words_, [](std::uint64_t word) { return word == 0; });
   }
 
   std::size_t count() const {

@@ -1,0 +1,21 @@
+#include "daemon/index/folder.hpp"
+
+#include <algorithm>
+
+namespace akind {
+
+std::string path_of(const Folders& folders, FolderId id) {
+  std::size_t length = 0;
+  for (FolderId at = id; at != kTopFolder; at = folders[at].parent) {
+    length += 1 + folders[at].name.size();
+  }
+
+  std::string path(std::max<std::size_t>(length, 1), '/');
+  for (FolderId at = id; at != kTopFolder; at = folders[at].parent) {
+    length -= 1 + folders[at].name.size();
+    std::ranges::copy(folders[at].name, path.begin() + length + 1);
+  }
+  return path;
+}
+
+}  // namespace akind

@@ -1,0 +1,53 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "daemon/index/entry.hpp"
+
+namespace akind {
+
+/// Stored: add new ones at the end.
+enum class Presence : std::uint8_t {
+  kPresent,
+  /// Unmounted or unreadable. Its rows are kept and hidden, and another folder may have its name.
+  kOffline,
+  /// Deleted, or moved to a place not seen yet.
+  kGone,
+};
+
+struct FolderFacts {
+  /// Tells this directory from others wherever it is moved; 0 until it has been listed.
+  std::uint64_t identity = 0;
+  /// Tells its file system from others, though it may also change at a reboot.
+  std::uint64_t volume = 0;
+  /// A digest of its files that are no pictures. While it holds, a crawl opens none of them.
+  std::uint64_t others = 0;
+  FolderId parent = 0;
+  Presence presence = Presence::kPresent;
+  std::uint8_t is_mount = 0;
+  /// Its rows were not read from files here, and are searched without it being watched.
+  std::uint8_t is_imported = 0;
+  /// Clear only if no live row is directly in it.
+  std::uint8_t has_rows = 0;
+
+  bool operator==(const FolderFacts&) const = default;
+};
+static_assert(std::has_unique_object_representations_v<FolderFacts>);
+
+struct Folder : FolderFacts {
+  std::string name;
+
+  bool operator==(const Folder&) const = default;
+};
+
+/// The folder "/", which is its own parent.
+inline constexpr FolderId kTopFolder = 0;
+
+/// A tree, by FolderId.
+using Folders = std::vector<Folder>;
+
+std::string path_of(const Folders& folders, FolderId id);
+
+}  // namespace akind

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <memory>
+
+#include "daemon/descriptor.hpp"
+#include "daemon/index/header.hpp"
+
+namespace akind {
+
+/// The columns of an index file, read-only. Each column's extents are mapped side by side, so that
+/// it reads as one array.
+///
+/// A page that cannot be read, because the file was cut short or the disk fails, reads as zeros
+/// instead of ending the process. No seal fits zeros, so that is noticed as damage.
+class Mapping {
+ public:
+  Mapping(const Descriptor& file, const Header& header);
+  Mapping(const Mapping&) = delete;
+  Mapping& operator=(const Mapping&) = delete;
+  ~Mapping();
+
+  /// Whether `header` has just the extents that are mapped.
+  bool fits(const Header& header) const;
+
+  /// `header` must fit.
+  Table table(const Header& header) const;
+
+ private:
+  struct Regions;
+
+  std::unique_ptr<Regions> regions_;
+  std::array<std::vector<Extent>, column::kCount> extents_;
+  std::array<const std::byte*, column::kCount> starts_{};
+};
+
+}  // namespace akind
