@@ -1,0 +1,65 @@
+#include "daemon/watch/exclusions.hpp"
+
+#include <fnmatch.h>
+#include <strings.h>
+
+#include <algorithm>
+#include <array>
+
+#include "daemon/paths.hpp"
+
+namespace akind {
+namespace {
+
+constexpr std::array<std::string_view, 9> kSystemFolders{
+    "@eaDir",       "@Recycle", "@Recently-Snapshot",        "#recycle",   "#snapshot",
+    "$RECYCLE.BIN", "__MACOSX", "System Volume Information", "lost+found",
+};
+
+bool matches_any(const std::vector<std::string>& patterns, const std::string& text) {
+  return std::ranges::any_of(patterns, [&](const std::string& pattern) {
+    // A name such as "scans [old]" means itself, though it is also a pattern.
+    return fnmatch(pattern.c_str(), text.c_str(), FNM_CASEFOLD) == 0 ||
+           strcasecmp(pattern.c_str(), text.c_str()) == 0;
+  });
+}
+
+}  // namespace
+
+Exclusions::Exclusions(const std::vector<std::string>& patterns) {
+  for (std::string pattern : patterns) {
+    while (pattern.size() > 1 && pattern.ends_with('/')) {
+      pattern.pop_back();
+    }
+    if (pattern.find('/') == std::string::npos) {
+      name_patterns_.push_back(pattern);
+    } else {
+      const bool anchored = pattern.starts_with('/') || pattern.starts_with('*');
+      path_patterns_.push_back(anchored ? pattern : "*/" + pattern);
+    }
+  }
+}
+
+bool Exclusions::excludes(std::string_view folder, std::string_view name) const {
+  const auto is_name = [&](std::string_view system) {
+    return system.size() == name.size() &&
+           strncasecmp(system.data(), name.data(), name.size()) == 0;
+  };
+  return name.starts_with('.') || std::ranges::any_of(kSystemFolders, is_name) ||
+         (!name_patterns_.empty() && matches_any(name_patterns_, std::string(name))) ||
+         (!path_patterns_.empty() && matches_any(path_patterns_, join(folder, name)));
+}
+
+bool Exclusions::reaches(std::string_view root, std::string_view path) const {
+  if (!is_within(path, root)) {
+    return false;
+  }
+  for (; path != root; path = parent_of(path)) {
+    if (excludes(parent_of(path), name_of(path))) {
+      return false;
+    }
+  }
+  return true;
+}
+
+}  // namespace akind

@@ -1,0 +1,64 @@
+#include "daemon/watch/listing.hpp"
+
+#include <dirent.h>
+
+#include <algorithm>
+#include <array>
+
+namespace akind {
+namespace {
+
+/// Says whether the folder can be searched.
+bool add_entry(Listing& listing, const Descriptor& folder, const dirent64& entry) {
+  if (entry.d_type == DT_DIR) {
+    listing.folders.emplace_back(entry.d_name);
+  }
+  if (entry.d_type != DT_REG && entry.d_type != DT_UNKNOWN) {
+    return true;
+  }
+
+  const auto status = status_of(folder.get(), entry.d_name);
+  if (!status) {
+    const int cause = errno;
+    if (cause != ENOENT) {
+      listing.files.push_back({entry.d_name, std::nullopt});
+    }
+    return cause != EACCES;
+  }
+  if (status->kind == Kind::kFile) {
+    listing.files.push_back({entry.d_name, status->stamp});
+  } else if (status->kind == Kind::kFolder) {
+    listing.folders.emplace_back(entry.d_name);
+  }
+  return true;
+}
+
+}  // namespace
+
+std::optional<Listing> list(const Descriptor& folder, std::string_view path,
+                            const Exclusions& exclusions) {
+  Listing listing;
+  alignas(dirent64) std::array<char, 32 << 10> buffer;
+  while (const ssize_t length = getdents64(folder.get(), buffer.data(), buffer.size())) {
+    if (length < 0) {
+      return std::nullopt;
+    }
+    for (const char* at = buffer.data(); at < buffer.data() + length;) {
+      const auto& entry = *reinterpret_cast<const dirent64*>(at);
+      at += entry.d_reclen;
+      // "." and ".." are excluded for being hidden.
+      if (!exclusions.excludes(path, entry.d_name) && !add_entry(listing, folder, entry)) {
+        return std::nullopt;
+      }
+    }
+  }
+
+  // A name that was replaced during the listing may have been listed twice.
+  std::ranges::sort(listing.files, {}, &ListedFile::name);
+  listing.files.erase(std::ranges::unique(listing.files, {}, &ListedFile::name).begin(),
+                      listing.files.end());
+  std::ranges::sort(listing.folders);
+  return listing;
+}
+
+}  // namespace akind

@@ -1,0 +1,56 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+
+namespace akind {
+
+/// What `stat` says of a file that changes when it does. It leaves out the device, whose number
+/// may differ after every mount. Times are nanoseconds since 1970.
+struct Stamp {
+  std::uint64_t inode = 0;
+  /// Tells a file from an earlier one with its inode number; 0 where the file system keeps none.
+  std::int64_t born = 0;
+  std::uint64_t size = 0;
+  std::int64_t modified = 0;
+  std::int64_t changed = 0;
+
+  bool operator==(const Stamp&) const = default;
+};
+
+enum class Kind : std::uint8_t { kFile, kFolder, kOther };
+
+struct FileStatus {
+  Stamp stamp;
+  Kind kind = Kind::kOther;
+  std::uint32_t links = 0;
+  bool is_mount = false;
+};
+
+/// The status of `name` in the open folder `at`, without following a link; of `at` itself when
+/// `name` is empty. Leaves the cause of a failure in errno.
+std::optional<FileStatus> status_of(int at, const char* name = "");
+
+/// Whether a file found under another name still holds what was read from it. A rename alters
+/// only its change time.
+bool is_renamed(const Stamp& before, const Stamp& now);
+
+/// Whether a file found under the same name still holds what was read from it.
+bool is_unchanged(const Stamp& before, const Stamp& now, bool stable_inodes);
+
+/// How a file system differs from a plain local one.
+struct Volume {
+  std::uint64_t type = 0;
+  /// Differs between file systems. For some kinds it also changes from one mount to the next.
+  std::uint64_t id = 0;
+  /// False for the kernel's views of itself, such as /proc.
+  bool holds_files = true;
+  /// Whether inotify hears of every change, which it does not for those made behind its back.
+  bool reports_changes = true;
+  /// Whether a file keeps its inode number from one mount to the next.
+  bool stable_inodes = true;
+};
+
+Volume volume_of(int descriptor);
+
+}  // namespace akind

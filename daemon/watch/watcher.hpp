@@ -1,0 +1,60 @@
+#pragma once
+
+#include <map>
+#include <set>
+#include <string>
+#include <string_view>
+#include <unordered_map>
+
+#include "daemon/descriptor.hpp"
+#include "daemon/watch/backlog.hpp"
+#include "daemon/watch/exclusions.hpp"
+#include "daemon/watch/roots.hpp"
+#include "daemon/watch/stamp.hpp"
+
+struct inotify_event;
+
+namespace akind {
+
+/// Turns what inotify says of folders into hints for the backlog, and knows which folders it says
+/// too little of, so that those are polled.
+class Watcher {
+ public:
+  Watcher(Backlog& backlog, const Exclusions& exclusions);
+
+  /// Readable when there are events.
+  int descriptor() const { return inotify_.get(); }
+
+  /// Follows the folder that is open at `folder`, under the name `path`.
+  void follow(const std::string& path, const Descriptor& folder, const Volume& volume);
+  bool follows(std::string_view path) const { return by_path_.contains(path); }
+
+  /// Stops following `path` and everything below it.
+  void forget(const std::string& path);
+  void forget_outside(const Roots& roots);
+
+  void read();
+  /// Asks for a look at each polled folder within `folder`.
+  void poll(std::string_view folder);
+
+  const std::set<std::string, std::less<>>& polled() const { return polled_; }
+
+  /// Says so, with the cure, if folders are polled because inotify has run out; else empty.
+  std::string problem() const;
+
+ private:
+  using ByPath = std::map<std::string, int, std::less<>>;
+
+  ByPath::iterator drop(ByPath::iterator followed);
+  void handle(const std::string& folder, const inotify_event& event, std::string_view name);
+
+  Backlog& backlog_;
+  const Exclusions& exclusions_;
+  Descriptor inotify_;
+  /// Each folder's watch, or -1. A bind mount or a move gives one watch several paths.
+  ByPath by_path_;
+  std::unordered_multimap<int, const std::string*> by_watch_;
+  std::set<std::string, std::less<>> polled_;
+};
+
+}  // namespace akind
