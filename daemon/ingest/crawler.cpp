@@ -1,0 +1,173 @@
+#include "daemon/ingest/crawler.hpp"
+
+#include <fcntl.h>
+
+#include <algorithm>
+
+#include "daemon/ingest/extractor.hpp"
+#include "daemon/ingest/folder_identity.hpp"
+#include "daemon/ingest/sniffing.hpp"
+#include "daemon/paths.hpp"
+
+namespace akind {
+namespace {
+
+std::uint64_t digest_of(const ListedFile& file) {
+  const Stamp& stamp = *file.stamp;
+  const std::array<std::int64_t, 3> times{static_cast<std::int64_t>(stamp.size), stamp.modified,
+                                          stamp.changed};
+  return checksum(file.name, checksum(bytes_of(times), release_version()));
+}
+
+}  // namespace
+
+bool is_current(const Facts& facts, const Stamp& stamp, bool stable_inodes) {
+  // A file that could not be opened or read may be readable again without having changed.
+  const bool settled = facts.state == State::kSigned ||
+                       (facts.state != State::kStale && facts.state != State::kUnreadable &&
+                        facts.tried_by == release_version());
+  return settled && is_unchanged(facts.stamp, stamp, stable_inodes);
+}
+
+void Crawler::look(const std::string& path, FolderLook look) {
+  const Root* root = roots_.covering(path, exclusions_);
+  const bool is_root = roots_.by_path.contains(path);
+  FolderCatalog& folders = catalog_.folders();
+  // Without its parent it is gone, or will be reached from above.
+  if (root == nullptr || (!is_root && !folders.find(parent_of(path)))) {
+    return;
+  }
+
+  const int flags = O_RDONLY | O_DIRECTORY | O_CLOEXEC | (is_root ? 0 : O_NOFOLLOW);
+  Visit visit{path, look, is_root, root->is_borrowed(), Descriptor(open(path.c_str(), flags)),
+              {},   0};
+  const auto status = visit.descriptor ? status_of(visit.descriptor.get()) : std::nullopt;
+  if (!status) {
+    look_at_absent(visit, errno);
+    return;
+  }
+  visit.volume = volume_of(visit.descriptor.get());
+
+  // Watch before listing: a file created between the two would otherwise be seen by neither.
+  watcher_.follow(path, visit.descriptor, visit.volume);
+  const auto listing =
+      visit.volume.holds_files ? list(visit.descriptor, path, exclusions_) : Listing{};
+  if (!listing) {
+    set_presence(folders, folders.find(path), Presence::kOffline);
+    return;
+  }
+
+  const bool is_empty = listing->files.empty() && listing->folders.empty();
+  const auto known = folders.find(path);
+  const std::uint64_t known_identity = known ? folders[*known].identity : 0;
+  visit.id = identify(folders, {path, *status, visit.volume, is_root, is_empty});
+  if (folders[visit.id].identity != known_identity) {
+    visit.look.descent = Descent::kAll;
+    for (const auto& [nested, unused] : below(roots_.by_path, path)) {
+      backlog_.add_folder(nested, visit.look);
+    }
+  }
+
+  if (!visit.is_borrowed || folders[visit.id].is_imported == 0) {
+    compare_files(visit, *listing);
+  }
+  compare_folders(visit, *listing);
+}
+
+void Crawler::look_at_absent(const Visit& visit, int cause) {
+  if (cause == EMFILE || cause == ENFILE || cause == ENOMEM) {
+    throw std::system_error(cause, std::generic_category(), "cannot list " + visit.path);
+  }
+  watcher_.forget(visit.path);
+
+  FolderCatalog& folders = catalog_.folders();
+  const auto id = folders.find(visit.path);
+  const bool is_missing = cause == ENOENT || cause == ENOTDIR || cause == ELOOP;
+  if (is_missing && !visit.is_root) {
+    // Only its parent's listing can tell whether it was deleted or the whole drive went away.
+    const std::string parent(parent_of(visit.path));
+    if (folders.children(*folders.find(parent)).contains(name_of(visit.path))) {
+      backlog_.add_folder(parent, {visit.look.since, Descent::kNone});
+    }
+  } else if (id && !(visit.is_borrowed && folders.leads_to_imports(*id))) {
+    set_presence(folders, id, Presence::kOffline);
+  }
+}
+
+void Crawler::compare_files(const Visit& visit, const Listing& listing) {
+  std::vector<Row> missing;
+  std::vector<const ListedFile*> others;
+  auto rows = catalog_.rows_in(visit.id);
+  for (const ListedFile& file : listing.files) {
+    for (; !rows.empty() && catalog_.name(rows.front()) < file.name; rows = rows.subspan(1)) {
+      missing.push_back(rows.front());
+    }
+
+    const bool has_row = !rows.empty() && catalog_.name(rows.front()) == file.name;
+    const Facts* facts = has_row ? &catalog_.facts(rows.front()) : nullptr;
+    rows = rows.subspan(has_row ? 1 : 0);
+    if (!file.stamp || (has_row && is_current(*facts, *file.stamp, visit.volume.stable_inodes))) {
+      continue;
+    }
+    if (has_row || has_picture_suffix(file.name)) {
+      backlog_.add_file(join(visit.path, file.name), {.since = visit.look.since});
+    } else {
+      others.push_back(&file);
+    }
+  }
+  missing.insert(missing.end(), rows.begin(), rows.end());
+
+  catalog_.remove(visit.id, missing);
+  sniff_others(visit, others);
+}
+
+void Crawler::sniff_others(const Visit& visit, std::span<const ListedFile* const> others) {
+  std::uint64_t digest = 0;
+  for (const ListedFile* file : others) {
+    digest += digest_of(*file);
+  }
+
+  if (digest != catalog_.folders()[visit.id].others) {
+    for (const ListedFile* file : others) {
+      const Scent scent = sniff(open_quietly(visit.descriptor.get(), file->name.c_str()));
+      // A change of permissions changes the digest; the end of any other failure does not.
+      if (scent == Scent::kPicture || (scent == Scent::kUnreadable && errno != EACCES)) {
+        backlog_.add_file(join(visit.path, file->name), {.since = visit.look.since});
+        digest -= digest_of(*file);
+      }
+    }
+  }
+  catalog_.folders().change(visit.id, [&](Folder& folder) {
+    folder.others = digest;
+    folder.is_imported = 0;
+  });
+}
+
+void Crawler::compare_folders(const Visit& visit, const Listing& listing) {
+  FolderCatalog& folders = catalog_.folders();
+  std::vector<FolderId> missing;
+  for (const auto& [name, id] : folders.children(visit.id)) {
+    if (!std::ranges::binary_search(listing.folders, name) &&
+        !exclusions_.excludes(visit.path, name) &&
+        !(visit.is_borrowed && folders.leads_to_imports(id))) {
+      missing.push_back(id);
+    }
+  }
+  for (const FolderId id : missing) {
+    const std::string path = join(visit.path, folders[id].name);
+    // A desktop removes the mount point along with the drive.
+    const bool may_return = folders[id].is_mount != 0 || roots_.by_path.contains(path);
+    set_presence(folders, id, may_return ? Presence::kOffline : Presence::kGone);
+    watcher_.forget(path);
+  }
+
+  for (const std::string& name : listing.folders) {
+    const std::string path = join(visit.path, name);
+    const bool is_watched = watcher_.follows(path) && folders.child(visit.id, name);
+    if (visit.look.descent >= (is_watched ? Descent::kAll : Descent::kUnwatched)) {
+      backlog_.add_folder(path, {visit.look.since, Descent::kAll});
+    }
+  }
+}
+
+}  // namespace akind

@@ -1,0 +1,54 @@
+#pragma once
+
+#include <string>
+
+#include "daemon/ingest/catalog.hpp"
+#include "daemon/watch/backlog.hpp"
+#include "daemon/watch/listing.hpp"
+#include "daemon/watch/roots.hpp"
+#include "daemon/watch/watcher.hpp"
+
+namespace akind {
+
+/// Whether a row still says all there is to say of the file that has `stamp`.
+bool is_current(const Facts& facts, const Stamp& stamp, bool stable_inodes);
+
+/// Brings the catalog in line with one folder on disk, and puts what needs a closer look in the
+/// backlog. Events, restarts, overflows and polling all end up here.
+class Crawler {
+ public:
+  Crawler(Catalog& catalog, const Roots& roots, const Exclusions& exclusions, Backlog& backlog,
+          Watcher& watcher)
+      : catalog_(catalog),
+        roots_(roots),
+        exclusions_(exclusions),
+        backlog_(backlog),
+        watcher_(watcher) {}
+
+  void look(const std::string& path, FolderLook look);
+
+ private:
+  /// A folder being looked at.
+  struct Visit {
+    const std::string& path;
+    FolderLook look;
+    bool is_root;
+    bool is_borrowed;
+    Descriptor descriptor;
+    Volume volume;
+    FolderId id;
+  };
+
+  void look_at_absent(const Visit& visit, int cause);
+  void compare_files(const Visit& visit, const Listing& listing);
+  void sniff_others(const Visit& visit, std::span<const ListedFile* const> others);
+  void compare_folders(const Visit& visit, const Listing& listing);
+
+  Catalog& catalog_;
+  const Roots& roots_;
+  const Exclusions& exclusions_;
+  Backlog& backlog_;
+  Watcher& watcher_;
+};
+
+}  // namespace akind

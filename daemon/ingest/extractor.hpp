@@ -1,0 +1,64 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "daemon/index/entry.hpp"
+
+namespace akind {
+
+/// Equal for two builds only when their signatures may be compared.
+std::uint64_t extractor_version();
+
+/// Differs between releases, one of which may read a file that the other could not.
+std::uint64_t release_version();
+
+enum class Task : std::uint32_t {
+  /// Hash the bytes and decode nothing.
+  kDigest,
+  kSign,
+  kDigestAndSign,
+  kThumbnail,
+};
+
+/// What a decoder process is asked, with the file's descriptor attached.
+struct Job {
+  Task task = Task::kDigest;
+  /// The longer side of a thumbnail.
+  std::uint32_t side = 0;
+};
+
+/// What came of a job. Unless the state is kSigned, only the reason counts.
+struct Reading {
+  /// The part of fixed size, which a decoder sends first.
+  struct Head {
+    Content content{};
+    sig::Size size;
+    /// Of the signature, the thumbnail or the reason that follows.
+    std::uint32_t length = 0;
+    State state = State::kSigned;
+    sig::Format format = sig::Format::kNone;
+    std::uint8_t quality = 0;
+    std::uint8_t is_picture = 1;
+  };
+
+  static Reading failure(State state, std::string reason);
+
+  Head head;
+  std::string body;
+
+  bool failed() const { return head.state != State::kSigned; }
+
+  /// Sets the size, format, quality and signature of `entry` from a signed reading.
+  void fill(Entry& entry) const;
+};
+
+/// A signature with no padding, as decoders send it and exports hold it.
+std::string pack(const Signature& signature);
+inline constexpr std::size_t kPackedBytes = sizeof(sig::Appearance) + sizeof(sig::CopySignature);
+/// `packed` must be kPackedBytes long.
+Signature unpack(std::string_view packed);
+
+}  // namespace akind

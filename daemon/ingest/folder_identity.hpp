@@ -1,0 +1,27 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "daemon/ingest/folder_catalog.hpp"
+#include "daemon/watch/stamp.hpp"
+
+namespace akind {
+
+/// A directory as it was just found on disk.
+struct Sighting {
+  const std::string& path;
+  FileStatus status;
+  Volume volume;
+  bool is_root = false;
+  bool is_empty = false;
+};
+
+/// The record for a directory, made present at its path. That is its own record if it has one,
+/// wherever that was, so that a move or a remount carries all its rows along. A record that it
+/// displaces goes offline if it may only be unmounted or covered.
+FolderId identify(FolderCatalog& folders, const Sighting& sighting);
+
+void set_presence(FolderCatalog& folders, std::optional<FolderId> id, Presence presence);
+
+}  // namespace akind

@@ -1,0 +1,274 @@
+#include "daemon/ingest/indexer.hpp"
+
+#include <fmt/format.h>
+#include <sys/eventfd.h>
+
+#include <algorithm>
+
+#include "daemon/paths.hpp"
+#include "daemon/priority.hpp"
+
+namespace akind {
+namespace {
+
+using namespace std::chrono_literals;
+
+// After a failure, such as a full disk, the pause before the next try doubles between these.
+constexpr Clock::duration kFirstRetry = 500ms;
+constexpr Clock::duration kSlowestRetry = 8s;
+
+// How often a busy indexer looks whether a waiter is served, and how often a waiter says so.
+constexpr auto kReportInterval = 20ms;
+constexpr auto kProgressInterval = 100ms;
+
+std::vector<std::string> polled_roots(const Watcher& watcher, const Roots& roots) {
+  std::vector<std::string> found;
+  for (const auto& [path, root] : roots.by_path) {
+    if (watcher.polled().contains(path) || !below(watcher.polled(), path).empty()) {
+      found.push_back(path);
+    }
+  }
+  return found;
+}
+
+}  // namespace
+
+Indexer::Indexer(Disk& disk, const std::filesystem::path& folder, Config config)
+    : config_(std::move(config)),
+      exclusions_(config_.exclude),
+      store_(disk, folder, exclusions_),
+      pipeline_(store_, config_, exclusions_),
+      check_running_([this] {
+        if (is_stopping_) {
+          throw Stopping();
+        }
+      }),
+      upkeep_(store_, pipeline_, check_running_),
+      wakeup_(checked(eventfd(0, EFD_NONBLOCK | EFD_CLOEXEC), "start indexing")) {
+  pipeline_.restart();
+  report(false);
+  thread_ = std::thread([this] { run(); });
+}
+
+void Indexer::stop() {
+  if (thread_.joinable()) {
+    is_stopping_ = true;
+    wake();
+    thread_.join();
+  }
+}
+
+Activity Indexer::activity() const {
+  const std::lock_guard lock(mutex_);
+  return activity_;
+}
+
+void Indexer::write(const std::function<void(Writer&)>& change) {
+  std::packaged_task<void()> task([&] {
+    check_running_();
+    Writer writer{store_, pipeline_, upkeep_, exclusions_, check_running_};
+    change(writer);
+    report(false);
+  });
+  std::future<void> done = task.get_future();
+  {
+    const std::lock_guard lock(mutex_);
+    if (!takes_changes_) {
+      throw Stopping();
+    }
+    changes_.push_back(std::move(task));
+  }
+  wake();
+  done.get();
+}
+
+void Indexer::settle(std::vector<std::string> folders,
+                     const std::function<void(std::uint64_t, std::uint64_t)>& on_progress) {
+  const auto waiter = std::make_shared<Waiter>();
+  waiter->folders = std::move(folders);
+  std::future<void> settled = waiter->settled.get_future();
+  write([&](Writer& /*writer*/) {
+    waiter->epoch = pipeline_.catch_up(waiter->folders);
+    waiters_.push_back(waiter);
+    retry_at_ = {};
+  });
+
+  std::uint64_t done = 0;
+  for (Activity before = activity();
+       settled.wait_for(kProgressInterval) != std::future_status::ready;) {
+    const Activity now = activity();
+    done += now.files_done - std::exchange(before, now).files_done;
+    on_progress(done, done + now.files_left);
+  }
+  settled.get();
+}
+
+void Indexer::report_damage(std::uint64_t generation, const std::string& damage) {
+  write([&](Writer& /*writer*/) {
+    if (generation == store_.snapshot()->generation()) {
+      damage_ = damage;
+      rebuild();
+    }
+  });
+}
+
+void Indexer::run() {
+  yield_to_queries();
+  for (bool is_first = true; !is_stopping_; is_first = false) {
+    try {
+      if (!is_first) {
+        sleep();
+      }
+      run_changes();
+      if (stalled_by_.empty() || Clock::now() >= retry_at_) {
+        step();
+      }
+    } catch (const DamagedIndex& error) {
+      damage_ = error.what();
+    } catch (const Stopping&) {
+      break;
+    } catch (const std::exception& error) {
+      stall(error);
+    }
+  }
+
+  {
+    const std::lock_guard lock(mutex_);
+    takes_changes_ = false;
+  }
+  run_changes();
+  for (const auto& waiter : waiters_) {
+    waiter->settled.set_exception(std::make_exception_ptr(Stopping()));
+  }
+  pipeline_.pause();
+  try {
+    pipeline_.commit();
+  } catch (const std::exception& error) {
+    fmt::print(stderr, "akind: {}; the next start will read those files again\n", error.what());
+  }
+}
+
+void Indexer::sleep() {
+  const bool is_stalled = !stalled_by_.empty();
+  std::vector<pollfd> sources = pipeline_.sources(!is_stalled);
+  sources.push_back({is_stalled ? -1 : upkeep_.alarm(), POLLIN, 0});
+  sources.push_back({wakeup_.get(), POLLIN, 0});
+
+  const auto now = Clock::now();
+  std::optional<Clock::time_point> due = pipeline_.next_due();
+  if (is_stalled || !damage_.empty() || upkeep_.has_more()) {
+    due = is_stalled ? retry_at_ : now;
+  } else if (!waiters_.empty()) {
+    due = earliest({due, last_report_ + kReportInterval});
+  }
+  const auto wait =
+      std::chrono::ceil<std::chrono::milliseconds>(std::max(due.value_or(now), now) - now);
+  poll(sources.data(), sources.size(), due ? static_cast<int>(wait.count()) : -1);
+
+  if (eventfd_t ignored = 0; sources.back().revents != 0) {
+    eventfd_read(wakeup_.get(), &ignored);
+  }
+  pipeline_.listen(sources);
+}
+
+void Indexer::run_changes() {
+  std::unique_lock lock(mutex_);
+  auto changes = std::exchange(changes_, {});
+  lock.unlock();
+  for (auto& change : changes) {
+    change();
+  }
+}
+
+void Indexer::rebuild() {
+  pipeline_.restart();
+  pending_ = pipeline_.pending();
+  store_.rebuild(damage_);
+  damage_.clear();
+  renew_waiters();
+}
+
+/// After a restart, whoever waits must wait for the new crawl too.
+void Indexer::renew_waiters() {
+  for (const auto& waiter : waiters_) {
+    waiter->epoch = pipeline_.catch_up({});
+  }
+}
+
+void Indexer::step() {
+  if (!damage_.empty()) {
+    rebuild();
+  }
+  upkeep_.prepare();
+  if (!stalled_by_.empty()) {
+    pipeline_.commit();
+    pipeline_.restart();
+    stalled_by_.clear();
+    renew_waiters();
+  }
+
+  pipeline_.work(preferred_);
+  upkeep_.run();
+  if (pipeline_.is_idle() || Clock::now() >= last_report_ + kReportInterval) {
+    report(true);
+  }
+  pending_ = pipeline_.pending();
+}
+
+void Indexer::stall(const std::exception& error) {
+  const bool again = Clock::now() < retry_at_ + kSlowestRetry;
+  retry_delay_ = again ? std::clamp(2 * retry_delay_, kFirstRetry, kSlowestRetry) : kFirstRetry;
+  retry_at_ = Clock::now() + retry_delay_;
+  stalled_by_ = fmt::format("indexing is paused, and will resume by itself: {}", error.what());
+  pipeline_.pause();
+  report(false);
+
+  for (const auto& waiter : std::exchange(waiters_, {})) {
+    waiter->settled.set_exception(std::make_exception_ptr(std::runtime_error(stalled_by_)));
+  }
+}
+
+void Indexer::report(bool commit_for_waiters) {
+  // A waiter that only this list holds has been given up.
+  std::erase_if(waiters_, [](const auto& waiter) { return waiter.use_count() == 1; });
+  const auto served = std::ranges::partition(waiters_, [&](const auto& waiter) {
+    return !commit_for_waiters || std::ranges::any_of(waiter->folders, [&](const auto& folder) {
+      return pipeline_.holds(waiter->epoch, folder);
+    });
+  });
+  if (!served.empty()) {
+    pipeline_.commit();
+    upkeep_.run();
+  }
+
+  Activity activity{pipeline_.decoded(), pipeline_.files_done(), pipeline_.files_left(),
+                    polled_roots(pipeline_.watcher(), store_.roots()), store_.problems()};
+  for (const std::string& problem :
+       {stalled_by_, upkeep_.problem(), pipeline_.watcher().problem()}) {
+    if (!problem.empty()) {
+      activity.problems.push_back(problem);
+    }
+  }
+  {
+    const std::lock_guard lock(mutex_);
+    std::swap(activity_, activity);
+  }
+  pending_ = std::max<std::size_t>(pipeline_.pending(), stalled_by_.empty() ? 0 : 1);
+  last_report_ = Clock::now();
+
+  for (const auto& waiter : served) {
+    waiter->settled.set_value();
+  }
+  waiters_.erase(served.begin(), served.end());
+  preferred_.clear();
+  for (const auto& waiter : waiters_) {
+    std::ranges::copy_if(waiter->folders, std::back_inserter(preferred_),
+                         [](const std::string& folder) { return folder != "/"; });
+  }
+}
+
+void Indexer::wake() {
+  eventfd_write(wakeup_.get(), 1);
+}
+
+}  // namespace akind

@@ -1,0 +1,61 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <string>
+
+#include "daemon/descriptor.hpp"
+#include "daemon/ingest/pipeline.hpp"
+
+namespace akind {
+
+/// What keeps the index small, private and sound over the years, done when the pipeline has a
+/// quiet moment: dropping the rows of folders that went, erasing, compacting and verifying.
+class Upkeep {
+ public:
+  /// `on_progress` is called during a rewrite, and may throw to give up.
+  Upkeep(Store& store, Pipeline& pipeline, std::function<void()> on_progress);
+
+  /// Readable when a job that goes by the calendar is due; run() clears that.
+  int alarm() const { return alarm_.get(); }
+  /// Whether run() should be called again without waiting for anything.
+  bool has_more() const;
+
+  /// Makes the index fit to add to. Call it before each step of the pipeline.
+  void prepare();
+  void run();
+
+  /// Rewrites the index without what was deleted or lies outside the roots.
+  void erase_now();
+
+  /// Why the last compaction failed, if it did.
+  const std::string& problem() const { return problem_; }
+
+ private:
+  void expire_borrowed();
+  void sweep();
+  void compact_if_due();
+  void verify_some(std::size_t rows);
+  void set_alarm();
+
+  Store& store_;
+  Pipeline& pipeline_;
+  std::function<void()> on_progress_;
+  Descriptor alarm_;
+  /// The view that the last round left. While that is the present one there is nothing new to do.
+  std::weak_ptr<const View> tidied_;
+  /// The view whose dead rows were last counted while the pipeline was busy.
+  std::weak_ptr<const View> counted_;
+  std::optional<std::int64_t> alarm_at_;
+  bool must_erase_ = false;
+  std::int64_t no_compaction_before_ = 0;
+  std::string problem_;
+  /// Only what was in the file at the start is verified: the rest was written since.
+  std::uint64_t opened_generation_;
+  std::size_t opened_rows_;
+  std::size_t verified_rows_ = 0;
+};
+
+}  // namespace akind
