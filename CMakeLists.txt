@@ -14,6 +14,7 @@ include(tools/cmake/Dependencies.cmake)
 add_subdirectory(libsig)
 add_subdirectory(client)
 add_subdirectory(daemon)
+add_subdirectory(systemd)
 
 if(AKIN_TESTS)
   enable_testing()

@@ -1,0 +1,17 @@
+add_compile_definitions(AKIN_VERSION="${PROJECT_VERSION}")
+# None of this is a hot loop, and it compiles markedly faster so.
+add_compile_options($<$<CONFIG:Release>:-O2>)
+
+find_package(tomlplusplus REQUIRED)
+akin_library(akind-process config.cpp priority.cpp)
+target_link_libraries(akind-process PRIVATE fmt::fmt tomlplusplus::tomlplusplus)
+
+add_subdirectory(watch)
+add_subdirectory(index)
+add_subdirectory(ingest)
+add_subdirectory(serve)
+
+pkg_check_modules(systemd REQUIRED IMPORTED_TARGET libsystemd)
+add_executable(akind instance_lock.cpp main.cpp)
+target_link_libraries(akind PRIVATE akind-decoder akind-serve PkgConfig::systemd)
+install(TARGETS akind)

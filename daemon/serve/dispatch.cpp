@@ -1,0 +1,98 @@
+#include "daemon/serve/dispatch.hpp"
+
+#include <fcntl.h>
+#include <fmt/format.h>
+
+namespace akind {
+namespace {
+
+constexpr const char* kOwnProgram = "/proc/self/exe";
+
+std::string error_line(akin::ErrorCode code, const std::string& reason) {
+  return akin::wire::error_line({code, reason});
+}
+
+}  // namespace
+
+Dispatcher::Dispatcher(const akin::Places& places, Config config, Indexer& indexer,
+                       std::function<void()> stop)
+    : places_(places),
+      config_(std::move(config)),
+      indexer_(indexer),
+      stop_(std::move(stop)),
+      program_(open(kOwnProgram, O_PATH | O_CLOEXEC)),
+      program_path_(std::filesystem::read_symlink(kOwnProgram)),
+      build_(akin::wire::build_time(kOwnProgram)) {}
+
+void Dispatcher::converse(Connection& connection) {
+  try {
+    for (bool is_first = true; !connection.keeps_open(); is_first = false) {
+      Caller caller(connection);
+      std::string reply;
+      try {
+        const auto line = connection.read_line();
+        if (!line) {
+          return;
+        }
+        reply = answer(*line, is_first, connection, caller);
+      } catch (const akin::Error& error) {
+        reply = akin::wire::error_line(error);
+      } catch (const Stopping& error) {
+        reply = error_line(akin::ErrorCode::kStopping, error.what());
+      } catch (const HungUp&) {
+        return;
+      } catch (const std::exception& error) {
+        reply = error_line(akin::ErrorCode::kFailed, error.what());
+      }
+      caller.finish(reply);
+    }
+  } catch (const HungUp&) {
+    // Nobody is left to tell.
+  }
+  if (connection.keeps_open()) {
+    stop_();
+  }
+}
+
+std::string Dispatcher::answer(std::string_view line, bool is_first, Connection& connection,
+                               Caller& caller) {
+  const akin::Request request = akin::wire::parse_request(line, build_);
+  if (is_first && !std::holds_alternative<akin::Stop>(request) && is_superseded()) {
+    connection.keep_open();
+    throw Stopping();
+  }
+
+  const std::uint64_t generation = indexer_.view()->snapshot->generation();
+  Context context{indexer_, decoders_, caller, places_.data};
+  const auto run = [&]<typename Request>(const Request& typed) {
+    if constexpr (std::is_same_v<Request, akin::Stop>) {
+      connection.keep_open();
+      return akin::wire::result_line(akin::Done{});
+    } else if constexpr (requires { handle(typed, context); }) {
+      return akin::wire::result_line(handle(typed, context));
+    } else {
+      return error_line(akin::ErrorCode::kFailed, "this daemon has no such request");
+    }
+  };
+  try {
+    return std::visit(run, request);
+  } catch (const DamagedIndex& error) {
+    indexer_.report_damage(generation, error.what());
+    throw akin::Error(
+        akin::ErrorCode::kDamagedIndex,
+        fmt::format("the index is damaged ({}) and is being rebuilt; run `akin wait`, "
+                    "then try again",
+                    error.what()));
+  }
+}
+
+/// Whether a daemon started now would be another program, or have other settings. A mistake in the
+/// settings throws, so that the user hears of it at once and this daemon goes on watching.
+bool Dispatcher::is_superseded() const {
+  const auto program = status_of(program_.get());
+  const bool is_replaced =
+      program && program->links == 0 && access(program_path_.c_str(), X_OK) == 0;
+  return Config::read(places_.config) != config_ || is_replaced;
+}
+
+}  // namespace akind

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+
+#include "akin/places.hpp"
+#include "daemon/serve/connection.hpp"
+#include "daemon/serve/handlers.hpp"
+
+namespace akind {
+
+/// Answers the requests of connections, and turns whatever goes wrong with one into its error line.
+class Dispatcher {
+ public:
+  /// `stop` asks the daemon to exit, and may be called from any thread.
+  Dispatcher(const akin::Places& places, Config config, Indexer& indexer,
+             std::function<void()> stop);
+
+  /// Returns when the client is done. Any number of threads may call it.
+  void converse(Connection& connection);
+
+ private:
+  std::string answer(std::string_view line, bool is_first, Connection& connection, Caller& caller);
+  bool is_superseded() const;
+
+  const akin::Places& places_;
+  const Config config_;
+  Indexer& indexer_;
+  std::function<void()> stop_;
+  ExampleDecoders decoders_;
+  Descriptor program_;
+  std::string program_path_;
+  std::int64_t build_;
+};
+
+}  // namespace akind

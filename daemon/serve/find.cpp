@@ -1,0 +1,155 @@
+#include <algorithm>
+#include <map>
+
+#include "daemon/serve/examples.hpp"
+#include "daemon/serve/handlers.hpp"
+#include "daemon/serve/named_folders.hpp"
+#include "daemon/serve/refusal.hpp"
+#include "daemon/serve/search.hpp"
+
+namespace akind {
+namespace {
+
+// More than a person picks, and few enough that a query stays quick.
+constexpr std::size_t kMostExamples = 1000;
+
+// Only so many matches have their signatures verified as well as their names: the rest would cost
+// more than the search, and the whole index is verified at each start.
+constexpr std::size_t kMatchesVerified = 50;
+
+/// The matches of a search, less the rows that are an example or an earlier match over again.
+class Matches {
+ public:
+  Matches(const Snapshot& snapshot, std::span<const std::string> examples)
+      : snapshot_(snapshot), examples_(examples) {}
+
+  void add(Hit hit) {
+    std::string path = snapshot_.path(hit.row);
+    if (matches_.size() < kMatchesVerified) {
+      snapshot_.verify(hit.row);
+    }
+    // The row of an example that has changed since it was indexed.
+    if (std::ranges::find(examples_, path) != examples_.end()) {
+      return;
+    }
+
+    const Facts& facts = snapshot_.facts(hit.row);
+    const auto [earlier, is_first] =
+        by_inode_.try_emplace({facts.stamp.inode, facts.content[0]}, matches_.size(), hit.row);
+    if (!is_first && is_same_file(facts, snapshot_.facts(earlier->second.second))) {
+      akin::Path& shown = matches_[earlier->second.first].path;
+      shown = std::min(shown.native(), path);
+      return;
+    }
+    matches_.push_back(
+        {file_of(std::move(path), facts), hit.relation, hit.score, std::move(hit.differences)});
+  }
+
+  std::size_t size() const { return matches_.size(); }
+
+  std::vector<akin::Match> take(std::size_t count) {
+    // Rows come in the order that the decoders finished, which differs from run to run.
+    const auto is_identical = [](const akin::Match& match) {
+      return match.relation == akin::Relation::kIdentical;
+    };
+    std::sort(matches_.begin(), std::ranges::find_if_not(matches_, is_identical),
+              [](const akin::Match& a, const akin::Match& b) { return a.path < b.path; });
+    matches_.resize(std::min(count, matches_.size()));
+    return std::move(matches_);
+  }
+
+ private:
+  const Snapshot& snapshot_;
+  std::span<const std::string> examples_;
+  std::vector<akin::Match> matches_;
+  /// The place and the row of the first match with each inode and content.
+  std::map<std::pair<std::uint64_t, std::uint64_t>, std::pair<std::size_t, Row>> by_inode_;
+};
+
+void check_limits(const akin::Find& request) {
+  if (request.examples.empty()) {
+    refuse(akin::ErrorCode::kBadRequest, "find needs at least one example");
+  }
+  if (request.examples.size() + request.unlike.size() > kMostExamples) {
+    refuse(akin::ErrorCode::kTooLarge,
+           "one query takes {} examples at most; --each makes a query of each", kMostExamples);
+  }
+  if (request.count == 0 || request.count > akin::kMaxCount) {
+    refuse(akin::ErrorCode::kBadRequest, "the count of matches must be from 1 to {}",
+           akin::kMaxCount);
+  }
+}
+
+/// An example is never its own match, under any of its names.
+void leave_out(const Snapshot& snapshot, const Entry& example, const std::string& path,
+               sig::RowSet& among) {
+  for (const Row row :
+       snapshot.rows_with(column::kContentKey, content_key(example.facts.content))) {
+    const bool is_imported = snapshot.facts(row).stamp.inode == 0;
+    if (is_same_file(snapshot.facts(row), example.facts) ||
+        (is_imported && snapshot.path(row) == path)) {
+      among.erase(row);
+    }
+  }
+}
+
+}  // namespace
+
+akin::Answer handle(const akin::Find& request, Context& context) {
+  check_limits(request);
+  const std::optional<sig::Ranking> ranking = parse_ranking(request.by);
+
+  // Examples first: a mistyped name should not wait for a folder to be indexed.
+  akin::Answer answer;
+  answer.pending = context.indexer.pending();
+  std::shared_ptr<const View> view = context.indexer.view();
+  std::vector<std::string> paths;
+  std::vector<Entry> entries;
+  for (const auto* examples : {&request.examples, &request.unlike}) {
+    for (const akin::Example& example : *examples) {
+      Subject subject = read_example(example, *view, context);
+      paths.push_back(std::move(subject.path));
+      entries.push_back(std::move(subject.entry));
+      context.caller.progress("reading", entries.size(),
+                              request.examples.size() + request.unlike.size());
+    }
+  }
+
+  NamedFolders folders;
+  if (request.in.empty()) {
+    require_pictures(*view);
+  } else {
+    folders = name_folders(request.in, request.wait ? Await::kBorrowed : Await::kNothing, context);
+    answer.pending = context.indexer.pending();
+    const auto model = std::exchange(view, context.indexer.view())->model;
+    for (Entry& entry : model == view->model ? std::span<Entry>() : entries) {
+      entry.codes = view->model->encode(entry.signature.appearance.descriptor);
+    }
+  }
+
+  sig::RowSet among = view->within(folders.paths);
+  for (std::size_t at = 0; at < entries.size(); ++at) {
+    leave_out(*view->snapshot, entries[at], paths[at], among);
+  }
+
+  // Nearly always one round. Each that finds too few, for hard links among them, asks for more.
+  const std::size_t liked = request.examples.size();
+  const Query query{std::span(entries).first(liked), std::span(entries).subspan(liked), ranking};
+  for (std::size_t count = request.count;; count *= 2) {
+    std::vector<Hit> hits = search(*view, query, count, among);
+    Matches matches(*view->snapshot, paths);
+    for (Hit& hit : hits) {
+      matches.add(std::move(hit));
+    }
+    if (matches.size() >= request.count || hits.size() < count) {
+      answer.matches = matches.take(request.count);
+      break;
+    }
+  }
+
+  answer.examples.assign(paths.begin(), paths.begin() + liked);
+  answer.borrowed = std::move(folders.borrowed);
+  return answer;
+}
+
+}  // namespace akind

@@ -1,0 +1,121 @@
+#include "daemon/serve/search.hpp"
+
+#include <algorithm>
+#include <unordered_map>
+
+namespace akind {
+namespace {
+
+std::vector<Row> rows_identical_to(const Snapshot& snapshot, const Facts& facts) {
+  std::vector<Row> rows = snapshot.rows_with(column::kContentKey, content_key(facts.content));
+  std::erase_if(rows, [&](Row row) { return snapshot.facts(row).content != facts.content; });
+  return rows;
+}
+
+/// Takes up to `count` identical files and then copies out of `among`.
+std::vector<Hit> take_same_pictures(const Snapshot& snapshot, std::span<const Entry> examples,
+                                    std::size_t count, sig::RowSet& among) {
+  std::vector<Hit> hits;
+  for (const Entry& example : examples) {
+    for (const Row row : rows_identical_to(snapshot, example.facts)) {
+      if (among.contains(row) && hits.size() < count) {
+        hits.push_back({row, akin::Relation::kIdentical, 1, {}});
+        among.erase(row);
+      }
+    }
+  }
+
+  const std::size_t identical = hits.size();
+  for (const Entry& example : identical < count ? examples : examples.first(0)) {
+    for (sig::Copy& copy :
+         sig::find_copies(snapshot.copies(), example.signature.copy, count - identical, among)) {
+      snapshot.verify(copy.row, Part::kSignature);
+      hits.push_back({copy.row, akin::Relation::kCopy, copy.verdict.score,
+                      std::move(copy.verdict.differences)});
+      among.erase(copy.row);
+    }
+  }
+  std::ranges::stable_sort(std::span(hits).subspan(identical), std::greater(), &Hit::score);
+  hits.resize(std::min(hits.size(), count));
+  return hits;
+}
+
+template <typename Convert>
+auto each_as(std::span<const Entry> entries, Convert convert) {
+  std::vector<decltype(convert(entries.front()))> converted(entries.size());
+  std::ranges::transform(entries, converted.begin(), convert);
+  return converted;
+}
+
+std::vector<Hit> search_best(const View& view, const Query& query, std::size_t count,
+                             sig::RowSet& among) {
+  std::vector<Hit> hits = take_same_pictures(*view.snapshot, query.like, count, among);
+  if (hits.size() < count) {
+    const auto codes = [](const Entry& entry) { return entry.codes; };
+    for (const sig::LookAlike& alike :
+         sig::look_alikes(*view.model, view.snapshot->codes(), each_as(query.like, codes),
+                          each_as(query.unlike, codes), count - hits.size(), among)) {
+      hits.push_back({alike.row, akin::Relation::kSimilar, alike.score, {}});
+    }
+  }
+  return hits;
+}
+
+std::vector<Hit> search_by(const View& view, const Query& query, std::size_t count,
+                           sig::RowSet& among) {
+  const auto codes = [](const Entry& entry) {
+    return sig::ShortCodes{entry.signature.appearance.properties, entry.codes.hash};
+  };
+  const auto ranked =
+      sig::rank(*query.ranking, view.snapshot->short_codes(), each_as(query.like, codes),
+                each_as(query.unlike, codes), count, among);
+
+  // The order is the ranking's, but a match is still called what it is.
+  sig::RowSet matches(among.rows(), false);
+  for (const sig::Ranked& match : ranked) {
+    matches.insert(match.row);
+  }
+  std::unordered_map<Row, Hit> same;
+  for (Hit& hit : take_same_pictures(*view.snapshot, query.like, ranked.size(), matches)) {
+    same[hit.row] = std::move(hit);
+  }
+
+  std::vector<Hit> hits(ranked.size());
+  std::ranges::transform(ranked, hits.begin(), [&](const sig::Ranked& match) {
+    const auto found = same.find(match.row);
+    Hit hit = found == same.end() ? Hit{} : std::move(found->second);
+    hit.row = match.row;
+    hit.score = match.score;
+    return hit;
+  });
+  return hits;
+}
+
+}  // namespace
+
+std::optional<sig::Ranking> parse_ranking(const std::string& text) {
+  if (text.empty() || text == "default") {
+    return std::nullopt;
+  }
+  auto ranking = sig::Ranking::parse(text);
+  if (!ranking) {
+    throw akin::Error(akin::ErrorCode::kBadRanking, ranking.error());
+  }
+  return std::move(*ranking);
+}
+
+std::vector<Hit> search(const View& view, const Query& query, std::size_t count,
+                        sig::RowSet among) {
+  for (const Entry& unwanted : query.unlike) {
+    for (const Row row : rows_identical_to(*view.snapshot, unwanted.facts)) {
+      among.erase(row);
+    }
+  }
+  if (among.empty()) {
+    return {};
+  }
+  return query.ranking ? search_by(view, query, count, among)
+                       : search_best(view, query, count, among);
+}
+
+}  // namespace akind

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+
+#include "daemon/descriptor.hpp"
+#include "daemon/serve/connection.hpp"
+
+namespace akind {
+
+/// Accepts this user's clients, and gives each a thread.
+class Server {
+ public:
+  /// It stops on SIGTERM and SIGINT, and when the file `lock` is deleted.
+  Server(Descriptor listener, const Descriptor& lock);
+  Server(const Server&) = delete;
+  Server& operator=(const Server&) = delete;
+  ~Server();
+
+  /// Returns once told to stop. Conversations go on until end_conversations().
+  void run(std::function<void(Connection&)> converse);
+
+  /// Any thread may call it.
+  void stop();
+
+  /// Winds every connection down, and waits a moment for their threads. Says whether all have
+  /// ended.
+  bool end_conversations();
+
+ private:
+  struct State;
+
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace akind
