@@ -5,9 +5,29 @@ set_source_files_properties(row_kernels.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSIO
 
 pkg_check_modules(codecs REQUIRED IMPORTED_TARGET lcms2 libexif libjpeg libpng)
 
-akin_library(sig-decode
-  color_profile.cpp decode.cpp jpeg.cpp jpeg_encoder.cpp jpeg_reader.cpp limits.cpp modules.cpp
-  orientation.cpp png.cpp source.cpp)
+# The codecs that are always loaded, and what they share with the modules.
+akin_library(sig-codecs
+  color_profile.cpp limits.cpp orientation.cpp png.cpp source.cpp
+  jpeg/block_finder.cpp jpeg/dc_picture.cpp jpeg/dc_terms.cpp jpeg/encoder.cpp jpeg/jpeg.cpp
+  jpeg/reader.cpp jpeg/scan_data.cpp jpeg/step_tables.cpp)
+target_link_libraries(sig-codecs PUBLIC sig-picture tl::expected PkgConfig::codecs fmt::fmt)
+
+akin_library(sig-decode decode.cpp modules.cpp)
 target_link_libraries(sig-decode
   PUBLIC sig-picture tl::expected
-  PRIVATE PkgConfig::codecs fmt::fmt)
+  PRIVATE sig-codecs ${CMAKE_DL_LIBS})
+
+# modules/NAME.cpp and its library, as lib/akin/NAME.so. See modules.hpp.
+function(akin_codec_module name package)
+  pkg_check_modules(${package} REQUIRED IMPORTED_TARGET ${package})
+  add_library(codec-${name} MODULE modules/${name}.cpp)
+  target_link_libraries(codec-${name} PRIVATE sig-codecs PkgConfig::${package})
+  set_target_properties(codec-${name} PROPERTIES
+    PREFIX "" OUTPUT_NAME ${name} LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/akin)
+  add_dependencies(sig-decode codec-${name})
+  install(TARGETS codec-${name} LIBRARY DESTINATION lib/akin)
+endfunction()
+
+akin_codec_module(heif libheif)
+akin_codec_module(raw libraw)
+akin_codec_module(vips vips)

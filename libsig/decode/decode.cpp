@@ -8,8 +8,9 @@
 #include <system_error>
 
 #include "libsig/decode/color_profile.hpp"
-#include "libsig/decode/jpeg.hpp"
+#include "libsig/decode/jpeg/jpeg.hpp"
 #include "libsig/decode/limits.hpp"
+#include "libsig/decode/modules.hpp"
 #include "libsig/decode/orientation.hpp"
 #include "libsig/decode/png.hpp"
 #include "libsig/decode/source.hpp"
@@ -23,20 +24,47 @@ tl::unexpected<DecodeError> unreadable(int error) {
   return refusal(kUnreadable, "cannot be read: " + std::generic_category().message(error));
 }
 
-StoredOrError run_codec(Format format, Source& source, std::uint32_t side) {
+/// Most RAW files are TIFF files by their first bytes. Corrects `format` for those.
+StoredOrError decode_raw_or_tiff(Format& format, Source& source, std::uint32_t side) {
+  StoredOrError raw = decode_in_module("raw", format, source, side);
+  if (raw) {
+    format = Format::kRaw;
+    return raw;
+  }
+
+  // The first picture in a RAW file that LibRaw cannot read is often a preview.
+  StoredOrError tiff = decode_in_module("vips", format, source, side);
+  return tiff || raw.error().cause == kUnsupported ? tiff : raw;
+}
+
+StoredOrError run_codec(Format& format, Source& source, std::uint32_t side) {
   switch (format) {
     case Format::kJpeg:
       return decode_jpeg(source, side);
     case Format::kPng:
       return decode_png(source, side);
-    default:
-      return refusal(kUnsupported, "is in a format that akin does not read");
+    case Format::kHeic:
+    case Format::kAvif:
+      return decode_in_module("heif", format, source, side);
+    case Format::kGif:
+    case Format::kWebp:
+    case Format::kBmp:
+    case Format::kJpegXl:
+      return decode_in_module("vips", format, source, side);
+    case Format::kRaw:
+      return decode_in_module("raw", format, source, side);
+    case Format::kTiff:
+      return decode_raw_or_tiff(format, source, side);
+    case Format::kNone:
+    case Format::kUnsupported:
+      break;
   }
+  return refusal(kUnsupported, "is in a format that akin does not read");
 }
 
 tl::expected<Decoded, DecodeError> decode_source(Source& source, std::uint32_t side) {
   std::array<std::uint8_t, kSniffBytes> start{};
-  const Format format = sniff(std::as_bytes(std::span(start).first(source.read(0, start))));
+  Format format = sniff(std::as_bytes(std::span(start).first(source.read(0, start))));
   if (format == Format::kNone) {
     return refusal(kNotAPicture, source.size() == 0 ? "is empty" : "is not a picture");
   }

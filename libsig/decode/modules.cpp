@@ -1,5 +1,9 @@
 #include "libsig/decode/modules.hpp"
 
+#include <dlfcn.h>
+
+#include <string>
+
 namespace sig {
 
 const std::filesystem::path& module_folder() {
@@ -7,6 +11,18 @@ const std::filesystem::path& module_folder() {
   static const std::filesystem::path folder =
       std::filesystem::read_symlink("/proc/self/exe").parent_path().parent_path() / "lib/akin";
   return folder;
+}
+
+StoredOrError decode_in_module(const char* name, Format format, Source& source,
+                               std::uint32_t side) {
+  // Never closed: the libraries keep threads and caches.
+  void* module = dlopen((module_folder() / name).concat(".so").c_str(), RTLD_LAZY | RTLD_LOCAL);
+  const void* symbol = module == nullptr ? nullptr : dlsym(module, kCodecSymbol);
+  if (symbol == nullptr) {
+    return refusal(DecodeError::Cause::kUnsupported,
+                   std::string("needs a codec that does not load: ") + dlerror());
+  }
+  return (*static_cast<const Codec*>(symbol))(format, source, side);
 }
 
 }  // namespace sig

@@ -98,6 +98,30 @@ void flatten_on_white(const std::uint8_t* HWY_RESTRICT rgba, std::size_t pixels,
   }
 }
 
+/// Also left to the compiler.
+void ycbcr_to_rgb(const std::uint8_t* HWY_RESTRICT luma, const std::uint8_t* HWY_RESTRICT blue,
+                  const std::uint8_t* HWY_RESTRICT red, std::size_t pixels,
+                  const YcbcrCoding& coding, std::uint8_t* HWY_RESTRICT rgb) {
+  const float black = coding.is_full_range ? 0 : 16;
+  const float luma_gain = coding.is_full_range ? 1 : 255.0F / 219;
+  const float chroma_gain = coding.is_full_range ? 1 : 255.0F / 224;
+  const float green_share = 1 - coding.red_share - coding.blue_share;
+  const float red_gain = 2 * (1 - coding.red_share) * chroma_gain;
+  const float blue_gain = 2 * (1 - coding.blue_share) * chroma_gain;
+  const float red_in_green = coding.red_share / green_share;
+  const float blue_in_green = coding.blue_share / green_share;
+
+  for (std::size_t pixel = 0; pixel < pixels; ++pixel) {
+    const float grey = (luma[pixel] - black) * luma_gain + 0.5F;
+    const float more_red = (red[pixel] - 128) * red_gain;
+    const float more_blue = (blue[pixel] - 128) * blue_gain;
+    const float less_green = more_red * red_in_green + more_blue * blue_in_green;
+    rgb[3 * pixel] = std::clamp(static_cast<int>(grey + more_red), 0, 255);
+    rgb[3 * pixel + 1] = std::clamp(static_cast<int>(grey - less_green), 0, 255);
+    rgb[3 * pixel + 2] = std::clamp(static_cast<int>(grey + more_blue), 0, 255);
+  }
+}
+
 }  // namespace sig::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
@@ -108,6 +132,7 @@ HWY_EXPORT(add_weighted);
 HWY_EXPORT(filter_across);
 HWY_EXPORT(round_to_bytes);
 HWY_EXPORT(flatten_on_white);
+HWY_EXPORT(ycbcr_to_rgb);
 
 void add_weighted(std::span<const std::uint8_t> samples, float weight, float* sums) {
   HWY_DYNAMIC_DISPATCH(add_weighted)(samples.data(), samples.size(), weight, sums);
@@ -123,6 +148,16 @@ void round_to_bytes(std::span<const float> values, std::uint8_t* result) {
 
 void flatten_on_white(std::span<const std::uint8_t> rgba, std::uint8_t* rgb) {
   HWY_DYNAMIC_DISPATCH(flatten_on_white)(rgba.data(), rgba.size() / 4, rgb);
+}
+
+std::vector<std::uint8_t> ycbcr_to_rgb(std::span<const std::uint8_t> luma,
+                                       std::span<const std::uint8_t> blue,
+                                       std::span<const std::uint8_t> red,
+                                       const YcbcrCoding& coding) {
+  std::vector<std::uint8_t> rgb(3 * luma.size());
+  HWY_DYNAMIC_DISPATCH(ycbcr_to_rgb)
+  (luma.data(), blue.data(), red.data(), luma.size(), coding, rgb.data());
+  return rgb;
 }
 
 }  // namespace sig

@@ -32,4 +32,20 @@ std::size_t Source::read(std::uint64_t offset, std::span<std::uint8_t> buffer) {
   return done;
 }
 
+std::size_t Cursor::read(void* buffer, std::size_t count) {
+  const std::size_t done = source.read(position, {static_cast<std::uint8_t*>(buffer), count});
+  position += done;
+  return done;
+}
+
+std::int64_t Cursor::seek(std::int64_t offset, int whence) {
+  const std::int64_t base =
+      whence == SEEK_SET ? 0 : (whence == SEEK_CUR ? position : source.size());
+  if (offset < -base || offset > INT64_MAX - base) {
+    return -1;
+  }
+  position = base + offset;
+  return position;
+}
+
 }  // namespace sig

@@ -31,4 +31,15 @@ class Source {
   int error_ = 0;
 };
 
+/// A position in a Source, for libraries that expect to read and seek.
+struct Cursor {
+  Source& source;
+  std::int64_t position = 0;
+
+  std::size_t read(void* buffer, std::size_t count);
+
+  /// As lseek: the new position, or -1.
+  std::int64_t seek(std::int64_t offset, int whence);
+};
+
 }  // namespace sig

@@ -36,9 +36,10 @@ inline tl::unexpected<DecodeError> refusal(DecodeError::Cause cause, std::string
   return tl::unexpected(DecodeError{cause, std::move(reason)});
 }
 
-/// `detail` is the codec's own message.
+/// `detail` is the codec's own message, of which the first line is kept.
 inline tl::unexpected<DecodeError> damaged(const std::string& detail) {
-  return refusal(DecodeError::Cause::kDamaged, "is damaged: " + detail);
+  return refusal(DecodeError::Cause::kDamaged,
+                 "is damaged: " + detail.substr(0, detail.find('\n')));
 }
 
 inline tl::unexpected<DecodeError> out_of_memory() {

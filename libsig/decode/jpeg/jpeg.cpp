@@ -1,11 +1,12 @@
-#include "libsig/decode/jpeg.hpp"
+#include "libsig/decode/jpeg/jpeg.hpp"
 
 #include <algorithm>
 #include <cmath>
 #include <numeric>
 
 #include "libsig/decode/color_profile.hpp"
-#include "libsig/decode/jpeg_reader.hpp"
+#include "libsig/decode/jpeg/dc_picture.hpp"
+#include "libsig/decode/jpeg/reader.hpp"
 #include "libsig/decode/limits.hpp"
 #include "libsig/decode/orientation.hpp"
 
@@ -13,15 +14,14 @@ namespace sig {
 namespace {
 
 /// The setting at which libjpeg would quantise brightness as coarsely as this file does.
-std::uint8_t quality_of(const jpeg_decompress_struct& info) {
-  const int slot = info.comp_info[0].quant_tbl_no;
-  if (slot < 0 || slot >= NUM_QUANT_TBLS || info.quant_tbl_ptrs[slot] == nullptr) {
+std::uint8_t quality_of(const JQUANT_TBL* brightness) {
+  if (brightness == nullptr) {
     return 0;
   }
 
   // The sum of the standard's example table, which is quality 50.
   constexpr double kStandardSum = 3688;
-  const auto& steps = info.quant_tbl_ptrs[slot]->quantval;
+  const auto& steps = brightness->quantval;
   const double percent = 100 * std::accumulate(steps, steps + DCTSIZE2, 0) / kStandardSum;
   const double quality = percent <= 100 ? 100 - percent / 2 : 5000 / percent;
   return static_cast<std::uint8_t>(std::clamp(std::lround(quality), 1L, 100L));
@@ -47,10 +47,40 @@ double coefficient_bytes_a_pixel(const jpeg_decompress_struct& info) {
   return sizeof(JCOEF) * blocks / (info.max_h_samp_factor * info.max_v_samp_factor);
 }
 
+bool has_precise_dc_terms(const jpeg_decompress_struct& info) {
+  for (int index = 0; index < info.num_components; ++index) {
+    const int missing_bits = info.coef_bits[index][0];
+    if (missing_bits < 0 || !is_dc_precise(*info.comp_info[index].quant_table, missing_bits)) {
+      return false;
+    }
+  }
+  return true;
+}
+
+/// Takes in the scans of a file that has several, and begins its output.
+bool start_after_scans(JpegReader& reader, bool needs_only_dc) {
+  jpeg_decompress_struct& info = reader.info();
+  info.buffered_image = TRUE;
+  if (!reader.attempt([&] { jpeg_start_decompress(&info); })) {
+    return false;
+  }
+
+  const bool has_read = reader.attempt([&] {
+    int status = JPEG_SUSPENDED;
+    while (status != JPEG_REACHED_EOI && info.input_scan_number <= kMaxJpegScans &&
+           !(status == JPEG_SCAN_COMPLETED && needs_only_dc && has_precise_dc_terms(info))) {
+      status = jpeg_consume_input(&info);
+    }
+  });
+  return has_read && info.input_scan_number <= kMaxJpegScans &&
+         reader.attempt([&] { jpeg_start_output(&info, info.input_scan_number); });
+}
+
 tl::expected<Raster, DecodeError> read_scaled(JpegReader& reader, const Stored& stored,
                                               Size target) {
   jpeg_decompress_struct& info = reader.info();
-  if (jpeg_has_multiple_scans(&info) != 0) {
+  const bool has_several_scans = jpeg_has_multiple_scans(&info) != 0;
+  if (has_several_scans) {
     if (Verdict fits = check_size(stored.full_size, coefficient_bytes_a_pixel(info)); !fits) {
       return tl::unexpected(fits.error());
     }
@@ -60,7 +90,9 @@ tl::expected<Raster, DecodeError> read_scaled(JpegReader& reader, const Stored& 
   info.scale_num = 1;
   info.scale_denom = reduction;
   info.do_block_smoothing = FALSE;
-  if (!reader.attempt([&] { jpeg_start_decompress(&info); })) {
+  const bool needs_only_dc = reduction == DCTSIZE && info.progressive_mode != 0;
+  if (!(has_several_scans ? start_after_scans(reader, needs_only_dc)
+                          : reader.attempt([&] { jpeg_start_decompress(&info); }))) {
     return reader.failure();
   }
 
@@ -94,6 +126,16 @@ tl::expected<Raster, DecodeError> read_scaled(JpegReader& reader, const Stored& 
   });
 }
 
+tl::expected<Raster, DecodeError> read_pixels(Source& source, JpegReader& reader,
+                                              const Stored& stored, Size target) {
+  if (reduction_for(stored.full_size, target) == DCTSIZE) {
+    if (std::optional<Raster> raster = read_dc_picture(source, reader, target)) {
+      return std::move(*raster);
+    }
+  }
+  return read_scaled(reader, stored, target);
+}
+
 }  // namespace
 
 StoredOrError decode_jpeg(Source& source, std::uint32_t side) {
@@ -111,10 +153,11 @@ StoredOrError decode_jpeg(Source& source, std::uint32_t side) {
   stored.full_size = {info.image_width, info.image_height};
   stored.orientation = exif_orientation(reader.exif());
   stored.profile = reader.profile();
-  stored.quality = quality_of(info);
+  stored.quality = quality_of(reader.quantisation(0));
 
   return check_size(stored.full_size)
-      .and_then([&] { return read_scaled(reader, stored, shrunk_size(stored.full_size, side)); })
+      .and_then(
+          [&] { return read_pixels(source, reader, stored, shrunk_size(stored.full_size, side)); })
       .map([&](Raster raster) {
         stored.raster = std::move(raster);
         return std::move(stored);

@@ -1,4 +1,4 @@
-#include "libsig/decode/jpeg_reader.hpp"
+#include "libsig/decode/jpeg/reader.hpp"
 
 #include <fmt/core.h>
 #include <jerror.h>
@@ -23,7 +23,6 @@ bool JpegReader::read_header() {
   return attempt([this] {
     jpeg_create_decompress(&info_);
     info_.src = &input_;
-    info_.progress = &progress_;
     info_.mem->max_memory_to_use = kMaxWholePictureBytes;
     jpeg_save_markers(&info_, kExifMarker, kWholeMarker);
     jpeg_save_markers(&info_, kProfileMarker, kWholeMarker);
@@ -38,12 +37,6 @@ void JpegReader::install_callbacks() {
   errors_.emit_message = [](j_common_ptr info, int /*level*/) {
     if (info->err->msg_code == JWRN_HIT_MARKER) {
       of(info->client_data).note_end_of_data();
-    }
-  };
-
-  progress_.progress_monitor = [](j_common_ptr info) {
-    if (of(info->client_data).info_.input_scan_number > kMaxJpegScans) {
-      info->err->error_exit(info);
     }
   };
 
@@ -109,6 +102,11 @@ tl::unexpected<DecodeError> JpegReader::failure() const {
       errors_.format_message(common, message.data());
       return damaged(message.data());
   }
+}
+
+const JQUANT_TBL* JpegReader::quantisation(int component) const {
+  const int slot = info_.comp_info[component].quant_tbl_no;
+  return slot >= 0 && slot < NUM_QUANT_TBLS ? info_.quant_tbl_ptrs[slot] : nullptr;
 }
 
 std::span<const std::uint8_t> JpegReader::exif() const {

@@ -49,6 +49,9 @@ class JpegReader {
   /// How many rows of the first scan were there, if its data ran out; otherwise all.
   std::uint32_t rows_present() const { return std::min(rows_before_end_, info_.image_height); }
 
+  /// Null if the header has none for that component.
+  const JQUANT_TBL* quantisation(int component) const;
+
   /// These two are valid from read_header() until decompression starts.
   std::span<const std::uint8_t> exif() const;
   std::vector<std::uint8_t> profile();
@@ -71,7 +74,6 @@ class JpegReader {
   jpeg_decompress_struct info_{};
   jpeg_error_mgr errors_{};
   jpeg_source_mgr input_{};
-  jpeg_progress_mgr progress_{};
   std::jmp_buf escape_{};
 };
 

@@ -1,0 +1,294 @@
+// HEIC and AVIF. libvips would call libheif too, but it cannot be asked for the planes before
+// their conversion to RGB, which takes longer than decoding them, and it drops video colours.
+
+#include <libheif/heif.h>
+
+#include <cmath>
+#include <memory>
+#include <optional>
+
+#include "libsig/decode/color_profile.hpp"
+#include "libsig/decode/limits.hpp"
+#include "libsig/decode/modules.hpp"
+#include "libsig/decode/row_kernels.hpp"
+
+namespace sig {
+namespace {
+
+template <typename T, auto kRelease>
+using Owned = std::unique_ptr<T, decltype([](T* object) { kRelease(object); })>;
+
+using Context = Owned<heif_context, heif_context_free>;
+using Handle = Owned<heif_image_handle, heif_image_handle_release>;
+using Image = Owned<heif_image, heif_image_release>;
+using Nclx = Owned<heif_color_profile_nclx, heif_nclx_color_profile_free>;
+
+/// The decoder's planes, libheif's copy of them, and their conversion.
+constexpr double kHeldBytesAPixel = 8;
+
+Cursor& cursor_of(void* user) {
+  return *static_cast<Cursor*>(user);
+}
+
+heif_reader make_reader() {
+  heif_reader reader{};
+  reader.reader_api_version = 1;
+  reader.get_position = [](void* user) { return cursor_of(user).position; };
+  reader.read = [](void* bytes, std::size_t count, void* user) {
+    return cursor_of(user).read(bytes, count) == count ? 0 : 1;
+  };
+  reader.seek = [](std::int64_t position, void* user) {
+    return cursor_of(user).seek(position, SEEK_SET) < 0 ? 1 : 0;
+  };
+  reader.wait_for_file_size = [](std::int64_t size, void* user) {
+    return static_cast<std::uint64_t>(size) <= cursor_of(user).source.size()
+               ? heif_reader_grow_status_size_reached
+               : heif_reader_grow_status_size_beyond_eof;
+  };
+  return reader;
+}
+
+tl::unexpected<DecodeError> failure(const heif_error& error) {
+  if (error.code == heif_error_Memory_allocation_error) {
+    return out_of_memory();
+  }
+  if (error.code == heif_error_Unsupported_feature ||
+      error.code == heif_error_Unsupported_filetype) {
+    return refusal(DecodeError::Cause::kUnsupported,
+                   std::string("is beyond the installed libheif: ") + error.message);
+  }
+  return damaged(error.message);
+}
+
+/// libheif applies the file's turns and crops, to sizes and pixels alike. An EXIF tag only repeats
+/// them, and is not to be applied as well.
+Size size_of(const heif_image_handle* handle) {
+  return Size(heif_image_handle_get_width(handle), heif_image_handle_get_height(handle));
+}
+
+/// Whether `thumbnail` shows the whole of `primary`, and has pixels enough.
+bool can_stand_in(const heif_image_handle* thumbnail, const heif_image_handle* primary,
+                  Size target) {
+  // Encoders round a thumbnail's sides to even numbers.
+  constexpr double kRoundingPixels = 2;
+  const Size small = size_of(thumbnail);
+  const Size large = size_of(primary);
+  const double mismatch = 1.0 * small.width * large.height - 1.0 * small.height * large.width;
+  return small.width >= target.width && small.height >= target.height &&
+         small.width < large.width &&
+         std::abs(mismatch) <= kRoundingPixels * std::max(large.width, large.height) &&
+         heif_image_handle_has_alpha_channel(thumbnail) ==
+             heif_image_handle_has_alpha_channel(primary);
+}
+
+Handle usable_thumbnail(const heif_image_handle* primary, Size target) {
+  std::vector<heif_item_id> items(heif_image_handle_get_number_of_thumbnails(primary));
+  heif_image_handle_get_list_of_thumbnail_IDs(primary, items.data(), items.size());
+  for (const heif_item_id item : items) {
+    heif_image_handle* opened = nullptr;
+    heif_image_handle_get_thumbnail(primary, item, &opened);
+    if (Handle thumbnail(opened); thumbnail && can_stand_in(opened, primary, target)) {
+      return thumbnail;
+    }
+  }
+  return nullptr;
+}
+
+Nclx nclx_of(const heif_image_handle* handle) {
+  heif_color_profile_nclx* nclx = nullptr;
+  heif_image_handle_get_nclx_color_profile(handle, &nclx);
+  return Nclx(nclx);
+}
+
+std::vector<std::uint8_t> profile_in(const heif_image_handle* handle) {
+  const std::size_t size = heif_image_handle_get_raw_color_profile_size(handle);
+  if (size > 0 && size <= kMaxProfileBytes) {
+    std::vector<std::uint8_t> profile(size);
+    heif_image_handle_get_raw_color_profile(handle, profile.data());
+    return profile;
+  }
+
+  const Nclx nclx = nclx_of(handle);
+  if (!nclx) {
+    return {};
+  }
+
+  // Viewers show the curves of ordinary video as sRGB's, and its various primaries too.
+  using enum VideoColors::Curve;
+  const auto transfer = nclx->transfer_characteristics;
+  const auto curve = transfer == heif_transfer_characteristic_ITU_R_BT_2100_0_PQ
+                         ? kPerceptualQuantizer
+                         : (transfer == heif_transfer_characteristic_linear ? kLinear : kSrgb);
+  if (curve == kSrgb && nclx->color_primaries < heif_color_primaries_ITU_R_BT_2020_2_and_2100_0) {
+    return {};
+  }
+  return profile_of(
+      {{nclx->color_primary_red_x, nclx->color_primary_red_y, nclx->color_primary_green_x,
+        nclx->color_primary_green_y, nclx->color_primary_blue_x, nclx->color_primary_blue_y,
+        nclx->color_primary_white_x, nclx->color_primary_white_y},
+       curve});
+}
+
+/// Nothing for the rare codings that are not a weighted sum of red, green and blue.
+std::optional<YcbcrCoding> coding_of(const heif_image* image) {
+  heif_color_profile_nclx* given = nullptr;
+  heif_image_get_nclx_color_profile(image, &given);
+  const Nclx nclx(given);
+  if (!nclx) {
+    return YcbcrCoding{};
+  }
+
+  const bool is_full_range = nclx->full_range_flag != 0;
+  switch (nclx->matrix_coefficients) {
+    case heif_matrix_coefficients_unspecified:
+    case heif_matrix_coefficients_ITU_R_BT_470_6_System_B_G:
+    case heif_matrix_coefficients_ITU_R_BT_601_6:
+      return YcbcrCoding{.is_full_range = is_full_range};
+    case heif_matrix_coefficients_ITU_R_BT_709_5:
+      return YcbcrCoding{0.2126F, 0.0722F, is_full_range};
+    case heif_matrix_coefficients_ITU_R_BT_2020_2_non_constant_luminance:
+      return YcbcrCoding{0.2627F, 0.0593F, is_full_range};
+    default:
+      return std::nullopt;
+  }
+}
+
+struct PlaneView {
+  const std::uint8_t* samples = nullptr;
+  int stride = 0;
+  Size size;
+
+  PlaneView(const heif_image* image, heif_channel channel)
+      : size(heif_image_get_width(image, channel), heif_image_get_height(image, channel)) {
+    samples = heif_image_get_plane_readonly(image, channel, &stride);
+  }
+};
+
+/// Nothing unless `image` is three planes of bytes that can be joined here.
+std::optional<Raster> shrink_planes(const heif_image* image, Size target) {
+  const bool is_rgb = heif_image_get_colorspace(image) == heif_colorspace_RGB;
+  const std::optional<YcbcrCoding> coding = coding_of(image);
+  if (!is_rgb && !coding) {
+    return std::nullopt;
+  }
+
+  std::vector<std::vector<std::uint8_t>> planes;
+  for (const heif_channel channel :
+       is_rgb ? std::array{heif_channel_R, heif_channel_G, heif_channel_B}
+              : std::array{heif_channel_Y, heif_channel_Cb, heif_channel_Cr}) {
+    if (heif_image_has_channel(image, channel) == 0 ||
+        heif_image_get_bits_per_pixel(image, channel) != 8) {
+      return std::nullopt;
+    }
+    const PlaneView plane(image, channel);
+    planes.push_back(shrink(plane.samples, plane.stride, extent_of(plane.size), 1, target).samples);
+  }
+
+  if (coding && !is_rgb) {
+    return Raster{target, 3, ycbcr_to_rgb(planes[0], planes[1], planes[2], *coding)};
+  }
+  Raster raster{target, 3, std::vector<std::uint8_t>(3 * planes[0].size())};
+  for (std::size_t sample = 0; sample < raster.samples.size(); ++sample) {
+    raster.samples[sample] = planes[sample % 3][sample / 3];
+  }
+  return raster;
+}
+
+Raster shrink_rgba(const heif_image* image, bool is_premultiplied, Size target) {
+  const PlaneView plane(image, heif_channel_interleaved);
+  Shrinker shrinker(extent_of(plane.size), 3, target);
+  std::vector<std::uint8_t> rgb(std::size_t{3} * plane.size.width);
+  for (std::size_t row = 0; row < plane.size.height; ++row) {
+    const std::span rgba(plane.samples + row * plane.stride, std::size_t{4} * plane.size.width);
+    if (is_premultiplied) {
+      for (std::size_t sample = 0; sample < rgb.size(); ++sample) {
+        const std::uint8_t* pixel = &rgba[sample / 3 * 4];
+        rgb[sample] = std::min(pixel[sample % 3] + 255 - pixel[3], 255);
+      }
+    } else {
+      flatten_on_white(rgba, rgb.data());
+    }
+    shrinker.add_row(row, rgb.data());
+  }
+  return std::move(shrinker).finish();
+}
+
+tl::expected<Image, DecodeError> decode_item(const heif_image_handle* handle, heif_colorspace space,
+                                             heif_chroma chroma) {
+  const Owned<heif_decoding_options, heif_decoding_options_free> options(
+      heif_decoding_options_alloc());
+  options->convert_hdr_to_8bit = 1;
+  heif_image* image = nullptr;
+  const heif_error error = heif_decode_image(handle, &image, space, chroma, options.get());
+  if (error.code != heif_error_Ok) {
+    return failure(error);
+  }
+  return Image(image);
+}
+
+tl::expected<Raster, DecodeError> read_item(const heif_image_handle* handle, Size target) {
+  if (Verdict fits = check_size(size_of(handle), kHeldBytesAPixel); !fits) {
+    return tl::unexpected(fits.error());
+  }
+
+  if (heif_image_handle_has_alpha_channel(handle) == 0 &&
+      heif_image_handle_get_luma_bits_per_pixel(handle) <= 8) {
+    const auto image = decode_item(handle, heif_colorspace_undefined, heif_chroma_undefined);
+    if (!image) {
+      return tl::unexpected(image.error());
+    }
+    if (std::optional<Raster> raster = shrink_planes(image->get(), target)) {
+      return std::move(*raster);
+    }
+  }
+
+  return decode_item(handle, heif_colorspace_RGB, heif_chroma_interleaved_RGBA)
+      .map([&](const Image& image) {
+        return shrink_rgba(image.get(), heif_image_handle_is_premultiplied_alpha(handle) != 0,
+                           target);
+      });
+}
+
+StoredOrError decode_heif(Format /*format*/, Source& source, std::uint32_t side) {
+  static const heif_error started = heif_init(nullptr);
+  if (started.code != heif_error_Ok) {
+    return failure(started);
+  }
+
+  static const heif_reader reader = make_reader();
+  Cursor cursor{source};
+  const Context context(heif_context_alloc());
+  // Each core has a decoder process of its own.
+  heif_context_set_max_decoding_threads(context.get(), 0);
+
+  heif_image_handle* opened = nullptr;
+  heif_error error = heif_context_read_from_reader(context.get(), &reader, &cursor, nullptr);
+  if (error.code == heif_error_Ok) {
+    error = heif_context_get_primary_image_handle(context.get(), &opened);
+  }
+  if (error.code != heif_error_Ok) {
+    return failure(error);
+  }
+
+  const Handle primary(opened);
+  const Size size = size_of(primary.get());
+  const Size target = shrunk_size(size, side);
+  return check_size(size)
+      .and_then([&] {
+        if (const Handle thumbnail = usable_thumbnail(primary.get(), target)) {
+          if (auto raster = read_item(thumbnail.get(), target)) {
+            return raster;
+          }
+        }
+        return read_item(primary.get(), target);
+      })
+      .map([&](Raster raster) {
+        return Stored{std::move(raster), size, 1, profile_in(primary.get())};
+      });
+}
+
+}  // namespace
+
+const Codec akin_codec_1 = decode_heif;
+
+}  // namespace sig

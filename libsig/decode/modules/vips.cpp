@@ -1,0 +1,252 @@
+// GIF, WebP, TIFF, BMP and JPEG XL. Loaders are called by name, so that libvips never picks one of
+// its others (PDF, SVG, ...) by a file's content. Of an animation or a document, the first frame.
+
+#include <vips/vips.h>
+
+#include <algorithm>
+#include <array>
+#include <memory>
+#include <string_view>
+#include <vector>
+
+#include "libsig/decode/color_profile.hpp"
+#include "libsig/decode/limits.hpp"
+#include "libsig/decode/modules.hpp"
+
+namespace sig {
+namespace {
+
+template <typename T>
+using Reference = std::unique_ptr<T, decltype([](T* object) { g_object_unref(object); })>;
+using Image = Reference<VipsImage>;
+
+struct Loader {
+  const char* operation;
+  /// What it holds of the whole picture, measured as peak memory on large files.
+  double held_bytes_a_pixel;
+  /// Whether it decodes everything before the first row, for which libvips would otherwise make
+  /// a temporary file.
+  bool decodes_at_once;
+};
+
+Loader loader_for(Format format) {
+  switch (format) {
+    case Format::kGif:
+      return {"gifload_source", 4, false};
+    case Format::kWebp:
+      return {"webpload_source", 5, false};
+    case Format::kJpegXl:
+      return {"jxlload_source", 20, true};
+    case Format::kBmp:
+      return {"magickload_buffer", 12, false};
+    default:
+      return {"tiffload_source", 0, false};
+  }
+}
+
+/// Rows fetched at once.
+constexpr int kStripRows = 16;
+
+/// libwebp shrinks while it decodes. Leaving it this many times the target keeps its own filter
+/// from showing in the result.
+constexpr double kWebpOversize = 4;
+
+bool start_vips() {
+  // Vector code would be compiled at run time, which a hardened service may not do.
+  g_setenv("VIPS_NOVECTOR", "1", TRUE);
+  // Each core has a decoder process of its own.
+  g_setenv("MAGICK_THREAD_LIMIT", "1", TRUE);
+  g_log_set_default_handler([](const char*, GLogLevelFlags, const char*, void*) {}, nullptr);
+  if (VIPS_INIT("akin") != 0) {
+    return false;
+  }
+  vips_concurrency_set(1);
+  vips_cache_set_max(0);
+  return true;
+}
+
+tl::unexpected<DecodeError> failure() {
+  const std::string_view message = vips_error_buffer();
+  if (message.find("out of memory") != std::string_view::npos) {
+    return out_of_memory();
+  }
+  return damaged(message.empty() ? "its codec gives no reason" : std::string(message));
+}
+
+/// A file as libvips reads it. Must outlive the images that it loads.
+class Input {
+ public:
+  Input(Format format, Source& source) : format_(format), cursor_{source} {}
+
+  /// Reads only the header; pixels follow on demand. Null on failure.
+  Image load(double scale = 1) {
+    const Loader loader = loader_for(format_);
+    VipsImage* image = nullptr;
+    if (format_ == Format::kBmp) {
+      whole_file_.resize(cursor_.source.size());
+      whole_file_.resize(cursor_.source.read(0, whole_file_));
+      vips_magickload_buffer(whole_file_.data(), whole_file_.size(), &image, nullptr);
+      return Image(image);
+    }
+
+    const Reference<VipsSourceCustom> stream(vips_source_custom_new());
+    g_signal_connect(stream.get(), "read", G_CALLBACK(on_read), &cursor_);
+    g_signal_connect(stream.get(), "seek", G_CALLBACK(on_seek), &cursor_);
+    cursor_.position = 0;
+    vips_call(loader.operation, stream.get(), &image, "access", VIPS_ACCESS_SEQUENTIAL, "memory",
+              loader.decodes_at_once, scale < 1 ? "scale" : nullptr, scale, nullptr);
+    return Image(image);
+  }
+
+ private:
+  static gint64 on_read(VipsSourceCustom* /*stream*/, void* bytes, gint64 count, Cursor* cursor) {
+    return cursor->read(bytes, count);
+  }
+
+  static gint64 on_seek(VipsSourceCustom* /*stream*/, gint64 offset, int whence, Cursor* cursor) {
+    return cursor->seek(offset, whence);
+  }
+
+  Format format_;
+  Cursor cursor_;
+  std::vector<std::uint8_t> whole_file_;
+};
+
+/// Replaces `image` by what a libvips operation makes of it, or by null.
+template <typename... Arguments>
+void apply(Image& image, const char* operation, Arguments... arguments) {
+  VipsImage* result = nullptr;
+  if (image) {
+    vips_call(operation, image.get(), &result, arguments..., nullptr);
+  }
+  image.reset(result);
+}
+
+std::vector<std::uint8_t> profile_in(const VipsImage* image) {
+  const void* bytes = nullptr;
+  std::size_t size = 0;
+  if (vips_image_get_typeof(image, VIPS_META_ICC_NAME) == 0 ||
+      vips_image_get_blob(image, VIPS_META_ICC_NAME, &bytes, &size) != 0) {
+    return {};
+  }
+  return {static_cast<const std::uint8_t*>(bytes), static_cast<const std::uint8_t*>(bytes) + size};
+}
+
+/// Brings `image` to bytes, keeping its stored values where a profile may have to see them.
+void make_bytes(Image& image, bool has_profile) {
+  const VipsInterpretation space = vips_image_guess_interpretation(image.get());
+  const bool is_float = vips_band_format_isfloat(vips_image_get_format(image.get())) != 0;
+  if (is_float && (has_profile || space != VIPS_INTERPRETATION_scRGB) &&
+      space != VIPS_INTERPRETATION_LAB && space != VIPS_INTERPRETATION_XYZ) {
+    // Fractions of full brightness.
+    VipsImage* scaled = nullptr;
+    vips_linear1(image.get(), &scaled, 255, 0.5, "uchar", TRUE, nullptr);
+    image.reset(scaled);
+  } else if (is_float || space == VIPS_INTERPRETATION_LABQ || space == VIPS_INTERPRETATION_LABS) {
+    apply(image, "colourspace", VIPS_INTERPRETATION_sRGB);
+  }
+  apply(image, "cast", VIPS_FORMAT_UCHAR, "shift", TRUE);
+}
+
+/// Leaves grey, RGB or CMYK, laid on white. CMYK then has 0 as full ink.
+void make_opaque(Image& image, bool is_cmyk) {
+  const int bands = image ? vips_image_get_bands(image.get()) : 0;
+  const int colors = is_cmyk ? 4 : (bands < 3 ? 1 : 3);
+  if (bands > colors) {
+    apply(image, "extract_band", 0, "n", colors + 1);
+    VipsArrayDouble* paper = vips_array_double_newv(1, is_cmyk ? 0.0 : 255.0);
+    apply(image, "flatten", "background", paper, "max_alpha", 255.0);
+    vips_area_unref(VIPS_AREA(paper));
+  }
+  if (is_cmyk) {
+    apply(image, "invert");
+  }
+}
+
+tl::expected<Raster, DecodeError> read_rows(VipsImage* image, bool has_profile, Size target) {
+  const Size size(vips_image_get_width(image), vips_image_get_height(image));
+  const std::uint32_t bands = vips_image_get_bands(image);
+  const bool mixes_inks = bands == 4 && !has_profile;
+  std::vector<std::uint8_t> mixed(mixes_inks ? 3 * size.width : 0);
+  Shrinker shrinker(extent_of(size), mixes_inks ? 3 : bands, target);
+
+  const Reference<VipsRegion> region(vips_region_new(image));
+  for (int top = 0; top < static_cast<int>(size.height); top += kStripRows) {
+    const VipsRect strip{0, top, static_cast<int>(size.width),
+                         std::min<int>(kStripRows, size.height - top)};
+    if (vips_region_prepare(region.get(), &strip) != 0) {
+      if (!check_rows_present(top, size.height)) {
+        return failure();
+      }
+      break;
+    }
+
+    for (int row = top; row < top + strip.height; ++row) {
+      const std::uint8_t* samples = VIPS_REGION_ADDR(region.get(), 0, row);
+      if (mixes_inks) {
+        mix_ideal_inks({samples, std::size_t{4} * size.width}, mixed.data());
+      }
+      shrinker.add_row(row, mixes_inks ? mixed.data() : samples);
+    }
+  }
+  return std::move(shrinker).finish();
+}
+
+/// libvips does not tell how a file was compressed.
+std::uint8_t quality_of(Format format, Source& source) {
+  std::array<std::uint8_t, 4> chunk{};
+  source.read(12, chunk);
+  const bool is_lossless_webp =
+      format == Format::kWebp && chunk == std::array<std::uint8_t, 4>{'V', 'P', '8', 'L'};
+  return format == Format::kTiff || format == Format::kBmp || is_lossless_webp ? kLosslessQuality
+                                                                               : 0;
+}
+
+StoredOrError decode_with_vips(Format format, Source& source, std::uint32_t side) {
+  static const bool has_started = start_vips();
+  const Loader loader = loader_for(format);
+  if (!has_started || vips_type_find("VipsOperation", loader.operation) == 0) {
+    return refusal(DecodeError::Cause::kUnsupported,
+                   "is in a format that the installed libvips does not read");
+  }
+
+  vips_error_clear();
+  Input input(format, source);
+  Image image = input.load();
+  if (!image) {
+    return failure();
+  }
+
+  Stored stored;
+  stored.full_size = Size(vips_image_get_width(image.get()), vips_image_get_height(image.get()));
+  stored.orientation = vips_image_get_orientation(image.get());
+  stored.profile = profile_in(image.get());
+  stored.quality = quality_of(format, source);
+  if (Verdict fits = check_size(stored.full_size, loader.held_bytes_a_pixel); !fits) {
+    return tl::unexpected(fits.error());
+  }
+
+  const double scale =
+      kWebpOversize * side / std::min(stored.full_size.width, stored.full_size.height);
+  if (format == Format::kWebp && scale <= 0.5 && !(image = input.load(scale))) {
+    return failure();
+  }
+
+  const bool is_cmyk = vips_image_guess_interpretation(image.get()) == VIPS_INTERPRETATION_CMYK;
+  make_bytes(image, !stored.profile.empty());
+  make_opaque(image, is_cmyk);
+  if (!image) {
+    return failure();
+  }
+  return read_rows(image.get(), !stored.profile.empty(), shrunk_size(stored.full_size, side))
+      .map([&](Raster raster) {
+        stored.raster = std::move(raster);
+        return std::move(stored);
+      });
+}
+
+}  // namespace
+
+const Codec akin_codec_1 = decode_with_vips;
+
+}  // namespace sig
