@@ -91,7 +91,9 @@ bool is_wasteful(const Snapshot& snapshot) {
   const std::uint64_t needed = snapshot.live().count() * row_bytes + folder_bytes;
   const std::uint64_t used =
       snapshot.rows() * row_bytes + snapshot.table()[column::kJournal].size();
-  return used > needed + std::max(needed / 2, kNegligibleWaste);
+  // A rewrite also joins each column's extents, of which the header can list only so many.
+  const bool is_scattered = snapshot.header().serialize().size() > kSlotBytes * 3 / 4;
+  return is_scattered || used > needed + std::max(needed / 2, kNegligibleWaste);
 }
 
 }  // namespace akind
