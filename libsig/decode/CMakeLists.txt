@@ -10,7 +10,10 @@ akin_library(sig-codecs
   color_profile.cpp limits.cpp orientation.cpp png.cpp source.cpp
   jpeg/block_finder.cpp jpeg/dc_picture.cpp jpeg/dc_terms.cpp jpeg/encoder.cpp jpeg/jpeg.cpp
   jpeg/reader.cpp jpeg/scan_data.cpp jpeg/step_tables.cpp)
-target_link_libraries(sig-codecs PUBLIC sig-picture tl::expected PkgConfig::codecs fmt::fmt)
+target_link_libraries(sig-codecs
+  PUBLIC sig-picture tl::expected PkgConfig::codecs fmt::fmt
+  PRIVATE PkgConfig::highway)
+set_source_files_properties(jpeg/block_finder.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 akin_library(sig-decode decode.cpp modules.cpp)
 target_link_libraries(sig-decode
@@ -25,7 +28,7 @@ function(akin_codec_module name package)
   set_target_properties(codec-${name} PROPERTIES
     PREFIX "" OUTPUT_NAME ${name} LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/akin)
   add_dependencies(sig-decode codec-${name})
-  install(TARGETS codec-${name} LIBRARY DESTINATION lib/akin)
+  install(TARGETS codec-${name} LIBRARY DESTINATION lib/akin COMPONENT akin)
 endfunction()
 
 akin_codec_module(heif libheif)

@@ -2,90 +2,126 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 
-namespace sig {
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "libsig/decode/jpeg/block_finder.cpp"
+#include <hwy/foreach_target.h>
+#include <hwy/highway.h>
+
+HWY_BEFORE_NAMESPACE();
+namespace sig::HWY_NAMESPACE {
 namespace {
+namespace hn = hwy::HWY_NAMESPACE;
 
-constexpr int kStepsALoad = 3;
-static_assert((kStepsALoad - 1) * kMostStepBits + kLookupBits <= 57);
-static_assert(kStepsALoad < Stretch::kSpareRoom);
+constexpr std::uint32_t kStepsARound = 3;
+static_assert((kStepsARound - 1) * kMostStepBits + kLookupBits <= 57);
+
+/// Lanes run this many rounds at most between looks at whether they are done.
+constexpr std::uint32_t kMostRounds = 64;
+
+/// A code of 16 bits and a value of 15, at every step.
+constexpr std::uint32_t kMostRoundBits = kStepsARound * 31;
+/// Lanes are looked at about when the first should be done, but not much more often.
+constexpr std::uint32_t kUsualRoundBits = 32;
+constexpr std::uint32_t kLeastRounds = 4;
+
+constexpr std::size_t kMostNotes = kMostRounds * kStepsARound;
+constexpr std::size_t kNotesAWord = 64;
+
+static_assert(kMostRounds * kMostRoundBits / 8 + sizeof(std::uint64_t) <= kOverrunBytes);
+static_assert(kMostNotes % kNotesAWord == 0 && kMostNotes < Stretch::kSpareRoom);
 
 /// A walk in progress.
 struct Lane {
   std::uint32_t position = 0;
-  std::uint32_t end = 0;
   const WalkState* state = nullptr;
-  /// Where the end of the current block goes.
-  std::uint32_t* output = nullptr;
-  const std::uint32_t* output_end = nullptr;
   Stretch* stretch = nullptr;
+
+  /// The position after each step, with WalkState::mark. Noting every step, and sifting later,
+  /// needs no branch and no store whose address depends on a step. Processors that are hardened
+  /// against speculation make all later loads wait for such a store.
+  std::array<std::uint32_t, kMostNotes> notes{};
+
+  void start(Stretch& next, const StepTables& tables) {
+    next.positions[0] = next.start;
+    next.blocks = 0;
+    next.first_fault = UINT32_MAX;
+    position = next.start;
+    state = tables.start();
+    stretch = &next;
+  }
+
+  bool is_done() const { return position >= stretch->end || stretch->blocks >= stretch->most_blocks; }
 };
 
-Lane start_lane(Stretch& stretch, const StepTables& tables) {
-  stretch.positions[0] = stretch.start;
-  stretch.first_fault = UINT32_MAX;
-  return {stretch.start,
-          stretch.end,
-          tables.start(),
-          stretch.positions + 1,
-          stretch.positions + 1 + stretch.most_blocks,
-          &stretch};
-}
-
-void finish_lane(const Lane& lane, const StepTables& tables) {
-  Stretch& stretch = *lane.stretch;
-  stretch.blocks = lane.output - stretch.positions - 1;
-  while (stretch.blocks > 0 && stretch.reached() > stretch.end) {
-    --stretch.blocks;
-  }
-  stretch.blocks -= stretch.blocks % tables.period();
-}
-
 /// For a symbol that the tables do not hold.
-[[gnu::noinline]] void take_long_step(const std::uint8_t* data, Lane& lane) {
-  const Step step = lane.state->code->step(bits_at(data, lane.position));
-  if (step.bits == 0) {
-    lane.stretch->first_fault = std::min(lane.stretch->first_fault, lane.position);
-    ++lane.position;
-    return;
+[[gnu::noinline, gnu::cold]] Step long_step(const std::uint8_t* data, std::uint32_t position, const WalkState& state, Stretch& stretch) {
+  const Step step = state.code->step(bits_at(data, position));
+  if (step.bits != 0) {
+    return step;
   }
-
-  lane.position += step.bits;
-  lane.state = lane.state->next + step.terms;
-  *lane.output = lane.position;
-  lane.output += lane.state->starts_block;
+  stretch.first_fault = std::min(stretch.first_fault, position);
+  return {.bits = 1, .terms = 0};
 }
 
-/// Returns whether the lane has more to do.
-inline bool take_steps(const std::uint8_t* data, Lane& lane) {
+HWY_INLINE void run_round(const std::uint8_t* data, Lane& lane, std::size_t round) {
   std::uint32_t position = lane.position;
   const WalkState* state = lane.state;
-  std::uint32_t* output = lane.output;
   std::uint64_t bits = bits_at(data, position);
 
-  bool is_long = false;
-  for (int count = 0; count < kStepsALoad; ++count) {
-    const Step step = state->steps[bits >> (64 - kLookupBits)];
-    if (step.bits == 0) [[unlikely]] {
-      is_long = true;
-      break;
+  for (std::size_t index = 0; index < kStepsARound; ++index) {
+    const Step& known = state->steps[bits >> (64 - kLookupBits)];
+    std::uint32_t length = known.bits;
+    std::size_t terms = known.terms;
+    bits <<= length;
+    if (length == 0) [[unlikely]] {
+      const Step step = long_step(data, position, *state, *lane.stretch);
+      length = step.bits;
+      terms = step.terms;
+      bits = bits_at(data, position + length);
     }
-    bits <<= step.bits;
-    position += step.bits;
-    state = state->next + step.terms;
 
-    // Always stored, but kept only at the end of a block, which no processor could predict.
-    *output = position;
-    output += state->starts_block;
+    position += length;
+    state = state->next + terms;
+    lane.notes[round * kStepsARound + index] = position | state->mark;
   }
 
   lane.position = position;
   lane.state = state;
-  lane.output = output;
-  if (is_long) {
-    take_long_step(data, lane);
+}
+
+/// A bit for each of kNotesAWord notes: whether it is marked.
+HWY_INLINE std::uint64_t marks_in(const std::uint32_t* notes) {
+  const hn::CappedTag<std::uint32_t, 8> words;
+  const auto mark = hn::Set(words, WalkState::kBlockStart);
+  std::uint64_t marks = 0;
+  for (std::size_t index = 0; index < kNotesAWord; index += hn::Lanes(words)) {
+    std::array<std::uint8_t, 8> bits{};
+    hn::StoreMaskBits(words, hn::TestBit(hn::LoadU(words, notes + index), mark), bits.data());
+    marks |= std::uint64_t{bits[0]} << index;
   }
-  return lane.position < lane.end && lane.output < lane.output_end;
+  return marks;
+}
+
+/// Moves the ends of blocks from the first `count` notes to the stretch.
+void sift_notes(Lane& lane, std::size_t count) {
+  Stretch& stretch = *lane.stretch;
+  std::uint32_t* output = stretch.positions + 1 + stretch.blocks;
+  for (std::size_t first = 0; first < count; first += kNotesAWord) {
+    const std::uint64_t wanted = UINT64_MAX >> (kNotesAWord - std::min(count - first, kNotesAWord));
+    for (auto marks = marks_in(&lane.notes[first]) & wanted; marks != 0; marks &= marks - 1) {
+      *output++ = lane.notes[first + std::countr_zero(marks)] - WalkState::kBlockStart;
+    }
+  }
+  stretch.blocks = output - stretch.positions - 1;
+}
+
+void drop_overrun(Stretch& stretch, std::uint32_t period) {
+  while (stretch.reached() > stretch.end && stretch.blocks > 0) {
+    --stretch.blocks;
+  }
+  stretch.blocks -= stretch.blocks % period;
 }
 
 }  // namespace
@@ -93,19 +129,50 @@ inline bool take_steps(const std::uint8_t* data, Lane& lane) {
 void find_blocks(const std::uint8_t* data, const StepTables& tables, std::span<Stretch> stretches) {
   std::array<Lane, kLanes> lanes;
   auto waiting = stretches.begin();
-  auto busy_end = lanes.begin();
-  while (busy_end != lanes.end() && waiting != stretches.end()) {
-    *busy_end++ = start_lane(*waiting++, tables);
+  std::size_t busy = 0;
+  while (busy < lanes.size() && waiting != stretches.end()) {
+    lanes[busy++].start(*waiting++, tables);
   }
 
-  while (busy_end != lanes.begin()) {
-    for (auto lane = lanes.begin(); lane < busy_end; ++lane) {
-      if (!take_steps(data, *lane)) [[unlikely]] {
-        finish_lane(*lane, tables);
-        *lane = waiting != stretches.end() ? start_lane(*waiting++, tables) : *--busy_end;
+  while (busy > 0) {
+    std::uint32_t rounds = kMostRounds;
+    for (const Lane& lane : std::span(lanes).first(busy)) {
+      rounds = std::min(rounds, (lane.stretch->end - lane.position) / kUsualRoundBits + kLeastRounds);
+    }
+
+    for (std::size_t round = 0; round < rounds; ++round) {
+      for (Lane& lane : std::span(lanes).first(busy)) {
+        run_round(data, lane, round);
+      }
+    }
+
+    for (std::size_t index = busy; index-- > 0;) {
+      Lane& lane = lanes[index];
+      sift_notes(lane, rounds * kStepsARound);
+      if (!lane.is_done()) {
+        continue;
+      }
+      drop_overrun(*lane.stretch, tables.period());
+      if (waiting != stretches.end()) {
+        lane.start(*waiting++, tables);
+      } else {
+        lane = lanes[--busy];
       }
     }
   }
 }
 
+}  // namespace sig::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace sig {
+
+HWY_EXPORT(find_blocks);
+
+void find_blocks(const std::uint8_t* data, const StepTables& tables, std::span<Stretch> stretches) {
+  HWY_DYNAMIC_DISPATCH(find_blocks)(data, tables, stretches);
+}
+
 }  // namespace sig
+#endif

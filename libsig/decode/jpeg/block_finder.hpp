@@ -10,7 +10,7 @@ namespace sig {
 /// A part of a scan that is walked on its own. Positions count bits.
 struct Stretch {
   /// A walk stores this many positions more than `most_blocks`, at worst.
-  static constexpr std::uint32_t kSpareRoom = 4;
+  static constexpr std::uint32_t kSpareRoom = 256;
 
   /// Taken to be the start of a period of blocks.
   std::uint32_t start = 0;
@@ -27,7 +27,10 @@ struct Stretch {
   std::uint32_t reached() const { return positions[blocks]; }
 };
 
-/// Finds the blocks in each stretch of `data`, which must have ScanData's slack.
+/// How far past the end of a stretch a walk may read.
+inline constexpr std::size_t kOverrunBytes = 1024;
+
+/// Finds the blocks in each stretch of `data`.
 ///
 /// One walk is slow, because each step waits for the look-up before it. So several stretches are
 /// walked side by side, and the processor overlaps their steps.

@@ -2,6 +2,8 @@
 
 #include <cstring>
 
+#include "libsig/decode/jpeg/block_finder.hpp"
+
 namespace sig {
 namespace {
 
@@ -14,7 +16,7 @@ constexpr std::uint32_t kRestartCycle = 8;
 ScanData::ScanData(Source& source, std::uint64_t offset)
     : source_(source),
       offset_(offset),
-      window_(std::make_unique_for_overwrite<std::uint8_t[]>(kWindowBytes + kSlackBytes)) {}
+      window_(std::make_unique_for_overwrite<std::uint8_t[]>(kWindowBytes + kOverrunBytes)) {}
 
 bool ScanData::advance(std::size_t spent) {
   size_ -= spent;
@@ -26,7 +28,7 @@ bool ScanData::advance(std::size_t spent) {
 
   const std::size_t used = unstuff(source_.read(offset_, {&window_[size_], kWindowBytes - size_}));
   offset_ += used;
-  std::memset(&window_[size_], 0, kSlackBytes);
+  std::memset(&window_[size_], 0, kOverrunBytes);
   return used > 0;
 }
 

@@ -15,14 +15,12 @@ class ScanData {
   /// Small enough to stay in cache, large enough that dividing it among lanes costs little.
   static constexpr std::size_t kWindowBytes = 384 << 10;
 
-  /// This many bytes past the end of the window may be read too.
-  static constexpr std::size_t kSlackBytes = 32;
-
   ScanData(Source& source, std::uint64_t offset);
 
   /// Drops the first `spent` bytes of the window and reads on. False if that brought nothing new.
   bool advance(std::size_t spent);
 
+  /// Followed by kOverrunBytes of zeros.
   std::span<const std::uint8_t> bytes() const { return {window_.get(), size_}; }
 
   /// Where the restart markers stood that the last advance() met.
@@ -30,7 +28,7 @@ class ScanData {
 
  private:
   /// Bounds the bookkeeping for a file that has a marker after every few bytes.
-  static constexpr std::size_t kMostRestarts = 8192;
+  static constexpr std::size_t kMostRestarts = 2048;
 
   /// Compacts `count` raw bytes that follow the window into it. Returns how many it used.
   std::size_t unstuff(std::size_t count);

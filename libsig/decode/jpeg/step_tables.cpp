@@ -160,7 +160,8 @@ void StepTables::link_states(std::span<const Pair* const> blocks) {
     dc_codes_.push_back(pair.dc.get());
 
     WalkState* row = &states_[block * kStatesABlock];
-    for (int terms = 1; terms < kBlockTerms; ++terms) {
+    row[0] = {pair.first_steps.data(), row, pair.dc.get(), 0};
+ for (int terms = 1; terms < kBlockTerms; ++terms) {
       const bool may_join = terms + kMostJoinedTerms < kBlockTerms;
       row[terms] = {(may_join ? pair.middle_steps : pair.last_steps).data(), row + terms,
                     pair.ac.get(), 0};
@@ -169,7 +170,7 @@ void StepTables::link_states(std::span<const Pair* const> blocks) {
     // Every step past the last term of the block before leads to the start of this one.
     const std::size_t before = (block + blocks.size() - 1) % blocks.size();
     std::fill_n(&states_[before * kStatesABlock + kBlockTerms], kStatesABlock - kBlockTerms,
-                WalkState{pair.first_steps.data(), row, pair.dc.get(), 1});
+                WalkState{pair.first_steps.data(), row, pair.dc.get(), WalkState::kBlockStart});
   }
 }
 

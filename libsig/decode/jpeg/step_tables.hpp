@@ -87,12 +87,14 @@ class HuffmanCode {
 
 /// A place in the walk: which block of the repeating unit, and how many of its terms are behind.
 struct WalkState {
+  static constexpr std::uint32_t kBlockStart = 1U << 31;
+
   const Step* steps = nullptr;
   /// Indexed by Step::terms.
   const WalkState* next = nullptr;
   const HuffmanCode* code = nullptr;
-  /// 1 if no term is behind, else 0.
-  std::size_t starts_block = 0;
+  /// kBlockStart if the step that led here ended a block, else 0.
+  std::uint32_t mark = 0;
 };
 
 /// The states and tables for one scan.
