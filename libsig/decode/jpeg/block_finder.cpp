@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <bit>
+#include <utility>
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "libsig/decode/jpeg/block_finder.cpp"
@@ -52,11 +53,14 @@ struct Lane {
     stretch = &next;
   }
 
-  bool is_done() const { return position >= stretch->end || stretch->blocks >= stretch->most_blocks; }
+  bool is_done() const {
+    return position >= stretch->end || stretch->blocks >= stretch->most_blocks;
+  }
 };
 
 /// For a symbol that the tables do not hold.
-[[gnu::noinline, gnu::cold]] Step long_step(const std::uint8_t* data, std::uint32_t position, const WalkState& state, Stretch& stretch) {
+[[gnu::noinline, gnu::cold]] Step long_step(const std::uint8_t* data, std::uint32_t position,
+                                            const WalkState& state, Stretch& stretch) {
   const Step step = state.code->step(bits_at(data, position));
   if (step.bits != 0) {
     return step;
@@ -65,30 +69,52 @@ struct Lane {
   return {.bits = 1, .terms = 0};
 }
 
-HWY_INLINE void run_round(const std::uint8_t* data, Lane& lane, std::size_t round) {
-  std::uint32_t position = lane.position;
-  const WalkState* state = lane.state;
-  std::uint64_t bits = bits_at(data, position);
+/// The part of a lane that stays in registers.
+struct Walker {
+  std::uint32_t position;
+  const WalkState* state;
+  std::uint64_t bits;
+};
 
-  for (std::size_t index = 0; index < kStepsARound; ++index) {
-    const Step& known = state->steps[bits >> (64 - kLookupBits)];
-    std::uint32_t length = known.bits;
-    std::size_t terms = known.terms;
-    bits <<= length;
-    if (length == 0) [[unlikely]] {
-      const Step step = long_step(data, position, *state, *lane.stretch);
-      length = step.bits;
-      terms = step.terms;
-      bits = bits_at(data, position + length);
-    }
-
-    position += length;
-    state = state->next + terms;
-    lane.notes[round * kStepsARound + index] = position | state->mark;
+HWY_INLINE void take_step(const std::uint8_t* data, Walker& walker, Lane& lane, std::size_t note) {
+  const Step& known = walker.state->steps[walker.bits >> (64 - kLookupBits)];
+  std::uint32_t length = known.bits;
+  std::size_t terms = known.terms;
+  walker.bits <<= length;
+  if (length == 0) [[unlikely]] {
+    const Step step = long_step(data, walker.position, *walker.state, *lane.stretch);
+    length = step.bits;
+    terms = step.terms;
+    walker.bits = bits_at(data, walker.position + length);
   }
 
-  lane.position = position;
-  lane.state = state;
+  walker.position += length;
+  walker.state = walker.state->next + terms;
+  lane.notes[note] = walker.position | walker.state->mark;
+}
+
+/// The lanes take turns step by step, so that a step's look-up is done when its turn comes again.
+template <std::size_t... kLane>
+HWY_NOINLINE void run_rounds(const std::uint8_t* data, Lane* lanes, std::size_t rounds,
+                             std::index_sequence<kLane...> /*lanes*/) {
+  std::array walkers = {Walker{lanes[kLane].position, lanes[kLane].state, 0}...};
+  for (std::size_t note = 0; note < rounds * kStepsARound; note += kStepsARound) {
+    ((walkers[kLane].bits = bits_at(data, walkers[kLane].position)), ...);
+    (take_step(data, walkers[kLane], lanes[kLane], note), ...);
+    (take_step(data, walkers[kLane], lanes[kLane], note + 1), ...);
+    (take_step(data, walkers[kLane], lanes[kLane], note + 2), ...);
+  }
+  ((lanes[kLane].position = walkers[kLane].position), ...);
+  ((lanes[kLane].state = walkers[kLane].state), ...);
+}
+
+template <std::size_t kCount = kLanes>
+void run_busy_lanes(const std::uint8_t* data, std::span<Lane> busy, std::size_t rounds) {
+  if (busy.size() == kCount) {
+    run_rounds(data, busy.data(), rounds, std::make_index_sequence<kCount>());
+  } else if constexpr (kCount > 1) {
+    run_busy_lanes<kCount - 1>(data, busy, rounds);
+  }
 }
 
 /// A bit for each of kNotesAWord notes: whether it is marked.
@@ -137,14 +163,11 @@ void find_blocks(const std::uint8_t* data, const StepTables& tables, std::span<S
   while (busy > 0) {
     std::uint32_t rounds = kMostRounds;
     for (const Lane& lane : std::span(lanes).first(busy)) {
-      rounds = std::min(rounds, (lane.stretch->end - lane.position) / kUsualRoundBits + kLeastRounds);
+      rounds =
+          std::min(rounds, (lane.stretch->end - lane.position) / kUsualRoundBits + kLeastRounds);
     }
 
-    for (std::size_t round = 0; round < rounds; ++round) {
-      for (Lane& lane : std::span(lanes).first(busy)) {
-        run_round(data, lane, round);
-      }
-    }
+    run_busy_lanes(data, std::span(lanes).first(busy), rounds);
 
     for (std::size_t index = busy; index-- > 0;) {
       Lane& lane = lanes[index];

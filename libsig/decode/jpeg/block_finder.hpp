@@ -36,7 +36,7 @@ inline constexpr std::size_t kOverrunBytes = 1024;
 /// walked side by side, and the processor overlaps their steps.
 void find_blocks(const std::uint8_t* data, const StepTables& tables, std::span<Stretch> stretches);
 
-/// How many stretches find_blocks() walks at once.
-inline constexpr std::uint32_t kLanes = 6;
+/// How many stretches find_blocks() walks at once: as many as fit the registers of x86-64.
+inline constexpr std::uint32_t kLanes = 4;
 
 }  // namespace sig

@@ -161,7 +161,7 @@ void StepTables::link_states(std::span<const Pair* const> blocks) {
 
     WalkState* row = &states_[block * kStatesABlock];
     row[0] = {pair.first_steps.data(), row, pair.dc.get(), 0};
- for (int terms = 1; terms < kBlockTerms; ++terms) {
+    for (int terms = 1; terms < kBlockTerms; ++terms) {
       const bool may_join = terms + kMostJoinedTerms < kBlockTerms;
       row[terms] = {(may_join ? pair.middle_steps : pair.last_steps).data(), row + terms,
                     pair.ac.get(), 0};

@@ -16,8 +16,8 @@
 
 namespace sig {
 
-/// Wider tables cover more symbols at a look-up, but no longer fit the first-level cache.
-inline constexpr int kLookupBits = 12;
+/// Wider tables cover more symbols at a look-up, and lose as much by outgrowing the cache.
+inline constexpr int kLookupBits = 11;
 
 /// What three steps may take each, of the 57 bits that one load is sure to bring.
 inline constexpr int kMostStepBits = 22;
