@@ -1,0 +1,35 @@
+"""What an index holds, for comparing it with what is on disk."""
+
+import base64
+import os
+from pathlib import Path
+
+
+def path_of(item):
+    if "path_base64" in item:
+        return Path(os.fsdecode(base64.b64decode(item["path_base64"])))
+    return Path(item["path"])
+
+
+def holdings(akin):
+    """Each searchable path with the hash of its bytes, once the daemon has caught up."""
+    akin.run("wait")
+    records = [line["item"] for line in akin.ask("export")[:-1]]
+    held = {path_of(record): record["content"] for record in records}
+    assert len(held) == len(records), "a path is in the index twice"
+    return held
+
+
+def indexed(akin):
+    return set(holdings(akin))
+
+
+def children(pid):
+    """The decoder processes of a daemon."""
+    found = []
+    for thread in Path(f"/proc/{pid}/task").iterdir():
+        try:
+            found += map(int, (thread / "children").read_text().split())
+        except (FileNotFoundError, ProcessLookupError):
+            pass
+    return found

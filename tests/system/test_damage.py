@@ -1,0 +1,194 @@
+"""Damaged, outdated and newer indexes, and decoders that end badly."""
+
+import contextlib
+import ctypes
+import os
+import shutil
+import signal
+import struct
+import time
+from pathlib import Path
+
+import pytest
+from drawing import draw, draw_many
+from holdings import children, indexed
+from instance import until
+from PIL import Image
+
+SLOT = 16384
+
+
+def edit_header(index, edit):
+    """Changes both slots, and mends their checksums as docs/index-format.md describes them."""
+    xxh3 = ctypes.CDLL("libxxhash.so.0").XXH3_64bits
+    xxh3.restype, xxh3.argtypes = ctypes.c_uint64, [ctypes.c_char_p, ctypes.c_size_t]
+    data = bytearray(index.read_bytes())
+    for start in (0, SLOT):
+        slot = data[start : start + struct.unpack_from("<I", data, start + 20)[0]]
+        edit(slot)
+        struct.pack_into("<Q", slot, 0, xxh3(bytes(slot[8:]), len(slot) - 8))
+        data[start : start + len(slot)] = slot
+    index.write_bytes(data)
+
+
+def overwrite(index, offset, count):
+    with open(index, "r+b") as file:
+        file.seek(offset)
+        file.write(b"\xa5" * count)
+
+
+DAMAGE = {
+    "cut short": lambda index: os.truncate(index, index.stat().st_size // 2),
+    "emptied": lambda index: os.truncate(index, 0),
+    "header": lambda index: overwrite(index, 0, 2 * SLOT),
+    "every row": lambda index: overwrite(index, 2 * SLOT, index.stat().st_size - 2 * SLOT),
+    "one name": lambda index: overwrite(index, index.read_bytes().index(b"0007.jpg"), 1),
+}
+
+
+@pytest.mark.parametrize("running", [False, True])
+@pytest.mark.parametrize("damage", DAMAGE)
+def test_check_finds_damage_and_the_index_is_rebuilt(akin, photos, damage, running):
+    example = draw_many(photos, 20)[0]
+    akin.watch(photos)
+    akin.run("check")
+    before = akin.matches(example)
+    pid = akin.status()["pid"]
+    if not running:
+        akin.run("stop")
+
+    DAMAGE[damage](akin.home / "index")
+
+    akin.run("check", codes=(1, 2))
+    akin.run("wait")
+    assert akin.matches(example) == before
+    assert "was damaged" in akin.status()["problems"][0]
+    assert (akin.status()["pid"] == pid) == running
+    assert (akin.home / "index.damaged").exists()
+    akin.run("check")
+
+
+@pytest.mark.parametrize("damage", ["cut short", "emptied", "every row", "one name"])
+def test_a_query_that_meets_damage_gives_no_wrong_match(akin, photos, damage):
+    example = draw_many(photos, 20)[0]
+    akin.watch(photos)
+    before = akin.matches(example)
+
+    DAMAGE[damage](akin.home / "index")
+
+    assert "being rebuilt" in akin.error("find", example)
+    akin.run("wait")
+    assert akin.matches(example) == before
+
+
+def test_a_rebuild_that_loses_imported_rows_says_so(akin, photos, tmp_path):
+    (tmp_path / "records").write_bytes(
+        akin.run("signature", "--json", draw(photos / "a.jpg", 1)).stdout
+    )
+    akin.run("import", tmp_path / "records")
+    akin.run("stop")
+
+    DAMAGE["header"](akin.home / "index")
+
+    assert any("akin import" in problem for problem in akin.status()["problems"])
+
+
+def test_an_index_of_a_newer_release_is_refused_and_left_untouched(akin, photos):
+    draw(photos / "a.jpg", 1)
+    akin.watch(photos)
+    akin.run("stop")
+    edit_header(akin.home / "index", lambda slot: struct.pack_into("<I", slot, 16, 2))
+    newer = (akin.home / "index").read_bytes()
+
+    assert "newer release" in akin.error("status")
+    assert (akin.home / "index").read_bytes() == newer
+
+
+@pytest.mark.parametrize("column, decoded", [(b"descriptor", 10), (b"embedding", 0)])
+def test_columns_of_an_older_maker_are_refreshed(akin, photos, column, decoded):
+    example = draw_many(photos, 10)[0]
+    akin.watch(photos)
+    before = akin.matches(example)
+    akin.run("stop")
+
+    def age(slot):
+        struct.pack_into("<Q", slot, slot.index(column) + 16, 1234)
+
+    edit_header(akin.home / "index", age)
+
+    answer = akin.json("find", example)[0]
+    assert answer["matches"] == before or answer["pending"] > 0
+    akin.run("wait")
+    assert akin.matches(example) == before
+    assert (akin.status()["decoded"], akin.status()["problems"]) == (decoded, [])
+
+
+def test_a_deleted_picture_is_erased_within_a_day(akin, photos):
+    draw_many(photos, 10)
+    secret = draw(photos / "a-secret-name.jpg", 50)
+    akin.watch(photos)
+    secret.unlink()
+    akin.run("wait")
+    akin.run("stop")
+    assert b"a-secret-name" in (akin.home / "index").read_bytes()
+
+    def backdate(slot):
+        if struct.unpack_from("<q", slot, 32)[0]:
+            struct.pack_into("<q", slot, 32, int(time.time()) - 23 * 3600 + 2)
+
+    edit_header(akin.home / "index", backdate)
+    akin.status()
+
+    until(lambda: b"a-secret-name" not in (akin.home / "index").read_bytes())
+
+
+def signal_reader_of(akin, file, number, is_enough):
+    """Signals each decoder that is found holding `file`, until `is_enough(signals sent)`."""
+    pid = akin.status()["pid"]
+    akin.run("watch", file.parent)
+    hit = set()
+
+    def strike():
+        for decoder in set(children(pid)) - hit:
+            with contextlib.suppress(FileNotFoundError, ProcessLookupError):
+                if file in (link.readlink() for link in Path(f"/proc/{decoder}/fd").iterdir()):
+                    os.kill(decoder, number)
+                    hit.add(decoder)
+        return is_enough(len(hit))
+
+    until(strike)
+
+
+@pytest.fixture(scope="module")
+def slow(tmp_path_factory):
+    """A picture that takes long enough to decode for its decoder to be caught at it."""
+    path = tmp_path_factory.mktemp("slow") / "slow.png"
+    Image.new("1", (20000, 20000)).save(path, compress_level=1)
+    return path
+
+
+def test_a_decoder_killed_from_outside_costs_nothing(akin, photos, slow):
+    files = {*draw_many(photos, 20), Path(shutil.copy(slow, photos / "0005.png"))}
+
+    signal_reader_of(akin, photos / "0005.png", signal.SIGKILL, lambda sent: sent == 3)
+
+    assert indexed(akin) == files
+    assert akin.status()["skipped"] == 0
+
+
+@pytest.mark.parametrize(
+    "number, cause", [(signal.SIGILL, "crashed"), (signal.SIGPROF, "too-slow")]
+)
+def test_a_file_that_ends_its_decoder_costs_only_itself(akin, photos, slow, number, cause):
+    """The signals stand in for a codec's fault, and for the limit on processor time."""
+    files = set(draw_many(photos, 20))
+    bad = Path(shutil.copy(slow, photos / "0005.png"))
+
+    signal_reader_of(akin, bad, number, lambda _: akin.ask("status")[0]["result"]["skipped"])
+
+    assert indexed(akin) == files
+    skipped = akin.status("--skipped")["skipped_files"]
+    assert [(file["path"], file["cause"]) for file in skipped] == [(str(bad), cause)]
+    akin.run("stop")
+    akin.run("wait")
+    assert (akin.status()["decoded"], akin.status()["skipped"]) == (0, 1)

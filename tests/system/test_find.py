@@ -1,0 +1,167 @@
+"""Searching: examples, folders, rankings, and what is said when a search cannot be made."""
+
+import os
+import shutil
+import time
+
+import pytest
+from drawing import draw, draw_many, scene
+from holdings import path_of
+from instance import until
+from PIL import Image
+
+
+def paths(matches):
+    return [path_of(match) for match in matches]
+
+
+def test_identical_files_come_first_then_copies_then_look_alikes(akin, photos):
+    example = draw_many(photos, 8)[0]
+    shutil.copy(example, photos / "same.jpg")
+    scene(0).resize((200, 150)).save(photos / "small.png")
+    akin.watch(photos)
+
+    matches = akin.matches(example)
+
+    assert [m["relation"] for m in matches] == ["identical", "copy"] + ["similar"] * 7
+    assert paths(matches[:2]) == [photos / "same.jpg", photos / "small.png"]
+    assert (matches[1]["width"], matches[1]["height"]) == (200, 150)
+    assert matches[1]["size"] == (photos / "small.png").stat().st_size
+
+
+def test_an_example_is_not_its_own_match_under_any_name(akin, photos, tmp_path):
+    example, other = draw_many(photos, 2)
+    os.link(example, photos / "linked.jpg")
+    os.link(other, photos / "other-linked.jpg")
+    (tmp_path / "link.jpg").symlink_to(example)
+    akin.watch(photos)
+
+    for name in (example, photos / "linked.jpg", tmp_path / "link.jpg"):
+        assert paths(akin.matches(name)) == [other]
+
+
+def test_hard_links_do_not_use_up_the_count(akin, photos):
+    example, *others = draw_many(photos, 6)
+    for other in others:
+        for n in range(7):
+            os.link(other, other.with_stem(f"{other.stem}-{n}"))
+    akin.watch(photos)
+
+    assert len({path.stat().st_ino for path in paths(akin.matches(example, "-n", 4))}) == 4
+
+
+@pytest.mark.parametrize("by", ["color", "hash", "color+texture+shape", "color,shape"])
+def test_every_ranking_finds_the_same_picture_near_and_calls_it_a_copy(akin, photos, tmp_path, by):
+    draw_many(photos, 12)
+    akin.watch(photos)
+
+    matches = akin.matches(draw(tmp_path / "again.png", 5), "--by", by)
+
+    copies = [match for match in matches if match["relation"] == "copy"]
+    assert paths(copies) == [photos / "0005.jpg"] and copies[0]["score"] >= 0.9
+    scores = [match["score"] for match in matches]
+    assert len(scores) == 12 and scores == sorted(scores, reverse=True)
+
+
+def test_keep_then_reorder_gives_the_nearest_of_one_code_in_the_order_of_another(akin, photos):
+    example = draw_many(photos, 30)[0]
+    akin.watch(photos)
+
+    staged = akin.matches(example, "--by", "color:8,shape")
+
+    assert set(paths(staged)) == set(paths(akin.matches(example, "--by", "color", "-n", 8)))
+    by_shape = {m["path"]: m["score"] for m in akin.matches(example, "--by", "shape", "-n", 30)}
+    assert [m["score"] for m in staged] == sorted(by_shape[m["path"]] for m in staged)[::-1]
+
+
+def test_in_keeps_to_a_folder_and_not_to_names_that_start_like_it(akin, photos):
+    inside = draw_many(photos / "trip", 3) + draw_many(photos / "trip" / "day", 2, 10)
+    example = draw_many(photos / "trip2", 70, 20)[0]
+    akin.watch(photos)
+
+    assert set(paths(akin.matches(example, "--in", photos / "trip"))) == set(inside)
+
+
+def test_a_borrowed_folder_shows_only_to_commands_that_name_it(akin, photos, tmp_path):
+    example, watched = draw_many(photos, 2)
+    hidden = draw(photos / ".hidden" / "a.jpg", 7)
+    elsewhere = draw(tmp_path / "elsewhere" / "b.jpg", 8)
+    akin.watch(photos)
+
+    assert paths(akin.matches(example, "--in", hidden.parent)) == [hidden]
+    assert paths(akin.matches(example, "--in", elsewhere.parent)) == [elsewhere]
+    assert paths(akin.matches(example)) == [watched]
+    assert paths(akin.matches(example, "--in", photos)) == [watched]
+
+    akin.watch(elsewhere.parent)
+    assert set(paths(akin.matches(example))) == {watched, elsewhere}
+    assert akin.status()["decoded"] == 4
+
+
+def test_a_borrowed_folder_is_current_each_time_it_is_named(akin, photos):
+    example = draw(photos / "a.jpg", 0)
+    for n in range(1, 4):
+        draw(photos / f"{n}.jpg", n)
+        assert len(akin.matches(example, "--in", photos)) == n
+
+
+def test_a_borrowed_folder_is_erased_when_it_goes_offline(akin, photos, tmp_path):
+    example = draw(photos / "a-secret-name.jpg", 1)
+    akin.matches(example, "--in", photos)
+    assert b"a-secret-name" in (akin.home / "index").read_bytes()
+
+    photos.rename(tmp_path / "locked")
+
+    until(lambda: b"a-secret-name" not in (akin.home / "index").read_bytes())
+    assert akin.status()["folders"] == []
+
+
+def test_a_borrowed_folder_is_erased_after_a_day_unused(akin, photos):
+    akin.matches(draw(photos / "a-secret-name.jpg", 1), "--in", photos)
+    akin.run("stop")
+    nearly_a_day_ago = int(time.time()) - 24 * 3600 + 2
+    (akin.home / "folders").write_text(f'akin folders 1\nborrowed {nearly_a_day_ago} "{photos}"\n')
+
+    akin.status()
+
+    until(lambda: b"a-secret-name" not in (akin.home / "index").read_bytes())
+    assert akin.status()["folders"] == []
+
+
+def test_an_example_that_changed_is_read_again(akin, photos):
+    example, other = draw_many(photos, 2)
+    akin.watch(photos)
+
+    shutil.copy(other, example)
+
+    assert [(path_of(m), m["relation"]) for m in akin.matches(example)] == [(other, "identical")]
+
+
+def test_answers_do_not_depend_on_the_order_of_indexing(akin, photos):
+    files = [draw(photos / str(n % 3) / f"{n}.jpg", n) for n in range(30)]
+    answers = []
+    for order in ("012", "210"):
+        for folder in order:
+            akin.watch(photos / folder)
+        answers.append([akin.matches(files[0], "-n", 9, *by) for by in ([], ["--by", "color"])])
+        akin.run("unwatch", *(photos / folder for folder in order))
+
+    assert answers[0] == answers[1]
+
+
+def test_what_cannot_be_searched_says_what_to_do(akin, photos):
+    example = draw(photos / "a.jpg", 1)
+    (photos / "notes.txt").write_text("not a picture at all")
+    Image.new("RGB", (64, 64)).save(photos / "broken.png")
+    (photos / "broken.png").write_bytes((photos / "broken.png").read_bytes()[:40])
+
+    assert "akin watch DIR" in akin.error("find", example)
+    akin.watch(photos)
+    assert "no such file" in akin.error("find", photos / "missing.jpg")
+    assert "notes.txt is not a picture" in akin.error("find", photos / "notes.txt")
+    assert "broken.png" in akin.error("find", photos / "broken.png")
+    assert "--in" in akin.error("find", photos)
+    assert "color:200,shape" in akin.error("find", example, "--by", "colr")
+    assert "not a folder" in akin.error("find", example, "--in", example)
+    assert "no such file or folder" in akin.error("watch", photos / "missing")
+    assert "is not watched" in akin.error("unwatch", photos.parent)
