@@ -12,6 +12,6 @@ add_subdirectory(ingest)
 add_subdirectory(serve)
 
 pkg_check_modules(systemd REQUIRED IMPORTED_TARGET libsystemd)
-add_executable(akind instance_lock.cpp main.cpp)
+add_executable(akind main.cpp)
 target_link_libraries(akind PRIVATE akind-decoder akind-serve PkgConfig::systemd)
 install(TARGETS akind)

@@ -10,8 +10,8 @@
 
 #include "akin/places.hpp"
 #include "daemon/ingest/decoder_main.hpp"
-#include "daemon/instance_lock.hpp"
 #include "daemon/serve/dispatch.hpp"
+#include "daemon/serve/instance_lock.hpp"
 #include "daemon/serve/listener.hpp"
 #include "daemon/serve/server.hpp"
 

@@ -1,4 +1,5 @@
 akin_library(akind-serve
   caller.cpp check.cpp compare.cpp connection.cpp dispatch.cpp example_decoders.cpp examples.cpp
-  exchange.cpp find.cpp listener.cpp named_folders.cpp search.cpp server.cpp status.cpp watch.cpp)
+  exchange.cpp find.cpp instance_lock.cpp listener.cpp named_folders.cpp
+  search.cpp server.cpp status.cpp watch.cpp)
 target_link_libraries(akind-serve PUBLIC akin-protocol akind-ingest PRIVATE Boost::headers)

@@ -1,4 +1,4 @@
-#include "daemon/instance_lock.hpp"
+#include "daemon/serve/instance_lock.hpp"
 
 #include <fcntl.h>
 #include <sys/file.h>
