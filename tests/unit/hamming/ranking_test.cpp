@@ -99,7 +99,11 @@ TEST_CASE("every vector target ranks as a plain loop does") {
     hwy::SetSupportedTargetsForTest(target);
     Random random(1);
     for (int round = 0; round < 40; ++round) {
-      const Collection all(random() % (round % 2 == 0 ? 1500 : 140), random);
+      // The largest are long enough for the cut-off to settle, which changes how bits are counted.
+      const Collection all(random() % (round % 8 == 1   ? 20'000
+                                       : round % 2 == 0 ? 1500
+                                                        : 140),
+                           random);
       const std::size_t count = random() % (round % 3 == 0 ? 2000 : 30);
       std::vector<ShortCodes> like(round % 5 == 0 ? 3 : 1);
       std::ranges::generate(like, [&] { return any_codes(random); });
