@@ -1,0 +1,212 @@
+"""Times akin's search beside FAISS and USearch, from the bare scan up to the whole command."""
+
+import argparse
+import base64
+import json
+import os
+import statistics
+import subprocess
+import sys
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1")
+
+import faiss
+import numpy
+import usearch.index
+from harness import (
+    BIN,
+    Akin,
+    Json,
+    duration,
+    median_seconds,
+    one_core,
+    row,
+    running,
+    seconds,
+    some_of,
+    table,
+)
+from numpy.typing import NDArray
+
+Codes = NDArray[numpy.uint8]
+
+ROWS = 1_000_000
+TOP = 20
+QUERIES = 100
+
+# Each side's best median of these many turns counts, which evens out a noisy machine.
+TURNS = 3
+
+# Real codes are repeated to make up the rows, with this share of their bits flipped.
+NOISE = 0.03
+
+# Each ranking, with the bytes of a row that the peers get and the bits that akin's score is of.
+SCANS = {
+    "64 bits": ("hash", slice(12, 20), 64),
+    "3 × 32 bits, hierarchy": ("color,texture,shape", slice(0, 12), None),
+    "3 × 32 bits, mixed": ("color+texture+shape", slice(0, 12), 96),
+}
+
+
+def random_codes(width: int) -> Codes:
+    return numpy.random.default_rng(1).integers(0, 256, (ROWS, width), dtype=numpy.uint8)
+
+
+def real_codes(akin: Akin) -> Codes:
+    names = ("color", "texture", "shape", "hash")
+    with subprocess.Popen(
+        [BIN / "akin", "export"], env=akin.environment, stdout=subprocess.PIPE
+    ) as export:
+        records = map(json.loads, export.stdout or [])
+        packed = b"".join(bytes.fromhex(record[name])[::-1] for record in records for name in names)
+    random = numpy.random.default_rng(1)
+    codes = random.permutation(numpy.resize(numpy.frombuffer(packed, numpy.uint8), (ROWS, 20)))
+    noisy: Codes = codes ^ numpy.packbits(random.random((ROWS, 160), numpy.float32) < NOISE, axis=1)
+    return noisy
+
+
+def faiss_scan(codes: Codes) -> tuple[float, float]:
+    """The median time of a query, and the mean distance of the matches."""
+    index = faiss.IndexBinaryFlat(8 * codes.shape[1])
+    index.add(codes)
+    taken = median_seconds([partial(index.search, codes[n : n + 1], TOP) for n in range(QUERIES)])
+    return taken, float(index.search(codes[:QUERIES], TOP)[0].mean())
+
+
+def usearch_scan(codes: Codes) -> float:
+    exact = partial(usearch.index.search, metric=usearch.index.MetricKind.Hamming, exact=True)
+    return median_seconds([partial(exact, codes, codes[n], TOP, threads=1) for n in range(3)])
+
+
+def akin_scan(*options: object) -> Json:
+    output = subprocess.check_output([str(BIN / "akin-bench"), "scan", *map(str, options)])
+    timed: Json = json.loads(output)
+    return timed
+
+
+def compare_scans(kind: str, codes: Codes, work: Path) -> None:
+    codes.tofile(work / "codes")
+    for name, (by, part, bits) in SCANS.items():
+        # 96 bits are a slow path in FAISS.
+        theirs = numpy.ascontiguousarray(
+            numpy.pad(codes[:, part], ((0, 0), (0, 0 if bits == 64 else 4)))
+        )
+        scan = partial(akin_scan, "--codes", work / "codes", "--by", by, "--queries", QUERIES)
+        turns = [(scan(), scan("--without-avx512"), faiss_scan(theirs)) for _ in range(TURNS)]
+
+        distance = turns[0][2][1]
+        if bits and abs((1 - turns[0][0]["mean_score"]) * bits - distance) > 0.001:
+            sys.exit(f"akin and FAISS disagree on {name}")
+        peers = {"FAISS": min(turn[2][0] for turn in turns), "USearch": usearch_scan(theirs)}
+        for target in dict.fromkeys(turns[0][side]["target"] for side in (0, 1)):
+            runs = [run for turn in turns for run in turn[:2] if run["target"] == target]
+            ours = min(run["microseconds"] for run in runs) / 1e6
+            ratio = min(peers.values()) / ours
+            row(
+                f"{name}, {kind}",
+                target,
+                duration(ours),
+                *map(duration, peers.values()),
+                f"{ratio:.1f}x",
+            )
+
+
+def compare_with_reading() -> None:
+    table(
+        "64-bit codes", "Plain read, one core", "Scan, one core", "Speed of the read", "All cores"
+    )
+    for rows in (10_000_000, 100_000_000):
+        scan = partial(akin_scan, "--by", "hash", "--rows", rows, "--queries", 15)
+        with one_core():
+            alone = scan()
+        read, ours = alone["read_64_bits"] / 1e6, alone["microseconds"] / 1e6
+        together = scan()["microseconds"] / 1e6
+        row(f"{rows:,}", duration(read), duration(ours), f"{read / ours:.0%}", duration(together))
+
+
+def time_queries(akin: Akin, pictures: Path, outside: list[Path]) -> None:
+    examples = some_of(pictures, QUERIES)
+    kinds: dict[str, Callable[[int], Json]] = {
+        "indexed example": lambda n: {},
+        "--by color+texture+shape": lambda n: {"by": "color+texture+shape"},
+        "--in one folder": lambda n: {"in": [str(examples[n].parent)]},
+        "-n 10000": lambda n: {"count": 10_000},
+        "three examples": lambda n: {"examples": [str(examples[n - back]) for back in range(3)]},
+        "small example, not indexed": lambda n: {"examples": [str(outside[n])]},
+        "the same as bytes": lambda n: {
+            "examples": [{"bytes": base64.b64encode(outside[n].read_bytes()).decode()}]
+        },
+    }
+    with one_core():
+        bare = min(faiss_scan(random_codes(32))[0] for _ in range(TURNS))
+
+    table("`find` through the socket, 1M rows", "akin", "FAISS's bare 256-bit scan", "akin takes")
+    with akin.connected() as prepare:
+        for name, fields in kinds.items():
+            count = 10 if name.startswith("-n") else QUERIES
+            asks = [
+                prepare({"op": "find", "examples": [str(examples[n])], **fields(n)})
+                for n in range(count)
+            ]
+            ours = median_seconds(asks)
+            row(name, duration(ours), duration(bare), f"{ours / bare:.2f}x")
+
+
+def time_process(akin: Akin, pictures: Path) -> None:
+    def run(*command: object) -> None:
+        quiet = [(os.POSIX_SPAWN_OPEN, 1, os.devnull, os.O_WRONLY, 0)]
+        words = list(map(str, command))
+        pid = os.posix_spawn(words[0], words, akin.environment, file_actions=quiet)
+        if os.waitpid(pid, 0)[1] != 0:
+            sys.exit(f"{words} failed")
+
+    pairs = [
+        (
+            seconds(partial(run, BIN / "akin", "find", example)),
+            seconds(partial(run, "/bin/cat", __file__)),
+        )
+        for example in some_of(pictures, 3 * QUERIES)
+    ]
+    ours, cat = map(statistics.median, zip(*pairs, strict=True))
+    table("Whole process", "akin", "`cat` of a small file", "akin takes")
+    row(
+        f"`akin find`, {akin.status()['indexed']:,} rows",
+        duration(ours),
+        duration(cat),
+        f"{ours / cat:.1f}x",
+    )
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data", type=Path, help="the research sets")
+    parser.add_argument("pictures", type=Path, help="about 100,000 distinct JPEG files")
+    parser.add_argument("work", type=Path, help="an empty folder with room for 5 GB")
+    options = parser.parse_args()
+
+    with running(options.work / "real") as akin:
+        akin.run("watch", "--wait", options.pictures)
+        akin.await_rest()
+        time_process(akin, options.pictures)
+        real_rows, real = akin.status()["indexed"], real_codes(akin)
+
+    table(
+        "Exact top 20 of 1M rows, one thread", "Code", "akin", "FAISS", "USearch", "akin is faster"
+    )
+    with one_core():
+        compare_scans("random", random_codes(20), options.work)
+        compare_scans("real", real, options.work)
+    compare_with_reading()
+
+    with running(options.work / "million") as akin:
+        akin.run("fill", "--rows", ROWS - real_rows, program="akin-bench")
+        akin.run("watch", "--wait", options.pictures)
+        akin.await_rest()
+        time_queries(akin, options.pictures, some_of(options.data / "wang", QUERIES))
+
+
+if __name__ == "__main__":
+    main()
