@@ -91,6 +91,10 @@ def median_seconds(works: list[Callable[[], Any]]) -> float:
     return statistics.median(map(seconds, works))
 
 
+def medians(pairs: list[tuple[float, float]]) -> tuple[float, float]:
+    return statistics.median(a for a, _ in pairs), statistics.median(b for _, b in pairs)
+
+
 def duration(taken: float) -> str:
     if taken < 1e-3:
         return f"{taken * 1e6:.0f} µs"

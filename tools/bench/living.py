@@ -10,7 +10,7 @@ import time
 from functools import partial
 from pathlib import Path
 
-from harness import Akin, duration, row, running, seconds, some_of, table
+from harness import Akin, duration, medians, row, running, seconds, some_of, table
 
 TURNS = 5
 IDLE_SECONDS = 5
@@ -110,7 +110,7 @@ def measure(akin: Akin, tree: Path, data: Path) -> dict[str, str]:
 
     first = statistics.median(start_to_answer(akin, example) for example in examples[:TURNS])
     turns = [(catch_up(akin), (akin.run("stop"), plain_crawl(tree))[1]) for _ in range(TURNS)]
-    ours, theirs = map(statistics.median, zip(*turns, strict=True))
+    ours, theirs = medians(turns)
     figures = {
         "Start to first answer": duration(first),
         "Catching up with no changes; `find -printf`": (

@@ -4,7 +4,6 @@ import argparse
 import base64
 import json
 import os
-import statistics
 import subprocess
 import sys
 from collections.abc import Callable
@@ -22,6 +21,7 @@ from harness import (
     Json,
     duration,
     median_seconds,
+    medians,
     one_core,
     row,
     running,
@@ -95,23 +95,20 @@ def compare_scans(kind: str, codes: Codes, work: Path) -> None:
             numpy.pad(codes[:, part], ((0, 0), (0, 0 if bits == 64 else 4)))
         )
         scan = partial(akin_scan, "--codes", work / "codes", "--by", by, "--queries", QUERIES)
-        turns = [(scan(), scan("--without-avx512"), faiss_scan(theirs)) for _ in range(TURNS)]
+        runs: list[Json] = []
+        faiss_runs = []
+        for _ in range(TURNS):
+            runs += [scan(), scan("--without-avx512")]
+            faiss_runs.append(faiss_scan(theirs))
 
-        distance = turns[0][2][1]
-        if bits and abs((1 - turns[0][0]["mean_score"]) * bits - distance) > 0.001:
+        faiss_time, distance = min(faiss_runs)
+        if bits and abs((1 - runs[0]["mean_score"]) * bits - distance) > 0.001:
             sys.exit(f"akin and FAISS disagree on {name}")
-        peers = {"FAISS": min(turn[2][0] for turn in turns), "USearch": usearch_scan(theirs)}
-        for target in dict.fromkeys(turns[0][side]["target"] for side in (0, 1)):
-            runs = [run for turn in turns for run in turn[:2] if run["target"] == target]
-            ours = min(run["microseconds"] for run in runs) / 1e6
-            ratio = min(peers.values()) / ours
-            row(
-                f"{name}, {kind}",
-                target,
-                duration(ours),
-                *map(duration, peers.values()),
-                f"{ratio:.1f}x",
-            )
+        peers = [faiss_time, usearch_scan(theirs)]
+        for target in dict.fromkeys(run["target"] for run in runs):
+            ours = min(run["microseconds"] for run in runs if run["target"] == target) / 1e6
+            times = map(duration, [ours, *peers])
+            row(f"{name}, {kind}", target, *times, f"{min(peers) / ours:.1f}x")
 
 
 def compare_with_reading() -> None:
@@ -170,7 +167,7 @@ def time_process(akin: Akin, pictures: Path) -> None:
         )
         for example in some_of(pictures, 3 * QUERIES)
     ]
-    ours, cat = map(statistics.median, zip(*pairs, strict=True))
+    ours, cat = medians(pairs)
     table("Whole process", "akin", "`cat` of a small file", "akin takes")
     row(
         f"`akin find`, {akin.status()['indexed']:,} rows",
