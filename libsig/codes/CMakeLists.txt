@@ -15,3 +15,5 @@ set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS
   ${fitted}/extractor.bin ${fitted}/model.bin)
 set_property(SOURCE built_in.cpp PROPERTY COMPILE_DEFINITIONS
   AKIN_FITTED="${fitted}" AKIN_FITTED_DIGEST="${extractor_digest}${model_digest}")
+
+add_subdirectory(train)

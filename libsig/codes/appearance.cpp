@@ -28,11 +28,14 @@ Descriptor Extractor::reduce(const FeatureVector& features) const {
   return to_direction(reduction(standard));
 }
 
+Appearance Extractor::describe(const Picture& square, Size full_size) const {
+  const Features features = measure_features(to_lab(square), full_size, basis);
+  return {properties_above(property_values(features), thresholds),
+          reduce(feature_vector(features))};
+}
+
 Appearance describe(const Picture& square, Size full_size) {
-  const Extractor& extractor = Extractor::built_in();
-  const Features features = measure_features(to_lab(square), full_size);
-  return {properties_above(property_values(features), extractor.thresholds),
-          extractor.reduce(feature_vector(features))};
+  return Extractor::built_in().describe(square, full_size);
 }
 
 std::uint64_t appearance_version() {

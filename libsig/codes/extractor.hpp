@@ -15,6 +15,7 @@ struct Extractor {
   /// A checksum of all that follows.
   std::uint64_t version;
   PropertyValues thresholds;
+  TraitBasis basis;
   /// Bring each feature to a mean of zero and a standard deviation of kFeatureUnit.
   FeatureVector means;
   FeatureVector gains;
@@ -22,6 +23,7 @@ struct Extractor {
 
   static const Extractor& built_in();
 
+  Appearance describe(const Picture& square, Size full_size) const;
   Descriptor reduce(const FeatureVector& features) const;
 };
 

@@ -1,5 +1,6 @@
 #include "libsig/codes/feature_vector.hpp"
 
+#include <algorithm>
 #include <cmath>
 
 namespace sig {
@@ -37,6 +38,7 @@ FeatureVector feature_vector(const Features& features) {
   for (const EdgeShares& shares : features.edges.semi_global) {
     add_roots(shares);
   }
+  std::ranges::copy(features.covariance, next);
   return vector;
 }
 

@@ -31,15 +31,6 @@ static_assert(std::endian::native == std::endian::little);
 constexpr std::array<char, 12> kModelMagic{"akin model\n"};
 constexpr std::uint32_t kModelFormat = 1;
 
-template <typename Value>
-std::uint64_t sign_bits(std::span<const Value, 64> values) {
-  std::uint64_t bits = 0;
-  for (std::size_t bit = 0; bit < values.size(); ++bit) {
-    bits |= std::uint64_t{values[bit] > 0} << bit;
-  }
-  return bits;
-}
-
 template <typename Map>
 bool has_finite_numbers(const Map& projection) {
   const auto finite = [](float value) { return std::isfinite(value); };

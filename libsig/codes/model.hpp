@@ -28,6 +28,16 @@ struct Codes {
 
 inline constexpr std::size_t kHashBits = 64;
 
+/// Bit i is set where value i is above zero.
+template <typename Value>
+std::uint64_t sign_bits(std::span<const Value, 64> values) {
+  std::uint64_t bits = 0;
+  for (std::size_t bit = 0; bit < values.size(); ++bit) {
+    bits |= std::uint64_t{values[bit] > 0} << bit;
+  }
+  return bits;
+}
+
 /// All that a model knows, whichever trainer fitted it.
 struct ModelWeights {
   /// From the descriptor. Its outputs vary about equally, so their signs make the wide code.

@@ -1,6 +1,7 @@
 #include "libsig/codes/properties.hpp"
 
 #include <cmath>
+#include <numeric>
 #include <string_view>
 
 namespace sig {
@@ -85,8 +86,20 @@ float slantedness(const LevelEnergy& level) {
   return ratio(level.diagonal.energy, energy(level));
 }
 
-float lightness_of_specks(const LevelEnergy& level) {
+/// Positive when small features rise above their ground, and negative when they sink below it.
+float skewness(const LevelEnergy& level) {
   return ratio(total(level, &BandEnergy::skew), energy(level) * std::sqrt(energy(level)));
+}
+
+/// The share of all edge strength that lies in a range of the grid's columns and rows.
+float edge_share(const HaarMagnitude& haar, int left, int right, int top, int bottom) {
+  float inside = 0;
+  for (int y = top; y < bottom; ++y) {
+    for (int x = left; x < right; ++x) {
+      inside += haar[y * kHaarGrid + x];
+    }
+  }
+  return ratio(inside, std::reduce(haar.begin(), haar.end()));
 }
 
 PropertyList texture_properties(const Features& features) {
@@ -95,40 +108,43 @@ PropertyList texture_properties(const Features& features) {
   const float breadth = ratio(energy(coarse), energy(medium));
   const float red_green = energy(features.a_energy[0]) + energy(features.a_energy[1]);
   const float yellow_blue = energy(features.b_energy[0]) + energy(features.b_energy[1]);
+  const float colorfulness = ratio(red_green + yellow_blue, energy(medium));
+  const float redness = ratio(red_green, yellow_blue);
+  const float one_sidedness =
+      ratio(std::abs(medium.vertical.energy - medium.horizontal.energy), energy(medium));
   return {{
       {"has strong fine detail", magnitude(fine), kThird},
       {"has little fine detail", -magnitude(fine), kThird},
-      {"has strong medium detail", magnitude(medium), kThird},
-      {"has little medium detail", -magnitude(medium), kThird},
       {"has strong coarse detail", energy(coarse), kThird},
       {"has little coarse detail", -energy(coarse), kThird},
+      {"is rough for its brightness", ratio(magnitude(medium), features.palette.mean.lightness)},
       {"is crisp", fineness, kThird},
       {"is soft", -fineness, kThird},
       {"has broad patterns", breadth, kThird},
       {"has tight patterns", -breadth, kThird},
-      {"is grainy all over", evenness(fine), kThird},
-      {"has a few sharp details", -evenness(fine), kThird},
-      {"is mottled all over", evenness(coarse), kThird},
-      {"has a few bold details", -evenness(coarse), kThird},
+      {"is grainy all over", evenness(fine)},
+      {"has its detail in the centre", edge_share(features.haar, 2, 6, 2, 6)},
+      {"has its detail at the top", edge_share(features.haar, 0, kHaarGrid, 0, 3)},
       {"has a vertical grain", uprightness(fine), kThird},
       {"has a horizontal grain", -uprightness(fine), kThird},
-      {"has vertical streaks", uprightness(medium)},
       {"has vertical bands", uprightness(coarse), kThird},
       {"has horizontal bands", -uprightness(coarse), kThird},
-      {"has a diagonal grain", slantedness(fine)},
-      {"has diagonal streaks", slantedness(medium)},
-      {"has diagonal bands", slantedness(coarse)},
-      {"has light specks", lightness_of_specks(fine)},
-      {"has light spots", lightness_of_specks(medium)},
-      {"has red and green detail", red_green, kThird},
-      {"has little red and green detail", -red_green, kThird},
-      {"has yellow and blue detail", yellow_blue, kThird},
-      {"has little yellow and blue detail", -yellow_blue, kThird},
-      {"has detail in colour more than in lightness",
-       ratio(red_green + yellow_blue, energy(medium))},
-      {"has detail in red more than in yellow", ratio(red_green, yellow_blue)},
-      {"has small specks of colour", ratio(energy(features.b_energy[0]), yellow_blue)},
-      {"has colour detail all over", evenness(features.b_energy[1])},
+      {"has streaks that run one way", one_sidedness},
+      {"has a diagonal grain", slantedness(fine), kThird},
+      {"has diagonal bands", slantedness(coarse), kThird},
+      {"has light specks", skewness(fine), kThird},
+      {"has dark specks", -skewness(fine), kThird},
+      {"has light spots", skewness(medium), kThird},
+      {"has dark spots", -skewness(medium), kThird},
+      {"has light patches", skewness(coarse)},
+      {"has red and green detail", red_green},
+      {"has yellow and blue detail", yellow_blue},
+      {"has its detail in colour", colorfulness, kThird},
+      {"has its detail in light and shade", -colorfulness, kThird},
+      {"has detail in red more than in yellow", redness, kThird},
+      {"has detail in yellow more than in red", -redness, kThird},
+      {"has yellow flecks more than blue ones", skewness(features.b_energy[0])},
+      {"has red flecks more than green ones", skewness(features.a_energy[0])},
   }};
 }
 

@@ -1,5 +1,7 @@
-akin_library(sig-features
+set(dispatched cells.cpp lab.cpp matrix_product.cpp)
+akin_library(sig-features ${dispatched}
   color_histogram.cpp contours.cpp cooccurrence.cpp edge_histogram.cpp features.cpp
-  haar_magnitude.cpp lab.cpp palette.cpp plane.cpp shape.cpp wavelet.cpp wavelet_energy.cpp)
+  haar_magnitude.cpp palette.cpp plane.cpp shape.cpp trait_covariance.cpp traits.cpp wavelet.cpp
+  wavelet_energy.cpp)
 target_link_libraries(sig-features PRIVATE PkgConfig::highway)
-set_source_files_properties(lab.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+set_source_files_properties(${dispatched} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

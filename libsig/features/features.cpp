@@ -2,9 +2,9 @@
 
 namespace sig {
 
-Features measure_features(const Lab& lab, Size full_size) {
+Features measure_features(const Lab& lab, Size full_size, const TraitBasis& basis) {
   // Most files hold colour at half the resolution, so its finest level would measure the codec.
-  const Lab half{halved(lab.lightness), halved(lab.a), halved(lab.b)};
+  const Lab half = halved(lab);
   const Wavelet lightness = lifting_wavelet(lab.lightness);
   const Wavelet a = lifting_wavelet(half.a);
   const Wavelet b = lifting_wavelet(half.b);
@@ -17,7 +17,8 @@ Features measure_features(const Lab& lab, Size full_size) {
           .haar = haar_magnitude(lab.lightness),
           .cooccurrence = cooccurrences(half.lightness),
           .edges = edge_histogram(lab.lightness),
-          .shape = measure_shape(find_contours(half.lightness), full_size)};
+          .shape = measure_shape(find_contours(half.lightness), full_size),
+          .covariance = trait_covariance(cell_traits(measure_cells(lab.lightness, half)), basis)};
 }
 
 }  // namespace sig

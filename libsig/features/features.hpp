@@ -7,11 +7,12 @@
 #include "libsig/features/haar_magnitude.hpp"
 #include "libsig/features/palette.hpp"
 #include "libsig/features/shape.hpp"
+#include "libsig/features/trait_covariance.hpp"
 #include "libsig/features/wavelet_energy.hpp"
 
 namespace sig {
 
-/// Everything that is measured on a picture by fixed rules.
+/// Everything that is measured on a picture.
 struct Features {
   Palette palette;
   ColorHistogram colors;
@@ -22,9 +23,10 @@ struct Features {
   Cooccurrences cooccurrence;
   EdgeHistogram edges;
   Shape shape;
+  TraitCovariance covariance;
 };
 
 /// `full_size` is the shape that the picture was squeezed from.
-Features measure_features(const Lab& lab, Size full_size);
+Features measure_features(const Lab& lab, Size full_size, const TraitBasis& basis);
 
 }  // namespace sig

@@ -20,4 +20,8 @@ struct Lab {
 /// `square` must be kSide by kSide.
 Lab to_lab(const Picture& square);
 
+inline Lab halved(const Lab& lab) {
+  return {halved(lab.lightness), halved(lab.a), halved(lab.b)};
+}
+
 }  // namespace sig

@@ -1,18 +1,21 @@
 #include "libsig/match/similar/look_alikes.hpp"
 
 #include <algorithm>
-#include <bit>
 #include <tuple>
 
 #include "libsig/match/hamming/nearest.hpp"
+#include "libsig/match/similar/neighborhood.hpp"
 
 namespace sig {
 namespace {
 
+/// How many of the best rows are reordered by their likeness to each other.
+constexpr std::size_t kNeighborhood = 128;
+
 /// How many rows each stage hands on: a floor, and so many more for each match wanted.
 constexpr std::size_t kHashFloor = 3000;
 constexpr std::size_t kHashPerMatch = 12;
-constexpr std::size_t kWideFloor = 400;
+constexpr std::size_t kWideFloor = 200;
 constexpr std::size_t kWidePerMatch = 4;
 
 /// Examples to avoid count for less than those to follow, or the query would turn to their
@@ -33,58 +36,160 @@ Embedding combine(std::span<const Codes> like, std::span<const Codes> unlike) {
   return to_direction(sum);
 }
 
-std::vector<Row> keep_nearest_wide(std::span<const WideCode> codes, const WideCode& query,
-                                   std::vector<Neighbor> rows, std::size_t count) {
-  std::array<std::size_t, kDimensions + 1> at_distance{};
-  for (Neighbor& neighbor : rows) {
-    neighbor.distance = 0;
-    for (std::size_t word = 0; word < query.size(); ++word) {
-      neighbor.distance += std::popcount(codes[neighbor.row][word] ^ query[word]);
-    }
-    ++at_distance[neighbor.distance];
+/// Counts bits in pairs, fours and eights: std::popcount is a library call on baseline x86-64.
+int wide_distance(const WideCode& a, const WideCode& b) {
+  std::uint64_t in_bytes = 0;
+  for (std::size_t word = 0; word < a.size(); ++word) {
+    std::uint64_t bits = a[word] ^ b[word];
+    bits -= (bits >> 1) & 0x5555555555555555;
+    bits = (bits & 0x3333333333333333) + ((bits >> 2) & 0x3333333333333333);
+    in_bytes += (bits + (bits >> 4)) & 0x0F0F0F0F0F0F0F0F;
   }
-  std::uint32_t limit = 0;
-  for (std::size_t nearer = 0; limit < at_distance.size() && nearer < count; ++limit) {
+  const std::uint64_t in_shorts = (in_bytes + (in_bytes >> 8)) & 0x00FF00FF00FF00FF;
+  return (in_shorts * 0x0001000100010001) >> 48;
+}
+
+/// Asks for the value of a row some way ahead. Rows lie far apart, so each is a cache miss.
+template <typename Value>
+void fetch_ahead(std::span<const Value> column, std::span<const Row> rows, std::size_t at) {
+  constexpr std::size_t kAhead = 16;
+  constexpr std::size_t kCacheLine = 64;
+  if (at + kAhead < rows.size()) {
+    const auto* bytes = reinterpret_cast<const char*>(&column[rows[at + kAhead]]);
+    for (std::size_t offset = 0; offset < sizeof(Value); offset += kCacheLine) {
+      __builtin_prefetch(bytes + offset);
+    }
+  }
+}
+
+// Both coarse stages keep all rows that tie with their last, so that no answer depends on the order
+// in which pictures were indexed.
+
+std::vector<Row> shortlist_by_hash(std::span<const std::uint64_t> hashes, std::uint64_t query,
+                                   std::size_t count, const RowSet& among) {
+  if (count >= among.rows()) {
+    return among.members();
+  }
+  const std::vector<Neighbor> neighbors = nearest(hashes, query, count, among, Ties::kAll);
+  std::vector<Row> rows(neighbors.size());
+  std::ranges::transform(neighbors, rows.begin(), &Neighbor::row);
+  return rows;
+}
+
+std::vector<Row> shortlist_by_wide_code(std::span<const WideCode> codes, const WideCode& query,
+                                        std::size_t count, std::vector<Row> rows) {
+  if (count >= rows.size()) {
+    return rows;
+  }
+  std::vector<std::uint16_t> distances(rows.size());
+  std::array<std::size_t, kDimensions + 1> at_distance{};
+  for (std::size_t at = 0; at < rows.size(); ++at) {
+    fetch_ahead(codes, rows, at);
+    distances[at] = wide_distance(codes[rows[at]], query);
+    ++at_distance[distances[at]];
+  }
+
+  std::size_t limit = 0;
+  for (std::size_t nearer = 0; nearer < count; ++limit) {
     nearer += at_distance[limit];
   }
-  std::vector<Row> kept;
-  for (const Neighbor& neighbor : rows) {
-    if (neighbor.distance < limit) {
-      kept.push_back(neighbor.row);
-    }
+  std::size_t kept = 0;
+  for (std::size_t at = 0; at < rows.size(); ++at) {
+    rows[kept] = rows[at];
+    kept += distances[at] < limit ? 1 : 0;
   }
-  return kept;
+  rows.resize(kept);
+  return rows;
+}
+
+/// Spreads the scores of unrelated pictures, whose cosines lie around zero, less than those of
+/// related ones, and never makes two cosines equal.
+float score_of(std::int32_t product) {
+  const float agreement = (1 + cosine_of(product)) / 2;
+  return agreement * agreement;
+}
+
+/// The best `count` of `rows` by their embeddings, best first.
+std::vector<LookAlike> nearest_embeddings(const CodeColumns& columns, const Embedding& query,
+                                          std::size_t count, std::span<const Row> rows) {
+  struct Candidate {
+    std::int32_t product;
+    Row row;
+  };
+  const auto wide_query = widened(query);
+  std::vector<Candidate> candidates(rows.size());
+  for (std::size_t at = 0; at < rows.size(); ++at) {
+    fetch_ahead(columns.embeddings, rows, at);
+    candidates[at].row = rows[at];
+    dot_products(columns.embeddings[rows[at]].data(), wide_query, {&candidates[at].product, 1});
+  }
+
+  const auto better = [&](Candidate a, Candidate b) {
+    if (a.product != b.product) {
+      return a.product > b.product;
+    }
+    return std::tie(columns.embeddings[a.row], a.row) < std::tie(columns.embeddings[b.row], b.row);
+  };
+  const auto last = candidates.begin() + std::min(count, candidates.size());
+  std::nth_element(candidates.begin(), last, candidates.end(), better);
+  std::sort(candidates.begin(), last, better);
+
+  std::vector<LookAlike> matches(last - candidates.begin());
+  std::transform(candidates.begin(), last, matches.begin(), [](Candidate candidate) {
+    return LookAlike{candidate.row, score_of(candidate.product)};
+  });
+  return matches;
+}
+
+/// Rows change places and scores stay, so that scores still fall and keep their scale.
+void reorder_by_neighborhood(std::span<const Embedding> embeddings, const Embedding& query,
+                             std::span<LookAlike> matches) {
+  std::vector<Row> rows;
+  std::vector<Embedding> candidates;
+  candidates.reserve(matches.size());
+  for (const LookAlike& match : matches) {
+    rows.push_back(match.row);
+    candidates.push_back(embeddings[match.row]);
+  }
+  const std::vector<std::size_t> order = order_by_neighborhood(query, candidates);
+  for (std::size_t at = 0; at < matches.size(); ++at) {
+    matches[at].row = rows[order[at]];
+  }
 }
 
 }  // namespace
 
+Shortlists Shortlists::for_count(std::size_t count) {
+  const std::size_t wanted = std::clamp<std::size_t>(count, kNeighborhood, UINT32_MAX);
+  return {kHashFloor + kHashPerMatch * wanted, kWideFloor + kWidePerMatch * wanted};
+}
+
 std::vector<LookAlike> look_alikes(const Model& model, const CodeColumns& columns,
                                    std::span<const Codes> like, std::span<const Codes> unlike,
                                    std::size_t count, const RowSet& among) {
-  count = std::min(count, among.rows());
-  const Codes query = model.codes_of(combine(like, unlike));
-  const std::vector<Row> rows = keep_nearest_wide(
-      columns.wide, query.wide,
-      nearest(columns.hashes, query.hash, kHashFloor + kHashPerMatch * count, among, Ties::kAll),
-      kWideFloor + kWidePerMatch * count);
+  return look_alikes(model, columns, like, unlike, count, among, Shortlists::for_count(count));
+}
 
-  std::vector<LookAlike> matches;
-  matches.reserve(rows.size());
-  for (const Row row : rows) {
-    matches.push_back({row, likeness(query.embedding, columns.embeddings[row])});
-  }
-  std::ranges::sort(matches, {}, [&](const LookAlike& match) {
-    return std::tuple(-match.score, columns.hashes[match.row], match.row);
-  });
+std::vector<LookAlike> look_alikes(const Model& model, const CodeColumns& columns,
+                                   std::span<const Codes> like, std::span<const Codes> unlike,
+                                   std::size_t count, const RowSet& among, Shortlists shortlists) {
+  const Codes query = model.codes_of(combine(like, unlike));
+  const std::vector<Row> rows = shortlist_by_wide_code(
+      columns.wide, query.wide, shortlists.by_wide_code,
+      shortlist_by_hash(columns.hashes, query.hash, shortlists.by_hash, among));
+
+  std::vector<LookAlike> matches =
+      nearest_embeddings(columns, query.embedding, std::max(count, kNeighborhood), rows);
+  reorder_by_neighborhood(columns.embeddings, query.embedding,
+                          std::span(matches).first(std::min(kNeighborhood, matches.size())));
   matches.resize(std::min(count, matches.size()));
   return matches;
 }
 
 float likeness(const Embedding& a, const Embedding& b) {
   std::int32_t product = 0;
-  dot_products(a.data(), widened(b), std::span(&product, 1));
-  const float cosine = std::clamp(product / (kDirectionLength * kDirectionLength), -1.0F, 1.0F);
-  return (1 + cosine) * (1 + cosine) / 4;
+  dot_products(a.data(), widened(b), {&product, 1});
+  return score_of(product);
 }
 
 }  // namespace sig

@@ -19,8 +19,17 @@ struct CodeColumns {
 
 struct LookAlike {
   Row row = 0;
-  /// From 0 to 1, and comparable between queries.
+  /// From 0 to 1, and comparable between queries: the nth match has the nth highest likeness().
   float score = 0;
+};
+
+/// How many rows each coarse stage hands on.
+struct Shortlists {
+  std::size_t by_hash = 0;
+  std::size_t by_wide_code = 0;
+
+  /// Enough that few of the best `count` rows are lost.
+  static Shortlists for_count(std::size_t count);
 };
 
 /// The `count` rows of `among` most like the pictures in `like` and least like those in `unlike`,
@@ -28,6 +37,11 @@ struct LookAlike {
 std::vector<LookAlike> look_alikes(const Model& model, const CodeColumns& columns,
                                    std::span<const Codes> like, std::span<const Codes> unlike,
                                    std::size_t count, const RowSet& among);
+
+/// The same, with shortlists of other lengths.
+std::vector<LookAlike> look_alikes(const Model& model, const CodeColumns& columns,
+                                   std::span<const Codes> like, std::span<const Codes> unlike,
+                                   std::size_t count, const RowSet& among, Shortlists shortlists);
 
 /// The score of two pictures, on the scale of look_alikes().
 float likeness(const Embedding& a, const Embedding& b);

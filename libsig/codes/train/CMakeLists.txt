@@ -1,0 +1,10 @@
+find_package(Eigen3 3.4 REQUIRED NO_MODULE)
+
+akin_library(sig-train affine_map.cpp itq.cpp lsh.cpp matrix.cpp metric.cpp training.cpp)
+target_link_libraries(sig-train PUBLIC sig-similar PRIVATE Eigen3::Eigen PkgConfig::xxhash fmt::fmt)
+target_compile_definitions(sig-train PRIVATE EIGEN_MPL2_ONLY)
+
+if(AKIN_S3PLH)
+  target_sources(sig-train PRIVATE s3plh.cpp)
+  target_compile_definitions(sig-train PUBLIC AKIN_S3PLH)
+endif()

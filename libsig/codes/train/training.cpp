@@ -1,0 +1,255 @@
+#include "libsig/codes/train/training.hpp"
+
+#include <fmt/core.h>
+#include <xxhash.h>
+
+#include <algorithm>
+#include <numeric>
+
+#include "libsig/codes/train/hashers.hpp"
+#include "libsig/codes/train/metric.hpp"
+#include "libsig/match/hamming/nearest.hpp"
+#include "libsig/match/similar/code_table.hpp"
+
+namespace sig {
+namespace {
+
+constexpr std::array<std::string_view, 3> kMethodNames{"s3plh", "itq", "lsh"};
+
+/// With fewer, the held-out pictures would say nothing.
+constexpr std::size_t kFewestLabelled = 20;
+
+/// One picture in this many is held out, and as many again choose the strength.
+constexpr std::size_t kFolds = 5;
+
+/// So many queries measure a precision to about 0.01.
+constexpr std::size_t kMostHeldOut = 1000;
+
+/// What the strength of a LabelMetric is chosen from: a few labels bear little, and many bear much.
+constexpr std::array kStrengths{0.05F, 0.2F, 0.4F, 0.6F, 0.8F};
+
+/// Progress is counted in steps of very roughly equal time.
+constexpr std::size_t kStepsPerTrial = 8;
+constexpr std::size_t kTrialSteps = kStepsPerTrial * kStrengths.size();
+constexpr std::size_t kAllSteps = kTrialSteps + kHashBits + 2 * kStepsPerTrial;
+
+/// The labelled pictures, in an order that depends on them alone: first those always learned from,
+/// then those that choose the strength, then those held out.
+struct Split {
+  std::vector<Descriptor> descriptors;
+  std::vector<LabelSet> labels;
+  std::size_t choosing_from = 0;
+  std::size_t held_out_from = 0;
+};
+
+/// Positions in `descriptors`, shuffled by their content, and no more than training can use.
+std::vector<std::size_t> sample_by_content(std::span<const Descriptor> descriptors) {
+  std::vector<std::pair<std::uint64_t, std::size_t>> keys;
+  keys.reserve(descriptors.size());
+  for (const Descriptor& descriptor : descriptors) {
+    keys.emplace_back(XXH3_64bits(descriptor.data(), descriptor.size()), keys.size());
+  }
+  std::ranges::sort(keys);
+  std::vector<std::size_t> order(std::min(keys.size(), kMostTrainingPictures));
+  for (std::size_t at = 0; at < order.size(); ++at) {
+    order[at] = keys[at].second;
+  }
+  return order;
+}
+
+/// A picture's part depends on its content alone. So its copies go with it, and a model trained
+/// earlier, on more labels or fewer, has not learned from it either.
+Split split_labelled(const TrainingSet& set) {
+  std::array<std::vector<std::size_t>, 3> parts;
+  for (const std::size_t at : sample_by_content(set.labelled)) {
+    const std::size_t fold = XXH3_64bits(set.labelled[at].data(), kDimensions) % kFolds;
+    const bool room = fold < 2 && parts[2 - fold].size() < kMostHeldOut;
+    parts[room ? 2 - fold : 0].push_back(at);
+  }
+
+  Split split;
+  split.choosing_from = parts[0].size();
+  split.held_out_from = parts[0].size() + parts[1].size();
+  for (const std::vector<std::size_t>& part : parts) {
+    for (const std::size_t at : part) {
+      split.descriptors.push_back(set.labelled[at]);
+      split.labels.push_back(set.labels[at]);
+    }
+  }
+  return split;
+}
+
+/// For each picture that shares a label with another, how many do, at the least.
+std::vector<std::size_t> partner_counts(std::span<const LabelSet> labels) {
+  const std::vector<std::vector<Row>> members = rows_by_label(labels);
+  std::vector<std::size_t> counts;
+  for (const LabelSet& own : labels) {
+    std::size_t most = 0;
+    for (const std::uint32_t label : own) {
+      most = std::max(most, members[label].size() - 1);
+    }
+    if (most > 0) {
+      counts.push_back(most);
+    }
+  }
+  return counts;
+}
+
+/// Empty when there are enough labels.
+std::string shortage_of(std::span<const LabelSet> labels) {
+  const std::size_t pictures = partner_counts(labels).size();
+  const auto kinds =
+      std::ranges::count_if(rows_by_label(labels), [&](const std::vector<Row>& rows) {
+        return rows.size() >= 2 && rows.size() < labels.size();
+      });
+  if (pictures >= kFewestLabelled && kinds >= 2) {
+    return {};
+  }
+  return fmt::format(
+      "too few labels: training needs at least {} pictures that share a label with another, and 2 "
+      "such labels that tell pictures apart; found {} and {}",
+      kFewestLabelled, pictures, kinds);
+}
+
+/// As many first matches as a typical picture has partners, up to a screenful.
+std::size_t cut_off_for(std::span<const LabelSet> labels) {
+  std::vector<std::size_t> counts = partner_counts(labels);
+  std::ranges::sort(counts);
+  const std::size_t typical =
+      counts.empty() ? 1 : std::min<std::size_t>(counts[counts.size() / 2], 20);
+  return *std::prev(std::ranges::upper_bound(Quality::kCutOffs, typical));
+}
+
+/// Measures models on the last pictures of a list, each a query against all the others.
+struct Trial {
+  std::span<const Descriptor> descriptors;
+  std::span<const LabelSet> labels;
+  std::size_t first_query = 0;
+  std::size_t cut_off = 0;
+
+  HeldOutPrecision operator()(const Model& model) const {
+    const CodeTable table(model, descriptors);
+    std::vector<Row> queries(descriptors.size() - first_query);
+    std::iota(queries.begin(), queries.end(), first_query);
+    const auto precision = [&](const Ranker& ranker) {
+      return evaluate(ranker, labels, queries, RowSet(labels.size(), true)).precision_at(cut_off);
+    };
+    return {precision([&](Row query, const RowSet& among) {
+              const std::array like{table[query]};
+              return rows_of(look_alikes(model, table.columns(), like, {}, cut_off, among));
+            }),
+            precision([&](Row query, const RowSet& among) {
+              return rows_of(nearest(table.columns().hashes, table[query].hash, cut_off, among));
+            })};
+  }
+};
+
+/// The pictures that a model is fitted to: some labelled ones, then the unlabelled.
+class Lesson {
+ public:
+  Lesson(const Split& split, std::size_t labelled, std::span<const Descriptor> unlabelled)
+      : descriptors_(joined(std::span(split.descriptors).first(labelled), unlabelled)),
+        labels_(std::span(split.labels).first(labelled)),
+        metric_(as_points(descriptors_), labels_) {}
+
+  Model fit(float strength, HashMethod method, std::uint64_t fitted_to,
+            const ProgressReport& progress) const {
+    const auto weights = std::make_unique<ModelWeights>();
+    metric_.map(strength).store(weights->embedding);
+    const CodeTable table(Model(*weights, fitted_to), descriptors_);
+    fit_hash(as_points(table.columns().embeddings), method, progress).store(weights->hash);
+    return {*weights, fitted_to};
+  }
+
+ private:
+  static std::vector<Descriptor> joined(std::span<const Descriptor> labelled,
+                                        std::span<const Descriptor> unlabelled) {
+    std::vector<Descriptor> all(labelled.begin(), labelled.end());
+    for (const std::size_t at : sample_by_content(unlabelled)) {
+      all.push_back(unlabelled[at]);
+    }
+    return all;
+  }
+
+  AffineMap fit_hash(const Matrix& points, HashMethod method,
+                     [[maybe_unused]] const ProgressReport& progress) const {
+#ifdef AKIN_S3PLH
+    if (method == HashMethod::kS3plh) {
+      return fit_s3plh(points, labels_, progress);
+    }
+#endif
+    return method == HashMethod::kLsh ? fit_lsh(points) : fit_itq(points);
+  }
+
+  std::vector<Descriptor> descriptors_;
+  std::span<const LabelSet> labels_;
+  LabelMetric metric_;
+};
+
+/// The weakest of the strengths that do best.
+float choose_strength(const Split& split, std::span<const Descriptor> unlabelled,
+                      std::size_t cut_off, const ProgressReport& progress) {
+  const Lesson lesson(split, split.choosing_from, unlabelled);
+  const Trial trial{std::span(split.descriptors).first(split.held_out_from),
+                    std::span(split.labels).first(split.held_out_from), split.choosing_from,
+                    cut_off};
+  std::array<double, kStrengths.size()> precisions{};
+  for (std::size_t at = 0; at < kStrengths.size(); ++at) {
+    progress(at * kStepsPerTrial, kAllSteps);
+    precisions[at] = trial(lesson.fit(kStrengths[at], HashMethod::kLsh, 0, {})).ranking;
+  }
+  return kStrengths[std::ranges::max_element(precisions) - precisions.begin()];
+}
+
+}  // namespace
+
+tl::expected<HashMethod, std::string> parse_hash_method(std::string_view name) {
+#ifndef AKIN_S3PLH
+  if (name.empty()) {
+    return HashMethod::kItq;
+  }
+  if (name == name_of(HashMethod::kS3plh)) {
+    return tl::make_unexpected("this build of akin leaves s3plh out; use itq or lsh");
+  }
+#endif
+  const auto* found = name.empty() ? kMethodNames.begin() : std::ranges::find(kMethodNames, name);
+  if (found == kMethodNames.end()) {
+    return tl::make_unexpected(
+        fmt::format("there is no method \"{}\"; use s3plh, itq or lsh", name));
+  }
+  return static_cast<HashMethod>(found - kMethodNames.begin());
+}
+
+std::string_view name_of(HashMethod method) {
+  return kMethodNames.at(static_cast<std::size_t>(method));
+}
+
+tl::expected<TrainedModel, std::string> train(const Model& current, const TrainingSet& set,
+                                              HashMethod method, const ProgressReport& progress) {
+  if (const std::string shortage = shortage_of(set.labels); !shortage.empty()) {
+    return tl::make_unexpected(shortage);
+  }
+  const Split split = split_labelled(set);
+  if (split.choosing_from == 0 || split.held_out_from == split.labels.size()) {
+    return tl::make_unexpected(
+        "too few labels: these leave no different pictures to test on; label at least 10 more");
+  }
+  const std::size_t cut_off = cut_off_for(split.labels);
+
+  const float strength = choose_strength(split, set.unlabelled, cut_off, progress);
+  progress(kTrialSteps, kAllSteps);
+  const Model model =
+      Lesson(split, split.held_out_from, set.unlabelled)
+          .fit(strength, method, current.fitted_to(),
+               [&](std::size_t bit, std::size_t) { progress(kTrialSteps + bit, kAllSteps); });
+
+  const Trial trial{split.descriptors, split.labels, split.held_out_from, cut_off};
+  progress(kTrialSteps + kHashBits, kAllSteps);
+  const HeldOutPrecision before = trial(current);
+  progress(kAllSteps - kStepsPerTrial, kAllSteps);
+  return TrainedModel{
+      model,  split.held_out_from, split.labels.size() - split.held_out_from, cut_off,
+      before, trial(model)};
+}
+
+}  // namespace sig

@@ -1,0 +1,3 @@
+add_executable(akin-model blocks.cpp main.cpp paper.cpp picture_set.cpp recipe.cpp stages.cpp)
+target_link_libraries(akin-model PRIVATE
+  akin-commands sig-decode sig-train fmt::fmt PkgConfig::xxhash)

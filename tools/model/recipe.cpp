@@ -1,0 +1,235 @@
+#include "tools/model/recipe.hpp"
+
+#include <xxhash.h>
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+#include <random>
+
+#include "libsig/codes/train/hashers.hpp"
+#include "libsig/codes/train/metric.hpp"
+#include "libsig/match/similar/code_table.hpp"
+
+namespace model_tool {
+namespace {
+
+using sig::Matrix;
+
+/// Each picture has 256 cells, so a part of the pictures settles the trait basis.
+constexpr std::size_t kBasisStride = 8;
+
+/// Halfway to white: whitening the traits fully would make noise as loud as colour.
+constexpr float kTraitWhitening = -0.25F;
+
+/// The standard deviation that each of sig::kFeatureBlocks is given, as a whole.
+constexpr std::array<float, sig::kFeatureBlocks.size()> kBlockWeights{0.3F, 0.25F, 0.1F,
+                                                                      0.1F, 0.25F, 1};
+
+/// How much a change of mirroring and exposure counts, beside the variation within a class.
+constexpr float kNuisanceWeight = 2;
+
+/// Added to that variation in each direction, as a share of its total.
+constexpr float kWithinRidge = 0.001F;
+
+/// The descriptor keeps the directions that vary most, with differences between classes counted
+/// this many times over, and weights each by its variance to this power.
+constexpr float kBetweenWeight = 3;
+constexpr float kVarianceExponent = 0.12F;
+
+/// The default model hardly leans on the classes: they are not the user's.
+constexpr float kDefaultStrength = 0.05F;
+
+template <std::size_t kSize>
+void append_cells(const std::array<sig::CellMap, kSize>& traits, std::size_t picture,
+                  Matrix& cells) {
+  for (int cell = 0; cell < sig::kCells; ++cell) {
+    for (std::size_t trait = 0; trait < cells.columns(); ++trait) {
+      cells[picture * sig::kCells + cell][trait] = traits[trait][cell];
+    }
+  }
+}
+
+sig::TraitBasis fit_trait_basis(const PictureSet& set) {
+  // The last even trait is the constant, whose row of the basis subtracts the mean.
+  constexpr std::size_t kVarying = sig::kEvenTraits - 1;
+  const std::size_t pictures = (set.files.size() + kBasisStride - 1) / kBasisStride;
+  Matrix even(pictures * sig::kCells, kVarying);
+  Matrix odd(pictures * sig::kCells, sig::kOddTraits);
+  for (std::size_t picture = 0; picture < pictures; ++picture) {
+    const sig::Lab lab = sig::to_lab(read_square(set.files[picture * kBasisStride]).picture);
+    const sig::Traits traits = sig::cell_traits(sig::measure_cells(lab.lightness, halved(lab)));
+    append_cells(traits.even, picture, even);
+    append_cells(traits.odd, picture, odd);
+  }
+
+  const Matrix mean = mean_point(even);
+  even = relative_to(std::move(even), mean);
+  Matrix even_axes = sig::Spectrum(second_moments(even)).axes(kVarying, kTraitWhitening);
+  Matrix odd_axes = sig::Spectrum(second_moments(odd)).axes(sig::kOddTraits, kTraitWhitening);
+  const float gain = 1 / std::sqrt(second_moments(even * even_axes).trace() +
+                                   second_moments(odd * odd_axes).trace());
+  even_axes = gain * even_axes;
+  odd_axes = gain * odd_axes;
+  const Matrix offsets = -1 * mean * even_axes;
+
+  sig::TraitBasis basis{};
+  for (std::size_t trait = 0; trait < sig::kEvenTraits; ++trait) {
+    std::ranges::copy(trait < kVarying ? std::as_const(even_axes)[trait] : offsets[0],
+                      &basis.even[trait * sig::kEvenTraits]);
+  }
+  std::ranges::copy(odd_axes.values(), basis.odd.begin());
+  return basis;
+}
+
+Square mirrored_and_reexposed(Square square, std::mt19937& random) {
+  const float gamma = std::lognormal_distribution(0.0F, 0.2F)(random);
+  const float gain = std::lognormal_distribution(0.0F, 0.15F)(random);
+  std::array<std::uint8_t, 256> curve{};
+  for (std::size_t level = 0; level < curve.size(); ++level) {
+    curve[level] = std::min(255 * gain * std::pow(level / 255.0F, gamma), 255.0F);
+  }
+
+  const std::vector<std::uint8_t> source = square.picture.rgb;
+  for (std::size_t at = 0; at < source.size(); ++at) {
+    const std::size_t pixel = at / 3;
+    const std::size_t opposite = pixel - 2 * (pixel % sig::kSide) + sig::kSide - 1;
+    square.picture.rgb[at] = curve[source[3 * opposite + at % 3]];
+  }
+  return square;
+}
+
+sig::PropertyValues calibrate_thresholds(std::span<const sig::PropertyValues> pictures) {
+  sig::PropertyValues thresholds{};
+  std::vector<float> values(pictures.size());
+  for (std::size_t family = 0; family < sig::kFamilies.size(); ++family) {
+    for (int bit = 0; bit < sig::kPropertyBits; ++bit) {
+      std::ranges::transform(pictures, values.begin(),
+                             [&](const sig::PropertyValues& own) { return own[family][bit]; });
+      std::ranges::sort(values);
+      const float share = sig::property_share(sig::kFamilies[family], bit);
+      thresholds[family][bit] = values[(1 - share) * values.size()];
+    }
+  }
+  return thresholds;
+}
+
+/// The features in use, and what each is multiplied by.
+struct Selection {
+  std::vector<std::size_t> features;
+  std::vector<float> weights;
+
+  Matrix of(const Matrix& covariance) const {
+    Matrix part(features.size(), features.size());
+    for (std::size_t y = 0; y < features.size(); ++y) {
+      for (std::size_t x = 0; x < features.size(); ++x) {
+        part[y][x] = covariance[features[y]][features[x]] * weights[y] * weights[x];
+      }
+    }
+    return part;
+  }
+};
+
+Selection select_blocks(Blocks blocks, const Matrix& covariance) {
+  Selection selection;
+  for (std::size_t block = 0; block < blocks.size(); ++block) {
+    if (!blocks[block]) {
+      continue;
+    }
+    float variance = 0;
+    for (std::size_t at = 0; at < sig::kFeatureBlocks[block].size; ++at) {
+      const std::size_t feature = sig::feature_block_start(block) + at;
+      selection.features.push_back(feature);
+      variance += covariance[feature][feature];
+    }
+    selection.weights.resize(selection.features.size(), kBlockWeights[block] / std::sqrt(variance));
+  }
+  return selection;
+}
+
+}  // namespace
+
+std::vector<sig::Descriptor> Fitted::reduce(const Matrix& vectors) const {
+  std::vector<sig::Descriptor> descriptors;
+  sig::FeatureVector vector;
+  for (std::size_t row = 0; row < vectors.rows(); ++row) {
+    std::ranges::copy(vectors[row], vector.begin());
+    descriptors.push_back(extractor->reduce(vector));
+  }
+  return descriptors;
+}
+
+Recipe::Recipe(const std::filesystem::path& folder)
+    : set_(PictureSet::of_classes(folder)),
+      basis_(fit_trait_basis(set_)),
+      vectors_(set_.files.size(), sig::kFeatureCount) {
+  std::mt19937 random(1);
+  Matrix twins = vectors_;
+  std::vector<sig::PropertyValues> properties;
+  for (std::size_t row = 0; row < set_.files.size(); ++row) {
+    const Square square = read_square(set_.files[row]);
+    const sig::Features features = features_of(square, basis_);
+    properties.push_back(sig::property_values(features));
+    std::ranges::copy(sig::feature_vector(features), vectors_[row].begin());
+    const Square twin = mirrored_and_reexposed(square, random);
+    std::ranges::copy(sig::feature_vector(features_of(twin, basis_)), twins[row].begin());
+  }
+
+  thresholds_ = calibrate_thresholds(properties);
+  covariance_ = second_moments(relative_to(vectors_, mean_point(vectors_)));
+  between_classes_ = scatter_between_labels(vectors_, set_.labels);
+  nuisance_ = 0.5F * second_moments(std::move(twins) - vectors_);
+}
+
+void Recipe::fit_reduction(Blocks blocks, sig::Extractor& extractor) const {
+  const Selection selection = select_blocks(blocks, covariance_);
+  const std::size_t size = selection.features.size();
+  const Matrix within = selection.of(covariance_ - between_classes_ + kNuisanceWeight * nuisance_);
+  const Matrix whiten =
+      sig::Spectrum(within + kWithinRidge * within.trace() * Matrix::identity(size))
+          .axes(size, -0.5F);
+  const Matrix wanted = selection.of(covariance_ + kBetweenWeight * between_classes_);
+  const std::size_t kept = std::min(size, sig::kDimensions);
+  const Matrix strongest =
+      sig::Spectrum(transposed_times(whiten, wanted * whiten)).axes(kept, kVarianceExponent);
+
+  // A random turn changes no distance, and evens out the dimensions so that each fits a byte.
+  const Matrix turn = orthonormalized(orthonormalized(Matrix::random(kept, sig::kDimensions, 1)));
+  const Matrix axes = whiten * (strongest * turn);
+
+  std::ranges::copy(mean_point(vectors_).values(), extractor.means.begin());
+  sig::AffineMap reduction{Matrix(1, sig::kFeatureCount),
+                           Matrix(sig::kFeatureCount, sig::kDimensions)};
+  for (std::size_t at = 0; at < size; ++at) {
+    // A feature that hardly varies in these pictures is given a range all the same.
+    constexpr float kLeastDeviation = 0.003F;
+    const std::size_t feature = selection.features[at];
+    const float deviation =
+        std::sqrt(covariance_[feature][feature]) + kLeastDeviation / selection.weights[at];
+    extractor.gains[feature] = sig::kFeatureUnit / deviation;
+    sig::add_scaled(reduction.axes[feature], selection.weights[at] / extractor.gains[feature],
+                    axes[at]);
+  }
+  reduction.store(extractor.reduction);
+}
+
+Fitted Recipe::fit(Blocks blocks) const {
+  Fitted fitted{std::make_unique<sig::Extractor>(), nullptr};
+  sig::Extractor& extractor = *fitted.extractor;
+  extractor.thresholds = thresholds_;
+  extractor.basis = basis_;
+  fit_reduction(blocks, extractor);
+  extractor.version = XXH3_64bits(&extractor, sizeof(extractor));
+
+  const std::vector<sig::Descriptor> descriptors = fitted.reduce(vectors_);
+  const auto weights = std::make_unique<sig::ModelWeights>();
+  sig::LabelMetric(sig::as_points(descriptors), set_.labels)
+      .map(kDefaultStrength)
+      .store(weights->embedding);
+  const sig::CodeTable table(sig::Model(*weights, extractor.version), descriptors);
+  sig::fit_itq(sig::as_points(table.columns().embeddings)).store(weights->hash);
+  fitted.model = std::make_unique<sig::Model>(*weights, extractor.version);
+  return fitted;
+}
+
+}  // namespace model_tool
