@@ -186,7 +186,8 @@ std::vector<std::string> Store::problems() const {
   }
   if (!model_problem_.empty()) {
     problems.push_back(
-        fmt::format("the trained model is not in use: {}; run `akin train` again", model_problem_));
+        fmt::format("the trained model is not in use: {}; run `akin train --labels {}`",
+                    model_problem_, (folder_ / kLabelsName).string()));
   }
   return problems;
 }

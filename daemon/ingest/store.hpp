@@ -13,6 +13,9 @@
 
 namespace akind {
 
+/// The labels that the trained model came from, as `akin train --labels` reads them.
+inline constexpr const char* kLabelsName = "labels.csv";
+
 /// The files of the data folder: the index, the list of folders and the trained model. Each change
 /// is on disk before view() shows it. For one thread, apart from view().
 class Store {

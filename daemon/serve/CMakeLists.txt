@@ -1,5 +1,6 @@
 akin_library(akind-serve
   caller.cpp check.cpp compare.cpp connection.cpp dispatch.cpp example_decoders.cpp examples.cpp
   exchange.cpp find.cpp instance_lock.cpp listener.cpp named_folders.cpp
-  search.cpp server.cpp status.cpp watch.cpp)
-target_link_libraries(akind-serve PUBLIC akin-protocol akind-ingest PRIVATE Boost::headers)
+  search.cpp server.cpp status.cpp watch.cpp
+  eval.cpp labels.cpp train.cpp)
+target_link_libraries(akind-serve PUBLIC akin-protocol akind-ingest PRIVATE Boost::headers sig-train)

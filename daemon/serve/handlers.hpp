@@ -26,6 +26,8 @@ akin::Done handle(const akin::Unwatch& request, Context& context);
 akin::Done handle(const akin::Wait& request, Context& context);
 akin::DaemonStatus handle(const akin::Status& request, Context& context);
 akin::CheckReport handle(const akin::Check& request, Context& context);
+akin::Training handle(const akin::Train& request, Context& context);
+akin::Evaluation handle(const akin::Eval& request, Context& context);
 akin::Record handle(const akin::Signature& request, Context& context);
 akin::Count handle(const akin::Export& request, Context& context);
 akin::Count handle(const akin::Import& request, Context& context);
