@@ -3,11 +3,12 @@ akin_library(sig-picture area_taps.cpp format.cpp picture.cpp row_kernels.cpp sh
 target_link_libraries(sig-picture PRIVATE PkgConfig::highway)
 set_source_files_properties(row_kernels.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
-pkg_check_modules(codecs REQUIRED IMPORTED_TARGET lcms2 libexif libjpeg libpng)
+pkg_check_modules(codecs REQUIRED IMPORTED_TARGET lcms2 libexif libisal libjpeg libpng)
 
 # The codecs that are always loaded, and what they share with the modules.
 akin_library(sig-codecs
-  color_profile.cpp limits.cpp orientation.cpp png.cpp source.cpp
+  color_profile.cpp limits.cpp orientation.cpp source.cpp
+  png/inflating_stream.cpp png/png.cpp png/reader.cpp
   jpeg/block_finder.cpp jpeg/dc_picture.cpp jpeg/dc_terms.cpp jpeg/encoder.cpp jpeg/jpeg.cpp
   jpeg/reader.cpp jpeg/scan_data.cpp jpeg/step_tables.cpp)
 target_link_libraries(sig-codecs

@@ -12,7 +12,7 @@
 #include "libsig/decode/limits.hpp"
 #include "libsig/decode/modules.hpp"
 #include "libsig/decode/orientation.hpp"
-#include "libsig/decode/png.hpp"
+#include "libsig/decode/png/png.hpp"
 #include "libsig/decode/source.hpp"
 
 namespace sig {
