@@ -2,3 +2,17 @@
 akin_library(akin-text arguments.cpp phrases.cpp)
 target_link_libraries(akin-text PUBLIC akin-client fmt::fmt-header-only)
 akin_client_target(akin-text)
+
+# Writes a source file whose embedded() returns the given text files, and names it in `variable`.
+function(akin_embed variable)
+  set(embedded_files "")
+  foreach(file ${ARGN})
+    file(READ ${file} text)
+    cmake_path(GET file FILENAME name)
+    string(APPEND embedded_files
+      "  if (name == \"${name}\") {\n    return R\"embedded(${text})embedded\";\n  }\n")
+    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${file})
+  endforeach()
+  configure_file(${CMAKE_CURRENT_FUNCTION_LIST_DIR}/embedded.cpp.in embedded.cpp @ONLY)
+  set(${variable} ${CMAKE_CURRENT_BINARY_DIR}/embedded.cpp PARENT_SCOPE)
+endfunction()

@@ -1,0 +1,108 @@
+// How a DuplicatesView moves the marked files to the trash, and back.
+
+#include <set>
+
+#include "client/desktop/window/duplicates_view.hpp"
+#include "client/text/phrases.hpp"
+
+namespace akin::window {
+
+std::vector<Cull> DuplicatesView::culls() {
+  std::vector<Cull> culls;
+  auto card = view_.gallery().cards().begin();
+  for (const Group& group : groups_) {
+    Cull cull;
+    for (const Match& file : group.files) {
+      if (!card->is_gone) {
+        (card->is_checked == true ? cull.unwanted : cull.kept).push_back(file);
+      }
+      ++card;
+    }
+    if (!cull.unwanted.empty()) {
+      culls.push_back(std::move(cull));
+    }
+  }
+  return culls;
+}
+
+void DuplicatesView::confirm_trash() {
+  const std::vector<Cull> chosen = culls();
+  std::uint64_t files = 0;
+  for (const Cull& cull : chosen) {
+    files += cull.unwanted.size();
+  }
+
+  const std::string question = "Move " + count_phrase(files, "marked file") + " to the trash?";
+  GtkWidget* dialog =
+      gtk_message_dialog_new(window_of(view_.widget()), GTK_DIALOG_MODAL, GTK_MESSAGE_QUESTION,
+                             GTK_BUTTONS_CANCEL, "%s", question.c_str());
+  gtk_message_dialog_format_secondary_text(
+      GTK_MESSAGE_DIALOG(dialog), "At least one file of each group stays, and you can undo this.");
+  styled(gtk_dialog_add_button(GTK_DIALOG(dialog), "_Move to Trash", GTK_RESPONSE_ACCEPT),
+         {"destructive-action"});
+  gtk_dialog_set_default_response(GTK_DIALOG(dialog), GTK_RESPONSE_CANCEL);
+
+  connect(dialog, "response", [this, dialog, chosen](int response) {
+    if (response == GTK_RESPONSE_ACCEPT) {
+      move_files([chosen] { return move_to_trash(chosen); }, /*is_to_trash=*/true);
+    }
+    gtk_window_destroy(GTK_WINDOW(dialog));
+  });
+  gtk_window_present(GTK_WINDOW(dialog));
+}
+
+void DuplicatesView::undo() {
+  if (!undoable_.empty() && !is_moving_) {
+    const std::vector<TrashedFile> files = std::move(undoable_.back());
+    undoable_.pop_back();
+    move_files([files] { return restore(files); }, /*is_to_trash=*/false);
+  }
+}
+
+void DuplicatesView::move_files(std::function<TrashReport()> move, bool is_to_trash) {
+  is_moving_ = true;
+  view_.show_banner(is_to_trash ? "Checking the files and moving them…" : "Restoring…", false);
+  update();
+  mover_.run(
+      [this, move = std::move(move), is_to_trash](Worker& worker) {
+        worker.post([this, report = move(), is_to_trash] { show_moved(report, is_to_trash); });
+      },
+      [this, is_to_trash](const std::string& reason) {
+        show_moved({{}, {reason}}, is_to_trash);
+      });
+}
+
+void DuplicatesView::show_moved(const TrashReport& report, bool is_to_trash) {
+  std::set<Path> moved;
+  for (const TrashedFile& file : report.moved) {
+    moved.insert(file.original);
+  }
+  for (Card& card : view_.gallery().cards()) {
+    if (moved.contains(card.file.path)) {
+      card.is_gone = is_to_trash;
+      card.is_checked = is_to_trash ? std::nullopt : std::optional(false);
+    }
+  }
+
+  std::optional<Button> undo_button;
+  if (is_to_trash && !moved.empty()) {
+    undoable_.push_back(report.moved);
+    undo_button = Button{"Undo", [this] { undo(); }};
+  }
+  is_moving_ = false;
+  update();
+
+  const std::string done =
+      count_phrase(moved.size(), "file") + (is_to_trash ? " moved to the trash" : " restored");
+  std::string text = done + ".";
+  if (!report.problems.empty()) {
+    text.append(" ").append(report.problems.front());
+  }
+  if (report.problems.size() > 1) {
+    text.append(" (").append(count_phrase(report.problems.size(), "such problem")).append(")");
+  }
+  view_.show_banner(text, !report.problems.empty(), undo_button);
+  view_.set_title(done);
+}
+
+}  // namespace akin::window

@@ -1,0 +1,175 @@
+#include "client/desktop/window/duplicates_view.hpp"
+
+#include <algorithm>
+
+#include "client/desktop/window/transfer.hpp"
+#include "client/text/phrases.hpp"
+
+namespace akin::window {
+
+DuplicatesView::DuplicatesView(Thumbnails& thumbnails)
+    : view_(
+          thumbnails, [this] { inspect(); }, [this](std::size_t card) { toggle(card); }),
+      inspector_(thumbnails) {
+  Actions& actions = view_.actions();
+  actions.add("trash", "Move to Trash…", "Delete", [this] { confirm_trash(); });
+  actions.add("undo", "Undo", "<Control>z", [this] { undo(); });
+  actions.add("identical", "Mark Identical Files", "<Control>i", [this] { mark(true); });
+  actions.add("none", "Mark None", "<Control><Shift>a", [this] { mark(false); });
+
+  view_.assemble(nullptr, inspector_.widget(),
+                 {actions.button("undo", "edit-undo-symbolic"), actions.button("none"),
+                  styled(actions.button("trash"), {"destructive-action"})});
+  view_.gallery().set_menu(actions.menu({{"open", "reveal", "copy"}, {"identical", "none"}}).get());
+}
+
+void DuplicatesView::find(Dupes request) {
+  request_ = std::move(request);
+  run();
+}
+
+void DuplicatesView::run(const std::vector<Path>& to_watch) {
+  has_started_ = true;
+  groups_.clear();
+  view_.show_message("edit-copy-symbolic", "Looking for Duplicates…",
+                     "A folder takes longest the first time, when every picture has to be read.");
+  update();
+  view_.start(
+      [this, request = request_, to_watch](Worker& worker) { ask(worker, request, to_watch); },
+      "Cannot Look for Duplicates", [this, to_watch] { run(to_watch); });
+}
+
+void DuplicatesView::ask(Worker& worker, const Dupes& request, const std::vector<Path>& to_watch) {
+  Client& client = worker.client();
+  if (!to_watch.empty()) {
+    client.call(Watch{to_watch});
+  }
+  if (request.folders.empty() && !watches_anything(client)) {
+    worker.post([this] { view_.offer_folders([this](const Path& folder) { run({folder}); }, {}); });
+    return;
+  }
+
+  const auto on_progress = [&](const Progress& progress) {
+    worker.post([this, progress] { view_.show_progress(progress); });
+  };
+  client.call(Wait(), on_progress);
+
+  std::vector<Group> groups;
+  try {
+    client.call(request, on_progress, [&](Group group) { groups.push_back(std::move(group)); });
+  } catch (const Error& error) {
+    if (error.code() != ErrorCode::kEmptyIndex) {
+      throw;
+    }
+  }
+  worker.post([this, groups = std::move(groups)]() mutable { show(std::move(groups)); });
+}
+
+void DuplicatesView::show(std::vector<Group> groups) {
+  view_.hide_progress();
+  if (groups.empty()) {
+    const auto choose = [this] {
+      gtk_widget_activate_action(view_.widget(), "window.duplicates-in", nullptr);
+    };
+    view_.show_message("emblem-ok-symbolic", "No Duplicates",
+                       request_.folders.size() == 1
+                           ? "No picture is in " + folder_phrase(request_.folders[0]) + " twice."
+                           : "No picture is in these folders twice.",
+                       {{"Look in Another Folder…", choose}});
+    return;
+  }
+
+  groups_ = std::move(groups);
+  first_cards_ = {0};
+  std::vector<Section> sections;
+  for (Group& group : groups_) {
+    // To itself; move_to_trash() compares bytes with it.
+    group.files.at(0).relation = Relation::kIdentical;
+    Section& section =
+        sections.emplace_back(Section{printable(group.files[0].path.filename().native()),
+                                      count_phrase(group.files.size(), "file") + " · " +
+                                          size_phrase(group.reclaimable) + " to reclaim"});
+    for (const Match& file : group.files) {
+      section.cards.push_back(
+          {.file = static_cast<const File&>(file), .note = "", .is_best = section.cards.empty()});
+    }
+    first_cards_.push_back(first_cards_.back() + group.files.size());
+  }
+  view_.gallery().set_sections(std::move(sections), /*from_the_top=*/true);
+  view_.show_gallery();
+  mark(/*identical_files=*/true);
+}
+
+std::size_t DuplicatesView::group_of(std::size_t card) const {
+  return std::ranges::upper_bound(first_cards_, card) - first_cards_.begin() - 1;
+}
+
+void DuplicatesView::inspect() {
+  if (const auto cursor = view_.gallery().cursor()) {
+    const std::size_t best = first_cards_[group_of(*cursor)];
+    const std::vector<Card>& cards = view_.gallery().cards();
+    inspector_.show(cards[best], cards.at(std::max(*cursor, best + 1)));
+  }
+}
+
+void DuplicatesView::toggle(std::size_t card) {
+  std::vector<Card>& cards = view_.gallery().cards();
+  const std::size_t group = group_of(card);
+  const auto kept =
+      std::ranges::count(&cards[first_cards_[group]], cards.data() + first_cards_[group + 1], false,
+                         &Card::is_checked);
+
+  if (cards[card].is_checked == false && kept == 1) {
+    view_.show_banner("One file of each group always stays. Unmark another first.", true);
+  } else if (cards[card].is_checked && !is_moving_) {
+    cards[card].is_checked = cards[card].is_checked == false;
+  }
+  update();
+}
+
+void DuplicatesView::mark(bool identical_files) {
+  std::vector<Card>& cards = view_.gallery().cards();
+  for (std::size_t group = 0; group < groups_.size(); ++group) {
+    bool keeps_one = false;
+    for (std::size_t member = 0; member < groups_[group].files.size(); ++member) {
+      Card& card = cards[first_cards_[group] + member];
+      if (!card.is_gone) {
+        const bool is_identical = groups_[group].files[member].relation == Relation::kIdentical;
+        card.is_checked = identical_files && is_identical && std::exchange(keeps_one, true);
+      }
+    }
+  }
+  update();
+}
+
+void DuplicatesView::update() {
+  std::vector<Card>& cards = view_.gallery().cards();
+  std::uint64_t marked = 0;
+  std::uint64_t bytes = 0;
+  auto card = cards.begin();
+  for (const Group& group : groups_) {
+    for (const Match& file : group.files) {
+      const char* role = request_.against ? "Already there" : "Best";
+      card->note = card->is_gone   ? "In the trash"
+                   : card->is_best ? std::string("★ ") + role
+                                   : relation_phrase(file.relation, file.differences);
+      marked += card->is_checked == true ? 1 : 0;
+      bytes += card->is_checked == true ? file.size : 0;
+      ++card;
+    }
+  }
+
+  view_.actions().enable("trash", marked > 0 && !is_moving_);
+  view_.actions().enable("none", marked > 0 && !is_moving_);
+  view_.actions().enable("undo", !undoable_.empty() && !is_moving_);
+  if (!groups_.empty()) {
+    const std::string state = count_phrase(groups_.size(), "group") + " of duplicates, " +
+                              count_phrase(marked, "file") + " marked";
+    view_.set_summary(state + (marked > 0 ? " (" + size_phrase(bytes) + ")" : ""));
+    view_.set_title(state);
+  }
+  view_.gallery().refresh();
+  inspect();
+}
+
+}  // namespace akin::window

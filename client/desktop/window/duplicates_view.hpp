@@ -1,0 +1,55 @@
+#pragma once
+
+#include <vector>
+
+#include "client/desktop/window/inspector.hpp"
+#include "client/desktop/window/trash.hpp"
+#include "client/desktop/window/view.hpp"
+
+namespace akin::window {
+
+/// Groups of duplicates, from which the user marks files and moves them to the trash.
+class DuplicatesView {
+ public:
+  explicit DuplicatesView(Thumbnails& thumbnails);
+
+  View& view() { return view_; }
+  bool has_started() const { return has_started_; }
+
+  void find(Dupes request);
+  /// Asks again, after starting to watch these folders.
+  void run(const std::vector<Path>& to_watch = {});
+
+ private:
+  /// On the worker's thread.
+  void ask(Worker& worker, const Dupes& request, const std::vector<Path>& to_watch);
+
+  void show(std::vector<Group> groups);
+  std::size_t group_of(std::size_t card) const;
+  void inspect();
+  void toggle(std::size_t card);
+  void mark(bool identical_files);
+  /// Brings notes, counts and buttons into line with the marks.
+  void update();
+
+  std::vector<Cull> culls();
+  void confirm_trash();
+  void undo();
+  /// Runs `move` off the main thread, and shows what it reports.
+  void move_files(std::function<TrashReport()> move, bool is_to_trash);
+  void show_moved(const TrashReport& report, bool is_to_trash);
+
+  View view_;
+  Inspector inspector_;
+  Dupes request_;
+  bool has_started_ = false;
+  std::vector<Group> groups_;
+  /// The gallery's number for the first card of each group, and then the number of cards.
+  std::vector<std::size_t> first_cards_;
+  /// What each move to the trash took, the last one last.
+  std::vector<std::vector<TrashedFile>> undoable_;
+  bool is_moving_ = false;
+  Worker mover_;
+};
+
+}  // namespace akin::window

@@ -1,0 +1,145 @@
+#include <array>
+#include <clocale>
+#include <cstdio>
+
+#include "client/desktop/window/main_window.hpp"
+#include "client/desktop/window/session.hpp"
+#include "client/text/arguments.hpp"
+#include "client/text/embedded.hpp"
+#include "client/text/phrases.hpp"
+
+namespace akin::window {
+namespace {
+
+/// A few screens. "Show More" asks for five times as many.
+constexpr int kWindowCount = 200;
+constexpr int kErrorStatus = 2;
+
+/// GOption's targets, which last as long as the process.
+struct Options {
+  char** operands = nullptr;
+  char** unlike = nullptr;
+  char** in = nullptr;
+  char* by = nullptr;
+  int count = kWindowCount;
+  gboolean dupes = FALSE;
+  char* against = nullptr;
+  gboolean identical = FALSE;
+  gboolean version = FALSE;
+};
+
+std::vector<std::string> strings_of(char** list) {
+  return list == nullptr ? std::vector<std::string>()
+                         : std::vector<std::string>(list, list + g_strv_length(list));
+}
+
+/// Prints the help and exits, if asked to.
+Options parse_options(int argc, char** argv) {
+  Options options;
+  const std::array<GOptionEntry, 10> entries = {{
+      {"unlike", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &options.unlike,
+       "Rank pictures like this one lower", "FILE"},
+      {"in", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &options.in, "Keep only matches below DIR", "DIR"},
+      {"count", 'n', 0, G_OPTION_ARG_INT, &options.count, "Show this many matches at first (200)",
+       "COUNT"},
+      {"by", 0, 0, G_OPTION_ARG_STRING, &options.by, "Rank by these codes", "RANKING"},
+      {"dupes", 0, 0, G_OPTION_ARG_NONE, &options.dupes, "Show the duplicates in the folders",
+       nullptr},
+      {"against", 0, 0, G_OPTION_ARG_FILENAME, &options.against,
+       "Show only the files that DIR has already", "DIR"},
+      {"identical", 0, 0, G_OPTION_ARG_NONE, &options.identical,
+       "Group only files with equal bytes", nullptr},
+      {"version", 0, 0, G_OPTION_ARG_NONE, &options.version, "Name the release", nullptr},
+      {G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &options.operands, nullptr,
+       "[EXAMPLE...] | --dupes [DIR...]"},
+      {},
+  }};
+
+  const std::unique_ptr<GOptionContext, Release<g_option_context_free>> context(
+      g_option_context_new(nullptr));
+  g_option_context_set_summary(context.get(), "Shows similar or duplicate pictures in a window.");
+  g_option_context_add_main_entries(context.get(), entries.data(), nullptr);
+  if (Failure failure; g_option_context_parse(context.get(), &argc, &argv, failure.out()) == 0) {
+    throw Error(ErrorCode::kBadRequest, failure.message());
+  }
+  return options;
+}
+
+void load_style() {
+  const std::string_view style = embedded("style.css");
+  const Owned<GtkCssProvider> provider(gtk_css_provider_new());
+  gtk_css_provider_load_from_data(provider.get(), style.data(), static_cast<gssize>(style.size()));
+  gtk_style_context_add_provider_for_display(gdk_display_get_default(),
+                                             GTK_STYLE_PROVIDER(provider.get()),
+                                             GTK_STYLE_PROVIDER_PRIORITY_APPLICATION);
+}
+
+void start(MainWindow& window, const Options& options) {
+  Find query;
+  query.count = options.count;
+  query.by = options.by == nullptr ? "" : options.by;
+  std::optional<Dupes> duplicates;
+  std::optional<std::string> problem;
+
+  // A file manager has no terminal, so from here on errors belong in the window.
+  try {
+    query.in = paths_from(strings_of(options.in));
+    query.unlike = examples_from(strings_of(options.unlike));
+    if (options.dupes != 0) {
+      duplicates = Dupes{
+          .folders = paths_from(strings_of(options.operands)),
+          .against = options.against ? std::optional(path_from(options.against)) : std::nullopt,
+          .identical = options.identical != 0};
+    } else {
+      query.examples = examples_from(strings_of(options.operands));
+    }
+  } catch (const Error& error) {
+    problem = error.what();
+  }
+
+  window.search(std::move(query));
+  if (duplicates) {
+    window.find_duplicates(std::move(*duplicates));
+  }
+  if (problem) {
+    window.report(*problem);
+  }
+  window.present();
+}
+
+void run(int argc, char** argv) {
+  std::setlocale(LC_ALL, "");
+  g_set_prgname("akin-window");
+  g_set_application_name("akin");
+  const Options options = parse_options(argc, argv);
+  if (options.version != 0) {
+    std::puts("akin-window " AKIN_VERSION);
+    return;
+  }
+  if (gtk_init_check() == 0) {
+    throw Error(ErrorCode::kFailed,
+                "there is no display to open a window on; 'akin find --html FILE' needs none");
+  }
+  load_style();
+  follow_colour_scheme();
+
+  bool is_open = true;
+  MainWindow window([&] { is_open = false; });
+  start(window, options);
+  while (is_open) {
+    g_main_context_iteration(nullptr, TRUE);
+  }
+}
+
+}  // namespace
+}  // namespace akin::window
+
+int main(int argc, char** argv) {
+  try {
+    akin::window::run(argc, argv);
+    return 0;
+  } catch (const std::exception& error) {
+    std::fprintf(stderr, "akin-window: %s\n", akin::printable(error.what()).c_str());
+    return akin::window::kErrorStatus;
+  }
+}

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <functional>
+
+#include "client/desktop/window/actions.hpp"
+#include "client/desktop/window/thumbnails.hpp"
+
+namespace akin::window {
+
+/// Shows a query above its matches: the examples, and the ranking. Both can be changed there.
+class QueryBar {
+ public:
+  QueryBar(Thumbnails& thumbnails, Actions& actions, std::function<void(Find)> on_change);
+
+  GtkWidget* widget() const { return root_; }
+  void show(const Find& query);
+
+ private:
+  void add_example(std::vector<Example> Find::*list, std::size_t index);
+  void show_ranking();
+  void change_ranking();
+
+  Thumbnails& thumbnails_;
+  std::function<void(Find)> on_change_;
+  GtkWidget* examples_;
+  GtkDropDown* first_;
+  GtkDropDown* second_;
+  GtkWidget* root_;
+  Find query_;
+  bool is_showing_ = false;
+};
+
+/// The file's name, or "Pasted picture".
+std::string example_name(const Example& example);
+
+}  // namespace akin::window

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <functional>
+#include <vector>
+
+#include "akin/protocol.hpp"
+#include "client/desktop/window/gtk.hpp"
+
+/// Pictures that come into the window or leave it: by drag, clipboard or file chooser.
+namespace akin::window {
+
+/// Gets an empty list where what came held no picture and no local file.
+using OnExamples = std::function<void(std::vector<Example>)>;
+
+GdkContentProvider* offer_files(const std::vector<Path>& paths);
+
+/// One path a line.
+void copy_paths(GtkWidget* widget, const std::vector<Path>& paths);
+
+void accept_drops(GtkWidget* widget, OnExamples on_examples);
+void paste(GtkWidget* widget, OnExamples on_examples);
+
+/// These two call back only if something was chosen.
+void choose_pictures(GtkWidget* widget, OnExamples on_examples);
+void choose_folder(GtkWidget* widget, const char* title, std::function<void(Path)> on_folder);
+
+}  // namespace akin::window

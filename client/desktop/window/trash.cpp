@@ -1,0 +1,125 @@
+#include "client/desktop/window/trash.hpp"
+
+#include <fcntl.h>
+#include <sys/stat.h>
+
+#include <algorithm>
+#include <fstream>
+#include <optional>
+#include <set>
+
+#include "client/desktop/window/gtk.hpp"
+#include "client/lib/descriptor.hpp"
+
+namespace akin::window {
+namespace {
+
+using Inode = std::pair<dev_t, ino_t>;
+
+/// Nothing unless it is still the regular file that was indexed.
+std::optional<Inode> inode_if_unchanged(const File& file) {
+  constexpr std::int64_t kNanoseconds = 1'000'000'000;
+  struct stat facts {};
+  if (lstat(file.path.c_str(), &facts) != 0 || !S_ISREG(facts.st_mode) ||
+      static_cast<std::uint64_t>(facts.st_size) != file.size ||
+      facts.st_mtim.tv_sec * kNanoseconds + facts.st_mtim.tv_nsec != file.modified) {
+    return std::nullopt;
+  }
+  return Inode(facts.st_dev, facts.st_ino);
+}
+
+bool have_equal_bytes(const Path& first, const Path& second) {
+  using Reader = std::istreambuf_iterator<char>;
+  std::ifstream one(first, std::ios::binary);
+  std::ifstream other(second, std::ios::binary);
+  return one && other && std::equal(Reader(one), Reader(), Reader(other), Reader());
+}
+
+/// Why the group must be left alone, if it must.
+std::optional<std::string> objection_to(const Cull& cull) {
+  const auto about = [](const File& file, const char* problem) {
+    return file.path.filename().native() + problem;
+  };
+  if (cull.kept.empty()) {
+    return about(cull.unwanted.at(0), " is of a group that would have no file left.");
+  }
+
+  std::set<Inode> kept_inodes;
+  for (const auto* files : {&cull.kept, &cull.unwanted}) {
+    for (const Match& file : *files) {
+      const auto inode = inode_if_unchanged(file);
+      if (!inode) {
+        return about(file, " has changed or gone, so its group was left alone.");
+      }
+      if (files == &cull.kept) {
+        kept_inodes.insert(*inode);
+      } else if (kept_inodes.contains(*inode)) {
+        return about(file, " is the very file that is kept, so its group was left alone.");
+      }
+    }
+  }
+
+  // Size and date can be kept through an edit, and identical files are marked without a look.
+  const auto twin = std::ranges::find(cull.kept, Relation::kIdentical, &Match::relation);
+  for (const Match& file : cull.unwanted) {
+    if (twin != cull.kept.end() && file.relation == Relation::kIdentical &&
+        !have_equal_bytes(file.path, twin->path)) {
+      return about(file, " is no longer identical, so its group was left alone.");
+    }
+  }
+  return std::nullopt;
+}
+
+Owned<GFile> gio_file(const Path& path) {
+  return Owned<GFile>(g_file_new_for_path(path.c_str()));
+}
+
+void trash_one(const Path& path, TrashReport& report) {
+  // GIO does not say where in which trash it puts a file, but a descriptor follows it there.
+  const Descriptor handle(open(path.c_str(), O_PATH | O_NOFOLLOW | O_CLOEXEC));
+  Failure failure;
+  if (g_file_trash(gio_file(path).get(), nullptr, failure.out()) == 0) {
+    report.problems.push_back(failure.message());
+    return;
+  }
+  std::error_code ignored;
+  report.moved.push_back(
+      {path, read_symlink(Path("/proc/self/fd") / std::to_string(handle.get()), ignored)});
+}
+
+}  // namespace
+
+TrashReport move_to_trash(const std::vector<Cull>& culls) {
+  TrashReport report;
+  for (const Cull& cull : culls) {
+    if (auto objection = objection_to(cull)) {
+      report.problems.push_back(std::move(*objection));
+      continue;
+    }
+    for (const Match& file : cull.unwanted) {
+      trash_one(file.path, report);
+    }
+  }
+  return report;
+}
+
+TrashReport restore(const std::vector<TrashedFile>& files) {
+  TrashReport report;
+  for (const TrashedFile& file : files) {
+    Failure failure;
+    if (g_file_move(gio_file(file.in_trash).get(), gio_file(file.original).get(),
+                    G_FILE_COPY_NOFOLLOW_SYMLINKS, nullptr, nullptr, nullptr, failure.out()) == 0) {
+      report.problems.push_back("Cannot restore " + file.original.filename().native() + ": " +
+                                failure.message());
+      continue;
+    }
+
+    const Path trash = file.in_trash.parent_path().parent_path();
+    std::error_code ignored;
+    remove(trash / "info" / (file.in_trash.filename().native() + ".trashinfo"), ignored);
+    report.moved.push_back(file);
+  }
+  return report;
+}
+
+}  // namespace akin::window
