@@ -7,6 +7,7 @@ option(AKIN_WERROR "Treat warnings as errors" OFF)
 option(AKIN_FUZZ "Build the libFuzzer targets (needs clang)" OFF)
 set(AKIN_SANITIZE "" CACHE STRING "Sanitizers to build with, as -fsanitize takes them")
 
+set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME akin)
 include(GNUInstallDirs)
 include(tools/cmake/Compiler.cmake)
 include(tools/cmake/Dependencies.cmake)

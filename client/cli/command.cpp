@@ -20,6 +20,7 @@ std::span<const CommandEntry> commands() {
       {"signature", "Show the codes and properties of pictures", make_signature},
       {"export", "Write every signature in the index as JSON lines", make_export},
       {"import", "Load signatures that were made elsewhere", make_import},
+      {"integrate", "Add the file-manager entries and the service for this user", make_integrate},
   });
   return kCommands;
 }

@@ -67,6 +67,7 @@ std::unique_ptr<Command> make_eval();
 std::unique_ptr<Command> make_export();
 std::unique_ptr<Command> make_find();
 std::unique_ptr<Command> make_import();
+std::unique_ptr<Command> make_integrate();
 std::unique_ptr<Command> make_signature();
 std::unique_ptr<Command> make_status();
 std::unique_ptr<Command> make_stop();

@@ -5,9 +5,9 @@
 #include <strings.h>
 #include <sys/stat.h>
 
-#include "client/cli/embedded.hpp"
 #include "client/cli/files.hpp"
 #include "client/text/arguments.hpp"
+#include "client/text/embedded.hpp"
 #include "client/text/phrases.hpp"
 
 namespace akin::cli {

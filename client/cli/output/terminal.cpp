@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <chrono>
 #include <cstdio>
+#include <span>
 
 #include "client/lib/descriptor.hpp"
 #include "client/text/arguments.hpp"
@@ -17,6 +18,9 @@ namespace {
 constexpr std::string_view kEraseLine = "\r\x1b[K";
 constexpr int kWidestBar = 30;
 constexpr int kUsualColumns = 80;
+
+/// A table of labels can borrow hundreds.
+constexpr std::size_t kMostNamedFolders = 3;
 
 /// Often enough to look smooth, seldom enough for a slow link.
 constexpr std::chrono::milliseconds kRedrawInterval(50);
@@ -76,13 +80,22 @@ void notify(std::string_view message) {
 }
 
 void notify_borrowed(const std::vector<Path>& folders) {
-  for (const Path& folder : folders) {
-    flush_output();
-    notify(
-        "this folder is not watched, and is forgotten after a day unused. To keep it: "
-        "akin watch " +
-        shell_word(folder));
+  if (folders.empty()) {
+    return;
   }
+  flush_output();
+
+  std::string command = "akin watch";
+  for (const Path& folder : std::span(folders).first(std::min(folders.size(), kMostNamedFolders))) {
+    command.append(" ").append(shell_word(folder));
+  }
+  notify(folders.size() == 1
+             ? "this folder is not watched, and is forgotten after a day unused. To keep it: " +
+                   command
+             : fmt::format(
+                   "{} are not watched, and are forgotten after a day unused. To keep them: {}{}",
+                   count_phrase(folders.size(), "folder"), command,
+                   folders.size() > kMostNamedFolders ? " ..." : ""));
 }
 
 void notify_pending(std::uint64_t files) {

@@ -1,0 +1,17 @@
+add_executable(akin-manual completions.cpp main.cpp page.cpp)
+target_link_libraries(akin-manual PRIVATE akin-commands)
+target_compile_definitions(akin-manual PRIVATE AKIN_VERSION="${PROJECT_VERSION}")
+set_target_properties(akin-manual PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+akin_client_target(akin-manual)
+
+set(made akin.1 akin.bash _akin akin.fish)
+add_custom_command(OUTPUT ${made} COMMAND akin-manual DEPENDS akin-manual)
+add_custom_target(manual ALL DEPENDS ${made})
+
+set(here ${CMAKE_CURRENT_BINARY_DIR})
+set(share ${CMAKE_INSTALL_DATADIR})
+set(AKIN_ZSH_FUNCTIONS ${share}/zsh/site-functions CACHE STRING "Where zsh's completion goes")
+install(FILES ${here}/akin.1 akind.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
+install(FILES ${here}/akin.bash DESTINATION ${share}/bash-completion/completions RENAME akin)
+install(FILES ${here}/_akin DESTINATION ${AKIN_ZSH_FUNCTIONS})
+install(FILES ${here}/akin.fish DESTINATION ${share}/fish/vendor_completions.d)

@@ -1,0 +1,101 @@
+#include <fmt/core.h>
+
+#include <sstream>
+
+#include "client/cli/help.hpp"
+#include "client/cli/manual/manual.hpp"
+
+namespace akin::cli {
+namespace {
+
+constexpr const char* kOpening = R"(.TH AKIN 1 "" "akin )" AKIN_VERSION R"(" "User Commands"
+.SH NAME
+akin \- find similar and duplicate pictures
+.SH SYNOPSIS
+.B akin
+.I command
+.RI [ argument ]...
+.SH DESCRIPTION
+.B akin
+finds the pictures that look like a given one, in an index that
+.BR akind (1)
+keeps current.
+Every command but
+.B stop
+starts that daemon when none runs.
+No command changes a picture.
+.PP
+A command that is given a folder which is not watched indexes it first.
+Such a borrowed folder shows only to commands that name it,
+and is forgotten after a day unused.
+.PP
+Results go to standard output; progress and errors go to standard error.
+.SH COMMANDS
+)";
+
+constexpr const char* kClosing = R"(.SH EXIT STATUS
+0 when done, 1 when nothing was found, 2 after an error.
+.SH ENVIRONMENT
+.TP
+.B AKIN_HOME
+A folder that holds all the files below: a private instance, with a daemon of its own.
+.SH FILES
+.TP
+.I $XDG_CONFIG_HOME/akin/config.toml
+Optional settings.
+.TP
+.I $XDG_DATA_HOME/akin/
+The index, the list of watched folders, and a trained model.
+.TP
+.I $XDG_RUNTIME_DIR/akin/socket
+Where the daemon listens.
+.SH SEE ALSO
+.BR akind (1),
+.BR akin\-window (1)
+)";
+
+/// One line of text, safe from being read as a request.
+std::string roff(std::string_view text) {
+  std::string escaped = "\\&";
+  for (const char letter : text) {
+    escaped += letter == '-'    ? "\\-"
+               : letter == '\\' ? "\\e"
+               : letter == '\'' ? "\\(aq"
+               : letter == '~'  ? "\\(ti"
+                                : std::string(1, letter);
+  }
+  return escaped + "\n";
+}
+
+std::string command_section(const CommandEntry& entry) {
+  const Syntax syntax = entry.make()->syntax();
+  std::string text = ".SS " + roff(fmt::format("akin {} {}", entry.name, syntax.usage));
+
+  std::istringstream description(syntax.description);
+  for (std::string line; std::getline(description, line);) {
+    text += line.empty()            ? ".PP\n"
+            : line.starts_with(' ') ? ".EX\n" + roff(line) + ".EE\n"
+                                    : roff(line);
+  }
+  for (const Parameter& parameter : syntax.parameters) {
+    text += ".TP\n.B " + roff(spelling(parameter)) + roff(parameter.help + ".");
+  }
+
+  text += syntax.examples.empty() ? "" : ".PP\n.EX\n";
+  for (const std::string& example : syntax.examples) {
+    text += roff("$ " + example);
+  }
+  return text + (syntax.examples.empty() ? "" : ".EE\n");
+}
+
+}  // namespace
+
+std::string manual_page() {
+  std::string text = kOpening;
+  for (const CommandEntry& entry : commands()) {
+    text += command_section(entry);
+  }
+  return text + kClosing;
+}
+
+}  // namespace akin::cli
