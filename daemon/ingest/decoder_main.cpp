@@ -1,6 +1,7 @@
 #include "daemon/ingest/decoder_main.hpp"
 
 #include <fmt/format.h>
+#include <malloc.h>
 #include <sys/prctl.h>
 #include <sys/socket.h>
 #include <sys/stat.h>
@@ -21,6 +22,9 @@ namespace {
 
 // Stays in the second-level cache between the read and the hash.
 constexpr std::size_t kDigestChunk = 128 << 10;
+
+// More than any JPEG or PNG of a usual size needs.
+constexpr int kKeptHeapBytes = 32 << 20;
 
 Reading failure_of(const sig::DecodeError& error) {
   using Cause = sig::DecodeError::Cause;
@@ -135,6 +139,10 @@ bool send_reading(Reading reading) {
 
 int run_decoder(std::string_view priority) {
   prctl(PR_SET_NAME, "akin-decoder");
+
+  // By default, each picture's buffers would go back to the kernel and be faulted in again.
+  mallopt(M_MMAP_THRESHOLD, kKeptHeapBytes / 2);
+  mallopt(M_TRIM_THRESHOLD, kKeptHeapBytes);
   if (priority == kIdleArgument) {
     run_when_idle();
   }

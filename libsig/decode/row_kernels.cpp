@@ -101,21 +101,13 @@ void flatten_on_white(const std::uint8_t* HWY_RESTRICT rgba, std::size_t pixels,
 /// Also left to the compiler.
 void ycbcr_to_rgb(const std::uint8_t* HWY_RESTRICT luma, const std::uint8_t* HWY_RESTRICT blue,
                   const std::uint8_t* HWY_RESTRICT red, std::size_t pixels,
-                  const YcbcrCoding& coding, std::uint8_t* HWY_RESTRICT rgb) {
-  const float black = coding.is_full_range ? 0 : 16;
-  const float luma_gain = coding.is_full_range ? 1 : 255.0F / 219;
-  const float chroma_gain = coding.is_full_range ? 1 : 255.0F / 224;
-  const float green_share = 1 - coding.red_share - coding.blue_share;
-  const float red_gain = 2 * (1 - coding.red_share) * chroma_gain;
-  const float blue_gain = 2 * (1 - coding.blue_share) * chroma_gain;
-  const float red_in_green = coding.red_share / green_share;
-  const float blue_in_green = coding.blue_share / green_share;
-
+                  std::uint8_t* HWY_RESTRICT rgb) {
+  // From JFIF.
   for (std::size_t pixel = 0; pixel < pixels; ++pixel) {
-    const float grey = (luma[pixel] - black) * luma_gain + 0.5F;
-    const float more_red = (red[pixel] - 128) * red_gain;
-    const float more_blue = (blue[pixel] - 128) * blue_gain;
-    const float less_green = more_red * red_in_green + more_blue * blue_in_green;
+    const float grey = luma[pixel] + 0.5F;
+    const float more_red = (red[pixel] - 128) * 1.402F;
+    const float more_blue = (blue[pixel] - 128) * 1.772F;
+    const float less_green = (red[pixel] - 128) * 0.714136F + (blue[pixel] - 128) * 0.344136F;
     rgb[3 * pixel] = std::clamp(static_cast<int>(grey + more_red), 0, 255);
     rgb[3 * pixel + 1] = std::clamp(static_cast<int>(grey - less_green), 0, 255);
     rgb[3 * pixel + 2] = std::clamp(static_cast<int>(grey + more_blue), 0, 255);
@@ -152,11 +144,10 @@ void flatten_on_white(std::span<const std::uint8_t> rgba, std::uint8_t* rgb) {
 
 std::vector<std::uint8_t> ycbcr_to_rgb(std::span<const std::uint8_t> luma,
                                        std::span<const std::uint8_t> blue,
-                                       std::span<const std::uint8_t> red,
-                                       const YcbcrCoding& coding) {
+                                       std::span<const std::uint8_t> red) {
   std::vector<std::uint8_t> rgb(3 * luma.size());
   HWY_DYNAMIC_DISPATCH(ycbcr_to_rgb)
-  (luma.data(), blue.data(), red.data(), luma.size(), coding, rgb.data());
+  (luma.data(), blue.data(), red.data(), luma.size(), rgb.data());
   return rgb;
 }
 

@@ -26,18 +26,9 @@ void round_to_bytes(std::span<const float> values, std::uint8_t* result);
 /// Lays RGBA pixels on white, giving RGB.
 void flatten_on_white(std::span<const std::uint8_t> rgba, std::uint8_t* rgb);
 
-/// How brightness and two colour differences stand for RGB. The default is JPEG's way.
-struct YcbcrCoding {
-  float red_share = 0.299F;
-  float blue_share = 0.114F;
-  /// Otherwise black is 16 and white 235, as in video.
-  bool is_full_range = true;
-};
-
-/// Joins three planes of equal size into RGB pixels.
+/// Joins three planes of equal size, coded the way JPEG does, into RGB pixels.
 std::vector<std::uint8_t> ycbcr_to_rgb(std::span<const std::uint8_t> luma,
                                        std::span<const std::uint8_t> blue,
-                                       std::span<const std::uint8_t> red,
-                                       const YcbcrCoding& coding = {});
+                                       std::span<const std::uint8_t> red);
 
 }  // namespace sig

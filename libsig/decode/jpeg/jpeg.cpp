@@ -65,15 +65,22 @@ bool start_after_scans(JpegReader& reader, bool needs_only_dc) {
     return false;
   }
 
-  const bool has_read = reader.attempt([&] {
+  // A file that is cut or damaged between two scans has lost only detail.
+  int whole_scans = 0;
+  reader.attempt([&] {
     int status = JPEG_SUSPENDED;
-    while (status != JPEG_REACHED_EOI && info.input_scan_number <= kMaxJpegScans &&
-           !(status == JPEG_SCAN_COMPLETED && needs_only_dc && has_precise_dc_terms(info))) {
+    while (status != JPEG_REACHED_EOI && info.input_scan_number <= kMaxJpegScans) {
       status = jpeg_consume_input(&info);
+      if (status == JPEG_SCAN_COMPLETED) {
+        whole_scans = info.input_scan_number;
+        if (needs_only_dc && has_precise_dc_terms(info)) {
+          break;
+        }
+      }
     }
   });
-  return has_read && info.input_scan_number <= kMaxJpegScans &&
-         reader.attempt([&] { jpeg_start_output(&info, info.input_scan_number); });
+  return whole_scans > 0 && info.input_scan_number <= kMaxJpegScans &&
+         reader.attempt([&] { jpeg_start_output(&info, whole_scans); });
 }
 
 tl::expected<Raster, DecodeError> read_scaled(JpegReader& reader, const Stored& stored,

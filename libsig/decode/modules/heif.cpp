@@ -1,11 +1,11 @@
-// HEIC and AVIF. libvips would call libheif too, but it cannot be asked for the planes before
-// their conversion to RGB, which takes longer than decoding them, and it drops video colours.
+// HEIC and AVIF. libvips would call libheif too, but it takes any thumbnail that is large enough,
+// and it drops the colour description that these formats inherit from video.
 
 #include <libheif/heif.h>
 
 #include <cmath>
 #include <memory>
-#include <optional>
+#include <vector>
 
 #include "libsig/decode/color_profile.hpp"
 #include "libsig/decode/limits.hpp"
@@ -129,30 +129,6 @@ std::vector<std::uint8_t> profile_in(const heif_image_handle* handle) {
        curve});
 }
 
-/// Nothing for the rare codings that are not a weighted sum of red, green and blue.
-std::optional<YcbcrCoding> coding_of(const heif_image* image) {
-  heif_color_profile_nclx* given = nullptr;
-  heif_image_get_nclx_color_profile(image, &given);
-  const Nclx nclx(given);
-  if (!nclx) {
-    return YcbcrCoding{};
-  }
-
-  const bool is_full_range = nclx->full_range_flag != 0;
-  switch (nclx->matrix_coefficients) {
-    case heif_matrix_coefficients_unspecified:
-    case heif_matrix_coefficients_ITU_R_BT_470_6_System_B_G:
-    case heif_matrix_coefficients_ITU_R_BT_601_6:
-      return YcbcrCoding{.is_full_range = is_full_range};
-    case heif_matrix_coefficients_ITU_R_BT_709_5:
-      return YcbcrCoding{0.2126F, 0.0722F, is_full_range};
-    case heif_matrix_coefficients_ITU_R_BT_2020_2_non_constant_luminance:
-      return YcbcrCoding{0.2627F, 0.0593F, is_full_range};
-    default:
-      return std::nullopt;
-  }
-}
-
 struct PlaneView {
   const std::uint8_t* samples = nullptr;
   int stride = 0;
@@ -164,32 +140,17 @@ struct PlaneView {
   }
 };
 
-/// Nothing unless `image` is three planes of bytes that can be joined here.
-std::optional<Raster> shrink_planes(const heif_image* image, Size target) {
-  const bool is_rgb = heif_image_get_colorspace(image) == heif_colorspace_RGB;
-  const std::optional<YcbcrCoding> coding = coding_of(image);
-  if (!is_rgb && !coding) {
-    return std::nullopt;
-  }
-
-  std::vector<std::vector<std::uint8_t>> planes;
-  for (const heif_channel channel :
-       is_rgb ? std::array{heif_channel_R, heif_channel_G, heif_channel_B}
-              : std::array{heif_channel_Y, heif_channel_Cb, heif_channel_Cr}) {
-    if (heif_image_has_channel(image, channel) == 0 ||
-        heif_image_get_bits_per_pixel(image, channel) != 8) {
-      return std::nullopt;
-    }
+Raster shrink_planes(const heif_image* image, Size target) {
+  Raster raster{target, 3,
+                std::vector<std::uint8_t>(std::size_t{3} * target.width * target.height)};
+  std::size_t first = 0;
+  for (const heif_channel channel : {heif_channel_R, heif_channel_G, heif_channel_B}) {
     const PlaneView plane(image, channel);
-    planes.push_back(shrink(plane.samples, plane.stride, extent_of(plane.size), 1, target).samples);
-  }
-
-  if (coding && !is_rgb) {
-    return Raster{target, 3, ycbcr_to_rgb(planes[0], planes[1], planes[2], *coding)};
-  }
-  Raster raster{target, 3, std::vector<std::uint8_t>(3 * planes[0].size())};
-  for (std::size_t sample = 0; sample < raster.samples.size(); ++sample) {
-    raster.samples[sample] = planes[sample % 3][sample / 3];
+    const Raster shrunk = shrink(plane.samples, plane.stride, extent_of(plane.size), 1, target);
+    for (std::size_t pixel = 0; pixel < shrunk.samples.size(); ++pixel) {
+      raster.samples[3 * pixel + first] = shrunk.samples[pixel];
+    }
+    ++first;
   }
   return raster;
 }
@@ -213,40 +174,30 @@ Raster shrink_rgba(const heif_image* image, bool is_premultiplied, Size target) 
   return std::move(shrinker).finish();
 }
 
-tl::expected<Image, DecodeError> decode_item(const heif_image_handle* handle, heif_colorspace space,
-                                             heif_chroma chroma) {
-  const Owned<heif_decoding_options, heif_decoding_options_free> options(
-      heif_decoding_options_alloc());
-  options->convert_hdr_to_8bit = 1;
-  heif_image* image = nullptr;
-  const heif_error error = heif_decode_image(handle, &image, space, chroma, options.get());
-  if (error.code != heif_error_Ok) {
-    return failure(error);
-  }
-  return Image(image);
-}
-
 tl::expected<Raster, DecodeError> read_item(const heif_image_handle* handle, Size target) {
   if (Verdict fits = check_size(size_of(handle), kHeldBytesAPixel); !fits) {
     return tl::unexpected(fits.error());
   }
 
-  if (heif_image_handle_has_alpha_channel(handle) == 0 &&
-      heif_image_handle_get_luma_bits_per_pixel(handle) <= 8) {
-    const auto image = decode_item(handle, heif_colorspace_undefined, heif_chroma_undefined);
-    if (!image) {
-      return tl::unexpected(image.error());
-    }
-    if (std::optional<Raster> raster = shrink_planes(image->get(), target)) {
-      return std::move(*raster);
-    }
+  // libheif works in planes, so taking those saves a pass. It reduces deeper samples to bytes
+  // only while it interleaves them.
+  const bool takes_planes = heif_image_handle_has_alpha_channel(handle) == 0 &&
+                            heif_image_handle_get_luma_bits_per_pixel(handle) == 8;
+  const Owned<heif_decoding_options, heif_decoding_options_free> options(
+      heif_decoding_options_alloc());
+  options->convert_hdr_to_8bit = 1;
+  heif_image* decoded = nullptr;
+  const heif_error error = heif_decode_image(
+      handle, &decoded, heif_colorspace_RGB,
+      takes_planes ? heif_chroma_444 : heif_chroma_interleaved_RGBA, options.get());
+  if (error.code != heif_error_Ok) {
+    return failure(error);
   }
 
-  return decode_item(handle, heif_colorspace_RGB, heif_chroma_interleaved_RGBA)
-      .map([&](const Image& image) {
-        return shrink_rgba(image.get(), heif_image_handle_is_premultiplied_alpha(handle) != 0,
-                           target);
-      });
+  const Image image(decoded);
+  return takes_planes
+             ? shrink_planes(decoded, target)
+             : shrink_rgba(decoded, heif_image_handle_is_premultiplied_alpha(handle) != 0, target);
 }
 
 StoredOrError decode_heif(Format /*format*/, Source& source, std::uint32_t side) {
