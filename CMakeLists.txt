@@ -22,3 +22,5 @@ if(AKIN_TESTS)
   add_subdirectory(tests)
   add_subdirectory(tools)
 endif()
+
+include(tools/cmake/Packages.cmake)

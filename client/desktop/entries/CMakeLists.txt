@@ -12,7 +12,8 @@ foreach(line ${places})
   separate_arguments(line)
   list(POP_FRONT line entry place)
   cmake_path(GET place PARENT_PATH folder)
-  set(filled ${CMAKE_CURRENT_BINARY_DIR}/${place})
+  cmake_path(GET place FILENAME name)
+  set(filled ${CMAKE_CURRENT_BINARY_DIR}/${entry})
   install(CODE "configure_file(\"${CMAKE_CURRENT_SOURCE_DIR}/${entry}\" \"${filled}\" @ONLY)"
     COMPONENT window)
 
@@ -21,5 +22,6 @@ foreach(line ${places})
   if(folder STREQUAL kio/servicemenus)
     set(kind PROGRAMS)
   endif()
-  install(${kind} ${filled} DESTINATION ${CMAKE_INSTALL_DATADIR}/${folder} COMPONENT window)
+  install(${kind} ${filled} DESTINATION ${CMAKE_INSTALL_DATADIR}/${folder} RENAME ${name}
+    COMPONENT window)
 endforeach()

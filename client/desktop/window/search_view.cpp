@@ -89,9 +89,16 @@ SearchView::SearchView(Thumbnails& thumbnails, std::function<void(bool)> on_hist
     run();
   });
 
+  actions.add("everywhere", "Search Everywhere", "<Control>e", [this] {
+    Find query = history_.back();
+    query.in.clear();
+    search(std::move(query));
+  });
+
+  everywhere_ = styled(actions.button("everywhere"), {"flat"});
   show_more_ = styled(actions.button("longer"), {"flat"});
   view_.assemble(query_bar_.widget(), nullptr,
-                 {show_more_, actions.button("less"), actions.button("more")});
+                 {everywhere_, show_more_, actions.button("less"), actions.button("more")});
   view_.gallery().set_menu(
       actions.menu({{"open", "reveal", "copy"}, {"more", "less", "only"}}).get());
 }
@@ -130,6 +137,8 @@ void SearchView::run(const std::vector<Path>& to_watch) {
   const Find& query = history_.back();
   on_history_(history_.size() > 1);
   query_bar_.show(query);
+  view_.actions().enable("everywhere", !query.in.empty());
+  gtk_widget_set_visible(everywhere_, !query.in.empty());
 
   // Matches of the last query stay until the next are there, so that the grid does not flash.
   if (query.examples.empty()) {

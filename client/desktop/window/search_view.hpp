@@ -36,6 +36,7 @@ class SearchView {
   View view_;
   QueryBar query_bar_;
   GtkWidget* show_more_ = nullptr;
+  GtkWidget* everywhere_ = nullptr;
   std::vector<Find> history_;
   /// False from a new query until its first matches.
   bool keeps_place_ = false;

@@ -210,6 +210,7 @@ void View::show_banner(const std::string& text, bool is_problem, std::optional<B
   GtkWidget* label = paragraph(text);
   gtk_label_set_xalign(GTK_LABEL(label), 0);
   gtk_widget_set_hexpand(label, TRUE);
+  gtk_widget_set_valign(label, GTK_ALIGN_CENTER);
 
   remove_children(banner_);
   gtk_box_append(GTK_BOX(banner_), label);
