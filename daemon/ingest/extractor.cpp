@@ -2,6 +2,8 @@
 
 #include <cstring>
 
+#include "libsig/decode/modules.hpp"
+
 namespace akind {
 namespace {
 
@@ -20,7 +22,8 @@ std::uint64_t extractor_version() {
 }
 
 std::uint64_t release_version() {
-  static const std::uint64_t version = checksum(AKIN_VERSION, extractor_version());
+  static const std::uint64_t version =
+      checksum(AKIN_VERSION, extractor_version() + sig::modules_version());
   return version;
 }
 

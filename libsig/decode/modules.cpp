@@ -13,6 +13,11 @@ const std::filesystem::path& module_folder() {
   return folder;
 }
 
+std::uint64_t modules_version() {
+  std::error_code absent;
+  return std::filesystem::last_write_time(module_folder(), absent).time_since_epoch().count();
+}
+
 StoredOrError decode_in_module(const char* name, Format format, Source& source,
                                std::uint32_t side) {
   // Never closed: the libraries keep threads and caches.

@@ -104,7 +104,7 @@ TEST_CASE("A decoder cannot open the user's files") {
 
 TEST_CASE("A decoder cannot start a program or reach another process") {
   const pid_t parent = getpid();
- const int file = drawn::open_bytes({});
+  const int file = drawn::open_bytes({});
   check_refused("exec", [] { return execl("/bin/true", "true", nullptr); });
   check_refused("fork", [] { return fork(); });
   check_refused("kill", [&] { return kill(parent, 0); });
@@ -113,7 +113,7 @@ TEST_CASE("A decoder cannot start a program or reach another process") {
   check_refused("trace", [] { return ptrace(PTRACE_TRACEME, 0, nullptr, nullptr); });
   check_refused("read memory",
                 [] { return process_vm_readv(getpid(), nullptr, 0, nullptr, 0, 0); });
- close(file);
+  close(file);
 }
 
 TEST_CASE("A decoder cannot swell, nor lift its limits") {
