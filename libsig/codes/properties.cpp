@@ -91,11 +91,11 @@ float skewness(const LevelEnergy& level) {
   return ratio(total(level, &BandEnergy::skew), energy(level) * std::sqrt(energy(level)));
 }
 
-/// The share of all edge strength that lies in a range of the grid's columns and rows.
-float edge_share(const HaarMagnitude& haar, int left, int right, int top, int bottom) {
+/// The share of all edge strength that lies in the middle half, both ways.
+float central_edge_share(const HaarMagnitude& haar) {
   float inside = 0;
-  for (int y = top; y < bottom; ++y) {
-    for (int x = left; x < right; ++x) {
+  for (int y = kHaarGrid / 4; y < 3 * kHaarGrid / 4; ++y) {
+    for (int x = kHaarGrid / 4; x < 3 * kHaarGrid / 4; ++x) {
       inside += haar[y * kHaarGrid + x];
     }
   }
@@ -105,7 +105,6 @@ float edge_share(const HaarMagnitude& haar, int left, int right, int top, int bo
 PropertyList texture_properties(const Features& features) {
   const auto& [fine, medium, coarse] = features.lightness_energy;
   const float fineness = ratio(energy(fine), energy(medium));
-  const float breadth = ratio(energy(coarse), energy(medium));
   const float red_green = energy(features.a_energy[0]) + energy(features.a_energy[1]);
   const float yellow_blue = energy(features.b_energy[0]) + energy(features.b_energy[1]);
   const float colorfulness = ratio(red_green + yellow_blue, energy(medium));
@@ -120,11 +119,9 @@ PropertyList texture_properties(const Features& features) {
       {"is rough for its brightness", ratio(magnitude(medium), features.palette.mean.lightness)},
       {"is crisp", fineness, kThird},
       {"is soft", -fineness, kThird},
-      {"has broad patterns", breadth, kThird},
-      {"has tight patterns", -breadth, kThird},
+      {"has broad patterns", ratio(energy(coarse), energy(medium))},
       {"is grainy all over", evenness(fine)},
-      {"has its detail in the centre", edge_share(features.haar, 2, 6, 2, 6)},
-      {"has its detail at the top", edge_share(features.haar, 0, kHaarGrid, 0, 3)},
+      {"has its detail in the centre", central_edge_share(features.haar)},
       {"has a vertical grain", uprightness(fine), kThird},
       {"has a horizontal grain", -uprightness(fine), kThird},
       {"has vertical bands", uprightness(coarse), kThird},
@@ -136,14 +133,16 @@ PropertyList texture_properties(const Features& features) {
       {"has dark specks", -skewness(fine), kThird},
       {"has light spots", skewness(medium), kThird},
       {"has dark spots", -skewness(medium), kThird},
-      {"has light patches", skewness(coarse)},
+      {"has highlights on a darker ground", features.lightness_skewness, kThird},
+      {"has shadows on a lighter ground", -features.lightness_skewness, kThird},
       {"has red and green detail", red_green},
       {"has yellow and blue detail", yellow_blue},
       {"has its detail in colour", colorfulness, kThird},
       {"has its detail in light and shade", -colorfulness, kThird},
       {"has detail in red more than in yellow", redness, kThird},
       {"has detail in yellow more than in red", -redness, kThird},
-      {"has yellow flecks more than blue ones", skewness(features.b_energy[0])},
+      {"has redder highlights than shadows", features.lightness_with_a},
+      {"has orange and blue detail", features.a_with_b},
       {"has red flecks more than green ones", skewness(features.a_energy[0])},
   }};
 }

@@ -19,6 +19,10 @@ struct Features {
   WaveletEnergy lightness_energy;
   WaveletEnergy a_energy;
   WaveletEnergy b_energy;
+  /// Correlations of fine details: of lightness with a, and of a with b.
+  float lightness_with_a = 0;
+  float a_with_b = 0;
+  float lightness_skewness = 0;
   HaarMagnitude haar;
   Cooccurrences cooccurrence;
   EdgeHistogram edges;

@@ -17,7 +17,7 @@ using Floats = hn::CappedTag<float, 16>;
 using Vector = hn::Vec<Floats>;
 
 // Least-squares fits, highest power first, that stand in for pow(). Together they stay within one
-// sample of the exact conversion.
+// CIE unit of the exact conversion.
 constexpr std::array kGammaCurve{-0.11427406F, 0.51981958F, 0.56530593F, 0.02729434F, 0.00110419F};
 constexpr std::array kTwoThirdsPower{0.60413508F,  -2.04989438F, 2.83947795F,
                                      -2.20146076F, 1.74736790F,  0.06077003F};

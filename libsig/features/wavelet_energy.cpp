@@ -1,37 +1,72 @@
 #include "libsig/features/wavelet_energy.hpp"
 
 #include <algorithm>
+#include <cmath>
+#include <numeric>
 
 namespace sig {
 namespace {
 
 BandEnergy band_energy(const Plane& band) {
-  // Cubes are summed as (square / 256) * value, which fits the 16-bit multiplier.
-  constexpr int kCubeShift = 8;
   const int side = band.side();
   std::int64_t squares = 0;
   std::int64_t magnitudes = 0;
-  std::int64_t cubes = 0;
+  std::array<float, 4> cubes{};
   for (int y = 0; y < side; ++y) {
     const std::int16_t* row = band[y];
     std::int32_t row_squares = 0;
     std::int32_t row_magnitudes = 0;
-    std::int32_t row_cubes = 0;
     for (int x = 0; x < side; ++x) {
       const std::int16_t value = row[x];
       row_squares += value * value;
       row_magnitudes += std::max<std::int16_t>(value, -value);
-      row_cubes += static_cast<std::int16_t>(value * value >> kCubeShift) * value;
     }
     squares += row_squares;
     magnitudes += row_magnitudes;
-    cubes += row_cubes;
+  }
+
+  const auto samples = band.samples();
+  for (std::size_t at = 0; at < samples.size(); at += cubes.size()) {
+    for (std::size_t lane = 0; lane < cubes.size(); ++lane) {
+      const float value = samples[at + lane];
+      cubes[lane] += value * value * value;
+    }
   }
   const float count = side * side;
-  return {squares / count, magnitudes / count, cubes * (1 << kCubeShift) / count};
+  return {squares / count, magnitudes / count, std::reduce(cubes.begin(), cubes.end()) / count};
+}
+
+std::int64_t sum_of_products(const Plane& one, const Plane& other) {
+  std::int64_t sum = 0;
+  for (int y = 0; y < one.side(); ++y) {
+    sum += std::inner_product(one[y], one[y] + one.side(), other[y], 0);
+  }
+  return sum;
+}
+
+float detail_product(const Bands& one, const Bands& other) {
+  return sum_of_products(one.vertical, other.vertical) +
+         sum_of_products(one.horizontal, other.horizontal) +
+         sum_of_products(one.diagonal, other.diagonal);
 }
 
 }  // namespace
+
+float detail_correlation(const Bands& one, const Bands& other) {
+  const float scale = std::sqrt(detail_product(one, one) * detail_product(other, other));
+  return scale > 0 ? detail_product(one, other) / scale : 0;
+}
+
+float sample_skewness(const Plane& plane) {
+  const auto samples = plane.samples();
+  const std::int16_t mean =
+      std::accumulate(samples.begin(), samples.end(), 0) / std::ssize(samples);
+  Plane centered(plane.side());
+  std::ranges::transform(samples, centered.samples().begin(),
+                         [mean](std::int16_t sample) { return sample - mean; });
+  const BandEnergy moments = band_energy(centered);
+  return moments.energy > 0 ? moments.skew / (moments.energy * std::sqrt(moments.energy)) : 0;
+}
 
 WaveletEnergy wavelet_energy(const Wavelet& wavelet) {
   WaveletEnergy energy;

@@ -25,6 +25,14 @@ struct LevelEnergy {
 /// Finest first.
 using WaveletEnergy = std::array<LevelEnergy, kWaveletLevels>;
 
+/// The coarsest bands must have an even side.
 WaveletEnergy wavelet_energy(const Wavelet& wavelet);
+
+/// From -1 to 1: how far the details of two channels rise and fall together. Both levels must have
+/// one side.
+float detail_correlation(const Bands& one, const Bands& other);
+
+/// Positive when most samples lie below the mean and a few far above it.
+float sample_skewness(const Plane& plane);
 
 }  // namespace sig

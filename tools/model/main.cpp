@@ -1,3 +1,5 @@
+#include <malloc.h>
+
 #include <cstdio>
 #include <fstream>
 #include <string_view>
@@ -57,6 +59,9 @@ bool run(std::string_view command, model_tool::Folders paths) {
 }  // namespace
 
 int main(int count, char** arguments) try {
+  // As in the daemon: else glibc returns each picture's buffers to the system, and faults them in
+  // again.
+  mallopt(M_TRIM_THRESHOLD, 4 << 20);
   if (count > 2 &&
       run(arguments[1], std::vector<std::filesystem::path>(arguments + 2, arguments + count))) {
     return 0;

@@ -95,6 +95,16 @@ std::vector<std::size_t> partner_counts(std::span<const LabelSet> labels) {
   return counts;
 }
 
+/// The held-out pictures that have a right match to find.
+std::size_t count_testable(const Split& split) {
+  const std::vector<std::vector<Row>> members = rows_by_label(split.labels);
+  return std::ranges::count_if(
+      std::span(split.labels).subspan(split.held_out_from), [&](const LabelSet& own) {
+        return std::ranges::any_of(own,
+                                   [&](std::uint32_t label) { return members[label].size() > 1; });
+      });
+}
+
 /// Empty when there are enough labels.
 std::string shortage_of(std::span<const LabelSet> labels) {
   const std::size_t pictures = partner_counts(labels).size();
@@ -230,7 +240,8 @@ tl::expected<TrainedModel, std::string> train(const Model& current, const Traini
     return tl::make_unexpected(shortage);
   }
   const Split split = split_labelled(set);
-  if (split.choosing_from == 0 || split.held_out_from == split.labels.size()) {
+  const std::size_t held_out = count_testable(split);
+  if (split.choosing_from == 0 || held_out == 0) {
     return tl::make_unexpected(
         "too few labels: these leave no different pictures to test on; label at least 10 more");
   }
@@ -247,9 +258,7 @@ tl::expected<TrainedModel, std::string> train(const Model& current, const Traini
   progress(kTrialSteps + kHashBits, kAllSteps);
   const HeldOutPrecision before = trial(current);
   progress(kAllSteps - kStepsPerTrial, kAllSteps);
-  return TrainedModel{
-      model,  split.held_out_from, split.labels.size() - split.held_out_from, cut_off,
-      before, trial(model)};
+  return TrainedModel{model, split.held_out_from, held_out, cut_off, before, trial(model)};
 }
 
 }  // namespace sig

@@ -1,6 +1,7 @@
 #include "libsig/match/similar/look_alikes.hpp"
 
 #include <algorithm>
+#include <cstdlib>
 #include <tuple>
 
 #include "libsig/match/hamming/nearest.hpp"
@@ -15,7 +16,7 @@ constexpr std::size_t kNeighborhood = 128;
 /// How many rows each stage hands on: a floor, and so many more for each match wanted.
 constexpr std::size_t kHashFloor = 3000;
 constexpr std::size_t kHashPerMatch = 12;
-constexpr std::size_t kWideFloor = 200;
+constexpr std::size_t kWideFloor = 400;
 constexpr std::size_t kWidePerMatch = 4;
 
 /// Examples to avoid count for less than those to follow, or the query would turn to their
@@ -36,18 +37,38 @@ Embedding combine(std::span<const Codes> like, std::span<const Codes> unlike) {
   return to_direction(sum);
 }
 
-/// Counts bits in pairs, fours and eights: std::popcount is a library call on baseline x86-64.
-int wide_distance(const WideCode& a, const WideCode& b) {
-  std::uint64_t in_bytes = 0;
-  for (std::size_t word = 0; word < a.size(); ++word) {
-    std::uint64_t bits = a[word] ^ b[word];
-    bits -= (bits >> 1) & 0x5555555555555555;
-    bits = (bits & 0x3333333333333333) + ((bits >> 2) & 0x3333333333333333);
-    in_bytes += (bits + (bits >> 4)) & 0x0F0F0F0F0F0F0F0F;
+/// A Hamming distance in which each bit weighs as much as the query's element there. Where that is
+/// near zero its sign is a toss-up, so this keeps the best rows in a shortlist a third as long.
+class WeightedDistance {
+ public:
+  explicit WeightedDistance(const Codes& query) : signs_(query.wide) {
+    for (std::size_t byte = 0; byte < costs_.size(); ++byte) {
+      costs_[byte][0] = 0;
+      for (std::size_t bit = 0; bit < 8; ++bit) {
+        const std::uint16_t weight = std::abs(query.embedding[8 * byte + bit]);
+        for (std::size_t lower = 0; lower < std::size_t{1} << bit; ++lower) {
+          costs_[byte][(1 << bit) + lower] = costs_[byte][lower] + weight;
+        }
+      }
+    }
   }
-  const std::uint64_t in_shorts = (in_bytes + (in_bytes >> 8)) & 0x00FF00FF00FF00FF;
-  return (in_shorts * 0x0001000100010001) >> 48;
-}
+
+  std::uint16_t operator()(const WideCode& code) const {
+    std::uint32_t sum = 0;
+    for (std::size_t word = 0; word < code.size(); ++word) {
+      const std::uint64_t differing = code[word] ^ signs_[word];
+      for (std::size_t byte = 0; byte < 8; ++byte) {
+        sum += costs_[8 * word + byte][differing >> 8 * byte & 0xFF];
+      }
+    }
+    return sum;
+  }
+
+ private:
+  WideCode signs_;
+  /// For each byte of a code, what each pattern of differing bits costs.
+  std::array<std::array<std::uint16_t, 256>, sizeof(WideCode)> costs_;
+};
 
 /// Asks for the value of a row some way ahead. Rows lie far apart, so each is a cache miss.
 template <typename Value>
@@ -76,16 +97,19 @@ std::vector<Row> shortlist_by_hash(std::span<const std::uint64_t> hashes, std::u
   return rows;
 }
 
-std::vector<Row> shortlist_by_wide_code(std::span<const WideCode> codes, const WideCode& query,
+std::vector<Row> shortlist_by_wide_code(std::span<const WideCode> codes, const Codes& query,
                                         std::size_t count, std::vector<Row> rows) {
   if (count >= rows.size()) {
     return rows;
   }
+  // Distances are counted in steps, which finds the cut-off without sorting.
+  constexpr std::size_t kStep = 16;
+  const WeightedDistance distance_to(query);
   std::vector<std::uint16_t> distances(rows.size());
-  std::array<std::size_t, kDimensions + 1> at_distance{};
+  std::array<std::uint32_t, kDimensions * 128 / kStep + 1> at_distance{};
   for (std::size_t at = 0; at < rows.size(); ++at) {
     fetch_ahead(codes, rows, at);
-    distances[at] = wide_distance(codes[rows[at]], query);
+    distances[at] = distance_to(codes[rows[at]]) / kStep;
     ++at_distance[distances[at]];
   }
 
@@ -175,7 +199,7 @@ std::vector<LookAlike> look_alikes(const Model& model, const CodeColumns& column
                                    std::size_t count, const RowSet& among, Shortlists shortlists) {
   const Codes query = model.codes_of(combine(like, unlike));
   const std::vector<Row> rows = shortlist_by_wide_code(
-      columns.wide, query.wide, shortlists.by_wide_code,
+      columns.wide, query, shortlists.by_wide_code,
       shortlist_by_hash(columns.hashes, query.hash, shortlists.by_hash, among));
 
   std::vector<LookAlike> matches =

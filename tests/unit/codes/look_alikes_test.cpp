@@ -1,0 +1,150 @@
+#include <set>
+
+#include "tests/unit/catch.hpp"
+#include "tests/unit/codes/clusters.hpp"
+
+namespace sig {
+namespace {
+
+struct Album {
+  explicit Album(std::span<const Descriptor> descriptors)
+      : table(*model, descriptors), all(descriptors.size(), true) {}
+
+  std::vector<LookAlike> find(const std::vector<Descriptor>& like, std::size_t count,
+                              const RowSet& among,
+                              const std::vector<Descriptor>& unlike = {}) const {
+    return look_alikes(*model, table.columns(), encoded(like), encoded(unlike), count, among);
+  }
+
+  std::vector<Codes> encoded(const std::vector<Descriptor>& descriptors) const {
+    std::vector<Codes> codes(descriptors.size());
+    std::ranges::transform(descriptors, codes.begin(),
+                           [&](auto& one) { return model->encode(one); });
+    return codes;
+  }
+
+  std::shared_ptr<const Model> model = Model::built_in();
+  CodeTable table;
+  RowSet all;
+};
+
+std::ptrdiff_t in_group(const std::vector<LookAlike>& matches, Row group, Row groups) {
+  return std::ranges::count(matches, group, [&](LookAlike match) { return match.row % groups; });
+}
+
+TEST_CASE("the stages keep the best matches, for any count and any part of a collection") {
+  const std::vector<Descriptor> descriptors = DescriptorSource(1).clusters(200, 100, 0.6F);
+  const Album album(descriptors);
+  CHECK(in_group(album.find({descriptors[7]}, 100, album.all), 7, 200) == 100);
+
+  RowSet sparse(descriptors.size(), false);
+  for (Row row = 0; row < descriptors.size(); row += 401) {
+    sparse.insert(row);
+  }
+  for (const RowSet& among : {album.all, sparse, RowSet(descriptors.size(), false)}) {
+    for (const std::size_t count :
+         {std::size_t{0}, std::size_t{1}, std::size_t{10'000}, SIZE_MAX}) {
+      const std::vector<LookAlike> matches = album.find({descriptors[7]}, count, among);
+      const std::vector<Row> rows = rows_of(matches);
+      CHECK(std::set(rows.begin(), rows.end()).size() == std::min(count, among.count()));
+      CHECK(std::ranges::all_of(rows, [&](Row row) { return among.contains(row); }));
+      CHECK(std::ranges::is_sorted(matches, std::greater(), &LookAlike::score));
+    }
+  }
+}
+
+TEST_CASE("answers do not depend on the order of the rows, nor on how many are asked for") {
+  std::vector<Descriptor> descriptors = DescriptorSource(2).clusters(20, 400, 1.5F);
+  const Descriptor example = descriptors[3];
+  const auto best = [&](std::size_t count) {
+    const Album album(descriptors);
+    std::vector<Descriptor> found;
+    for (const LookAlike& match : album.find({example}, count, album.all)) {
+      found.push_back(descriptors[match.row]);
+    }
+    found.resize(10);
+    return found;
+  };
+  const std::vector<Descriptor> first = best(10);
+  CHECK((best(100) == first));
+  std::ranges::reverse(descriptors);
+  CHECK((best(10) == first));
+}
+
+TEST_CASE("matches rise with the company they keep, but never above a near copy") {
+  DescriptorSource source(3);
+  const std::vector<Descriptor> descriptors = source.clusters(10, 30, 2.2F);
+  const Album album(descriptors);
+  std::ptrdiff_t by_likeness = 0;
+  std::ptrdiff_t by_company = 0;
+  for (Row row = 0; row < 50; ++row) {
+    const Descriptor example = source.near(descriptors[row], 0.2F);
+    const std::vector<LookAlike> matches = album.find({example}, 20, album.all);
+    CHECK(matches.front().row == row);
+    by_company += in_group(matches, row % 10, 10);
+
+    const Embedding embedding = album.model->encode(example).embedding;
+    std::vector<LookAlike> plain;
+    for (const Row other : album.all.members()) {
+      plain.push_back({other, likeness(embedding, album.table[other].embedding)});
+    }
+    std::ranges::sort(plain, std::greater(), &LookAlike::score);
+    plain.resize(matches.size());
+    by_likeness += in_group(plain, row % 10, 10);
+    CHECK(plain.back().score == Approx(matches.back().score).margin(0.005));
+  }
+  CHECK(by_company > by_likeness + 50);
+}
+
+TEST_CASE("a good match does not sink for having copies") {
+  DescriptorSource source(4);
+  std::vector<Descriptor> descriptors = source.clusters(3, 50, 1);
+  const Descriptor example = source.near(descriptors[0], 1);
+  for (int copy = GENERATE(1, 3, 30); copy > 0; --copy) {
+    descriptors.push_back(source.near(descriptors[0], 0.05F));
+  }
+  const Album album(descriptors);
+  const Row best = album.find({example}, 1, album.all).front().row;
+  CHECK((best == 0 || best >= 150));
+}
+
+TEST_CASE("several examples find more like them, and fewer like those to avoid") {
+  const std::vector<Descriptor> descriptors = DescriptorSource(5).clusters(30, 30, 3.2F);
+  const Album album(descriptors);
+  const auto one = album.find({descriptors[0]}, 20, album.all);
+  const auto three = album.find({descriptors[0], descriptors[30], descriptors[60]}, 20, album.all);
+  CHECK(in_group(three, 0, 30) > in_group(one, 0, 30) + 2);
+
+  const std::vector<Descriptor> tight = DescriptorSource(6).clusters(10, 20, 0.5F);
+  const Album clear(tight);
+  const auto both = clear.find({tight[0], tight[1]}, 40, clear.all);
+  CHECK(in_group(both, 0, 10) + in_group(both, 1, 10) == 40);
+  for (const Row unwanted : {0, 1}) {
+    const auto matches = clear.find({tight[0], tight[1]}, 20, clear.all, {tight[10 + unwanted]});
+    CHECK(in_group(matches, 1 - unwanted, 10) == 20);
+  }
+}
+
+TEST_CASE("precision, mAP and the curve are those worked out by hand") {
+  // Query 0 has three right matches. The ranking has two, in places 1 and 3. Query 5 has none.
+  const std::vector<LabelSet> labels{{1, 4}, {4}, {2}, {0, 1}, {1}, {7}, {4}};
+  RowSet database(labels.size(), true);
+  database.erase(6);
+  const Ranker ranker = [](Row query, const RowSet& among) {
+    REQUIRE_FALSE(among.contains(query));
+    return std::vector<Row>{1, 2, 3, 5};
+  };
+  const Quality quality = evaluate(ranker, labels, std::array<Row, 2>{5, 0}, database);
+  CHECK(quality.queries == 1);
+  CHECK(quality.precision_at(1) == 1);
+  CHECK(quality.precision_at(5) == Approx(2 / 5.0));
+  CHECK(quality.precision_at(100) == Approx(2 / 5.0));
+  CHECK(quality.mean_average_precision == Approx((1 + 2 / 3.0) / 3));
+  CHECK(quality.curve[6] == 1);
+  CHECK(quality.curve[7] == Approx(2 / 3.0));
+  CHECK(quality.curve[13] == Approx(2 / 3.0));
+  CHECK(quality.curve[14] == 0);
+}
+
+}  // namespace
+}  // namespace sig

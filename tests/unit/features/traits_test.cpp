@@ -1,0 +1,135 @@
+#include <cmath>
+#include <numbers>
+
+#include "libsig/features/matrix_product.hpp"
+#include "libsig/features/trait_covariance.hpp"
+#include "tests/unit/catch.hpp"
+#include "tests/unit/features/canvas.hpp"
+
+namespace sig {
+namespace {
+
+double largest_difference(std::span<const float> one, std::span<const float> other) {
+  double largest = 0;
+  for (std::size_t at = 0; at < one.size(); ++at) {
+    largest = std::max<double>(std::abs(one[at] - other[at]), largest);
+  }
+  return largest;
+}
+
+/// Splits each gradient between its two directions by the law of sines.
+CellGradients plain_gradients(const Plane& plane) {
+  constexpr double kStep = std::numbers::pi / 4;
+  const int side = plane.side();
+  const int cell_side = side / kCellGrid;
+  const double share = 1.0 / (cell_side * cell_side);
+  const auto at = [&](int x, int y) {
+    return plane[std::clamp(y, 0, side - 1)][std::clamp(x, 0, side - 1)];
+  };
+  CellGradients sums{};
+  for (int y = 0; y < side; ++y) {
+    for (int x = 0; x < side; ++x) {
+      const int cell = y / cell_side * kCellGrid + x / cell_side;
+      const double east = at(x + 1, y) - at(x - 1, y);
+      const double south = at(x, y + 1) - at(x, y - 1);
+      const double steps = std::atan2(south, east) / kStep + 8;
+      const int first = steps;
+      const double length = share * std::hypot(east, south) / std::sin(kStep);
+      sums.toward[first % 8][cell] += length * std::sin((first + 1 - steps) * kStep);
+      sums.toward[(first + 1) % 8][cell] += length * std::sin((steps - first) * kStep);
+
+      const double peak =
+          at(x, y) - (at(x - 1, y) + at(x + 1, y) + at(x, y - 1) + at(x, y + 1)) / 4.0;
+      (peak > 0 ? sums.peaks : sums.pits)[cell] += share * std::abs(peak);
+    }
+  }
+  return sums;
+}
+
+TEST_CASE("every vector target measures cells as a plain loop does") {
+  // The checkerboard gives the largest sums that there can be.
+  const Plane lightness =
+      GENERATE(noise_plane(128, 1), plane_of(128, [](int x, int y) { return (x + y) % 2 * 255; }));
+  const Lab half{noise_plane(64, 2), plane_of(64, [](int x, int) { return -3 * x; }), Plane(64)};
+  const std::array expected{plain_gradients(lightness), plain_gradients(half.lightness)};
+  on_every_target([&] {
+    const Cells cells = measure_cells(lightness, half);
+    for (const int scale : {0, 1}) {
+      const CellGradients& found = scale == 0 ? cells.fine : cells.medium;
+      for (int direction = 0; direction < 8; ++direction) {
+        CHECK(largest_difference(found.toward[direction], expected[scale].toward[direction]) <
+              1e-3);
+      }
+      CHECK(largest_difference(found.peaks, expected[scale].peaks) < 0.25);
+      CHECK(largest_difference(found.pits, expected[scale].pits) < 0.25);
+    }
+    CHECK(cells.a.mean[1] == -3 * 5.5F);
+    CHECK(cells.a.change_x[1] == 6);
+    CHECK(cells.a.change_y[1] == 0);
+  });
+}
+
+TEST_CASE("every vector target multiplies matrices as a plain loop does") {
+  const std::size_t width = GENERATE(8, 24, 40);
+  constexpr std::size_t kRows = 7;
+  constexpr std::size_t kLeftWidth = 16;
+  const Plane numbers = noise_plane(32, 3);
+  const std::vector<float> left(numbers[0], numbers[0] + kRows * kLeftWidth);
+  const std::vector<float> right(numbers[10], numbers[10] + kRows * width);
+  std::vector<float> expected(kLeftWidth * width);
+  for (std::size_t at = 0; at < expected.size(); ++at) {
+    for (std::size_t row = 0; row < kRows; ++row) {
+      expected[at] += left[row * kLeftWidth + at / width] * right[row * width + at % width];
+    }
+  }
+  on_every_target([&] {
+    std::vector<float> product(expected.size(), -1);
+    transposed_product(left, right, kRows, product);
+    CHECK(product == expected);
+  });
+}
+
+Traits traits_of(const Picture& picture) {
+  const Lab lab = to_lab(picture);
+  return cell_traits(measure_cells(lab.lightness, halved(lab)));
+}
+
+TEST_CASE("in a mirror, even traits stay and odd ones change their sign") {
+  const Traits traits = traits_of(discs(1));
+  const Traits mirrored = traits_of(discs(1, true));
+  const auto turned_back = [](const CellMap& map, float sign) {
+    CellMap turned;
+    for (int cell = 0; cell < kCells; ++cell) {
+      turned[cell] = sign * map[cell ^ (kCellGrid - 1)];
+    }
+    return turned;
+  };
+  for (int trait = 0; trait < kEvenTraits; ++trait) {
+    CHECK(largest_difference(traits.even[trait], turned_back(mirrored.even[trait], 1)) < 1e-4);
+  }
+  for (int trait = 0; trait < kOddTraits; ++trait) {
+    CHECK(largest_difference(traits.odd[trait], turned_back(mirrored.odd[trait], -1)) < 1e-4);
+    CHECK(largest_difference(traits.odd[trait], CellMap{}) > 0.1);
+  }
+  CHECK(std::ranges::count(traits.even.back(), 1) == kCells);
+}
+
+TEST_CASE("the trait covariance grows by one when a trait's area doubles") {
+  TraitBasis identity{};
+  identity.odd[0] = identity.odd[kOddTraits + 1] = 1;
+  const auto of_area = [&](int cells) {
+    Traits traits{};
+    std::fill_n(traits.odd[0].begin(), cells, 100);
+    std::fill_n(traits.odd[1].rbegin(), 64, 100);
+    return trait_covariance(traits, identity);
+  };
+  constexpr int kFirstOdd = kEvenTraits * (kEvenTraits + 1) / 2;
+  CHECK(of_area(8)[kFirstOdd] - of_area(4)[kFirstOdd] == Approx(1).margin(0.05));
+  CHECK(of_area(32)[kFirstOdd] - of_area(4)[kFirstOdd] == Approx(3).margin(0.1));
+  // The two traits never occur together, and the second does not change.
+  CHECK(of_area(32)[kFirstOdd + 1] == 0);
+  CHECK(of_area(32)[kFirstOdd + kOddTraits] == of_area(4)[kFirstOdd + kOddTraits]);
+}
+
+}  // namespace
+}  // namespace sig
