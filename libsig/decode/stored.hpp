@@ -27,6 +27,12 @@ struct Stored {
 
 using StoredOrError = tl::expected<Stored, DecodeError>;
 
+/// Libraries count in int.
+inline Size size_from(int width, int height) {
+  return {static_cast<std::uint32_t>(std::max(width, 0)),
+          static_cast<std::uint32_t>(std::max(height, 0))};
+}
+
 /// The size that a codec shrinks a picture to.
 inline Size shrunk_size(Size full_size, std::uint32_t side) {
   return {std::min(full_size.width, side), std::min(full_size.height, side)};

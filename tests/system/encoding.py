@@ -126,7 +126,7 @@ def tiff_directory(fields, following=0):
 
 
 def dng(image, orientation=1, has_preview=True):
-    """A RAW file. With a preview its sensor is blank, so that it shows which of the two was read."""
+    """A RAW file. With a preview its sensor is blank, which shows which of the two was read."""
     width, height = image.size
     preview = encoded(image, "JPEG", quality=90)
     pixels = image.load()

@@ -236,7 +236,7 @@ std::optional<ScanLayout> dc_scan_layout(const jpeg_decompress_struct& info) {
       return std::nullopt;
     }
     const Size blocks =
-        is_alone ? Size{1, 1} : Size(component.h_samp_factor, component.v_samp_factor);
+        is_alone ? Size{1, 1} : size_from(component.h_samp_factor, component.v_samp_factor);
     layout.components.push_back(blocks);
     layout.blocks.insert(layout.blocks.end(), blocks.width * blocks.height, index);
   }

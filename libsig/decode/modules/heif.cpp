@@ -63,7 +63,7 @@ tl::unexpected<DecodeError> failure(const heif_error& error) {
 /// libheif applies the file's turns and crops, to sizes and pixels alike. An EXIF tag only repeats
 /// them, and is not to be applied as well.
 Size size_of(const heif_image_handle* handle) {
-  return Size(heif_image_handle_get_width(handle), heif_image_handle_get_height(handle));
+  return size_from(heif_image_handle_get_width(handle), heif_image_handle_get_height(handle));
 }
 
 /// Whether `thumbnail` shows the whole of `primary`, and has pixels enough.
@@ -135,7 +135,8 @@ struct PlaneView {
   Size size;
 
   PlaneView(const heif_image* image, heif_channel channel)
-      : size(heif_image_get_width(image, channel), heif_image_get_height(image, channel)) {
+      : size(size_from(heif_image_get_width(image, channel),
+                       heif_image_get_height(image, channel))) {
     samples = heif_image_get_plane_readonly(image, channel, &stride);
   }
 };

@@ -32,13 +32,13 @@ struct Loader {
 Loader loader_for(Format format) {
   switch (format) {
     case Format::kGif:
-      return {"gifload_source", 4, false};
+      return {"gifload_source", 5, false};
     case Format::kWebp:
       return {"webpload_source", 5, false};
     case Format::kJpegXl:
-      return {"jxlload_source", 20, true};
+      return {"jxlload_source", 16, true};
     case Format::kBmp:
-      return {"magickload_buffer", 12, false};
+      return {"magickload_buffer", 13, false};
     default:
       return {"tiffload_source", 0, false};
   }
@@ -164,7 +164,7 @@ void make_opaque(Image& image, bool is_cmyk) {
 }
 
 tl::expected<Raster, DecodeError> read_rows(VipsImage* image, bool has_profile, Size target) {
-  const Size size(vips_image_get_width(image), vips_image_get_height(image));
+  const Size size = size_from(vips_image_get_width(image), vips_image_get_height(image));
   const std::uint32_t bands = vips_image_get_bands(image);
   const bool mixes_inks = bands == 4 && !has_profile;
   std::vector<std::uint8_t> mixed(mixes_inks ? 3 * size.width : 0);
@@ -218,7 +218,8 @@ StoredOrError decode_with_vips(Format format, Source& source, std::uint32_t side
   }
 
   Stored stored;
-  stored.full_size = Size(vips_image_get_width(image.get()), vips_image_get_height(image.get()));
+  stored.full_size =
+      size_from(vips_image_get_width(image.get()), vips_image_get_height(image.get()));
   stored.orientation = vips_image_get_orientation(image.get());
   stored.profile = profile_in(image.get());
   stored.quality = quality_of(format, source);
