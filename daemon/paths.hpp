@@ -1,8 +1,8 @@
 #pragma once
 
 #include <algorithm>
+#include <boost/range/iterator_range_core.hpp>
 #include <filesystem>
-#include <ranges>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -57,7 +57,7 @@ auto below(auto& by_path, std::string_view folder) {
   std::string prefix = join(folder, "");
   const auto first = by_path.upper_bound(prefix);
   ++prefix.back();
-  return std::ranges::subrange(first, by_path.lower_bound(prefix));
+  return boost::make_iterator_range(first, by_path.lower_bound(prefix));
 }
 
 }  // namespace akind

@@ -35,7 +35,7 @@ Catalog::Catalog(std::shared_ptr<const Snapshot> snapshot)
         named.emplace_back(table.name(row), row);
       }
       std::ranges::stable_sort(named);
-      std::ranges::copy(std::views::values(named), rows.begin());
+      std::ranges::transform(named, rows.begin(), [](const auto& pair) { return pair.second; });
     }
   }
 }

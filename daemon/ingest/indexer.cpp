@@ -231,11 +231,13 @@ void Indexer::stall(const std::exception& error) {
 void Indexer::report(bool commit_for_waiters) {
   // A waiter that only this list holds has been given up.
   std::erase_if(waiters_, [](const auto& waiter) { return waiter.use_count() == 1; });
-  const auto served = std::ranges::partition(waiters_, [&](const auto& waiter) {
-    return !commit_for_waiters || std::ranges::any_of(waiter->folders, [&](const auto& folder) {
-      return pipeline_.holds(waiter->epoch, folder);
-    });
-  });
+  const auto first_served =
+      std::partition(waiters_.begin(), waiters_.end(), [&](const auto& waiter) {
+        return !commit_for_waiters || std::ranges::any_of(waiter->folders, [&](const auto& folder) {
+          return pipeline_.holds(waiter->epoch, folder);
+        });
+      });
+  const auto served = boost::make_iterator_range(first_served, waiters_.end());
   if (!served.empty()) {
     pipeline_.commit();
     upkeep_.run();

@@ -32,8 +32,8 @@ unsigned workers_of(const Config& config) {
 
 std::optional<Clock::time_point> earliest(
     std::initializer_list<std::optional<Clock::time_point>> times) {
-  return std::ranges::min(times, {},
-                          [](auto time) { return time.value_or(Clock::time_point::max()); });
+  return *std::ranges::min_element(
+      times, {}, [](auto time) { return time.value_or(Clock::time_point::max()); });
 }
 
 Pipeline::Pipeline(Store& store, const Config& config, const Exclusions& exclusions)
@@ -163,14 +163,12 @@ bool Pipeline::holds(Epoch epoch, std::string_view folder) const {
 
 void Pipeline::restart() {
   intake_.abandon();
-  const auto paths = std::views::keys(store_.roots().by_path);
-  roots_changed(std::vector(paths.begin(), paths.end()));
+  roots_changed(store_.roots().paths());
 }
 
 void Pipeline::roots_changed(std::span<const std::string> added) {
   watcher_.forget_outside(store_.roots());
-  const auto paths = std::views::keys(store_.roots().by_path);
-  surroundings_.guard({paths.begin(), paths.end()});
+  surroundings_.guard(store_.roots().paths());
   std::erase_if(awaited_roots_,
                 [&](const auto& root) { return !store_.roots().by_path.contains(root); });
   for (const std::string& root : added) {

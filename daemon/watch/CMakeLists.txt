@@ -1,3 +1,3 @@
 akin_library(akind-watch
   backlog.cpp exclusions.cpp listing.cpp roots.cpp stamp.cpp surroundings.cpp watcher.cpp)
-target_link_libraries(akind-watch PRIVATE fmt::fmt)
+target_link_libraries(akind-watch PUBLIC Boost::headers PRIVATE fmt::fmt)

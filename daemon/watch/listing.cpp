@@ -55,7 +55,8 @@ std::optional<Listing> list(const Descriptor& folder, std::string_view path,
 
   // A name that was replaced during the listing may have been listed twice.
   std::ranges::sort(listing.files, {}, &ListedFile::name);
-  listing.files.erase(std::ranges::unique(listing.files, {}, &ListedFile::name).begin(),
+  const auto same_name = [](const ListedFile& a, const ListedFile& b) { return a.name == b.name; };
+  listing.files.erase(std::unique(listing.files.begin(), listing.files.end(), same_name),
                       listing.files.end());
   std::ranges::sort(listing.folders);
   return listing;

@@ -67,6 +67,15 @@ const Root* Roots::covering(std::string_view path, const Exclusions& exclusions)
   }
 }
 
+std::vector<std::string> Roots::paths() const {
+  std::vector<std::string> all;
+  all.reserve(by_path.size());
+  for (const auto& [path, root] : by_path) {
+    all.push_back(path);
+  }
+  return all;
+}
+
 void Roots::add(const std::string& path, Root root, const Exclusions& exclusions) {
   std::erase_if(by_path, [&](const auto& other) {
     return other.second.is_borrowed() && exclusions.reaches(path, other.first);

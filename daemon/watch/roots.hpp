@@ -5,6 +5,7 @@
 #include <string>
 #include <string_view>
 #include <utility>
+#include <vector>
 
 #include "daemon/watch/exclusions.hpp"
 
@@ -34,6 +35,8 @@ struct Roots {
   Root* covering(std::string_view path, const Exclusions& exclusions) {
     return const_cast<Root*>(std::as_const(*this).covering(path, exclusions));
   }
+
+  std::vector<std::string> paths() const;
 
   /// Adds or replaces a root, and drops the borrowed ones that it makes needless.
   void add(const std::string& path, Root root, const Exclusions& exclusions);

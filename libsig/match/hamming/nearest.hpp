@@ -14,7 +14,7 @@ struct Neighbor {
   std::uint32_t distance = 0;
   Row row = 0;
 
-  auto operator<=>(const Neighbor&) const = default;
+  bool operator==(const Neighbor&) const = default;
 };
 
 /// What becomes of the rows that are exactly as far as the last one wanted.

@@ -135,8 +135,7 @@ class VectorScan {
       const std::uint32_t bound = shortlist_.bound();
       const bool folds = kCanFold && bound <= most_folded;
 
-      const std::size_t noted =
-          folds ? note<kCanFold>(block, run_end) : note<false>(block, run_end);
+      const std::size_t noted = folds ? note<true>(block, run_end) : note<false>(block, run_end);
       for (std::size_t group = 0; group < noted; ++group) {
         offer_group(groups_[group]);
       }

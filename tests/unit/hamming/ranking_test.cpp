@@ -17,7 +17,8 @@ using Random = std::mt19937_64;
 /// Codes with few enough free bits that ties are common.
 struct Collection {
   Collection(std::size_t rows, Random& random) : among(rows, false) {
-    const std::uint64_t free_bits = random() % 2 == 0 ? ~std::uint64_t{0} : random() & random();
+    const std::uint64_t free_bits =
+        random() % 2 == 0 ? ~std::uint64_t{0} : random() & 0x5555555555555555;
     const std::uint64_t one_in = random() % 3 == 0 ? 20 : 1 + random() % 2;
     for (Row row = 0; row < rows; ++row) {
       for (auto& column : properties) {
@@ -83,7 +84,9 @@ std::vector<Neighbor> plain_nearest(std::span<const std::uint64_t> codes, std::u
     all.push_back({static_cast<std::uint32_t>(std::popcount(codes[row] ^ query)), row});
   }
   count = std::min(count, all.size());
-  std::ranges::partial_sort(all, all.begin() + count);
+  std::ranges::partial_sort(all, all.begin() + count, {}, [](const Neighbor& neighbor) {
+    return std::pair(neighbor.distance, neighbor.row);
+  });
   all.resize(count);
   return all;
 }
