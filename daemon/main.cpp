@@ -19,6 +19,7 @@ namespace akind {
 namespace {
 
 constexpr int kFailure = 2;
+constexpr int kPassingFailure = 3;
 
 constexpr const char* kUsage = R"(Usage: akind [--detach | --version]
 
@@ -103,17 +104,18 @@ int serve(Descriptor starter) {
   server.run([&](Connection& connection) { dispatcher->converse(connection); });
 
   sd_notify(0, "STOPPING=1");
-  listener.withdraw();
-  indexer.stop();
-  const bool all_ended = server.end_conversations();
-  lock = {};
-
-  // No unwinding: the client that asked to stop must see its socket close only as the process
-  // ends. A request that hangs on a dead share must not even see the statics go.
-  if (!all_ended) {
+  // If its folder is being deleted, whoever does that should still find what they listed.
+  if (std::filesystem::exists(places.data / "lock")) {
+    listener.withdraw();
+  }
+  // What hangs on a dead share is left to the kernel, which frees the lock once it cannot write.
+  if (!indexer.stop() || !server.end_conversations()) {
     std::_Exit(0);
   }
   dispatcher.reset();
+  lock = {};
+
+  // No unwinding: the client that asked to stop must see its socket close only as the process ends.
   std::exit(0);
 }
 
@@ -137,6 +139,10 @@ int main(int argc, char** argv) {
     fmt::print(stderr, "{}", akind::kUsage);
   } catch (const std::exception& error) {
     std::fprintf(stderr, "akind: %s\n", error.what());
+    // systemd tries again after this one, as a full disk may not stay so.
+    if (dynamic_cast<const std::system_error*>(&error) != nullptr) {
+      return akind::kPassingFailure;
+    }
   }
   return akind::kFailure;
 }

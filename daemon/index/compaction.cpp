@@ -77,15 +77,17 @@ void compact(IndexFile& index, const std::vector<bool>& keep, std::uint64_t extr
   });
 }
 
-bool is_wasteful(const Snapshot& snapshot) {
+bool is_wasteful(const Snapshot& snapshot, const std::vector<bool>& keep) {
   std::uint64_t row_bytes = 0;
   for (const ColumnSpec& spec : column_specs()) {
     row_bytes += spec.width;
   }
   std::uint64_t folder_bytes = 0;
-  for (const Folder& folder : *snapshot.folders()) {
-    const std::size_t record = sizeof(FolderId) + sizeof(FolderFacts) + 2 + folder.name.size();
-    folder_bytes += folder.presence == Presence::kGone ? 0 : record;
+  const Folders& folders = *snapshot.folders();
+  const std::vector<FolderId> new_ids = renumber(folders, keep);
+  for (FolderId id = 0; id < folders.size(); ++id) {
+    const std::size_t record = sizeof id + sizeof(FolderFacts) + 2 + folders[id].name.size();
+    folder_bytes += new_ids[id] == kDropped ? 0 : record;
   }
 
   const std::uint64_t needed = snapshot.live().count() * row_bytes + folder_bytes;

@@ -15,6 +15,6 @@ void compact(IndexFile& index, const std::vector<bool>& keep, std::uint64_t extr
              const sig::Model& model, const std::function<void()>& on_progress);
 
 /// Whether so much of the file is dead rows and outdated folder records that it is worth a rewrite.
-bool is_wasteful(const Snapshot& snapshot);
+bool is_wasteful(const Snapshot& snapshot, const std::vector<bool>& keep);
 
 }  // namespace akind

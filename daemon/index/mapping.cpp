@@ -8,14 +8,15 @@
 #include <csignal>
 
 namespace akind {
-namespace {
-
-namespace ipc = boost::interprocess;
 
 struct AddressRange {
   std::atomic<std::uintptr_t> begin;
   std::atomic<std::uintptr_t> end;
 };
+
+namespace {
+
+namespace ipc = boost::interprocess;
 
 // More than there can be mappings at once: each client holds one at most.
 std::array<AddressRange, 1024> mapped_ranges;

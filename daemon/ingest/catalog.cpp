@@ -141,6 +141,12 @@ void Catalog::remove(FolderId folder, std::span<const Row> rows) {
   });
 }
 
+void Catalog::remove(FolderId folder, Row row) {
+  std::vector<Row>& rows = rows_[folder];
+  rows.erase(std::ranges::lower_bound(rows, name(row), {}, [&](Row at) { return name(at); }));
+  batch_.kill(row);
+}
+
 void Catalog::remove_all(FolderId folder) {
   const auto rows = rows_in(folder);
   remove(folder, std::vector(rows.begin(), rows.end()));

@@ -42,9 +42,14 @@ class Catalog {
 
   /// Adds a row, in place of any with its folder and name.
   void put(Entry entry);
+  /// `row` is what find() gave.
+  void remove(FolderId folder, Row row);
   /// `rows` are some of rows_in(folder), in their order.
   void remove(FolderId folder, std::span<const Row> rows);
   void remove_all(FolderId folder);
+
+  /// Set when a row was removed that should not linger in the file until the next compaction.
+  bool asks_for_erasure = false;
 
   bool has_changes() const { return !batch_.empty() || folders_.has_changes(); }
   std::size_t new_rows() const { return batch_.table().rows(); }

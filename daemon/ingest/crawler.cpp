@@ -12,11 +12,31 @@
 namespace akind {
 namespace {
 
+// Time for a sleeping disk to spin up. A share that takes longer counts as offline.
+constexpr std::chrono::seconds kMountPatience{20};
+
 std::uint64_t digest_of(const ListedFile& file) {
   const Stamp& stamp = *file.stamp;
   const std::array<std::int64_t, 3> times{static_cast<std::int64_t>(stamp.size), stamp.modified,
                                           stamp.changed};
   return checksum(file.name, checksum(bytes_of(times), release_version()));
+}
+
+bool was_mount(const FolderCatalog& folders, std::string_view path) {
+  const auto [first, end] =
+      folders.children(*folders.find(parent_of(path))).equal_range(name_of(path));
+  return std::any_of(first, end,
+                     [&](const auto& child) { return folders[child.second].is_mount != 0; });
+}
+
+/// Whether inotify would tell of a missing folder's return.
+bool is_reported(std::string_view missing) {
+  Descriptor nearest;
+  while (!nearest && missing != "/") {
+    missing = parent_of(missing);
+    nearest = Descriptor(open(std::string(missing).c_str(), O_PATH | O_CLOEXEC));
+  }
+  return volume_of(nearest.get()).reports_changes;
 }
 
 }  // namespace
@@ -38,9 +58,15 @@ void Crawler::look(const std::string& path, FolderLook look) {
     return;
   }
 
+  Visit visit{path, look, is_root, root->is_borrowed(), {}, {}, 0};
+  const auto known = folders.find(path);
+  if ((is_root || was_mount(folders, path)) && !prober_.identity_at(path, kMountPatience)) {
+    look_at_absent(visit, ETIMEDOUT);
+    return;
+  }
+
   const int flags = O_RDONLY | O_DIRECTORY | O_CLOEXEC | (is_root ? 0 : O_NOFOLLOW);
-  Visit visit{path, look, is_root, root->is_borrowed(), Descriptor(open(path.c_str(), flags)),
-              {},   0};
+  visit.descriptor = Descriptor(open(path.c_str(), flags));
   const auto status = visit.descriptor ? status_of(visit.descriptor.get()) : std::nullopt;
   if (!status) {
     look_at_absent(visit, errno);
@@ -53,14 +79,18 @@ void Crawler::look(const std::string& path, FolderLook look) {
   const auto listing =
       visit.volume.holds_files ? list(visit.descriptor, path, exclusions_) : Listing{};
   if (!listing) {
-    set_presence(folders, folders.find(path), Presence::kOffline);
+    set_presence(folders, known, Presence::kOffline);
     return;
   }
 
   const bool is_empty = listing->files.empty() && listing->folders.empty();
-  const auto known = folders.find(path);
   const std::uint64_t known_identity = known ? folders[*known].identity : 0;
-  visit.id = identify(folders, {path, *status, visit.volume, is_root, is_empty});
+  // What is borrowed is soon erased, so it must not carry off the rows of a watched drive.
+  const auto may_take_from = [&](const std::string& old_path) {
+    const Root* old_root = roots_.covering(old_path, exclusions_);
+    return !visit.is_borrowed || old_root == nullptr || old_root->is_borrowed();
+  };
+  visit.id = identify(folders, {path, *status, visit.volume, is_root, is_empty, may_take_from});
   if (folders[visit.id].identity != known_identity) {
     visit.look.descent = Descent::kAll;
     for (const auto& [nested, unused] : below(roots_.by_path, path)) {
@@ -83,6 +113,11 @@ void Crawler::look_at_absent(const Visit& visit, int cause) {
   FolderCatalog& folders = catalog_.folders();
   const auto id = folders.find(visit.path);
   const bool is_missing = cause == ENOENT || cause == ENOTDIR || cause == ELOOP;
+  if (is_missing ? visit.is_root && !is_reported(visit.path)
+                 : cause != EACCES && cause != ENAMETOOLONG) {
+    watcher_.retry(visit.path);
+  }
+
   if (is_missing && !visit.is_root) {
     // Only its parent's listing can tell whether it was deleted or the whole drive went away.
     const std::string parent(parent_of(visit.path));
@@ -117,6 +152,8 @@ void Crawler::compare_files(const Visit& visit, const Listing& listing) {
   }
   missing.insert(missing.end(), rows.begin(), rows.end());
 
+  catalog_.asks_for_erasure |= std::ranges::any_of(
+      missing, [&](Row row) { return exclusions_.excludes(visit.path, catalog_.name(row)); });
   catalog_.remove(visit.id, missing);
   sniff_others(visit, others);
 }
@@ -155,8 +192,11 @@ void Crawler::compare_folders(const Visit& visit, const Listing& listing) {
   }
   for (const FolderId id : missing) {
     const std::string path = join(visit.path, folders[id].name);
-    // A desktop removes the mount point along with the drive.
-    const bool may_return = folders[id].is_mount != 0 || roots_.by_path.contains(path);
+    // A desktop removes the mount point along with the drive. Of a folder that only led to a root,
+    // and was never listed, nobody knows whether it was one.
+    const bool may_return = folders.leads_to(id, &Folder::is_mount) ||
+                            roots_.by_path.contains(path) ||
+                            (folders[id].identity == 0 && !below(roots_.by_path, path).empty());
     set_presence(folders, id, may_return ? Presence::kOffline : Presence::kGone);
     watcher_.forget(path);
   }

@@ -5,6 +5,7 @@
 #include "daemon/ingest/catalog.hpp"
 #include "daemon/watch/backlog.hpp"
 #include "daemon/watch/listing.hpp"
+#include "daemon/watch/prober.hpp"
 #include "daemon/watch/roots.hpp"
 #include "daemon/watch/watcher.hpp"
 
@@ -18,12 +19,13 @@ bool is_current(const Facts& facts, const Stamp& stamp, bool stable_inodes);
 class Crawler {
  public:
   Crawler(Catalog& catalog, const Roots& roots, const Exclusions& exclusions, Backlog& backlog,
-          Watcher& watcher)
+          Watcher& watcher, Prober& prober)
       : catalog_(catalog),
         roots_(roots),
         exclusions_(exclusions),
         backlog_(backlog),
-        watcher_(watcher) {}
+        watcher_(watcher),
+        prober_(prober) {}
 
   void look(const std::string& path, FolderLook look);
 
@@ -49,6 +51,7 @@ class Crawler {
   const Exclusions& exclusions_;
   Backlog& backlog_;
   Watcher& watcher_;
+  Prober& prober_;
 };
 
 }  // namespace akind

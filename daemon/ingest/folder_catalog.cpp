@@ -64,10 +64,10 @@ bool FolderCatalog::is_reachable(FolderId id) const {
   return id == kTopFolder;
 }
 
-bool FolderCatalog::leads_to_imports(FolderId id) const {
-  return folders_[id].is_imported != 0 ||
-         std::ranges::any_of(children_[id],
-                             [&](const auto& child) { return leads_to_imports(child.second); });
+bool FolderCatalog::leads_to(FolderId id, std::uint8_t FolderFacts::*flag) const {
+  return folders_[id].*flag != 0 || std::ranges::any_of(children_[id], [&](const auto& child) {
+           return leads_to(child.second, flag);
+         });
 }
 
 FolderId FolderCatalog::add(FolderId parent, std::string_view name) {

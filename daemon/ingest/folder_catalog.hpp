@@ -38,7 +38,9 @@ class FolderCatalog {
   bool is_within(FolderId id, FolderId above) const;
   /// Whether `id` and every folder above it are present.
   bool is_reachable(FolderId id) const;
-  bool leads_to_imports(FolderId id) const;
+  /// Whether `flag` is set for `id` or a folder below it.
+  bool leads_to(FolderId id, std::uint8_t FolderFacts::*flag) const;
+  bool leads_to_imports(FolderId id) const { return leads_to(id, &Folder::is_imported); }
 
   FolderId add(FolderId parent, std::string_view name);
   /// Finds `path`, adding the folders that it lacks.

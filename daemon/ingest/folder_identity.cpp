@@ -4,29 +4,27 @@
 
 #include "daemon/descriptor.hpp"
 #include "daemon/paths.hpp"
+#include "daemon/watch/prober.hpp"
 
 namespace akind {
 namespace {
 
-std::uint64_t identity_of(std::string_view path, const Stamp& stamp, const Volume& volume) {
-  const std::array<std::uint64_t, 2> inode{stamp.inode, static_cast<std::uint64_t>(stamp.born)};
-  return volume.stable_inodes ? checksum(bytes_of(inode), volume.type)
-                              : checksum(path, volume.type);
-}
-
 /// Whether a record's directory is still where the record says, as one side of a bind mount is.
 bool is_in_place(const FolderCatalog& folders, FolderId id) {
+  if (!folders.is_reachable(id)) {
+    return false;
+  }
   const std::string path = folders.path(id);
   const Descriptor there(open(path.c_str(), O_PATH | O_NOFOLLOW | O_CLOEXEC));
   const auto status = there ? status_of(there.get()) : std::nullopt;
-  return folders.is_reachable(id) && status &&
-         identity_of(path, status->stamp, volume_of(there.get())) == folders[id].identity;
+  return status && identity_of(path, status->stamp, volume_of(there.get())) == folders[id].identity;
 }
 
 std::optional<FolderId> find_moved(const FolderCatalog& folders, std::uint64_t identity,
-                                   FolderId new_parent) {
+                                   FolderId new_parent, const Sighting& sighting) {
   for (const FolderId id : folders.with_identity(identity)) {
-    if (!folders.is_within(new_parent, id) && !is_in_place(folders, id)) {
+    if (!folders.is_within(new_parent, id) && sighting.may_take_from(folders.path(id)) &&
+        !is_in_place(folders, id)) {
       return id;
     }
   }
@@ -49,7 +47,7 @@ FolderId identify(FolderCatalog& folders, const Sighting& sighting) {
   std::optional<FolderId> id = folders.find(sighting.path);
 
   if (id != kTopFolder && (!id || folders[*id].identity != identity)) {
-    const auto moved = find_moved(folders, identity, parent);
+    const auto moved = find_moved(folders, identity, parent, sighting);
     if (id && (moved || may_return(folders[*id], sighting))) {
       set_presence(folders, std::exchange(id, std::nullopt), Presence::kOffline);
     }

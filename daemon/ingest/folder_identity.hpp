@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <string>
 
@@ -15,6 +16,8 @@ struct Sighting {
   Volume volume;
   bool is_root = false;
   bool is_empty = false;
+  /// Whether it may take over the record at another path.
+  std::function<bool(const std::string&)> may_take_from;
 };
 
 /// The record for a directory, made present at its path. That is its own record if it has one,

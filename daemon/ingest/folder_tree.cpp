@@ -19,7 +19,8 @@ Scope scope_of(const Folder& folder, Scope reach, Presence presence) {
 }  // namespace
 
 FolderTree::FolderTree(std::shared_ptr<const Folders> folders, const Roots& roots,
-                       const Exclusions& exclusions)
+                       const Exclusions& exclusions,
+                       const std::set<std::string, std::less<>>& hidden)
     : folders_(std::move(folders)),
       placements_(folders_->size()),
       children_(folders_->size() - 1),
@@ -53,10 +54,12 @@ FolderTree::FolderTree(std::shared_ptr<const Folders> folders, const Roots& root
 
     Placement& placement = placements_[id];
     if (const auto root = roots.by_path.find(path); root != roots.by_path.end()) {
+      placement.is_root = true;
       placement.is_borrowed_root = root->second.is_borrowed();
       reach = placement.is_borrowed_root ? Scope::kBorrowed : Scope::kWatched;
     }
     placement.presence = std::max(folder.presence, placements_[folder.parent].presence);
+    placement.is_hidden = placements_[folder.parent].is_hidden || hidden.contains(path);
     placement.scope = scope_of(folder, reach, placement.presence);
     for (const FolderId child : children(id)) {
       stack.push_back({child, reach, path.size()});
@@ -89,6 +92,16 @@ std::vector<bool> FolderTree::shown() const {
     chosen[id] = placements_[id].is_searchable() && placements_[id].scope != Scope::kBorrowed;
   }
   return chosen;
+}
+
+std::vector<bool> FolderTree::worth_keeping() const {
+  std::vector<bool> keep(placements_.size());
+  for (FolderId id = 0; id < keep.size(); ++id) {
+    // A folder that is gone but still has rows may yet turn up under another name.
+    keep[id] = placements_[id].scope != Scope::kNone &&
+               (placements_[id].presence != Presence::kGone || (*folders_)[id].has_rows != 0);
+  }
+  return keep;
 }
 
 std::vector<bool> FolderTree::within(std::span<const std::string> named) const {

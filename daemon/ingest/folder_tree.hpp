@@ -2,6 +2,7 @@
 
 #include <memory>
 #include <optional>
+#include <set>
 #include <span>
 #include <string>
 #include <vector>
@@ -18,16 +19,21 @@ struct Placement {
   Scope scope = Scope::kNone;
   /// The worst of its own presence and that of the folders above it.
   Presence presence = Presence::kPresent;
+  bool is_root = false;
   bool is_borrowed_root = false;
+  /// It or a folder above it seems to be away, though the index does not say so yet.
+  bool is_hidden = false;
 
-  bool is_searchable() const { return scope != Scope::kNone && presence == Presence::kPresent; }
+  bool is_searchable() const {
+    return scope != Scope::kNone && presence == Presence::kPresent && !is_hidden;
+  }
 };
 
 /// The folders of a snapshot, as the roots and the exclusions sort them. Immutable.
 class FolderTree {
  public:
   FolderTree(std::shared_ptr<const Folders> folders, const Roots& roots,
-             const Exclusions& exclusions);
+             const Exclusions& exclusions, const std::set<std::string, std::less<>>& hidden = {});
 
   const std::shared_ptr<const Folders>& folders() const { return folders_; }
   const Placement& operator[](FolderId id) const { return placements_[id]; }
@@ -40,6 +46,9 @@ class FolderTree {
 
   /// By FolderId, the searchable folders within `named`. A borrowed one must itself be named.
   std::vector<bool> within(std::span<const std::string> named) const;
+
+  /// By FolderId, the folders that a compaction must keep.
+  std::vector<bool> worth_keeping() const;
 
  private:
   std::span<const FolderId> children(FolderId id) const;

@@ -17,6 +17,9 @@ using namespace std::chrono_literals;
 constexpr Clock::duration kFirstRetry = 500ms;
 constexpr Clock::duration kSlowestRetry = 8s;
 
+// Ample for a last commit. Exiting without it loses nothing that a query has seen.
+constexpr auto kStopPatience = 10s;
+
 // How often a busy indexer looks whether a waiter is served, and how often a waiter says so.
 constexpr auto kReportInterval = 20ms;
 constexpr auto kProgressInterval = 100ms;
@@ -46,16 +49,23 @@ Indexer::Indexer(Disk& disk, const std::filesystem::path& folder, Config config)
       upkeep_(store_, pipeline_, check_running_),
       wakeup_(checked(eventfd(0, EFD_NONBLOCK | EFD_CLOEXEC), "start indexing")) {
   pipeline_.restart();
+  pipeline_.hide_absent();
   report(false);
-  thread_ = std::thread([this] { run(); });
+
+  std::packaged_task<void()> life([this] { run(); });
+  ended_ = life.get_future();
+  thread_ = std::thread(std::move(life));
 }
 
-void Indexer::stop() {
-  if (thread_.joinable()) {
-    is_stopping_ = true;
-    wake();
-    thread_.join();
-  }
+Indexer::~Indexer() {
+  stop();
+  thread_.join();
+}
+
+bool Indexer::stop() {
+  is_stopping_ = true;
+  wake();
+  return ended_.wait_for(kStopPatience) == std::future_status::ready;
 }
 
 Activity Indexer::activity() const {
@@ -122,6 +132,8 @@ void Indexer::run() {
       run_changes();
       if (stalled_by_.empty() || Clock::now() >= retry_at_) {
         step();
+      } else {
+        pipeline_.hide_absent();
       }
     } catch (const DamagedIndex& error) {
       damage_ = error.what();
@@ -208,6 +220,8 @@ void Indexer::step() {
   }
 
   pipeline_.work(preferred_);
+  // What that found missing may have been moved, which the events will tell.
+  pipeline_.listen_now();
   upkeep_.run();
   if (pipeline_.is_idle() || Clock::now() >= last_report_ + kReportInterval) {
     report(true);
@@ -221,10 +235,11 @@ void Indexer::stall(const std::exception& error) {
   retry_at_ = Clock::now() + retry_delay_;
   stalled_by_ = fmt::format("indexing is paused, and will resume by itself: {}", error.what());
   pipeline_.pause();
+  pipeline_.hide_absent();
   report(false);
 
   for (const auto& waiter : std::exchange(waiters_, {})) {
-    waiter->settled.set_exception(std::make_exception_ptr(std::runtime_error(stalled_by_)));
+    waiter->settled.set_exception(std::make_exception_ptr(Stalled(stalled_by_)));
   }
 }
 

@@ -23,6 +23,12 @@ class Stopping : public std::runtime_error {
   Stopping() : std::runtime_error("the daemon is stopping") {}
 };
 
+/// Indexing has paused, as on a full disk, and will resume by itself.
+class Stalled : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
 /// What only the indexer's thread may touch.
 struct Writer {
   Store& store;
@@ -51,10 +57,11 @@ class Indexer {
   Indexer(Disk& disk, const std::filesystem::path& folder, Config config);
   Indexer(const Indexer&) = delete;
   Indexer& operator=(const Indexer&) = delete;
-  ~Indexer() { stop(); }
+  ~Indexer();
 
   /// Commits what is ready and ends the thread. Calls that wait for it throw Stopping.
-  void stop();
+  /// Gives false if the thread hangs, as on a dead share; it may then still write.
+  bool stop();
 
   std::shared_ptr<const View> view() const { return store_.view(); }
   const Exclusions& exclusions() const { return exclusions_; }
@@ -114,6 +121,7 @@ class Indexer {
   std::deque<std::packaged_task<void()>> changes_;
   bool takes_changes_ = true;
   Activity activity_;
+  std::future<void> ended_;
   std::thread thread_;
 };
 

@@ -24,6 +24,9 @@ constexpr auto kWriterPause = 1s;
 // A file that has changed under the reader this often holds up `wait` no longer.
 constexpr int kPatience = 4;
 
+// Each file that waits for another with its bytes to be decoded holds a descriptor.
+constexpr std::size_t kMostWaitingTwins = 256;
+
 std::chrono::nanoseconds age_of(const Stamp& stamp) {
   const auto now = std::chrono::system_clock::now().time_since_epoch();
   return std::chrono::abs(now - std::chrono::nanoseconds(std::max<std::int64_t>(stamp.changed, 0)));
@@ -39,6 +42,10 @@ std::optional<Intake::Slot> Intake::slot_of(Catalog& catalog, const std::string&
     return std::nullopt;
   }
   return Slot{*folder, catalog.find(*folder, name_of(path))};
+}
+
+bool Intake::wants_more() const {
+  return waiting_twins_ < kMostWaitingTwins && pool_.wants_more();
 }
 
 void Intake::start(Catalog& catalog, std::string path, FileLook look) {
@@ -136,11 +143,15 @@ void Intake::try_again(OpenFile& file, Clock::duration delay) {
 }
 
 void Intake::collect(Catalog& catalog) {
+  if (under_way_.empty() && backlog_.files() == 0) {
+    failures_.clear();
+  }
   for (auto& [file, reading] : pool_.collect()) {
     std::vector<OpenFile> twins;
     if (auto waiting =
             file.content ? twins_.extract(*file.content) : decltype(twins_)::node_type()) {
       twins = std::move(waiting.mapped());
+      waiting_twins_ -= twins.size();
       decoded_ += reading ? 1 : 0;
     }
     carry_on(catalog, std::move(file), reading);
@@ -172,9 +183,10 @@ void Intake::carry_on(Catalog& catalog, OpenFile file, const std::optional<Readi
     return;
   }
 
-  if (reading->head.is_picture == 0 && !has_picture_suffix(name_of(file.path))) {
-    drop(catalog, *slot, file);
-  } else if (reading->failed()) {
+  if (reading->failed()) {
+    if (file.content && reading->head.state != State::kUnreadable) {
+      failures_[*file.content] = *reading;
+    }
     skip(catalog, *slot, file, *reading);
   } else if (file.content) {
     Entry entry;
@@ -184,6 +196,9 @@ void Intake::carry_on(Catalog& catalog, OpenFile file, const std::optional<Readi
     put(catalog, *slot, file, std::move(entry));
   } else if (const auto known = catalog.with_content(reading->head.content)) {
     put(catalog, *slot, file, catalog.entry(*known));
+  } else if (const auto failure = failures_.find(reading->head.content);
+             failure != failures_.end()) {
+    skip(catalog, *slot, file, failure->second);
   } else {
     file.content = reading->head.content;
     under_way_[file.path] = file.look.since;
@@ -191,6 +206,7 @@ void Intake::carry_on(Catalog& catalog, OpenFile file, const std::optional<Readi
       pool_.submit(std::move(file));
     } else {
       twins->second.push_back(std::move(file));
+      ++waiting_twins_;
     }
   }
 }
@@ -220,6 +236,10 @@ void Intake::put(Catalog& catalog, const Slot& slot, const OpenFile& file, Entry
 
 void Intake::skip(Catalog& catalog, const Slot& slot, const OpenFile& file,
                   const Reading& reading) {
+  if (reading.head.is_picture == 0 && !has_picture_suffix(name_of(file.path))) {
+    drop(catalog, slot, file);
+    return;
+  }
   Entry entry;
   entry.facts.state = reading.head.state;
   entry.facts.tried_by = release_version();
@@ -229,7 +249,7 @@ void Intake::skip(Catalog& catalog, const Slot& slot, const OpenFile& file,
 
 void Intake::drop(Catalog& catalog, const Slot& slot, const OpenFile& file) {
   if (slot.row) {
-    catalog.remove(slot.folder, std::array{*slot.row});
+    catalog.remove(slot.folder, *slot.row);
     is_fresh_ |= file.look.fresh;
   }
 }
@@ -238,6 +258,7 @@ void Intake::abandon() {
   pool_.clear();
   under_way_.clear();
   twins_.clear();
+  waiting_twins_ = 0;
 }
 
 bool Intake::holds(Epoch epoch, std::string_view folder) const {

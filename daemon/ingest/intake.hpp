@@ -20,6 +20,7 @@ class Intake {
       : store_(store), exclusions_(exclusions), backlog_(backlog), pool_(workers) {}
 
   const DecoderPool& pool() const { return pool_; }
+  bool wants_more() const;
 
   void start(Catalog& catalog, std::string path, FileLook look);
 
@@ -62,6 +63,9 @@ class Intake {
   std::map<std::string, Epoch, std::less<>> under_way_;
   /// Each content being decoded, with the other files that hold it.
   std::map<Content, std::vector<OpenFile>> twins_;
+  std::size_t waiting_twins_ = 0;
+  /// The contents that failed to decode since the backlog was last empty.
+  std::map<Content, Reading> failures_;
   std::uint64_t done_ = 0;
   std::uint64_t decoded_ = 0;
   bool is_fresh_ = false;

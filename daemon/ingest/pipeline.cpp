@@ -22,6 +22,9 @@ constexpr auto kShortestBetweenCommits = 80ms;
 // About 15 MB, which bounds the memory that a batch takes.
 constexpr std::size_t kMostRowsInACommit = 4096;
 
+// How long the first answer may wait for slow shares, which are hidden until they are crawled.
+constexpr auto kProbeTime = 500ms;
+
 enum Source : std::uint8_t { kWatcher, kPaths, kMounts };
 
 unsigned workers_of(const Config& config) {
@@ -56,7 +59,7 @@ std::vector<pollfd> Pipeline::sources(bool with_work) const {
 }
 
 std::optional<Clock::time_point> Pipeline::next_due() const {
-  const bool takes_files = intake_.pool().wants_more();
+  const bool takes_files = intake_.wants_more();
   if (backlog_.folders() > 0 || (takes_files && backlog_.has_found_files())) {
     return Clock::now();
   }
@@ -76,12 +79,18 @@ void Pipeline::listen(std::span<const pollfd> sources) {
   }
 }
 
+void Pipeline::listen_now() {
+  std::vector<pollfd> ready = sources(false);
+  poll(ready.data(), ready.size(), 0);
+  listen(ready);
+}
+
 void Pipeline::work(std::span<const std::string> preferred) {
   Catalog& rows = catalog();
   intake_.collect(rows);
 
   auto step_end = Clock::now() + kStep;
-  for (auto now = Clock::now(); now < step_end && intake_.pool().wants_more(); now = Clock::now()) {
+  for (auto now = Clock::now(); now < step_end && intake_.wants_more(); now = Clock::now()) {
     auto file = backlog_.take_hint(now);
     file = file ? std::move(file) : backlog_.take_file(preferred);
     if (!file) {
@@ -90,7 +99,7 @@ void Pipeline::work(std::span<const std::string> preferred) {
     intake_.start(rows, std::move(file->first), file->second);
   }
 
-  Crawler crawler(rows, store_.roots(), exclusions_, backlog_, watcher_);
+  Crawler crawler(rows, store_.roots(), exclusions_, backlog_, watcher_, prober_);
   const bool crawls = backlog_.folders() > 0;
   for (step_end = Clock::now() + kStep; backlog_.folders() > 0 && Clock::now() < step_end;) {
     const auto folder = backlog_.take_folder(preferred);
@@ -98,6 +107,11 @@ void Pipeline::work(std::span<const std::string> preferred) {
   }
   if (crawls && backlog_.folders() == 0 && absent_roots() != awaited_roots_) {
     check_roots();
+  }
+
+  if (backlog_.folders() == 0 && store_.hides_any()) {
+    commit();
+    store_.hide({});
   }
 
   // Timed from the end of a round, so that a slow share is not listed without a pause.
@@ -143,10 +157,7 @@ void Pipeline::commit_firmly() {
 }
 
 Epoch Pipeline::catch_up(std::span<const std::string> folders) {
-  std::vector<pollfd> ready = sources(false);
-  poll(ready.data(), ready.size(), 0);
-  listen(ready);
-
+  listen_now();
   for (const std::string& folder : folders) {
     watcher_.poll(folder);
   }
@@ -159,6 +170,27 @@ Epoch Pipeline::catch_up(std::span<const std::string> folders) {
 
 bool Pipeline::holds(Epoch epoch, std::string_view folder) const {
   return intake_.holds(epoch, folder) || backlog_.holds(epoch, folder);
+}
+
+void Pipeline::hide_absent() {
+  const std::shared_ptr<const View> view = store_.view();
+  const Folders& folders = *view->tree->folders();
+  const auto deadline = Clock::now() + kProbeTime;
+  std::set<std::string, std::less<>> absent;
+  for (FolderId id = 0; id < folders.size(); ++id) {
+    const Placement& placement = (*view->tree)[id];
+    const bool is_crawled =
+        placement.scope == Scope::kWatched || placement.scope == Scope::kBorrowed;
+    if (is_crawled && placement.presence == Presence::kPresent &&
+        (placement.is_root || folders[id].is_mount != 0)) {
+      const std::string path = path_of(folders, id);
+      const auto left = std::chrono::ceil<std::chrono::milliseconds>(deadline - Clock::now());
+      if (prober_.identity_at(path, std::max(left, kProbeTime / 10)) != folders[id].identity) {
+        absent.insert(path);
+      }
+    }
+  }
+  store_.hide(std::move(absent));
 }
 
 void Pipeline::restart() {
@@ -189,7 +221,8 @@ bool Pipeline::has_catalog() const {
 }
 
 bool Pipeline::has_found_all_moves() const {
-  return backlog_.folders() == 0 && !backlog_.has_found_files() && !backlog_.has_closed_hints();
+  return backlog_.folders() == 0 && !backlog_.has_found_files() && !backlog_.has_closed_hints() &&
+         intake_.under_way() == 0;
 }
 
 std::size_t Pipeline::pending() const {

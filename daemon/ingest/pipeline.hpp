@@ -13,6 +13,7 @@
 #include "daemon/ingest/catalog.hpp"
 #include "daemon/ingest/intake.hpp"
 #include "daemon/ingest/store.hpp"
+#include "daemon/watch/prober.hpp"
 #include "daemon/watch/surroundings.hpp"
 #include "daemon/watch/watcher.hpp"
 
@@ -32,6 +33,9 @@ class Pipeline {
   /// Takes in events. `sources` is what sources() gave, as poll() has filled it in.
   void listen(std::span<const pollfd> sources);
 
+  /// The same, for whatever has happened up to now.
+  void listen_now();
+
   /// Does a few milliseconds of the backlog, within `preferred` first, and commits when due.
   void work(std::span<const std::string> preferred);
   void commit();
@@ -42,6 +46,10 @@ class Pipeline {
   Epoch catch_up(std::span<const std::string> folders);
   /// Whether anything from `epoch` or earlier within `folder` has yet to reach the catalog.
   bool holds(Epoch epoch, std::string_view folder) const;
+
+  /// Hides the roots and mounts that are not where the index has them. This needs no commit, so it
+  /// serves before the first crawl and on a full disk; the next crawl takes over from it.
+  void hide_absent();
 
   /// Ends the decoders and drops their files; restart() finds those again.
   void pause() { intake_.abandon(); }
@@ -77,6 +85,7 @@ class Pipeline {
   Backlog backlog_;
   Watcher watcher_;
   Surroundings surroundings_;
+  Prober prober_;
   Intake intake_;
   std::unique_ptr<Catalog> catalog_;
   /// The roots that were absent when the surroundings were last guarded.

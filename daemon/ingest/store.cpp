@@ -31,10 +31,18 @@ std::optional<std::string> read_if_present(const fs::path& path) {
   return std::move(text).str();
 }
 
-Roots read_roots(const fs::path& path) {
+Roots read_roots(const fs::path& path, const Exclusions& exclusions) {
   const auto text = read_if_present(path);
   try {
-    return text ? Roots::parse(*text) : Roots{};
+    // With fewer exclusions than before, a root may now reach a borrowed one.
+    const Roots stored = text ? Roots::parse(*text) : Roots{};
+    Roots roots = stored;
+    for (const auto& [folder, root] : stored.by_path) {
+      if (roots.by_path.contains(folder)) {
+        roots.add(folder, root, exclusions);
+      }
+    }
+    return roots;
   } catch (const std::runtime_error& error) {
     throw std::runtime_error(
         fmt::format("{}: {}; mend it, or remove the file and watch your folders again",
@@ -61,7 +69,7 @@ Store::Store(Disk& disk, fs::path folder, const Exclusions& exclusions)
                     path.string(), error.what()));
   }
 
-  roots_ = std::make_shared<Roots>(read_roots(folder_ / kRootsName));
+  roots_ = std::make_shared<Roots>(read_roots(folder_ / kRootsName, exclusions_));
   read_model();
   fs::remove(draft_of(path));
   if (const auto aside = status_of(AT_FDCWD, (folder_ / kSetAsideName).c_str())) {
@@ -97,6 +105,17 @@ void Store::set_roots(const Roots& roots) {
   }
 }
 
+void Store::hide(std::set<std::string, std::less<>> folders) {
+  if (folders != hidden_) {
+    hidden_ = std::move(folders);
+    publish(false);
+  }
+}
+
+bool Store::is_wasteful() const {
+  return akind::is_wasteful(*snapshot(), view()->tree->worth_keeping());
+}
+
 void Store::compact(const std::function<void()>& on_progress) {
   compact(std::shared_ptr(model_), on_progress);
 }
@@ -105,15 +124,6 @@ void Store::compact(const std::shared_ptr<const sig::Model>& model,
                     const std::function<void()>& on_progress) {
   fs::remove(folder_ / kSetAsideName);
   set_aside_at_.reset();
-
-  // A folder that is gone but still has rows may yet turn up under another name.
-  const Folders& folders = *snapshot()->folders();
-  const FolderTree tree(snapshot()->folders(), *roots_, exclusions_);
-  std::vector<bool> keep(folders.size());
-  for (FolderId id = 0; id < keep.size(); ++id) {
-    keep[id] = tree[id].scope != Scope::kNone &&
-               (tree[id].presence != Presence::kGone || folders[id].has_rows != 0);
-  }
 
   // A rewrite can fail after the new file is in place, and the model must follow the file.
   const auto follow_index = [&] {
@@ -125,7 +135,8 @@ void Store::compact(const std::shared_ptr<const sig::Model>& model,
     }
   };
   try {
-    akind::compact(*index_, keep, extractor_version(), *model, on_progress);
+    akind::compact(*index_, view()->tree->worth_keeping(), extractor_version(), *model,
+                   on_progress);
   } catch (...) {
     follow_index();
     throw;
@@ -154,7 +165,16 @@ void Store::rebuild(const std::string& damage) {
     disk_.rename(folder_ / kIndexName, folder_ / kSetAsideName);
     set_aside_at_ = std::time(nullptr);
   }
-  index_ = IndexFile::create(disk_, folder_ / kIndexName, {extractor_version(), model_->id()});
+  const Makers makers{extractor_version(), model_->id()};
+  try {
+    index_ = IndexFile::create(disk_, folder_ / kIndexName, makers);
+  } catch (const std::system_error&) {
+    // On a full disk, a working index matters more than the evidence.
+    if (!fs::remove(folder_ / kSetAsideName)) {
+      throw;
+    }
+    index_ = IndexFile::create(disk_, folder_ / kIndexName, makers);
+  }
   is_damaged_ = false;
   publish();
 }
@@ -217,7 +237,7 @@ void Store::write_model() {
   model_problem_.clear();
 }
 
-void Store::publish() {
+void Store::publish(bool same_folders_hidden) {
   if (!index_) {
     return;
   }
@@ -226,9 +246,11 @@ void Store::publish() {
   next->snapshot = snapshot();
   next->model = model_;
   next->roots = roots_;
-  next->tree = old && old->roots == roots_ && old->tree->folders() == snapshot()->folders()
-                   ? old->tree
-                   : std::make_shared<FolderTree>(snapshot()->folders(), *roots_, exclusions_);
+  next->tree =
+      old && same_folders_hidden && old->roots == roots_ &&
+              old->tree->folders() == snapshot()->folders()
+          ? old->tree
+          : std::make_shared<FolderTree>(snapshot()->folders(), *roots_, exclusions_, hidden_);
   next->is_usable = !is_damaged_ && !is_outdated();
   next->shown = next->is_usable ? next->in_folders(snapshot()->searchable(), next->tree->shown())
                                 : sig::RowSet(snapshot()->rows(), false);

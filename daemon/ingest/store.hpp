@@ -5,6 +5,7 @@
 #include <memory>
 #include <mutex>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -35,6 +36,13 @@ class Store {
   void commit(const Batch& batch);
   void set_roots(const Roots& roots);
 
+  /// Keeps what is below these folders out of searches, in place of those given before.
+  void hide(std::set<std::string, std::less<>> folders);
+  bool hides_any() const { return !hidden_.empty(); }
+
+  /// Whether a compaction would free enough to be worth it.
+  bool is_wasteful() const;
+
   /// Erases the dead rows and those outside every root, and makes the codes `model`'s.
   /// `on_progress` may throw to give up.
   void compact(const std::function<void()>& on_progress);
@@ -62,7 +70,7 @@ class Store {
  private:
   void read_model();
   void write_model();
-  void publish();
+  void publish(bool same_folders_hidden = true);
 
   Disk& disk_;
   std::filesystem::path folder_;
@@ -70,6 +78,7 @@ class Store {
   std::shared_ptr<const Roots> roots_;
   std::shared_ptr<const sig::Model> model_ = sig::Model::built_in();
   std::optional<IndexFile> index_;
+  std::set<std::string, std::less<>> hidden_;
   bool is_damaged_ = false;
   std::optional<std::int64_t> set_aside_at_;
   std::string rebuilt_because_;

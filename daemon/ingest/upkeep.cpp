@@ -6,7 +6,6 @@
 #include <algorithm>
 #include <ctime>
 
-#include "daemon/index/compaction.hpp"
 #include "daemon/ingest/extractor.hpp"
 
 namespace akind {
@@ -140,8 +139,9 @@ void Upkeep::sweep() {
 
 void Upkeep::compact_if_due() {
   const std::int64_t now = std::time(nullptr);
+  must_erase_ |= pipeline_.catalog().asks_for_erasure;
   must_erase_ |= now - kTraceSeconds >= store_.oldest_trace().value_or(now);
-  if (now < no_compaction_before_ || !(must_erase_ || is_wasteful(*store_.snapshot()))) {
+  if (now < no_compaction_before_ || !(must_erase_ || store_.is_wasteful())) {
     return;
   }
 

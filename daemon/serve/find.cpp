@@ -41,6 +41,7 @@ class Matches {
       shown = std::min(shown.native(), path);
       return;
     }
+    contents_.push_back(facts.content);
     matches_.push_back(
         {file_of(std::move(path), facts), hit.relation, hit.score, std::move(hit.differences)});
   }
@@ -48,12 +49,13 @@ class Matches {
   std::size_t size() const { return matches_.size(); }
 
   std::vector<akin::Match> take(std::size_t count) {
-    // Rows come in the order that the decoders finished, which differs from run to run.
-    const auto is_identical = [](const akin::Match& match) {
-      return match.relation == akin::Relation::kIdentical;
-    };
-    std::sort(matches_.begin(), std::ranges::find_if_not(matches_, is_identical),
-              [](const akin::Match& a, const akin::Match& b) { return a.path < b.path; });
+    // Matches with equal bytes come in the order that they were indexed, which is chance.
+    const auto by_path = [](const akin::Match& a, const akin::Match& b) { return a.path < b.path; };
+    for (std::size_t first = 0, end = 1; end <= matches_.size(); ++end) {
+      if (end == matches_.size() || contents_[end] != contents_[first]) {
+        std::sort(matches_.begin() + std::exchange(first, end), matches_.begin() + end, by_path);
+      }
+    }
     matches_.resize(std::min(count, matches_.size()));
     return std::move(matches_);
   }
@@ -62,6 +64,7 @@ class Matches {
   const Snapshot& snapshot_;
   std::span<const std::string> examples_;
   std::vector<akin::Match> matches_;
+  std::vector<Content> contents_;
   /// The place and the row of the first match with each inode and content.
   std::map<std::pair<std::uint64_t, std::uint64_t>, std::pair<std::size_t, Row>> by_inode_;
 };

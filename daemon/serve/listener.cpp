@@ -70,9 +70,12 @@ Listener::Listener(const akin::Places& places, Descriptor inherited)
   if (socket_) {
     path_ = name_of_socket(socket_);
   } else {
-    // A cron job or `su` may name a runtime folder that is gone, or is someone else's.
+    // A cron job or `su` may name a runtime folder that is gone, or is someone else's. A
+    // socket that answers there is systemd's, and must stay.
     const fs::path runtime = places.socket.parent_path().parent_path();
-    path_ = access(runtime.c_str(), W_OK) == 0 ? places.socket : places.data / "socket";
+    path_ = access(runtime.c_str(), W_OK) == 0 && !is_listening(places.socket)
+                ? places.socket
+                : places.data / "socket";
     make_private_folder(path_.parent_path());
     socket_ = bind_to(path_);
     bound_inode_ = inode_at(path_);

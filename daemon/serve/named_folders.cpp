@@ -26,9 +26,15 @@ void borrow(Writer& writer, std::span<const std::string> folders) {
       root->last_used = now;
     }
   }
-  writer.store.set_roots(roots);
   if (!added.empty()) {
+    writer.store.set_roots(roots);
     writer.pipeline.roots_changed(added);
+    return;
+  }
+  try {
+    writer.store.set_roots(roots);
+  } catch (const std::system_error&) {
+    // On a full disk the folder just expires sooner.
   }
 }
 
@@ -75,7 +81,17 @@ NamedFolders name_folders(std::span<const akin::Path> folders, Await await, Cont
   }
   const std::vector<std::string>& awaited = await == Await::kAll ? named.paths : borrowed;
   if (await != Await::kNothing && !awaited.empty()) {
-    settle(awaited, context);
+    try {
+      settle(awaited, context);
+    } catch (const Stalled&) {
+      // A search goes on with what was indexed before, and says that files are pending.
+      const auto is_known = [&](const std::string& path) {
+        return view->tree->find(path).has_value();
+      };
+      if (await == Await::kAll || !std::ranges::all_of(awaited, is_known)) {
+        throw;
+      }
+    }
   }
   return named;
 }

@@ -15,14 +15,20 @@ std::vector<Row> rows_identical_to(const Snapshot& snapshot, const Facts& facts)
 /// Takes up to `count` identical files and then copies out of `among`.
 std::vector<Hit> take_same_pictures(const Snapshot& snapshot, std::span<const Entry> examples,
                                     std::size_t count, sig::RowSet& among) {
-  std::vector<Hit> hits;
+  // By path, since rows are in the order that the decoders finished.
+  std::vector<std::pair<std::string, Row>> twins;
   for (const Entry& example : examples) {
     for (const Row row : rows_identical_to(snapshot, example.facts)) {
-      if (among.contains(row) && hits.size() < count) {
-        hits.push_back({row, akin::Relation::kIdentical, 1, {}});
+      if (among.contains(row)) {
+        twins.emplace_back(snapshot.path(row), row);
         among.erase(row);
       }
     }
+  }
+  std::ranges::sort(twins);
+  std::vector<Hit> hits(std::min(count, twins.size()));
+  for (std::size_t at = 0; at < hits.size(); ++at) {
+    hits[at] = {twins[at].second, akin::Relation::kIdentical, 1, {}};
   }
 
   const std::size_t identical = hits.size();

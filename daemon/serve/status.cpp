@@ -67,7 +67,8 @@ void add_folders(const View& view, const Activity& activity, akin::DaemonStatus&
                               view.within(std::span(&path, 1)).count()};
     // An empty mount point stands in for a drive that is away. A new root has no record yet.
     const bool is_away = offline.erase(path) > 0 && folder.indexed == 0;
-    if (is_away || (!view.tree->find(path) && status.pending == 0)) {
+    const auto id = view.tree->find(path);
+    if (is_away || (id ? (*view.tree)[*id].is_hidden : status.pending == 0)) {
       folder.state = akin::FolderState::kOffline;
     } else if (std::ranges::count(activity.polled_roots, path) > 0) {
       folder.state = akin::FolderState::kPolled;

@@ -58,8 +58,8 @@ void Surroundings::guard_one(const std::string& path) {
     return watch >= 0;
   };
 
-  // Only a folder that lacks the next part is asked about its entries, so that the comings and
-  // goings in a home folder wake nobody.
+  // Only a folder that lacks the next part is asked about its entries, so that what is
+  // saved in a home folder wakes nobody.
   std::string folder = "/";
   for (const std::string_view part : parts_of(path)) {
     const std::string next = join(folder, part);
@@ -73,6 +73,10 @@ void Surroundings::guard_one(const std::string& path) {
     }
     folder = next;
   }
+
+  // IN_DELETE_SELF waits until no shell sits in the deleted folder any more. This does not.
+  awaited_.emplace(name_of(path));
+  add(std::string(parent_of(path)), IN_DELETE);
 }
 
 bool Surroundings::paths_changed() {

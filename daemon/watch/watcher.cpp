@@ -61,7 +61,6 @@ Watcher::ByPath::iterator Watcher::drop(ByPath::iterator followed) {
   if (watch >= 0 && !by_watch_.contains(watch)) {
     inotify_rm_watch(inotify_.get(), watch);
   }
-  polled_.erase(followed->first);
   return by_path_.erase(followed);
 }
 
@@ -69,6 +68,10 @@ void Watcher::forget(const std::string& path) {
   if (const auto followed = by_path_.find(path); followed != by_path_.end()) {
     drop(followed);
   }
+  const auto retried = below(polled_, path);
+  polled_.erase(retried.begin(), retried.end());
+  polled_.erase(path);
+
   const auto inside = below(by_path_, path);
   for (auto followed = inside.begin(); followed != inside.end();) {
     followed = drop(followed);
@@ -76,6 +79,8 @@ void Watcher::forget(const std::string& path) {
 }
 
 void Watcher::forget_outside(const Roots& roots) {
+  std::erase_if(polled_,
+                [&](const auto& path) { return roots.covering(path, exclusions_) == nullptr; });
   for (auto followed = by_path_.begin(); followed != by_path_.end();) {
     const bool wanted = roots.covering(followed->first, exclusions_) != nullptr;
     followed = wanted ? std::next(followed) : drop(followed);
@@ -115,7 +120,8 @@ void Watcher::handle(const std::string& folder, const inotify_event& event, std:
       // A folder that was moved out of the tree would go on reporting under its old path.
       forget(path);
     }
-    backlog_.add_folder(path, {backlog_.epoch(), Descent::kUnwatched});
+    // A moved folder may hold files that someone was waiting for under its old name.
+    backlog_.add_folder(path, {is(IN_MOVED_TO) ? 0 : backlog_.epoch(), Descent::kUnwatched});
     return;
   }
 

@@ -29,6 +29,9 @@ class Watcher {
   void follow(const std::string& path, const Descriptor& folder, const Volume& volume);
   bool follows(std::string_view path) const { return by_path_.contains(path); }
 
+  /// Polls a folder that could not be opened, since nothing will say when it can be again.
+  void retry(const std::string& path) { polled_.insert(path); }
+
   /// Stops following `path` and everything below it.
   void forget(const std::string& path);
   void forget_outside(const Roots& roots);

@@ -165,3 +165,13 @@ def test_what_cannot_be_searched_says_what_to_do(akin, photos):
     assert "not a folder" in akin.error("find", example, "--in", example)
     assert "no such file or folder" in akin.error("watch", photos / "missing")
     assert "is not watched" in akin.error("unwatch", photos.parent)
+
+
+def test_of_many_identical_files_the_first_by_path_are_given(akin, photos):
+    example = draw(photos / "example.jpg", 1)
+    akin.watch(photos)
+    for name in "edcba":
+        shutil.copy(example, photos / f"{name}.jpg")
+        akin.run("wait")
+
+    assert paths(akin.matches(example, "-n", 2)) == [photos / "a.jpg", photos / "b.jpg"]

@@ -5,6 +5,7 @@ Each test has a daemon in user and mount namespaces of its own, where it may mou
 
 import os
 import shutil
+import signal
 import subprocess
 import tempfile
 from pathlib import Path
@@ -26,9 +27,11 @@ class Namespace:
         if not self.holder.stdout.readline():
             pytest.skip("this system allows no user namespaces")
 
-    def run(self, *command):
-        enter = ["nsenter", f"-t{self.holder.pid}", "-U", "-m", "--preserve-credentials"]
-        subprocess.run([*enter, *command], env=self.akin.env, check=True, timeout=PATIENCE)
+    def command(self, *words):
+        return ["nsenter", f"-t{self.holder.pid}", "-U", "-m", "--preserve-credentials", *words]
+
+    def run(self, *words):
+        subprocess.run(self.command(*words), env=self.akin.env, check=True, timeout=PATIENCE)
 
     def start(self):
         self.run(BIN / "akind", "--detach")
@@ -99,7 +102,11 @@ def test_on_a_full_disk_queries_go_on_and_indexing_resumes_by_itself(akin, names
     inside = Instance(namespace.seen_from_outside(akin.home))
     try:
         example, _ = draw_many(photos, 2)
-        inside.watch(photos)
+        vault, borrowed = photos.with_name("vault"), photos.with_name("borrowed")
+        draw(vault / "secret.jpg", 5)
+        draw(borrowed / "b.jpg", 6)
+        inside.watch(photos, vault)
+        inside.matches(example, "--in", borrowed)
         with pytest.raises(OSError, match="No space"):
             (inside.home / "filler").write_bytes(bytes(2 << 20))
 
@@ -107,7 +114,10 @@ def test_on_a_full_disk_queries_go_on_and_indexing_resumes_by_itself(akin, names
 
         assert "No space left" in inside.error("wait")
         assert "No space left" in inside.status()["problems"][0]
-        assert len(inside.matches(example)) == 1
+        assert "secret.jpg" in str(inside.matches(example))
+        assert len(inside.matches(example, "--in", borrowed)) == 1
+        vault.rename(photos.with_name("locked"))
+        until(lambda: "secret.jpg" not in str(inside.matches(example)))
         (inside.home / "filler").unlink()
         until(lambda: inside.status()["indexed"] == 22 and not inside.status()["problems"])
         inside.run("check")
@@ -129,6 +139,52 @@ def test_when_watches_run_out_status_gives_the_cure_and_polling_takes_over(akin,
     for n in range(30):
         draw(photos / str(n) / "new" / "a.jpg", 1)
     until(lambda: akin.status()["indexed"] == 30)
+
+
+@pytest.fixture
+def share(akin, namespace, photos, tmp_path):
+    """A FUSE mount in a watched folder. Gives the folder behind it, and the process between."""
+    if not os.access("/dev/fuse", os.W_OK):
+        pytest.skip("this system has no FUSE")
+    behind, place = tmp_path / "behind", photos / "share"
+    draw(behind / "inner" / "a.jpg", 1)
+    place.mkdir()
+    uncached = "attr_timeout=0,entry_timeout=0"
+    server = subprocess.Popen(namespace.command("bindfs", "-f", "-o", uncached, behind, place))
+    try:
+        until(lambda: str(place) in Path(f"/proc/{namespace.holder.pid}/mounts").read_text())
+        yield behind, server
+    finally:
+        server.kill()
+        server.wait()
+
+
+def test_a_share_is_polled(akin, namespace, share, photos):
+    behind, _ = share
+    akin.home.mkdir()
+    (akin.home / "config.toml").write_text("poll_interval = 0.2\n")
+    namespace.start()
+    akin.watch(photos)
+    assert akin.status()["folders"][0]["state"] == "polled"
+
+    draw(behind / "inner" / "new" / "b.jpg", 2)
+    until(lambda: akin.status()["indexed"] == 2)
+    draw(behind / "c.jpg", 3)
+    assert len(indexed(akin)) == 3
+
+
+def test_a_share_that_hangs_goes_offline_and_comes_back_undecoded(akin, namespace, share, photos):
+    _, server = share
+    namespace.start()
+    akin.watch(photos)
+
+    server.send_signal(signal.SIGSTOP)
+    local = draw(photos / "local.jpg", 2)
+    assert indexed(akin) == {local}
+
+    server.send_signal(signal.SIGCONT)
+    until(lambda: len(indexed(akin)) == 2)
+    assert akin.status()["decoded"] == 2
 
 
 needs_root = pytest.mark.skipif(os.geteuid() != 0, reason="only root can act as another user")

@@ -217,12 +217,13 @@ def test_excluded_folders_get_no_watch_decode_or_match(akin, photos):
     assert watch_count(akin.status()["pid"]) == watches
 
 
-def test_a_change_of_settings_takes_effect_and_erases_what_it_excludes(akin, photos):
+@pytest.mark.parametrize("pattern", ["private", "a-secret*"])
+def test_a_change_of_settings_takes_effect_and_erases_what_it_excludes(akin, photos, pattern):
     kept = draw(photos / "a.jpg", 1)
     draw(photos / "private" / "a-secret-name.jpg", 2)
     akin.watch(photos)
 
-    (akin.home / "config.toml").write_text('exclude = ["private"]\n')
+    (akin.home / "config.toml").write_text(f'exclude = ["{pattern}"]\n')
 
     assert indexed(akin) == {kept}
     assert b"a-secret-name" not in (akin.home / "index").read_bytes()
@@ -335,3 +336,95 @@ def test_idle_it_has_no_decoders_and_never_wakes(akin, photos):
         return call[0] != "running" and (call[0] != "7" or int(call[3], 16) % 2**32 == 2**32 - 1)
 
     until(lambda: all(map(sleeps_for_good, Path(f"/proc/{pid}/task").iterdir())))
+
+
+def test_the_first_answer_after_a_start_leaves_out_a_folder_that_is_away(akin, photos, tmp_path):
+    example = draw_many(photos, 2)[0]
+    for n in range(2000):
+        (photos / str(n)).mkdir()
+    draw_many(tmp_path / "vault", 3, 10)
+    akin.watch(photos, tmp_path / "vault")
+    akin.run("stop")
+
+    (tmp_path / "vault").rename(tmp_path / "locked")
+
+    assert len(akin.matches(example)) == 1
+
+
+@pytest.mark.parametrize("named", ["media", "media/DISK1"])
+def test_borrowing_around_an_absent_drive_costs_it_nothing(akin, tmp_path, named):
+    drive = tmp_path / "media" / "DISK"
+    files = set(draw_many(drive / "photos", 30))
+    akin.watch(drive / "photos")
+    elsewhere = drive.rename(tmp_path / ("away" if named == "media" else named))
+
+    akin.json("find", draw(tmp_path / "example.jpg", 99), "--in", tmp_path / named)
+    akin.run("unwatch", tmp_path / named)
+    elsewhere.rename(drive)
+
+    assert indexed(akin) == files
+    assert akin.status()["decoded"] == 30
+
+
+def test_a_watched_folder_recreated_under_a_shell_goes_on_reporting(akin, photos):
+    draw(photos / "old.jpg", 1)
+    akin.watch(photos)
+    held = os.open(photos, os.O_RDONLY)
+
+    shutil.rmtree(photos)
+    new = draw(photos / "new.jpg", 2)
+
+    assert indexed(akin) == {new}
+    os.close(held)
+
+
+def test_equal_bytes_that_do_not_decode_are_tried_once(akin, photos):
+    for n in range(600):
+        (photos / f"{n}.jpg").write_bytes(b"\xff\xd8\xff\xe0" + bytes(200))
+
+    akin.watch(photos)
+
+    assert (akin.status()["skipped"], akin.status()["decoded"]) == (600, 1)
+
+
+def test_folders_that_come_and_go_do_not_grow_the_index(akin, photos, tmp_path):
+    draw_many(photos, 3)
+    akin.watch(photos)
+    fresh = akin.status()["index_bytes"]
+
+    for turn in range(10):
+        for n in range(500):
+            (tmp_path / "tree" / f"a-long-folder-name-{turn}-{n}").mkdir(parents=True)
+        (tmp_path / "tree").rename(photos / "tree")
+        akin.run("wait")
+        (photos / "tree").rename(tmp_path / f"left-{turn}")
+        akin.run("wait")
+        assert akin.status()["index_bytes"] <= 2 * fresh
+
+
+def test_wait_covers_a_folder_that_is_renamed_meanwhile(akin, photos):
+    data = draw(photos / "old" / "first.jpg", 1, (800, 600)).read_bytes()
+    for n in range(600):
+        (photos / "old" / f"{n}.jpg").write_bytes(data + str(n).encode())
+    akin.run("watch", photos)
+
+    with akin.connect() as connection, connection.makefile("rb") as replies:
+        connection.sendall(b'{"v":1,"op":"wait"}\n')
+        line = replies.readline()
+        (photos / "old").rename(photos / "new")
+        while b"result" not in line:
+            line = replies.readline()
+
+    assert akin.status()["indexed"] == 601
+
+
+def test_a_borrowed_folder_joins_a_watched_one_when_it_is_no_longer_excluded(akin, photos):
+    akin.home.mkdir()
+    (akin.home / "config.toml").write_text('exclude = ["raw"]\n')
+    files = {draw(photos / "a.jpg", 1), draw(photos / "raw" / "b.jpg", 2)}
+    akin.watch(photos)
+    akin.matches(photos / "a.jpg", "--in", photos / "raw")
+
+    (akin.home / "config.toml").unlink()
+
+    assert indexed(akin) == files
