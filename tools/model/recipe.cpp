@@ -26,7 +26,7 @@ constexpr float kTraitWhitening = -0.25F;
 constexpr std::array<float, sig::kFeatureBlocks.size()> kBlockWeights{0.3F, 0.25F, 0.1F,
                                                                       0.1F, 0.25F, 1};
 
-/// How much a change of mirroring and exposure counts, beside the variation within a class.
+/// How much a change of mirroring, exposure and frame counts, beside the variation within a class.
 constexpr float kNuisanceWeight = 2;
 
 /// Added to that variation in each direction, as a share of its total.
@@ -95,6 +95,19 @@ Square mirrored_and_reexposed(Square square, std::mt19937& random) {
     const std::size_t pixel = at / 3;
     const std::size_t opposite = pixel - 2 * (pixel % sig::kSide) + sig::kSide - 1;
     square.picture.rgb[at] = curve[source[3 * opposite + at % 3]];
+  }
+  return square;
+}
+
+/// Gives every other picture a thin black or white frame, as scans and screenshots have.
+Square sometimes_framed(Square square, std::mt19937& random) {
+  const std::size_t width = random() % 2 == 0 ? 0 : 1 + random() % 3;
+  const std::uint8_t level = random() % 2 == 0 ? 0 : 255;
+  const auto is_outer = [&](std::size_t at) { return at < width || at >= sig::kSide - width; };
+  for (std::size_t at = 0; at < square.picture.rgb.size(); ++at) {
+    if (is_outer(at / 3 % sig::kSide) || is_outer(at / 3 / sig::kSide)) {
+      square.picture.rgb[at] = level;
+    }
   }
   return square;
 }
@@ -171,7 +184,7 @@ Recipe::Recipe(const std::filesystem::path& folder)
     const sig::Features features = features_of(square, basis_);
     properties.push_back(sig::property_values(features));
     std::ranges::copy(sig::feature_vector(features), vectors_[row].begin());
-    const Square twin = mirrored_and_reexposed(square, random);
+    const Square twin = sometimes_framed(mirrored_and_reexposed(square, random), random);
     std::ranges::copy(sig::feature_vector(features_of(twin, basis_)), twins[row].begin());
   }
 

@@ -39,7 +39,7 @@ class Recipe {
   sig::Matrix vectors_;
   sig::Matrix covariance_;
   sig::Matrix between_classes_;
-  /// The covariance of what changes when a picture is mirrored and exposed differently.
+  /// The covariance of what changes when a picture is mirrored, re-exposed and framed.
   sig::Matrix nuisance_;
 };
 

@@ -57,8 +57,8 @@ std::vector<std::size_t> sample_by_content(std::span<const Descriptor> descripto
   return order;
 }
 
-/// A picture's part depends on its content alone. So its copies go with it, and a model trained
-/// earlier, on more labels or fewer, has not learned from it either.
+/// A picture's part depends on its content alone. So identical files stay together, and a model
+/// trained earlier on these labels, or some of them, has not learned from the held-out ones either.
 Split split_labelled(const TrainingSet& set) {
   std::array<std::vector<std::size_t>, 3> parts;
   for (const std::size_t at : sample_by_content(set.labelled)) {
