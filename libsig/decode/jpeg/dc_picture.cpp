@@ -75,9 +75,9 @@ bool is_dc_precise(const JQUANT_TBL& quantisation, int missing_bits) {
   return quantisation.quantval[0] * ((1 << missing_bits) - 1) <= kMostError;
 }
 
-std::optional<Raster> read_dc_picture(Source& source, JpegReader& reader, Size target) {
+std::optional<Raster> read_dc_picture(Source& source, const JpegReader& reader, Size target) {
   const jpeg_decompress_struct& info = reader.info();
-  const std::optional<ScanLayout> layout = dc_scan_layout(info);
+  const std::optional<ScanLayout> layout = dc_scan_layout(reader);
   if (!layout || (info.jpeg_color_space != JCS_YCbCr && info.jpeg_color_space != JCS_GRAYSCALE)) {
     return std::nullopt;
   }
@@ -86,8 +86,8 @@ std::optional<Raster> read_dc_picture(Source& source, JpegReader& reader, Size t
   planes.reserve(info.num_components);
   for (int index = 0; index < info.num_components; ++index) {
     const jpeg_component_info& component = info.comp_info[index];
-    const JQUANT_TBL* quantisation = reader.quantisation(index);
-    if (quantisation == nullptr || !is_dc_precise(*quantisation, layout->missing_bits)) {
+    const JQUANT_TBL& quantisation = *reader.quantisation(index);
+    if (!is_dc_precise(quantisation, layout->missing_bits)) {
       return std::nullopt;
     }
 
@@ -97,7 +97,7 @@ std::optional<Raster> read_dc_picture(Source& source, JpegReader& reader, Size t
     const std::size_t first_block =
         std::ranges::find(layout->blocks, index) - layout->blocks.begin();
     planes.emplace_back(*layout, layout->components[index], first_block, extent, target)
-        .set_scale(quantisation->quantval[0], layout->missing_bits, index > 0);
+        .set_scale(quantisation.quantval[0], layout->missing_bits, index > 0);
   }
 
   const bool is_read = read_dc_terms(source, reader, *layout, [&](auto terms) {

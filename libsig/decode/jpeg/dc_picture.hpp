@@ -11,6 +11,6 @@ bool is_dc_precise(const JQUANT_TBL& quantisation, int missing_bits);
 
 /// The picture made from the blocks' means alone, which is right for a `target` of at most an
 /// eighth of its size. Nothing if the file is one to leave to libjpeg.
-std::optional<Raster> read_dc_picture(Source& source, JpegReader& reader, Size target);
+std::optional<Raster> read_dc_picture(Source& source, const JpegReader& reader, Size target);
 
 }  // namespace sig

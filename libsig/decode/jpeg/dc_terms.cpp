@@ -218,7 +218,8 @@ bool is_first_dc_scan(const jpeg_decompress_struct& info) {
 
 }  // namespace
 
-std::optional<ScanLayout> dc_scan_layout(const jpeg_decompress_struct& info) {
+std::optional<ScanLayout> dc_scan_layout(const JpegReader& reader) {
+  const jpeg_decompress_struct& info = reader.info();
   if (!is_first_dc_scan(info) || info.comps_in_scan != info.num_components) {
     return std::nullopt;
   }
@@ -232,7 +233,7 @@ std::optional<ScanLayout> dc_scan_layout(const jpeg_decompress_struct& info) {
       divide_rounding_up(info.image_height, DCTSIZE * (is_alone ? 1 : info.max_v_samp_factor))};
   for (int index = 0; index < info.num_components; ++index) {
     const jpeg_component_info& component = info.comp_info[index];
-    if (info.cur_comp_info[index] != &component) {
+    if (info.cur_comp_info[index] != &component || reader.quantisation(index) == nullptr) {
       return std::nullopt;
     }
     const Size blocks =
@@ -243,7 +244,7 @@ std::optional<ScanLayout> dc_scan_layout(const jpeg_decompress_struct& info) {
   return layout.blocks.size() <= D_MAX_BLOCKS_IN_MCU ? std::optional(layout) : std::nullopt;
 }
 
-bool read_dc_terms(Source& source, JpegReader& reader, const ScanLayout& layout,
+bool read_dc_terms(Source& source, const JpegReader& reader, const ScanLayout& layout,
                    const DcRowSink& sink) {
   const std::unique_ptr<StepTables> tables = StepTables::make(reader.info(), layout.blocks);
   if (!tables) {

@@ -22,15 +22,15 @@ struct ScanLayout {
 };
 
 /// The layout of the first scan, once libjpeg has read the header. Nothing unless the scan is
-/// Huffman-coded and holds the DC terms of every component, in their order.
-std::optional<ScanLayout> dc_scan_layout(const jpeg_decompress_struct& info);
+/// Huffman-coded and holds the DC terms of every component, in their order, with their quantisers.
+std::optional<ScanLayout> dc_scan_layout(const JpegReader& reader);
 
 /// Gets the quantised DC terms of one row of MCUs, in the order of the scan.
 using DcRowSink = std::function<void(std::span<const std::int16_t> terms)>;
 
-/// Reads the DC terms of that scan and steps over the rest, leaving `reader` as it was. False as
+/// Reads the DC terms of that scan and steps over the rest. False as
 /// soon as anything is amiss: libjpeg knows how to recover, and this does not.
-bool read_dc_terms(Source& source, JpegReader& reader, const ScanLayout& layout,
+bool read_dc_terms(Source& source, const JpegReader& reader, const ScanLayout& layout,
                    const DcRowSink& sink);
 
 }  // namespace sig

@@ -42,6 +42,7 @@ class JpegReader {
   tl::unexpected<DecodeError> failure() const;
 
   jpeg_decompress_struct& info() { return info_; }
+  const jpeg_decompress_struct& info() const { return info_; }
 
   /// Where in the source libjpeg reads next.
   std::uint64_t position() const { return next_offset_ - input_.bytes_in_buffer; }

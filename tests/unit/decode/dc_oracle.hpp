@@ -50,7 +50,7 @@ inline Outcome compare_dc_terms(std::span<const std::uint8_t> file) {
   if (!reader.read_header()) {
     return Outcome::kDeclined;
   }
-  const std::optional<sig::ScanLayout> layout = sig::dc_scan_layout(reader.info());
+  const std::optional<sig::ScanLayout> layout = sig::dc_scan_layout(reader);
   if (!layout) {
     return Outcome::kDeclined;
   }

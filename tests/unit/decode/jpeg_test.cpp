@@ -96,7 +96,10 @@ TEST_CASE("A damaged JPEG gets libjpeg's DC terms or is left to libjpeg") {
     const std::size_t scan = offset_of_marker(whole, kStartOfScan) + 14;
     for (int damage = 0; damage < 10 && scan < whole.size(); ++damage) {
       Bytes file = whole;
-      file[scan + random() % (file.size() - scan)] = damage == 0 ? 0xFF : random();
+      // Every other change is to the header.
+      const std::size_t place =
+          damage % 2 == 0 ? scan + random() % (file.size() - scan) : random() % scan;
+      file[place] = damage == 0 ? 0xFF : random();
       file.resize(damage == 1 ? random() % file.size() : file.size());
       ++outcomes[static_cast<int>(oracle::compare_dc_terms(file))];
     }
