@@ -16,7 +16,8 @@ struct Agreement {
   float sharpness = 1;
 };
 
-/// Nothing unless the tiles show one picture, with at most something laid over one side.
-std::optional<Agreement> judge(const Tiles& tiles);
+/// Nothing unless the tiles show one picture, with at most something laid over one side. `wide` is
+/// the picture that they divide.
+std::optional<Agreement> judge(const Tiles& tiles, const Plane& wide);
 
 }  // namespace sig::copies

@@ -11,36 +11,47 @@ namespace {
 // In pixels of each level, and in grey levels.
 constexpr float kReliefRadius = 2;
 constexpr float kReliefNoise = 3;
-constexpr float kReliefBlur = 0.6F;
+// Before each halving, so that lines of text do not turn into false waves.
+constexpr float kReliefBlur = 1.2F;
 // Relief is about 1 in size, so this all but ignores a caption.
 constexpr float kOutlier = 1.0F;
 constexpr int kMostSteps = 8;
+// A picture that spans less of the other than this is too few pixels at the coarser level.
+constexpr float kSmall = 0.6F;
 // Steps stop when they move a corner by less than this many pixels.
 constexpr float kSettled = 0.06F;
 
-}  // namespace
-
-Unpacked::Unpacked(const CopySketch& sketch, const CopyPrint& print)
-    : frame(sketch), grey(decode_print(print)) {
-  const Plane half = blur(halve(grey), kReliefBlur, kReliefBlur);
-  reliefs = {relief(blur(halve(half), kReliefBlur, kReliefBlur), kReliefRadius, kReliefNoise),
-             relief(half, kReliefRadius, kReliefNoise)};
+/// The relief at a quarter and at half of the print's size, with filters widened by `zoom`.
+std::array<Plane, 2> reliefs_of(const Plane& grey, Point zoom) {
+  const Plane half = halve(blur(grey, zoom * kReliefBlur));
+  return {relief(halve(blur(half, zoom * kReliefBlur)), zoom * kReliefRadius, kReliefNoise),
+          relief(half, zoom * kReliefRadius, kReliefNoise)};
 }
 
-Plane seen_from(const Plane& like, const Plane& source, const Affine& to_source) {
+}  // namespace
+
+Unpacked::Unpacked(const CopySketch& its_sketch, const CopyPrint& print)
+    : sketch(its_sketch), frame(sketch), grey(decode_print(print)) {}
+
+Plane seen_from(const Plane& like, const Plane& source, const Affine& to_source, Point margin) {
   return warp(source,
               to_pixels(source.width(), source.height()) * to_source *
                   to_pixels(like.width(), like.height()).inverse(),
-              like.width(), like.height(), Edge::kMark);
+              like.width(), like.height(), Point{0.25F, 0.25F} - margin);
 }
 
 Affine align(const Unpacked& wide, const Unpacked& close, Affine to_close) {
-  for (std::size_t level = 0; level < wide.reliefs.size(); ++level) {
-    const Plane& fixed = wide.reliefs[level];
+  const Point shrink = to_close.inverse().zoom();
+  const auto wide_reliefs = reliefs_of(wide.grey, {1, 1});
+  const auto close_reliefs = reliefs_of(close.grey, {1 / shrink.x, 1 / shrink.y});
+
+  const bool is_small = std::min(shrink.x, shrink.y) < kSmall;
+  for (std::size_t level = is_small ? 1 : 0; level < wide_reliefs.size(); ++level) {
+    const Plane& fixed = wide_reliefs[level];
     const float pixel = 1 / static_cast<float>(fixed.width());
     for (int step = 0; step < kMostSteps; ++step) {
       const auto equations =
-          motion_equations(fixed, seen_from(fixed, close.reliefs[level], to_close), kOutlier);
+          motion_equations(fixed, seen_from(fixed, close_reliefs[level], to_close), kOutlier);
       const auto [xx, xy, dx, yx, yy, dy] = solve(equations.normal, equations.target, 0.02F);
       to_close = to_close * Affine{1 + xx * pixel, xy * pixel,     dx * pixel,
                                    yx * pixel,     1 + yy * pixel, dy * pixel};

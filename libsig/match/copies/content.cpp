@@ -24,25 +24,28 @@ struct Side {
   int length = 0;
   int depth = 0;
 
-  bool strays(int line, float level, float limit) const {
+  /// How many pixels of a line are more than `limit` from `level`.
+  int strays(int line, float level, float limit) const {
+    int count = 0;
     for (int at = 0; at < length; ++at) {
-      if (std::abs(corner[line * inwards + at * along] - level) > limit) {
-        return true;
-      }
+      count += static_cast<int>(std::abs(corner[line * inwards + at * along] - level) > limit);
     }
-    return false;
+    return count;
   }
 
-  int border() const {
+  /// How many lines are border. Sets `framed` if they end in a straight edge.
+  int border(bool& framed) const {
     const float level = corner[length / 2 * along];
     int plain = 0;
-    while (plain < depth && !strays(plain, level, kBorderNoise)) {
+    while (plain < depth && strays(plain, level, kBorderNoise) == 0) {
       ++plain;
     }
     for (int line = plain; plain > 0 && line < std::min(depth, plain + kStepWidth); ++line) {
-      if (strays(line, level, kBorderStep)) {
-        // The line of the step is partly border.
-        return line + 1;
+      if (const int count = strays(line, level, kBorderStep); count > 0) {
+        // The first line inside a frame is partly frame. That of a drawing is worth keeping.
+        const bool straight = count > length / 2;
+        framed |= straight;
+        return straight ? line + 1 : plain;
       }
     }
     return 0;
@@ -61,17 +64,12 @@ void trim(std::uint8_t& begin, std::uint8_t& end, int before, int after) {
 Box find_content(const Plane& grey) {
   const int stride = grey.stride();
   Box box;
-  // Twice, for a frame inside bars of another colour.
-  for (int round = 0; round < 2; ++round) {
-    const int width = box.right - box.left;
-    int height = box.bottom - box.top;
-    trim(box.top, box.bottom, Side{grey.row(box.top) + box.left, stride, 1, width, height}.border(),
-         Side{grey.row(box.bottom - 1) + box.left, -stride, 1, width, height}.border());
+  trim(box.top, box.bottom, Side{grey.row(0), stride, 1, kSide, kSide}.border(box.framed),
+       Side{grey.row(kSide - 1), -stride, 1, kSide, kSide}.border(box.framed));
 
-    height = box.bottom - box.top;
-    trim(box.left, box.right, Side{grey.row(box.top) + box.left, 1, stride, height, width}.border(),
-         Side{grey.row(box.top) + box.right - 1, -1, stride, height, width}.border());
-  }
+  const int height = box.bottom - box.top;
+  trim(box.left, box.right, Side{grey.row(box.top), 1, stride, height, kSide}.border(box.framed),
+       Side{grey.row(box.top) + kSide - 1, -1, stride, height, kSide}.border(box.framed));
   return box;
 }
 
@@ -84,6 +82,7 @@ Frame::Frame(const CopySketch& sketch) {
 
   pixels = {span.x * static_cast<float>(std::max(sketch.size.width, 1U)),
             span.y * static_cast<float>(std::max(sketch.size.height, 1U))};
+  samples = {std::min(pixels.x, span.x * kSide), std::min(pixels.y, span.y * kSide)};
   const float stretch = std::sqrt(std::clamp(pixels.x / pixels.y, 1 / kMaxAspect, kMaxAspect));
   shape = {stretch, 1 / stretch};
 }

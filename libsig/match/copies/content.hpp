@@ -13,6 +13,8 @@ struct Box {
   std::uint8_t top = 0;
   std::uint8_t right = kSide;
   std::uint8_t bottom = kSide;
+  /// Whether a frame or a bar was cut off, and not just the margin of a drawing or a page.
+  bool framed = false;
 };
 
 /// What is left of a square picture without its frames, bars and margins of any plain colour.
@@ -24,7 +26,9 @@ struct Frame {
 
   /// The content's sides, in the file's pixels.
   Point pixels;
-  /// The same, scaled to an area of one.
+  /// How many pixels the print was made from.
+  Point samples;
+  /// Its true sides, scaled to an area of one.
   Point shape;
   /// From the content's unit frame to the whole file's.
   Affine to_file;

@@ -51,7 +51,7 @@ CopySignature copy_signature(const Decoded& decoded, const Picture& square) {
   sketch.size = decoded.full_size;
   sketch.content = {box.left, box.top, box.right, box.bottom};
   sketch.colorfulness = colorfulness(square, box);
-  sketch.quality = decoded.quality;
+  sketch.framed = static_cast<std::uint8_t>(box.framed);
   sketch.spots = copies::find_spots(grey, box, copies::Frame(sketch).shape);
 
   signature.keys = keys_of(sketch);
@@ -60,7 +60,7 @@ CopySignature copy_signature(const Decoded& decoded, const Picture& square) {
 }
 
 std::uint64_t copy_signature_version() {
-  return 1;
+  return 2;
 }
 
 }  // namespace sig

@@ -50,8 +50,8 @@ struct CopySketch {
   std::array<std::uint8_t, 4> content{};
   /// The mean distance of the content from grey, in quarters of a level.
   std::uint8_t colorfulness = 0;
-  /// As Decoded::quality.
-  std::uint8_t quality = 0;
+  /// Nonzero if the borders are a frame or bars, and not margins.
+  std::uint8_t framed = 0;
   std::array<std::uint8_t, 2> spare{};
 };
 

@@ -3,42 +3,38 @@
 #include <algorithm>
 
 #include "libsig/match/copies/check.hpp"
-#include "libsig/match/copies/placement.hpp"
+#include "libsig/match/copies/search.hpp"
 
 namespace sig {
 
+CopySignature CopyColumns::at(Row row) const {
+  CopySignature signature{{}, sketches[row], prints[row]};
+  std::ranges::transform(keys, signature.keys.begin(), [&](auto column) { return column[row]; });
+  return signature;
+}
+
 std::optional<CopyVerdict> check_copy(const CopySignature& example, const CopySignature& other) {
-  const auto placement = copies::place({example.sketch, example.print}, other.sketch, other.print);
-  if (!placement) {
+  const auto to_other = copies::place({example.sketch, example.print}, other.sketch, other.print);
+  if (!to_other) {
     return std::nullopt;
   }
-  return copies::check({example.sketch, example.print}, {other.sketch, other.print},
-                       placement->to_other);
+  return copies::check({example.sketch, example.print}, {other.sketch, other.print}, *to_other);
 }
 
 std::vector<Copy> find_copies(const CopyColumns& columns, const CopySignature& example,
                               std::size_t count, const RowSet& among) {
-  const copies::Sought sought(example.sketch, example.print);
-  std::vector<Row> rows;
-  for (const auto& [row, match] : copies::scan_keys(columns.keys, sought.probes, among)) {
-    if ((rows.empty() || rows.back() != row) && weigh_hit(sought, columns.sketches[row], match)) {
-      rows.push_back(row);
-    }
-  }
-
+  // Copies come nearly in order of score. A few more than asked for settle the order at the end.
+  constexpr std::size_t kSpareCopies = 4;
   std::vector<Copy> found;
-  std::optional<copies::Unpacked> unpacked;
-  for (const Row row : rows) {
-    if (const auto placement = place(sought, columns.sketches[row], columns.prints[row])) {
-      if (!unpacked) {
-        unpacked.emplace(example.sketch, example.print);
-      }
-      if (auto verdict = copies::check(*unpacked, {columns.sketches[row], columns.prints[row]},
-                                       placement->to_other)) {
-        found.push_back({row, std::move(*verdict)});
-      }
-    }
-  }
+  const auto keep = [&](Copy copy) {
+    found.push_back(std::move(copy));
+    return found.size() <= kSpareCopies || found.size() - kSpareCopies < count;
+  };
+
+  const copies::Sought sought(example.sketch, example.print);
+  copies::follow_up(copies::scan_keys(columns.keys, sought.probes, among),
+                    {columns, sought, copies::kQueryPatience, [](Row) { return true; }, keep});
+
   std::ranges::stable_sort(found, std::greater{},
                            [](const Copy& copy) { return copy.verdict.score; });
   found.resize(std::min(found.size(), count));

@@ -18,6 +18,8 @@ struct CopyColumns {
   std::array<std::span<const std::uint64_t>, kCopyKeyWords> keys;
   std::span<const CopySketch> sketches;
   std::span<const CopyPrint> prints;
+
+  CopySignature at(Row row) const;
 };
 
 struct CopyVerdict {
@@ -25,6 +27,8 @@ struct CopyVerdict {
   float score = 0;
   /// How the copy differs from the example, a word each: "smaller", "mirrored", "cropped".
   std::vector<std::string> differences;
+  /// Above zero if the copy is better to keep than the example: fuller, sharper, less edited.
+  float merit = 0;
 };
 
 struct Copy {

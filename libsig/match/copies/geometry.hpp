@@ -41,6 +41,9 @@ struct Affine {
 
   float determinant() const { return xx * yy - xy * yx; }
 
+  /// By how much it stretches a step across, and a step down.
+  Point zoom() const { return {Point{xx, yx}.length(), Point{xy, yy}.length()}; }
+
   Affine inverse() const {
     const float scale = 1 / determinant();
     const Affine linear{yy * scale, -xy * scale, 0, -yx * scale, xx * scale, 0};

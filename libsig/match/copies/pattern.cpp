@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 
 #include "libsig/match/copies/cosine.hpp"
 
@@ -51,15 +52,14 @@ std::uint64_t transposed(std::uint64_t bits) {
   return bits ^ unequal ^ unequal << 1;
 }
 
-// More make a key rarer, and likelier to be spoilt by an edit.
-constexpr int kFirmBits = 17;
 // Slopes that differ by less than this share of the pattern's strength may swap in a copy.
-constexpr float kDoubt = 0.08F;
-constexpr float kSlope = 1.0F;
+constexpr float kDoubt = 0.025F;
+// Terms fall with about this power of their frequency. Undoing that lets any of them be firm.
+constexpr float kFalloff = 0.75F;
 
 using Terms = std::array<std::array<float, kBlock>, kBlock>;
 
-/// Indexed by the frequency across, and then down.
+/// Indexed by the frequency down, and then across.
 Terms transform(const Plane& samples) {
   static const Terms by_position = [] {
     Terms table{};
@@ -88,7 +88,57 @@ Terms transform(const Plane& samples) {
   return terms;
 }
 
-std::uint32_t firmest(const std::array<float, kCodeBits>& sizes) {
+// The blob's own width, in samples.
+constexpr float kBlobWidth = 1.0F;
+
+using SignTerms = std::array<float, kSignBits>;
+
+SignTerms sign_terms(const Terms& terms) {
+  static const SignTerms emphasis = [] {
+    SignTerms table{};
+    std::ranges::transform(kSignTerms, table.begin(), [](Term term) {
+      return std::pow(static_cast<float>(term.across * term.across + term.down * term.down),
+                      kFalloff / 2);
+    });
+    return table;
+  }();
+  SignTerms chosen{};
+  for (int bit = 0; bit < kSignBits; ++bit) {
+    chosen[bit] = terms[kSignTerms[bit].down][kSignTerms[bit].across] * emphasis[bit];
+  }
+  return chosen;
+}
+
+float dot(const SignTerms& a, const SignTerms& b) {
+  std::array<float, kBlock> sums{};
+  for (int first = 0; first < kSignBits; first += kBlock) {
+    for (int at = 0; at < kBlock; ++at) {
+      sums[at] += a[first + at] * b[first + at];
+    }
+  }
+  return std::reduce(sums.begin(), sums.end());
+}
+
+/// Takes out the round blob in the middle, which all spots have.
+void remove_blob(SignTerms& terms) {
+  static const SignTerms blob = [] {
+    Plane samples(kBlock, kBlock);
+    for (int y = 0; y < kBlock; ++y) {
+      for (int x = 0; x < kBlock; ++x) {
+        const Point apart = Point{x - 3.5F, y - 3.5F} * (1 / kBlobWidth);
+        samples.row(y)[x] = std::exp(-apart.dot(apart) / 2);
+      }
+    }
+    return sign_terms(transform(samples));
+  }();
+  static const float energy = dot(blob, blob);
+  const float strength = dot(terms, blob) / energy;
+  for (int bit = 0; bit < kSignBits; ++bit) {
+    terms[bit] -= strength * blob[bit];
+  }
+}
+
+std::uint32_t firmest(const std::array<float, kCodeBits>& sizes, int count) {
   std::array<int, kCodeBits> larger{};
   for (const float size : sizes) {
     for (int bit = 0; bit < kCodeBits; ++bit) {
@@ -97,33 +147,32 @@ std::uint32_t firmest(const std::array<float, kCodeBits>& sizes) {
   }
   std::uint32_t firm = 0;
   for (int bit = 0; bit < kCodeBits; ++bit) {
-    firm |= static_cast<std::uint32_t>(larger[bit] < kFirmBits) << bit;
+    firm |= static_cast<std::uint32_t>(larger[bit] < count) << bit;
   }
   return firm;
 }
 
 }  // namespace
 
-Spot describe(const Plane& samples) {
-  const Terms terms = transform(samples);
+Spot describe(const Plane& samples, int firm_bits) {
+  const Terms all = transform(samples);
+  Point slope{all[0][1], all[1][0]};
+  SignTerms terms = sign_terms(all);
+  const float energy = dot(terms, terms);
+  remove_blob(terms);
 
   std::uint64_t signs = 0;
-  std::array<float, kCodeBits> sizes{};
-  float energy = 0;
   for (int bit = 0; bit < kSignBits; ++bit) {
-    const auto [across, down] = kSignTerms[bit];
-    const float term = terms[down][across];
-    signs |= static_cast<std::uint64_t>(term > 0) << bit;
-    energy += term * term;
-    if (bit < kCodeBits) {
-      sizes[bit] = term * term * std::pow(float(across * across + down * down), kSlope);
-    }
+    signs |= static_cast<std::uint64_t>(terms[bit] > 0) << bit;
   }
-  Spot spot{static_cast<std::uint32_t>(signs), firmest(sizes),
+  std::array<float, kCodeBits> sizes{};
+  for (int bit = 0; bit < kCodeBits; ++bit) {
+    sizes[bit] = std::abs(terms[bit]);
+  }
+  Spot spot{static_cast<std::uint32_t>(signs), firmest(sizes, firm_bits),
             static_cast<std::uint16_t>(signs >> kCodeBits)};
 
   // The standard way: the slope runs between right and down-right.
-  Point slope{terms[0][1], terms[1][0]};
   spot = relaid(spot, (slope.x < 0 ? kFlipX : 0) | (slope.y < 0 ? kFlipY : 0) |
                           (std::abs(slope.x) < std::abs(slope.y) ? kTranspose : 0));
   slope = as_affine(spot.orientation)(slope);

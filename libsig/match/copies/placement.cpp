@@ -1,6 +1,7 @@
 #include "libsig/match/copies/placement.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 #include <numeric>
 
@@ -10,8 +11,9 @@ namespace sig::copies {
 namespace {
 
 // Pattern distances: for a key hit to be followed up, and for a pair of spots to have a vote.
-constexpr int kHitDistance = 18;
+constexpr int kHitDistance = 14;
 constexpr int kVoteDistance = 26;
+constexpr int kFewestVotes = 2;
 // Bounds the work on a repeating pattern, where every spot matches every other.
 constexpr std::size_t kMostVotes = 48;
 // How far a picture may seem to stick out on one side of another while it falls short on the other.
@@ -22,7 +24,6 @@ constexpr float kVoteSpread = 0.2F;
 constexpr float kVoteZoomRatio = 1.35F;
 // Unrelated pictures reach about 0.3, and a captioned copy about 0.7.
 constexpr float kLeastRoughMatch = 0.5F;
-constexpr float kLeastVotes = 1;
 
 /// What one pair of spots says: that `from` in the example, laid in `orientation`, is `to` in the
 /// other. Both are in frames of the pictures' true shapes.
@@ -168,23 +169,25 @@ float rough_match(const CopyPrint& wide, const CopyPrint& close, const Affine& t
 
 }  // namespace
 
-std::optional<int> weigh_hit(const Sought& example, const CopySketch& other, SpotMatch hit) {
-  const Spot& probe = example.probes.spots[hit.kind][hit.probe];
-  const Spot& spot = other.spots[hit.kind][hit.slot];
+int weigh_hit(const Sought& example, const CopySketch& other, const KeyHit& hit) {
+  const Spot& probe = example.probes.spots[hit.best.kind][hit.best.probe];
+  const Spot& spot = other.spots[hit.best.kind][hit.best.slot];
   const int distance = pattern_distance(probe, spot);
-  if (distance > kHitDistance || spot.firm == 0 || (probe.size == 0) != (spot.size == 0) ||
-      (spot.size != 0 && !vote_of(probe, example.frame.shape, spot, Frame(other).shape))) {
-    return std::nullopt;
+  const bool holds =
+      distance <= kHitDistance && spot.firm != 0 && (probe.size == 0) == (spot.size == 0) &&
+      (spot.size == 0 || vote_of(probe, example.frame.shape, spot, Frame(other).shape));
+  if (holds) {
+    return hit.evidence + kHitDistance + 1 - distance;
   }
-  return distance;
+  return std::has_single_bit(hit.slots) ? 0 : hit.evidence;
 }
 
-std::optional<Placement> place(const Sought& example, const CopySketch& sketch,
-                               const CopyPrint& print) {
+std::optional<Affine> place(const Sought& example, const CopySketch& sketch,
+                            const CopyPrint& print) {
   std::vector<SpotMatch> matches = match_spots(example.probes, sketch, kVoteDistance);
   std::ranges::stable_sort(matches, {}, &SpotMatch::distance);
 
-  std::optional<Placement> best;
+  std::optional<Affine> best;
   float best_match = kLeastRoughMatch;
   const auto consider = [&](const Affine& to_other) {
     const float match = std::abs(to_other.determinant()) >= 1
@@ -192,20 +195,19 @@ std::optional<Placement> place(const Sought& example, const CopySketch& sketch,
                             : rough_match(print, example.print, to_other.inverse());
     if (match > best_match) {
       best_match = match;
-      best = Placement{to_other};
+      best = to_other;
     }
   };
 
-  const Point shape = Frame(sketch).shape;
+  const Frame frame(sketch);
+  const Point shape = frame.shape;
   std::vector<Vote> votes;
-  float whole_weight = 0;
   for (const SpotMatch& match : matches) {
     const Spot& probe = example.probes.spots[match.kind][match.probe];
     const Spot& spot = sketch.spots[match.kind][match.slot];
     const float weight = 1 - static_cast<float>(match.distance) / (kVoteDistance + 4);
     if (probe.size == 0 && spot.size == 0) {
       consider(as_affine(orientation_between(probe, spot)));
-      whole_weight = std::max(whole_weight, weight);
     } else if (probe.size != 0 && spot.size != 0 && votes.size() < kMostVotes) {
       if (auto vote = vote_of(probe, example.frame.shape, spot, shape)) {
         vote->weight = weight;
@@ -215,17 +217,13 @@ std::optional<Placement> place(const Sought& example, const CopySketch& sketch,
   }
 
   votes = consensus(votes);
-  if (votes.size() >= kLeastVotes) {
+  if (std::ssize(votes) >= kFewestVotes) {
+    // Where borders were found differently, the files themselves may still coincide.
+    if (sketch.content != example.sketch.content) {
+      consider(frame.to_file.inverse() * as_affine(votes[0].orientation) * example.frame.to_file);
+    }
     consider(Affine::scaling(shape).inverse() * fit(votes) * as_affine(votes[0].orientation) *
              Affine::scaling(example.frame.shape));
-  }
-  if (best) {
-    // A perfect rough match counts as much as this many perfect spots.
-    constexpr float kRoughWeight = 20;
-    best->support = kRoughWeight * best_match + whole_weight;
-    for (const Vote& vote : votes) {
-      best->support += vote.weight;
-    }
   }
   return best;
 }

@@ -7,14 +7,6 @@
 
 namespace sig::copies {
 
-/// A guess, good to a few hundredths, at how one picture lies on another.
-struct Placement {
-  /// From the example's unit frame to the other's.
-  Affine to_other;
-  /// Higher when more spots and the block means bear it out.
-  float support = 0;
-};
-
 /// A picture whose copies are sought, with what every comparison needs worked out once.
 struct Sought {
   Sought(const CopySketch& its_sketch, const CopyPrint& its_print)
@@ -26,12 +18,12 @@ struct Sought {
   Probes probes;
 };
 
-/// How unlike a key hit's spots are, unless they are too unlike, or too far from where a copy would
-/// have them. Reads one spot of `other`, and its size.
-std::optional<int> weigh_hit(const Sought& example, const CopySketch& other, SpotMatch hit);
+/// The evidence for a key hit once its best spot has been read in full, or zero if that refutes it.
+int weigh_hit(const Sought& example, const CopySketch& other, const KeyHit& hit);
 
-/// The placement that most spots agree on, if the pictures roughly match there.
-std::optional<Placement> place(const Sought& example, const CopySketch& sketch,
-                               const CopyPrint& print);
+/// The map from the example's unit frame to the other's that most spots agree on, if the pictures
+/// roughly match under it. It is good to a few hundredths.
+std::optional<Affine> place(const Sought& example, const CopySketch& sketch,
+                            const CopyPrint& print);
 
 }  // namespace sig::copies

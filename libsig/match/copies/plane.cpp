@@ -1,8 +1,10 @@
 #include "libsig/match/copies/plane.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 #include <cstring>
+#include <memory_resource>
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "libsig/match/copies/plane.cpp"
@@ -55,15 +57,47 @@ HWY_INLINE void mix(const float* const* lines, const float* weights, int taps, i
   }
 }
 
+/// Sets `kStep` lines of `to`, four values each, from four lines of `from`.
+HWY_INLINE void transpose(const float* from, int from_stride, float* to, int to_stride) {
+#if HWY_TARGET == HWY_SCALAR
+  for (int line = 0; line < 4; ++line) {
+    to[line] = from[line * from_stride];
+  }
+  static_cast<void>(to_stride);
+#else
+  const hn::Repartition<double, Floats> pairs;
+  const hn::Full128<float> four;
+  const Vector lines[4] = {load(from), load(from + from_stride), load(from + 2 * from_stride),
+                           load(from + 3 * from_stride)};
+  const auto put = [&](auto column, int at) HWY_ATTR {
+    const Vector values = hn::BitCast(kFloats, column);
+#if HWY_MAX_BYTES > 16
+    hn::StoreU(hn::LowerHalf(four, values), four, to + at * to_stride);
+    hn::StoreU(hn::UpperHalf(four, values), four, to + (at + 4) * to_stride);
+#else
+    hn::StoreU(values, four, to + at * to_stride);
+#endif
+  };
+  const auto put_two = [&](Vector first, Vector second, int at) HWY_ATTR {
+    put(hn::InterleaveLower(pairs, hn::BitCast(pairs, first), hn::BitCast(pairs, second)), at);
+    put(hn::InterleaveUpper(pairs, hn::BitCast(pairs, first), hn::BitCast(pairs, second)), at + 1);
+  };
+  put_two(hn::InterleaveLower(kFloats, lines[0], lines[1]),
+          hn::InterleaveLower(kFloats, lines[2], lines[3]), 0);
+  put_two(hn::InterleaveUpper(kFloats, lines[0], lines[1]),
+          hn::InterleaveUpper(kFloats, lines[2], lines[3]), 2);
+#endif
+}
+
 /// Filters down the columns, and gives the result transposed.
 Plane filter_and_transpose(const Plane& plane, const LineFilter& filter) {
   const int count = static_cast<int>(filter.first.size());
-  Plane result(count, plane.width());
-  Plane strip(plane.width(), 4);
+  Plane result(count, plane.stride());
+  Plane strip(plane.width(), Plane::kLanes);
   std::vector<const float*> lines(filter.taps);
 
-  for (int top = 0; top < result.stride(); top += 4) {
-    for (int part = 0; part < 4; ++part) {
+  for (int top = 0; top < count; top += Plane::kLanes) {
+    for (int part = 0; part < Plane::kLanes; ++part) {
       const int line = std::min(top + part, count - 1);
       for (int tap = 0; tap < filter.taps; ++tap) {
         const int source = filter.first[line] + tap * filter.step;
@@ -74,33 +108,44 @@ Plane filter_and_transpose(const Plane& plane, const LineFilter& filter) {
     }
 
     const float* from = strip.row(0);
-    const int pitch = strip.stride();
     float* to = result.row(0) + top;
-    const int stride = result.stride();
-    for (int x = 0, width = plane.width(); x < width; x += kStep) {
-      HWY_ALIGN float columns[4 * kStep];
-      hn::StoreInterleaved4(load(from + x), load(from + pitch + x), load(from + 2 * pitch + x),
-                            load(from + 3 * pitch + x), kFloats, columns);
-      for (int lane = 0; lane < kStep && x + lane < width; ++lane) {
-        std::memcpy(to + (x + lane) * stride, columns + 4 * lane, 4 * sizeof(float));
+    const int from_stride = strip.stride();
+    const int to_stride = result.stride();
+    for (int x = 0; x < from_stride; x += kStep) {
+      for (int part = 0; part < Plane::kLanes; part += 4) {
+        transpose(from + part * from_stride + x, from_stride, to + x * to_stride + part, to_stride);
       }
     }
   }
+  result.keep_rows(plane.width());
   return result;
 }
 
 Plane luma(const Picture& picture) {
-  const int width = static_cast<int>(picture.size.width);
-  Plane result(width, static_cast<int>(picture.size.height));
-  for (int y = 0; y < result.height(); ++y) {
-    const std::uint8_t* HWY_RESTRICT from = picture.rgb.data() + 3 * y * width;
-    float* HWY_RESTRICT to = result.row(y);
-    for (int x = 0; x < width; ++x) {
-      // Rec. 601, as in JPEG and in most conversions to grey.
-      const std::uint16_t sum = 77 * from[3 * x] + 150 * from[3 * x + 1] + 29 * from[3 * x + 2];
-      to[x] = static_cast<float>(sum) / 256;
+  const hn::CappedTag<std::uint8_t, 16> bytes;
+  const hn::Rebind<std::uint8_t, Floats> few_bytes;
+  const hn::RebindToSigned<Floats> integers;
+  constexpr int kPixels = kSide * kSide;
+  constexpr int kAtOnce = hn::MaxLanes(bytes);
+  Plane result(kSide, kSide);
+  float* to = result.row(0);
+
+  for (int first = 0; first < kPixels; first += kAtOnce) {
+    hn::Vec<decltype(bytes)> colors[3];
+    hn::LoadInterleaved3(bytes, picture.rgb.data() + 3 * first, colors[0], colors[1], colors[2]);
+    HWY_ALIGN std::uint8_t channels[3][kAtOnce];
+    for (int channel = 0; channel < 3; ++channel) {
+      hn::Store(colors[channel], bytes, channels[channel]);
     }
-    std::fill(to + width, to + result.stride(), 0.0F);
+    for (int at = 0; at < kAtOnce; at += kStep) {
+      const auto level = [&](int channel) HWY_ATTR {
+        return hn::ConvertTo(kFloats,
+                             hn::PromoteTo(integers, hn::LoadU(few_bytes, channels[channel] + at)));
+      };
+      // Rec. 601, as in JPEG and in most conversions to grey.
+      store(level(0) * all(0.299F) + level(1) * all(0.587F) + level(2) * all(0.114F),
+            to + first + at);
+    }
   }
   return result;
 }
@@ -109,15 +154,16 @@ constexpr int kMaxRadius = 8;
 
 struct Gaussian {
   int radius = 0;
-  std::array<float, 2 * kMaxRadius + 1> weights{};
+  /// From the middle outwards.
+  std::array<float, kMaxRadius + 1> weights{};
 };
 
 Gaussian gaussian(float sigma) {
   Gaussian kernel{std::min(kMaxRadius, static_cast<int>(2.5F * sigma + 0.5F))};
-  float total = kernel.weights[kernel.radius] = 1;
+  float total = kernel.weights[0] = 1;
   for (int offset = 1; offset <= kernel.radius; ++offset) {
     const float weight = std::exp(-0.5F * offset * offset / (sigma * sigma));
-    kernel.weights[kernel.radius - offset] = kernel.weights[kernel.radius + offset] = weight;
+    kernel.weights[offset] = weight;
     total += 2 * weight;
   }
   for (float& weight : kernel.weights) {
@@ -126,37 +172,65 @@ Gaussian gaussian(float sigma) {
   return kernel;
 }
 
-Plane blur(const Plane& plane, float across, float down) {
+/// Blurs `count` values along a direction in which neighbours are `step` apart. With the radius
+/// known, the weights stay in registers.
+template <int kRadius>
+void smooth(const Gaussian& kernel, const float* from, int step, int count, float* to) {
+  Vector weights[kRadius + 1];
+  for (int offset = 0; offset <= kRadius; ++offset) {
+    weights[offset] = all(kernel.weights[offset]);
+  }
+  for (int at = 0; at < count; at += kStep) {
+    Vector sum = weights[0] * load(from + at);
+    for (int offset = 1; offset <= kRadius; ++offset) {
+      const Vector pair = load(from + at - offset * step) + load(from + at + offset * step);
+      sum = hn::MulAdd(weights[offset], pair, sum);
+    }
+    store(sum, to + at);
+  }
+}
+
+using Smoother = void (*)(const Gaussian&, const float*, int, int, float*);
+constexpr std::array<Smoother, kMaxRadius + 1> kSmoothers{smooth<2>, smooth<2>, smooth<2>,
+                                                          smooth<3>, smooth<4>, smooth<5>,
+                                                          smooth<8>, smooth<8>, smooth<8>};
+
+Plane blur(const Plane& plane, Point sigma) {
   const int width = plane.width();
   const int height = plane.height();
   const int stride = plane.stride();
-  std::array<const float*, 2 * kMaxRadius + 1> lines{};
 
-  Plane padded(stride + 2 * kMaxRadius, height);
-  Gaussian kernel = gaussian(down);
-  for (int y = 0; y < height; ++y) {
-    for (int tap = 0; tap <= 2 * kernel.radius; ++tap) {
-      lines[tap] = plane.row(std::clamp(y + tap - kernel.radius, 0, height - 1));
+  // First across, into a plane with room to repeat its first and last rows.
+  Plane tall(width, height + 2 * kMaxRadius);
+  const Gaussian across = gaussian(sigma.x);
+  // Two lines take turns, since a load that straddles two recent stores would wait for them.
+  Plane lines(stride + 2 * kMaxRadius, 2);
+  for (int y = 0; y <= height; ++y) {
+    if (y < height) {
+      const float* from = plane.row(y);
+      float* line = lines.row(y % 2) + kMaxRadius;
+      for (int x = 0; x < stride; x += kStep) {
+        store(load(from + x), line + x);
+      }
+      for (int x = 0; x < kMaxRadius; x += kStep) {
+        store(all(from[0]), line - kMaxRadius + x);
+        store(all(from[width - 1]), line + width + x);
+        store(all(from[width - 1]), line + stride + x);
+      }
     }
-    float* row = padded.row(y) + kMaxRadius;
-    mix(lines.data(), kernel.weights.data(), 2 * kernel.radius + 1, stride, row);
-    const Vector left = all(row[0]);
-    const Vector right = all(row[width - 1]);
-    for (int x = 0; x < kMaxRadius; x += kStep) {
-      store(left, row - kMaxRadius + x);
-      store(right, row + width + x);
-      store(right, row + stride + x);
+    if (y > 0) {
+      kSmoothers[across.radius](across, lines.row((y - 1) % 2) + kMaxRadius, 1, stride,
+                                tall.row(y - 1 + kMaxRadius));
     }
+  }
+  for (int y = 0; y < kMaxRadius; ++y) {
+    std::copy_n(tall.row(kMaxRadius), stride, tall.row(y));
+    std::copy_n(tall.row(kMaxRadius + height - 1), stride, tall.row(kMaxRadius + height + y));
   }
 
   Plane result(width, height);
-  kernel = gaussian(across);
-  for (int y = 0; y < height; ++y) {
-    for (int tap = 0; tap <= 2 * kernel.radius; ++tap) {
-      lines[tap] = padded.row(y) + kMaxRadius + tap - kernel.radius;
-    }
-    mix(lines.data(), kernel.weights.data(), 2 * kernel.radius + 1, stride, result.row(y));
-  }
+  const Gaussian down = gaussian(sigma.y);
+  kSmoothers[down.radius](down, tall.row(kMaxRadius), stride, result.extent(), result.row(0));
   return result;
 }
 
@@ -197,22 +271,27 @@ Plane blobness(const Plane& plane, float gain) {
 }
 
 std::vector<Pixel> peaks(const Plane& plane, float floor) {
+  constexpr int kRun = 64;
   std::vector<Pixel> found;
   found.reserve(plane.extent() / 16);
   const int stride = plane.stride();
+  const int width = plane.width();
   for (int y = 2; y + 2 < plane.height(); ++y) {
-    for (int x = 0; x < stride; x += kStep) {
-      const float* middle = plane.row(y) + x;
-      Vector rival = hn::Max(all(floor), hn::Max(load(middle - 1), load(middle + 1)));
-      for (const float* other : {middle - stride, middle + stride}) {
-        rival = hn::Max(hn::Max(rival, load(other)), hn::Max(load(other - 1), load(other + 1)));
+    for (int first = 0; first < stride; first += kRun) {
+      std::uint64_t highest = 0;
+      for (int x = 0; x < std::min(kRun, stride - first); x += kStep) {
+        const float* middle = plane.row(y) + first + x;
+        Vector rival = hn::Max(all(floor), hn::Max(load(middle - 1), load(middle + 1)));
+        rival = hn::Max(rival, hn::Max(load(middle - stride), load(middle + stride)));
+        rival = hn::Max(rival, hn::Max(load(middle - stride - 1), load(middle - stride + 1)));
+        rival = hn::Max(rival, hn::Max(load(middle + stride - 1), load(middle + stride + 1)));
+        std::uint8_t bits[8];
+        hn::StoreMaskBits(kFloats, load(middle) > rival, bits);
+        highest |= std::uint64_t{bits[0]} << x;
       }
-      std::uint8_t bits[8];
-      hn::StoreMaskBits(kFloats, load(middle) > rival, bits);
-      for (unsigned lanes = bits[0]; lanes != 0; lanes &= lanes - 1) {
-        const int column = x + static_cast<int>(hwy::Num0BitsBelowLS1Bit_Nonzero32(lanes));
-        if (column >= 2 && column + 2 < plane.width()) {
-          found.push_back({column, y});
+      for (; highest != 0; highest &= highest - 1) {
+        if (const int x = first + std::countr_zero(highest); x >= 2 && x + 2 < width) {
+          found.push_back({x, y});
         }
       }
     }
@@ -220,8 +299,8 @@ std::vector<Pixel> peaks(const Plane& plane, float floor) {
   return found;
 }
 
-Plane relief(const Plane& plane, float radius, float noise) {
-  Plane detail = HWY_NAMESPACE::blur(plane, radius, radius);
+Plane relief(const Plane& plane, Point radius, float noise) {
+  Plane detail = HWY_NAMESPACE::blur(plane, radius);
   Plane energy(plane.width(), plane.height());
   for (int at = 0; at < plane.extent(); at += kStep) {
     const Vector difference = load(plane.row(0) + at) - load(detail.row(0) + at);
@@ -229,7 +308,7 @@ Plane relief(const Plane& plane, float radius, float noise) {
     store(difference * difference, energy.row(0) + at);
   }
 
-  energy = HWY_NAMESPACE::blur(energy, radius, radius);
+  energy = HWY_NAMESPACE::blur(energy, radius);
   for (int at = 0; at < plane.extent(); at += kStep) {
     const Vector strength = hn::Sqrt(load(energy.row(0) + at) + all(noise * noise));
     store(load(detail.row(0) + at) / strength, detail.row(0) + at);
@@ -237,7 +316,7 @@ Plane relief(const Plane& plane, float radius, float noise) {
   return detail;
 }
 
-Plane warp(const Plane& source, const Affine& to_source, int width, int height, Edge edge) {
+Plane warp(const Plane& source, const Affine& to_source, int width, int height, Point reach) {
   const hn::RebindToSigned<Floats> integers;
   Plane result(width, height);
   const float* values = source.row(0);
@@ -245,7 +324,6 @@ Plane warp(const Plane& source, const Affine& to_source, int width, int height, 
   // Just short of the last pixel, whose neighbour does not exist.
   const Vector last_x = all(static_cast<float>(source.width()) - 1.001F);
   const Vector last_y = all(static_cast<float>(source.height()) - 1.001F);
-  const Vector reach = all(edge == Edge::kMark ? 0.25F : HUGE_VALF);
 
   for (int row = 0; row < height; ++row) {
     const Point start = to_source({0, static_cast<float>(row)});
@@ -276,7 +354,8 @@ Plane warp(const Plane& source, const Affine& to_source, int width, int height, 
       }
 
       const Vector value = hn::MulAdd(lines[1] - lines[0], y - top, lines[0]);
-      const auto inside = hn::Max(hn::Abs(wanted_x - x), hn::Abs(wanted_y - y)) < reach;
+      const auto inside = hn::And(hn::Max(hn::Neg(wanted_x), wanted_x - last_x) < all(reach.x),
+                                  hn::Max(hn::Neg(wanted_y), wanted_y - last_y) < all(reach.y));
       store(hn::IfThenElse(inside, value, all(kOutside)), result.row(row) + column);
     }
   }
@@ -348,11 +427,27 @@ HWY_EXPORT(relief);
 HWY_EXPORT(warp);
 HWY_EXPORT(motion_equations);
 
+namespace {
+
+constexpr std::size_t kPlaneAlignment = Plane::kLanes * sizeof(float);
+
+// malloc would give this memory back to the kernel after each picture, and fault it in again for
+// the next, which doubles the time.
+std::pmr::memory_resource& plane_pool() {
+  thread_local std::pmr::unsynchronized_pool_resource pool({4, std::size_t{128} << 10});
+  return pool;
+}
+
+}  // namespace
+
+void Plane::Release::operator()(float* values) const {
+  plane_pool().deallocate(values, bytes, kPlaneAlignment);
+}
+
 Plane::Plane(int width, int height)
-    : width_(width),
-      height_(height),
-      stride_((width + kLanes - 1) / kLanes * kLanes),
-      values_(std::make_unique_for_overwrite<float[]>(extent() + 2 * kLanes)) {
+    : width_(width), height_(height), stride_((width + kLanes - 1) / kLanes * kLanes) {
+  const std::size_t bytes = std::bit_ceil((extent() + 2 * kLanes) * sizeof(float));
+  values_ = {static_cast<float*>(plane_pool().allocate(bytes, kPlaneAlignment)), Release{bytes}};
   std::fill_n(values_.get(), kLanes, 0.0F);
   std::fill_n(row(height), kLanes, 0.0F);
 }
@@ -374,7 +469,7 @@ LineFilter resizing(int begin, int end, int count) {
       total += weights[tap];
     }
     for (int tap = 0; tap < filter.taps; ++tap) {
-      weights[tap] /= total;
+      weights[tap] *= 1 / total;
     }
   }
   return filter;
@@ -389,8 +484,8 @@ Plane filter(const Plane& plane, const LineFilter& across, const LineFilter& dow
   return pass(pass(plane, down), across);
 }
 
-Plane blur(const Plane& plane, float across, float down) {
-  return HWY_DYNAMIC_DISPATCH(blur)(plane, across, down);
+Plane blur(const Plane& plane, Point sigma) {
+  return HWY_DYNAMIC_DISPATCH(blur)(plane, sigma);
 }
 
 Plane halve(const Plane& plane) {
@@ -405,12 +500,12 @@ std::vector<Pixel> peaks(const Plane& plane, float floor) {
   return HWY_DYNAMIC_DISPATCH(peaks)(plane, floor);
 }
 
-Plane relief(const Plane& plane, float radius, float noise) {
+Plane relief(const Plane& plane, Point radius, float noise) {
   return HWY_DYNAMIC_DISPATCH(relief)(plane, radius, noise);
 }
 
-Plane warp(const Plane& source, const Affine& to_source, int width, int height, Edge edge) {
-  return HWY_DYNAMIC_DISPATCH(warp)(source, to_source, width, height, edge);
+Plane warp(const Plane& source, const Affine& to_source, int width, int height, Point reach) {
+  return HWY_DYNAMIC_DISPATCH(warp)(source, to_source, width, height, reach);
 }
 
 MotionEquations motion_equations(const Plane& fixed, const Plane& moving, float outlier) {

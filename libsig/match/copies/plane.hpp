@@ -12,6 +12,7 @@ namespace sig::copies {
 
 /// A small grey picture of floats. Rows are padded to whole vectors, and a vector may be read
 /// just before the first row and after the last. Whoever makes one fills the padding too.
+/// Its memory comes from a pool of the thread that made it, which must also destroy it.
 class Plane {
  public:
   static constexpr int kLanes = 8;
@@ -26,14 +27,22 @@ class Plane {
   /// How many values there are, padding included.
   int extent() const { return stride_ * height_; }
 
+  /// Drops the rows from `height` on.
+  void keep_rows(int height) { height_ = height; }
+
   float* row(int y) { return values_.get() + kLanes + y * stride_; }
   const float* row(int y) const { return values_.get() + kLanes + y * stride_; }
 
  private:
+  struct Release {
+    std::size_t bytes;
+    void operator()(float* values) const;
+  };
+
   int width_ = 0;
   int height_ = 0;
   int stride_ = 0;
-  std::unique_ptr<float[]> values_;
+  std::unique_ptr<float[], Release> values_;
 };
 
 /// Makes each line of a result from `taps` lines of the source, `step` apart. Lines past the
@@ -50,13 +59,13 @@ struct LineFilter {
 /// Shrinks or enlarges the lines from `begin` up to `end` to `count` lines.
 LineFilter resizing(int begin, int end, int count);
 
-/// From 0 to 255.
+/// From 0 to 255. `picture` is kSide by kSide.
 Plane luma(const Picture& picture);
 
 Plane filter(const Plane& plane, const LineFilter& across, const LineFilter& down);
 
 /// A Gaussian blur, in pixels.
-Plane blur(const Plane& plane, float across, float down);
+Plane blur(const Plane& plane, Point sigma);
 
 /// Each pixel is the mean of four.
 Plane halve(const Plane& plane);
@@ -75,15 +84,14 @@ std::vector<Pixel> peaks(const Plane& plane, float floor);
 
 /// Detail finer than `radius`, divided by its own local strength plus `noise`: what stays of a
 /// picture when its exposure and contrast change.
-Plane relief(const Plane& plane, float radius, float noise);
+Plane relief(const Plane& plane, Point radius, float noise);
 
 /// What warp() gives where the source has nothing.
 inline constexpr float kOutside = -1e4F;
 
-enum class Edge { kRepeat, kMark };
-
-/// Pixel p of the result is the source at `to_source(p)`, interpolated. Both are in pixels.
-Plane warp(const Plane& source, const Affine& to_source, int width, int height, Edge edge);
+/// Pixel p of the result is the source at `to_source(p)`, interpolated, or kOutside if that is
+/// further than `reach` beyond the source's outermost pixels. A negative reach leaves a margin.
+Plane warp(const Plane& source, const Affine& to_source, int width, int height, Point reach);
 
 /// The least-squares problem for a small affine motion, in the order of Affine's members.
 struct MotionEquations {

@@ -2,12 +2,14 @@
 
 #include <algorithm>
 #include <bit>
+#include <cstring>
 #include <utility>
 
 #include "libsig/match/copies/pattern.hpp"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "libsig/match/copies/probes.cpp"
+#include <hwy/cache_control.h>
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
 
@@ -20,6 +22,10 @@ constexpr std::size_t kCodeBytes = sizeof(Spot::code);
 constexpr std::size_t kBatches = Probes::kScanned / Probes::kBatch;
 constexpr std::size_t kBlockRows = RowSet::kWordBits;
 constexpr std::size_t kBlockBytes = kBlockRows * kKeyedSpots;
+// The processor's own prefetching stops at each page, and follows eight columns poorly.
+constexpr std::size_t kPrefetchBytes = 1024;
+// How many of a code's other bits are wrong by chance.
+constexpr int kChanceWrong = 8;
 
 /// For each four bits of a code and each value of them, a bit for every probe of a batch that the
 /// value suits. A code hits the probes whose bit is set in all eight of its look-ups, so one byte
@@ -42,98 +48,138 @@ Tables tables_for(const Probes& probes, std::size_t kind) {
   return tables;
 }
 
-/// The key words of one kind of spot, from some row on.
-using Planes = std::array<const std::uint8_t*, kCodeBytes>;
+/// The keys of 64 rows, for one kind of spot, and what hits them.
+struct Block {
+  std::array<const std::uint8_t*, kCodeBytes> planes{};
+  /// For each batch, a byte for each spot: the probes that it suits.
+  HWY_ALIGN std::uint8_t suited[kBatches][kBlockBytes];
+};
 
-/// Adds the hits of the spot at byte `at` of the planes.
-HWY_INLINE void try_spot(const Planes& planes, const Tables& tables, std::size_t at, KeyHit hit,
-                         std::vector<KeyHit>& hits) {
-  hit.row += at / kKeyedSpots;
-  hit.match.slot = at % kKeyedSpots;
-  for (std::size_t batch = 0; batch < kBatches; ++batch) {
-    unsigned suited = 0xFF;
-    for (std::size_t byte = 0; byte < kCodeBytes; ++byte) {
-      const std::uint8_t value = planes[byte][at];
-      suited &= tables[batch][2 * byte][value & 15] & tables[batch][2 * byte + 1][value >> 4];
-    }
-    for (; suited != 0; suited &= suited - 1) {
-      hit.match.probe = batch * Probes::kBatch + std::countr_zero(suited);
-      hits.push_back(hit);
+/// Fills in one row.
+HWY_INLINE bool try_row(Block& block, const Tables& tables, std::size_t row) {
+  unsigned any = 0;
+  for (std::size_t at = row * kKeyedSpots; at < (row + 1) * kKeyedSpots; ++at) {
+    for (std::size_t batch = 0; batch < kBatches; ++batch) {
+      unsigned suited = 0xFF;
+      for (std::size_t byte = 0; byte < kCodeBytes; ++byte) {
+        const std::uint8_t value = block.planes[byte][at];
+        suited &= tables[batch][2 * byte][value & 15] & tables[batch][2 * byte + 1][value >> 4];
+      }
+      any |= block.suited[batch][at] = suited;
     }
   }
+  return any != 0;
 }
 
-/// A bit for each of 64 rows, set if one of its spots may hit.
-HWY_INLINE std::uint64_t sift([[maybe_unused]] const Planes& planes,
-                              [[maybe_unused]] const Tables& tables) {
-#if HWY_TARGET == HWY_SCALAR
-  return ~std::uint64_t{0};
-#else
-  const hn::ScalableTag<std::uint8_t> bytes;
-  const hn::Repartition<std::uint64_t, decltype(bytes)> words;
-  const hn::Repartition<std::uint16_t, decltype(bytes)> pairs;
-  const auto low_bits = hn::Set(bytes, 15);
+/// Fills in at least `rows`, and gives those of them that were hit.
+HWY_INLINE std::uint64_t try_rows(Block& block, const Tables& tables, std::uint64_t rows,
+                                  [[maybe_unused]] bool is_whole) {
   std::uint64_t missed = 0;
+#if HWY_TARGET != HWY_SCALAR
+  if (is_whole && !std::has_single_bit(rows)) {
+    const hn::ScalableTag<std::uint8_t> bytes;
+    const hn::Repartition<std::uint64_t, decltype(bytes)> words;
+    const hn::Repartition<std::uint16_t, decltype(bytes)> pairs;
+    const auto low_bits = hn::Set(bytes, 15);
+    const auto planes = block.planes;
 
-  for (std::size_t at = 0; at < kBlockBytes; at += hn::Lanes(bytes)) {
-    hn::Vec<decltype(bytes)> suited[kBatches];
-    std::fill_n(suited, kBatches, hn::Set(bytes, 0xFF));
-    for (std::size_t byte = 0; byte < kCodeBytes; ++byte) {
-      const auto values = hn::LoadU(bytes, planes[byte] + at);
-      const auto low = values & low_bits;
-      const auto high =
-          hn::BitCast(bytes, hn::ShiftRight<4>(hn::BitCast(pairs, values))) & low_bits;
+    for (std::size_t at = 0; at < kBlockBytes; at += hn::Lanes(bytes)) {
+      hn::Vec<decltype(bytes)> suited[kBatches];
+      std::fill_n(suited, kBatches, hn::Set(bytes, 0xFF));
+      for (std::size_t byte = 0; byte < kCodeBytes; ++byte) {
+        const auto values = hn::LoadU(bytes, planes[byte] + at);
+        hwy::Prefetch(planes[byte] + at + kPrefetchBytes);
+        const auto low = values & low_bits;
+        const auto high =
+            hn::BitCast(bytes, hn::ShiftRight<4>(hn::BitCast(pairs, values))) & low_bits;
+        for (std::size_t batch = 0; batch < kBatches; ++batch) {
+          suited[batch] &=
+              hn::TableLookupBytes(hn::LoadDup128(bytes, tables[batch][2 * byte].data()), low) &
+              hn::TableLookupBytes(hn::LoadDup128(bytes, tables[batch][2 * byte + 1].data()), high);
+        }
+      }
+
+      auto any = hn::Zero(bytes);
       for (std::size_t batch = 0; batch < kBatches; ++batch) {
-        suited[batch] &=
-            hn::TableLookupBytes(hn::LoadDup128(bytes, tables[batch][2 * byte].data()), low) &
-            hn::TableLookupBytes(hn::LoadDup128(bytes, tables[batch][2 * byte + 1].data()), high);
+        hn::Store(suited[batch], bytes, block.suited[batch] + at);
+        any |= suited[batch];
+      }
+      std::uint8_t bits[8];
+      hn::StoreMaskBits(words, hn::BitCast(words, any) == hn::Zero(words), bits);
+      missed |= std::uint64_t{bits[0]} << at / kKeyedSpots;
+    }
+    return rows & ~missed;
+  }
+#endif
+  for (std::uint64_t left = rows; left != 0; left &= left - 1) {
+    const int row = std::countr_zero(left);
+    missed |= std::uint64_t{!try_row(block, tables, row)} << row;
+  }
+  return rows & ~missed;
+}
+
+/// Adds what the spots of one kind say for a row that was hit.
+HWY_INLINE void add_evidence(const Block& block, const Probes& probes, std::uint8_t kind,
+                             std::size_t row, KeyHit& hit) {
+  for (std::size_t batch = 0; batch < kBatches; ++batch) {
+    std::uint64_t pairs = 0;
+    std::memcpy(&pairs, block.suited[batch] + row * kKeyedSpots, sizeof pairs);
+    for (; pairs != 0; pairs &= pairs - 1) {
+      const std::uint8_t slot = std::countr_zero(pairs) / Probes::kBatch;
+      const std::uint8_t probe = batch * Probes::kBatch + std::countr_zero(pairs) % Probes::kBatch;
+      std::uint32_t code = 0;
+      for (std::size_t byte = 0; byte < kCodeBytes; ++byte) {
+        code |= std::uint32_t{block.planes[byte][row * kKeyedSpots + slot]} << 8 * byte;
+      }
+
+      const std::uint8_t wrong = std::popcount(code ^ probes.spots[kind][probe].code);
+      const std::uint16_t bit = 1U << (kind * kKeyedSpots + slot);
+      if (wrong < kChanceWrong) {
+        hit.best = hit.slots == 0 || wrong < hit.best.distance ? SpotMatch{kind, probe, slot, wrong}
+                                                               : hit.best;
+        hit.evidence += (hit.slots & bit) == 0 ? kChanceWrong - wrong : 0;
+        hit.slots |= bit;
       }
     }
-    for (std::size_t batch = 1; batch < kBatches; ++batch) {
-      suited[0] |= suited[batch];
-    }
-    std::uint8_t bits[8];
-    hn::StoreMaskBits(words, hn::BitCast(words, suited[0]) == hn::Zero(words), bits);
-    missed |= std::uint64_t{bits[0]} << at / kKeyedSpots;
   }
-  return ~missed;
-#endif
 }
 
 std::vector<KeyHit> scan_keys(const KeyColumns& keys, const Probes& probes, const RowSet& among,
                               Row first) {
-  // With fewer rows than this in a block, it is quicker to try each on its own.
-  constexpr int kWorthSifting = 3;
   static_assert(std::endian::native == std::endian::little);
   const std::array<Tables, kSpotKinds> tables{tables_for(probes, 0), tables_for(probes, 1)};
+  std::array<Block, kSpotKinds> blocks;
   std::vector<KeyHit> hits;
 
   std::uint64_t wanted = ~std::uint64_t{0} << first % kBlockRows;
-  for (std::size_t block = first / kBlockRows; block < among.words().size(); ++block) {
-    const std::uint64_t members = among.words()[block] & std::exchange(wanted, ~std::uint64_t{0});
+  for (std::size_t word = first / kBlockRows; word < among.words().size(); ++word) {
+    const std::uint64_t members = among.words()[word] & std::exchange(wanted, ~std::uint64_t{0});
     if (members == 0) {
       continue;
     }
-    const Row start = block * kBlockRows;
-    const bool sifts =
-        std::popcount(members) >= kWorthSifting && start + kBlockRows <= among.rows();
 
-    std::array<Planes, kSpotKinds> planes{};
-    std::array<std::uint64_t, kSpotKinds> rows{members, members};
+    const Row start = word * kBlockRows;
+    std::array<std::uint64_t, kSpotKinds> rows{};
     for (std::size_t kind = 0; kind < kSpotKinds; ++kind) {
       for (std::size_t byte = 0; byte < kCodeBytes; ++byte) {
-        planes[kind][byte] =
+        blocks[kind].planes[byte] =
             reinterpret_cast<const std::uint8_t*>(keys[kind * kCodeBytes + byte].data() + start);
       }
-      rows[kind] &= sifts ? sift(planes[kind], tables[kind]) : members;
+      rows[kind] =
+          try_rows(blocks[kind], tables[kind], members, start + kBlockRows <= keys[0].size());
     }
 
     for (std::uint64_t left = rows[0] | rows[1]; left != 0; left &= left - 1) {
-      const std::size_t row = std::countr_zero(left);
+      const unsigned row = std::countr_zero(left);
+      KeyHit hit;
+      hit.row = start + row;
       for (std::uint8_t kind = 0; kind < kSpotKinds; ++kind) {
-        for (std::size_t slot = 0; slot < kKeyedSpots && (rows[kind] >> row & 1) != 0; ++slot) {
-          try_spot(planes[kind], tables[kind], row * kKeyedSpots + slot, {start, {kind}}, hits);
+        if ((rows[kind] >> row & 1) != 0) {
+          add_evidence(blocks[kind], probes, kind, row, hit);
         }
+      }
+      if (hit.slots != 0) {
+        hits.push_back(hit);
       }
     }
   }
@@ -181,13 +227,15 @@ HWY_EXPORT(match_spots);
 Probes::Probes(const CopySketch& sketch) {
   // No spot that akin makes has so few. One that did would hit a large share of all rows.
   constexpr int kFewestFirmBits = 12;
+  // A pattern with no slope may lie any way, and would take up half of the scanned probes.
+  constexpr int kMostWays = 2;
   for (std::size_t kind = 0; kind < kSpotKinds; ++kind) {
     for (const Spot& spot : sketch.spots[kind]) {
-      if (std::popcount(spot.firm) < kFewestFirmBits) {
-        continue;
-      }
-      for (unsigned ways = spot.doubts | 1U; ways != 0 && counts[kind] < kMost; ways &= ways - 1) {
+      unsigned ways = std::popcount(spot.firm) < kFewestFirmBits ? 0 : spot.doubts | 1U;
+      for (int left = spot.size == 0 ? kOrientations : kMostWays;
+           left > 0 && ways != 0 && counts[kind] < kMost; --left) {
         spots[kind][counts[kind]++] = relaid(spot, std::countr_zero(ways));
+        ways &= ways - 1;
       }
     }
   }

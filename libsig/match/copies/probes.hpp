@@ -36,13 +36,17 @@ struct SpotMatch {
   std::uint8_t distance = 0;
 };
 
+/// A row with a keyed spot whose code has all the firm bits of a probe.
 struct KeyHit {
   Row row = 0;
-  SpotMatch match;
+  /// Grows with each such spot, and the more of its other bits are right.
+  std::uint8_t evidence = 0;
+  /// Of those spots: a bit for each, and the one with the fewest wrong bits.
+  std::uint16_t slots = 0;
+  SpotMatch best;
 };
 
-/// Every keyed spot whose code has all the firm bits of a probe, by rising row. Searches the rows
-/// of `among` from `first` on. The distances are not set.
+/// The hits among the rows from `first` on.
 std::vector<KeyHit> scan_keys(const KeyColumns& keys, const Probes& probes, const RowSet& among,
                               Row first = 0);
 

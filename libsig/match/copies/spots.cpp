@@ -11,29 +11,34 @@ namespace {
 
 // Blobs are sought in a picture of this side squared, in the content's own shape.
 constexpr int kSearchSide = 80;
-// Each level of blur is a third of a doubling wider than the last. Blobs are found on all but the
-// outer two, and the later levels are kept at half size.
+// Each level of blur is a third of a doubling wider than the last.
 constexpr int kLevelsADoubling = 3;
-constexpr int kLevels = 8;
 constexpr float kFirstBlur = 1.2F;
 // What resizing leaves.
 constexpr float kInherentBlur = 0.5F;
-// A blob of about two grey levels.
+// The blobness of a blob of about two grey levels.
 constexpr float kFaintest = 0.1F;
 // Between the samples of a pattern, in blob radii.
 constexpr float kSampleSpacing = 1.1F;
-constexpr float kCentral = 2.0F;
-constexpr float kSizeBias = 0.0F;
-constexpr float kBand = 0.8F;
-constexpr float kNear = 0.5F;
-constexpr float kEdgeCost = 3.0F;
-constexpr float kPower = 0.25F;
+// More make a key rarer, and likelier to be spoilt by an edit. The whole picture has one chance.
+constexpr int kFirmBits = 17;
+constexpr int kWholeFirmBits = 15;
+
+// A blob's promise is this times the logarithm of its blobness, less these costs.
+constexpr float kStrengthWorth = 0.35F;
+// Times its squared distance from the middle, which a crop tends to keep.
+constexpr float kOffCentreCost = 3.5F;
+// Times the share of its pattern's radius that the edge cuts off.
+constexpr float kCutCost = 3;
+// For being level with a chosen blob, or next to it: one caption or one cut would spoil both.
+constexpr float kInLineCost = 0.2F;
+constexpr float kNearCost = 0.5F;
 
 float radius_at(float level) {
   return kFirstBlur * std::exp2(level / kLevelsADoubling);
 }
 
-/// Five levels of blur at one size.
+/// Levels of blur at one size. Blobs are found on all but the outer two.
 struct Octave {
   static constexpr int kCount = kLevelsADoubling + 2;
 
@@ -52,30 +57,39 @@ float summit(float before, float middle, float after) {
   return 0.5F * (after - before) / (2 * middle - before - after);
 }
 
+/// One pixel of blobness().
+float blobness_at(const Plane& plane, int x, int y) {
+  const float* above = plane.row(y - 1) + x;
+  const float* middle = plane.row(y) + x;
+  const float* below = plane.row(y + 1) + x;
+  const float xy = (above[-1] + below[1] - above[1] - below[-1]) / 4;
+  return (middle[-1] + middle[1] - 2 * *middle) * (*above + *below - 2 * *middle) - xy * xy;
+}
+
 void blur_from(Octave& octave, int first) {
   for (int level = first; level < Octave::kCount; ++level) {
     const float more =
         std::sqrt(std::pow(radius_at(level), 2.0F) - std::pow(radius_at(level - 1), 2.0F));
-    octave.levels[level] = blur(octave.levels[level - 1], more, more);
+    octave.levels[level] = blur(octave.levels[level - 1], {more, more});
   }
 }
 
 using Blobs = std::array<std::vector<Blob>, kSpotKinds>;
 
 void find_blobs(const Octave& octave, int first_level, Blobs& blobs) {
-  std::array<Plane, Octave::kCount> responses;
-  for (int level = 0; level < Octave::kCount; ++level) {
-    responses[level] = blobness(octave.levels[level], std::pow(radius_at(level), 4.0F));
-  }
-  const int stride = responses[0].stride();
-  const Affine to_unit = to_pixels(responses[0].width(), responses[0].height()).inverse();
+  const int stride = octave.levels[0].stride();
+  const Affine to_unit = to_pixels(octave.levels[0].width(), octave.levels[0].height()).inverse();
+  const auto gain = [](int level) { return std::pow(radius_at(level), 4.0F); };
 
   for (int level = 1; level + 1 < Octave::kCount; ++level) {
     const float reach = radius_at(level) * kSampleSpacing * kBlock / 2;
-    for (const auto [x, y] : peaks(responses[level], kFaintest)) {
-      const float* peak = responses[level].row(y) + x;
-      const float finer = responses[level - 1].row(y)[x];
-      const float coarser = responses[level + 1].row(y)[x];
+    const Plane response = blobness(octave.levels[level], gain(level));
+    const float finer_gain = gain(level - 1);
+    const float coarser_gain = gain(level + 1);
+    for (const auto [x, y] : peaks(response, kFaintest)) {
+      const float* peak = response.row(y) + x;
+      const float finer = finer_gain * blobness_at(octave.levels[level - 1], x, y);
+      const float coarser = coarser_gain * blobness_at(octave.levels[level + 1], x, y);
       if (*peak <= std::max(finer, coarser)) {
         continue;
       }
@@ -85,11 +99,10 @@ void find_blobs(const Octave& octave, int first_level, Blobs& blobs) {
           {x + summit(peak[-1], *peak, peak[1]), y + summit(peak[-stride], *peak, peak[stride])});
       blob.level = first_level + level + summit(finer, *peak, coarser);
 
-      // A crop tends to keep the middle, and spoils a pattern that the edge cuts.
       const float cut = std::max({0.0F, (std::abs(blob.place.x) - 0.5F) / (reach * to_unit.xx) + 1,
                                   (std::abs(blob.place.y) - 0.5F) / (reach * to_unit.yy) + 1});
-      blob.promise = kPower * std::log(*peak) - kCentral * blob.place.dot(blob.place) -
-                     kEdgeCost * cut + kSizeBias * blob.level;
+      blob.promise = kStrengthWorth * std::log(*peak) -
+                     kOffCentreCost * blob.place.dot(blob.place) - kCutCost * cut;
 
       const float* pixel = octave.levels[level].row(y) + x;
       blobs[pixel[-1] + pixel[1] > 2 * *pixel ? 1 : 0].push_back(blob);
@@ -97,8 +110,7 @@ void find_blobs(const Octave& octave, int first_level, Blobs& blobs) {
   }
 }
 
-/// Removes the most promising blob, and lowers the promise of those that one caption or one cut
-/// would spoil along with it.
+/// Removes the most promising blob, and lowers the promise of its neighbours.
 Blob take_best(std::vector<Blob>& blobs) {
   const auto best = std::ranges::max_element(blobs, {}, &Blob::promise);
   const Blob taken = *best;
@@ -109,7 +121,7 @@ Blob take_best(std::vector<Blob>& blobs) {
     const Point apart = blob.place - taken.place;
     const float in_line = std::max(0.0F, 1 - 10 * std::min(std::abs(apart.x), std::abs(apart.y)));
     const float near = std::max(0.0F, 1 - 50 * apart.dot(apart));
-    blob.promise -= (1 - kBand) * in_line + kNear * near;
+    blob.promise -= kInLineCost * in_line + kNearCost * near;
   }
   return taken;
 }
@@ -129,7 +141,7 @@ decltype(CopySketch::spots) find_spots(const Plane& grey, const Box& box, Point 
 
   Octave fine;
   const float first = std::sqrt(kFirstBlur * kFirstBlur - kInherentBlur * kInherentBlur);
-  fine.levels[0] = blur(base, first, first);
+  fine.levels[0] = blur(base, {first, first});
   blur_from(fine, 1);
   Octave coarse;
   coarse.levels[0] = halve(fine.levels[kLevelsADoubling]);
@@ -138,12 +150,13 @@ decltype(CopySketch::spots) find_spots(const Plane& grey, const Box& box, Point 
 
   decltype(CopySketch::spots) spots{};
   const Plane& smallest = coarse.levels[0];
-  const Plane whole = filter(smallest, resizing(0, smallest.width(), kBlock),
-                             resizing(0, smallest.height(), kBlock));
+  // Not quite the whole, since a border may leave a sliver in one copy and none in another.
+  const auto inner = [](int length) { return resizing(length / 12, length - length / 12, kBlock); };
+  const Plane whole = filter(smallest, inner(smallest.width()), inner(smallest.height()));
   if (is_flat(whole)) {
     return spots;
   }
-  spots[0][0] = describe(whole);
+  spots[0][0] = describe(whole, kWholeFirmBits);
 
   Blobs blobs;
   find_blobs(fine, 0, blobs);
@@ -160,9 +173,10 @@ decltype(CopySketch::spots) find_spots(const Plane& grey, const Box& box, Point 
       const float spacing = radius_at(blob.level) * kSampleSpacing;
       const Point corner = unit_to_base(blob.place) - Point{1, 1} * (spacing * (kBlock - 1) / 2);
       Spot& spot = spots[kind][slot];
-      spot = describe(warp(level < -1 ? base : fine.levels[std::max(level, 0)],
-                           Affine::scaling({spacing, spacing}, corner), kBlock, kBlock,
-                           Edge::kRepeat));
+      spot = describe(
+          warp(level < -1 ? base : fine.levels[std::max(level, 0)],
+               Affine::scaling({spacing, spacing}, corner), kBlock, kBlock, {HUGE_VALF, HUGE_VALF}),
+          kFirmBits);
       spot.x = static_cast<std::uint8_t>((blob.place.x + 0.5F) * 256);
       spot.y = static_cast<std::uint8_t>((blob.place.y + 0.5F) * 256);
       spot.size = static_cast<std::uint8_t>(blob.level * kSizesADoubling / kLevelsADoubling + 0.5F);

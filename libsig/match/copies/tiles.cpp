@@ -10,13 +10,16 @@ namespace sig::copies {
 namespace {
 
 constexpr int kPrintSide = CopyPrint::kSide;
-// Blurs, in pixels of a print: what it has by being made, and what it is given to hide its noise.
+// Blurs, in pixels of a print: what it has by being made, and how many times that hides its noise.
 constexpr float kPrintBlur = 0.55F;
-constexpr float kComparedBlur = 0.9F;
+constexpr float kNoiseHiding = 2.3F;
 
-/// The blur of a print along one axis, which is more if the file had few pixels.
+// Blurring and leftovers of frames spoil this many pixels at an edge.
+constexpr int kMargin = 2;
+
+/// The blur of a print along one axis, which is more if it was made from fewer pixels.
 float own_blur(float pixels) {
-  return kPrintBlur * std::sqrt(0.75F + 0.5F * std::pow(kPrintSide / pixels, 2.0F));
+  return kPrintBlur * std::max(1.0F, kPrintSide / pixels);
 }
 
 /// What takes a blur of `has` to `wanted`.
@@ -92,12 +95,12 @@ void match_tones(Plane& wide, Plane& close) {
 }
 
 void sum_row_of_tiles(const Plane& wide, const Plane& close, int tile_row, Tile* tiles) {
-  std::array<std::array<float, kPrintSide>, 9> sums{};
-  for (int y = tile_row * kTileSide; y < std::min((tile_row + 1) * kTileSide, kPrintSide - 1);
-       ++y) {
+  std::array<std::array<float, kPrintSide>, 11> sums{};
+  const int end = std::min((tile_row + 1) * kTileSide, kPrintSide - 1 - kMargin);
+  for (int y = std::max(tile_row * kTileSide, kMargin); y < end; ++y) {
     const float* a = wide.row(y);
     const float* b = close.row(y);
-    for (int x = 0; x + 1 < kPrintSide; ++x) {
+    for (int x = kMargin; x < kPrintSide - kMargin; ++x) {
       const auto covered = static_cast<float>(b[x] + b[x + 1] + b[x + kPrintSide] > kOutside / 4);
       const Point slope_a = Point{a[x + 1] - a[x], a[x + kPrintSide] - a[x]} * covered;
       const Point slope_b = Point{b[x + 1] - b[x], b[x + kPrintSide] - b[x]} * covered;
@@ -110,7 +113,9 @@ void sum_row_of_tiles(const Plane& wide, const Plane& close, int tile_row, Tile*
       sums[5][x] += slope_b.y * slope_b.y;
       sums[6][x] += slope_a.y * slope_b.y;
       sums[7][x] += excess;
-      sums[8][x] += excess * excess;
+      sums[8][x] += std::abs(excess);
+      sums[9][x] += slope_a.x;
+      sums[10][x] += slope_a.y;
     }
   }
 
@@ -119,11 +124,9 @@ void sum_row_of_tiles(const Plane& wide, const Plane& close, int tile_row, Tile*
       const float* first = &sums[which][tile * kTileSide];
       return std::accumulate(first + 1, first + kTileSide, *first);
     };
-    tiles[tile] = {total(0),
-                   {total(1), total(2), total(3)},
-                   {total(4), total(5), total(6)},
-                   total(7),
-                   total(8)};
+    tiles[tile] = {
+        total(0), {total(1), total(2), total(3)}, {total(4), total(5), total(6)}, total(7),
+        total(8), {total(9), total(10)}};
   }
 }
 
@@ -133,17 +136,17 @@ Tiles compare_tiles(const Unpacked& wide, const Unpacked& close, const Affine& t
   // Along the wide picture's axes: how many pixels of the close print one of its own spans.
   const bool crosswise = std::abs(to_close.yx) > std::abs(to_close.xx);
   const Affine swap = as_affine(crosswise ? kTranspose : 0);
-  const Point zoom{Point{to_close.xx, to_close.yx}.length(),
-                   Point{to_close.xy, to_close.yy}.length()};
-  const Point wide_has{own_blur(wide.frame.pixels.x), own_blur(wide.frame.pixels.y)};
-  const Point close_has = swap({own_blur(close.frame.pixels.x), own_blur(close.frame.pixels.y)});
-  const Point wanted{std::max({kComparedBlur, wide_has.x, close_has.x / zoom.x}),
-                     std::max({kComparedBlur, wide_has.y, close_has.y / zoom.y})};
+  const Point zoom = to_close.zoom();
+  const Point wide_has{own_blur(wide.frame.samples.x), own_blur(wide.frame.samples.y)};
+  const Point close_has = swap({own_blur(close.frame.samples.x), own_blur(close.frame.samples.y)});
+  const Point wanted = Point{std::max(wide_has.x, close_has.x / zoom.x),
+                             std::max(wide_has.y, close_has.y / zoom.y)} *
+                       kNoiseHiding;
   const Point close_needs =
       swap({more_blur(close_has.x, wanted.x * zoom.x), more_blur(close_has.y, wanted.y * zoom.y)});
 
-  Plane a = blur(wide.grey, more_blur(wide_has.x, wanted.x), more_blur(wide_has.y, wanted.y));
-  Plane b = seen_from(a, blur(close.grey, close_needs.x, close_needs.y), to_close);
+  Plane a = blur(wide.grey, {more_blur(wide_has.x, wanted.x), more_blur(wide_has.y, wanted.y)});
+  Plane b = seen_from(a, blur(close.grey, close_needs), to_close, swap(zoom) * kMargin);
   match_tones(a, b);
 
   Tiles tiles;

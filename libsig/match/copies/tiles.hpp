@@ -26,9 +26,11 @@ struct Tile {
   float pixels = 0;
   Slopes across;
   Slopes down;
-  /// Sums of the wide picture less the close one, and of its square.
+  /// Sums of the wide picture less the close one, with its sign and without.
   float excess = 0;
-  float squared_excess = 0;
+  float deviation = 0;
+  /// The sum of the wide picture's slopes.
+  Point tilt;
 
   Slopes slopes() const { return across + down; }
 };

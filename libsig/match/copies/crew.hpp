@@ -1,0 +1,44 @@
+#pragma once
+
+#include <atomic>
+#include <cstddef>
+#include <functional>
+#include <future>
+#include <vector>
+
+namespace sig {
+
+/// How long work is run and watched.
+struct Crew {
+  unsigned threads = 1;
+  /// Called often and from any of the threads, with how much is done and how much there is. May
+  /// throw, to stop the work.
+  std::function<void(std::size_t, std::size_t)> progress = [](std::size_t, std::size_t) {};
+
+  /// Starts `work` on each number below `count`, in rising order. Once one has thrown no more are
+  /// started, and the exception is passed on when the others have ended.
+  void for_each(std::size_t count, const std::function<void(std::size_t)>& work) const {
+    std::atomic<std::size_t> next = 0;
+    const auto take_turns = [&] {
+      try {
+        for (std::size_t at = next++; at < count; at = next++) {
+          work(at);
+        }
+      } catch (...) {
+        next = count;
+        throw;
+      }
+    };
+
+    std::vector<std::future<void>> others;
+    for (std::size_t thread = 1; thread < threads && thread < count; ++thread) {
+      others.push_back(std::async(std::launch::async, take_turns));
+    }
+    take_turns();
+    for (std::future<void>& other : others) {
+      other.get();
+    }
+  }
+};
+
+}  // namespace sig

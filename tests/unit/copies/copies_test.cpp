@@ -1,0 +1,304 @@
+#include <hwy/targets.h>
+
+#include <bit>
+#include <cmath>
+#include <cstring>
+#include <numeric>
+#include <set>
+#include <stdexcept>
+
+#include "libsig/match/copies/families.hpp"
+#include "libsig/match/copies/groups.hpp"
+#include "libsig/match/copies/print.hpp"
+#include "libsig/match/copies/probes.hpp"
+#include "tests/unit/catch.hpp"
+#include "tests/unit/copies/scenery.hpp"
+
+using namespace sig;
+using namespace sig::copies;
+
+namespace {
+
+const Affine kCrop = Affine::scaling({0.72F, 0.8F}, {0.1F, -0.06F});
+
+void on_every_target(const auto& test) {
+  for (const auto target : hwy::SupportedAndGeneratedTargets()) {
+    hwy::SetSupportedTargetsForTest(target);
+    INFO(hwy::TargetName(target));
+    test();
+  }
+  hwy::SetSupportedTargetsForTest(0);
+}
+
+Plane noise_plane(int width, int height) {
+  std::mt19937 random(width);
+  Plane plane(width, height);
+  std::generate_n(plane.row(0), plane.extent(), [&] { return random() % 256; });
+  return plane;
+}
+
+float clamped_at(const Plane& plane, int x, int y) {
+  return plane.row(std::clamp(y, 0, plane.height() - 1))[std::clamp(x, 0, plane.width() - 1)];
+}
+
+float worst_error(const Plane& plane, const auto& expected) {
+  float worst = 0;
+  for (int y = 0; y < plane.height(); ++y) {
+    for (int x = 0; x < plane.width(); ++x) {
+      worst = std::max(worst, std::abs(plane.row(y)[x] - expected(x, y)));
+    }
+  }
+  return worst;
+}
+
+std::set<Row> rows_of(const std::vector<Copy>& copies) {
+  std::set<Row> rows;
+  std::ranges::transform(copies, std::inserter(rows, rows.end()), &Copy::row);
+  return rows;
+}
+
+std::vector<Row> numbers(std::size_t count) {
+  std::vector<Row> rows(count);
+  std::iota(rows.begin(), rows.end(), 0);
+  return rows;
+}
+
+}  // namespace
+
+TEST_CASE("orientations compose as their maps do") {
+  const Point point{1, 2};
+  for (Orientation outer = 0; outer < kOrientations; ++outer) {
+    CHECK(compose(inverse(outer), outer) == 0);
+    for (Orientation inner = 0; inner < kOrientations; ++inner) {
+      CHECK((as_affine(compose(outer, inner))(point) - as_affine(outer)(as_affine(inner)(point)))
+                .length() == 0);
+    }
+  }
+}
+
+TEST_CASE("the picture kernels equal plain loops") {
+  const Plane plane = noise_plane(GENERATE(13, 70), 19);
+  on_every_target([&] {
+    const auto blurred = [&](int x, int y) {
+      float sum = 0;
+      float total = 0;
+      for (int at = 0; at < 7 * 11; ++at) {
+        const int across = at % 7 - 3;
+        const int down = at / 7 - 5;
+        const float weight = std::exp(-across * across / 2.0F - down * down / 8.0F);
+        sum += weight * clamped_at(plane, x + across, y + down);
+        total += weight;
+      }
+      return sum / total;
+    };
+    CHECK(worst_error(blur(plane, {1, 2}), blurred) < 0.01F);
+
+    const LineFilter across = resizing(1, plane.width(), 9);
+    const LineFilter down = resizing(2, 17, 21);
+    const auto filtered = [&](int x, int y) {
+      float sum = 0;
+      for (int at = 0; at < across.taps * down.taps; ++at) {
+        const int i = at % across.taps;
+        const int j = at / across.taps;
+        sum += across.weights[x * across.taps + i] * down.weights[y * down.taps + j] *
+               clamped_at(plane, across.first[x] + i, down.first[y] + j);
+      }
+      return sum;
+    };
+    CHECK(worst_error(filter(plane, across, down), filtered) < 0.01F);
+
+    const auto shifted = [&](int x, int y) {
+      return y + 1 == plane.height()
+                 ? kOutside
+                 : 0.25F * clamped_at(plane, x, y) + 0.75F * clamped_at(plane, x, y + 1);
+    };
+    CHECK(worst_error(warp(plane, Affine::scaling({1, 1}, {0, 0.75F}), 12, 19, {0.25F, 0.25F}),
+                      shifted) < 0.01F);
+
+    std::size_t highest = 0;
+    for (int at = 0; at < (plane.width() - 4) * 15; ++at) {
+      const int x = 2 + at / 15;
+      const int y = 2 + at % 15;
+      int lower = 0;
+      for (int other = 0; other < 9; ++other) {
+        lower +=
+            static_cast<int>(plane.row(y + other / 3 - 1)[x + other % 3 - 1] < plane.row(y)[x]);
+      }
+      highest += static_cast<std::size_t>(lower == 8 && plane.row(y)[x] > 200);
+    }
+    CHECK(peaks(plane, 200).size() == highest);
+  });
+}
+
+TEST_CASE("a print keeps its picture to within a few levels") {
+  const Plane grey = blur(noise_plane(kSide, kSide), {2, 2});
+  const LineFilter shrink = resizing(0, kSide, CopyPrint::kSide);
+  const Plane small = filter(grey, shrink, shrink);
+  CHECK(worst_error(decode_print(encode_print(grey, {})),
+                    [&](int x, int y) { return small.row(y)[x]; }) < 10);
+}
+
+TEST_CASE("the key scan finds the rows that a plain loop finds") {
+  std::mt19937_64 random(1);
+  const CopySignature example = sign_scene(1);
+  const Probes probes(example.sketch);
+
+  Collection collection;
+  RowSet among(700, false);
+  std::vector<Row> expected;
+  for (Row row = 0; row < among.rows(); ++row) {
+    // One spot is a probe's, with a wrong bit that may be a firm one. The others are empty.
+    const std::size_t kind = random() % kSpotKinds;
+    const std::size_t slot = random() % kKeyedSpots;
+    const std::uint64_t code =
+        probes.spots[kind][random() % probes.counts[kind]].code ^ 1U << random() % 32;
+    CopySignature signature;
+    for (std::size_t byte = 0; byte < 4; ++byte) {
+      signature.keys[4 * kind + byte] = (code >> 8 * byte & 0xFF) << 8 * slot;
+    }
+    collection.add(signature);
+
+    // Dense at first, then sparse.
+    if (random() % (row < 300 ? 2 : 40) == 0 || row > 690) {
+      among.insert(row);
+      const auto scanned =
+          std::span(probes.spots[kind]).first(std::min(probes.counts[kind], Probes::kScanned));
+      const auto hits = [&](const Spot& probe) {
+        return ((probe.code ^ code) & probe.firm) == 0 && std::popcount(probe.code ^ code) < 8;
+      };
+      if (row >= 70 && std::ranges::any_of(scanned, hits)) {
+        expected.push_back(row);
+      }
+    }
+  }
+
+  REQUIRE(expected.size() > 20);
+  on_every_target([&] {
+    std::vector<Row> found;
+    std::ranges::transform(scan_keys(collection.columns().keys, probes, among, 70),
+                           std::back_inserter(found), &KeyHit::row);
+    CHECK(found == expected);
+  });
+}
+
+TEST_CASE(
+    "a crop in any orientation and its whole find each other, whichever processor signed them") {
+  Collection wholes;
+  for (unsigned seed = 0; seed < kOrientations; ++seed) {
+    wholes.add(sign_scene(seed));
+  }
+  on_every_target([&] {
+    Collection crops;
+    for (Orientation way = 0; way < kOrientations; ++way) {
+      crops.add(sign_scene(way, kCrop * as_affine(way)));
+    }
+    for (Row row = 0; row < wholes.rows(); ++row) {
+      CHECK(rows_of(find_copies(wholes.columns(), crops.columns().at(row), 5, wholes.all())) ==
+            std::set{row});
+      CHECK(rows_of(find_copies(crops.columns(), wholes.columns().at(row), 5, crops.all())) ==
+            std::set{row});
+    }
+  });
+}
+
+TEST_CASE("a crowd of equal rows hides no other copy") {
+  const CopySignature example = sign_scene(1);
+  CopySignature crowd = example;
+  const bool are_copies = GENERATE(true, false);
+  if (!are_copies) {
+    crowd.print = sign_scene(2).print;
+  }
+  Collection collection;
+  for (int row = 0; row < 5000; ++row) {
+    collection.add(crowd);
+  }
+  const Row crop = collection.add(sign_scene(1, kCrop));
+
+  const std::vector<Copy> found =
+      find_copies(collection.columns(), example, 10'000, collection.all());
+  REQUIRE(found.size() == (are_copies ? 5001 : 1));
+  CHECK(found.back().row == crop);
+  CHECK(find_copies(collection.columns(), example, 1, collection.all()).size() == 1);
+}
+
+TEST_CASE("a signature with any bytes changed is safe to compare") {
+  std::mt19937 random(1);
+  const CopySignature sound = sign_scene(1);
+  int copies = 0;
+  for (int round = 0; round < 400; ++round) {
+    auto bytes = std::bit_cast<std::array<std::uint8_t, sizeof sound>>(sound);
+    // Often the size, the content box or the spreads, which lie together.
+    const std::size_t sensitive = offsetof(CopySignature, sketch) + offsetof(CopySketch, size);
+    for (int change = 0; change < 1 << round % 12; ++change) {
+      bytes[round % 3 == 0 ? sensitive + random() % (round % 2 == 0 ? 12 : 224)
+                           : random() % bytes.size()] =
+          random() % 3 == 0 ? 255 * (random() % 2) : random();
+    }
+    const auto damaged = std::bit_cast<CopySignature>(bytes);
+    for (const auto& verdict :
+         {check_copy(sound, damaged), check_copy(damaged, sound), check_copy(damaged, damaged)}) {
+      copies += static_cast<int>(verdict.has_value());
+      if (verdict &&
+          !(verdict->score >= 0 && verdict->score <= 1 && std::isfinite(verdict->merit))) {
+        FAIL("round " << round);
+      }
+    }
+  }
+  CHECK(copies > 100);
+}
+
+TEST_CASE("families are the same when compared at once, bit by bit, or with an interruption") {
+  // Rows 0 to 39 are scenes. Then come crops of the first ten, and 60 re-saves of the last.
+  Collection collection;
+  std::vector<Families::Label> expected;
+  for (unsigned row = 0; row < 110; ++row) {
+    const unsigned scene = row < 40 ? row : row < 50 ? row - 40 : 39;
+    collection.add(sign_scene(scene, row / 10 == 4 ? kCrop : Affine{}, row));
+    expected.emplace_back(scene);
+  }
+  const CopyColumns columns = collection.columns();
+  const std::vector<Row> rows = numbers(collection.rows());
+  std::vector<Families::Label> known(rows.size());
+
+  SECTION("at once") {}
+  SECTION("bit by bit") {
+    std::vector<Row> some;
+    std::ranges::copy_if(rows, std::back_inserter(some), [](Row row) { return row % 3 == 0; });
+    Families earlier(columns, some, known);
+    earlier.compare({});
+    for (std::size_t at = 0; at < some.size(); ++at) {
+      known[some[at]] = earlier.labels()[at];
+    }
+  }
+  SECTION("with an interruption") {
+    Families earlier(columns, rows, known);
+    const auto stop = [](std::size_t done, std::size_t) {
+      if (done > 0) {
+        throw std::runtime_error("stopped");
+      }
+    };
+    CHECK_THROWS(earlier.compare({1, stop}));
+    known = earlier.labels();
+    CHECK((known.front() && !known.back()));
+  }
+
+  Families families(columns, rows, known);
+  families.compare({3});
+  CHECK(families.labels() == expected);
+}
+
+TEST_CASE("the fullest picture leads its group, unless another is favoured") {
+  Collection collection;
+  const Row crop = collection.add(sign_scene(3, kCrop));
+  const Row whole = collection.add(sign_scene(3));
+  collection.add(sign_scene(3, {}, 1));
+  const auto leader = [&](float favour) {
+    const auto groups = group_family(
+        collection.columns(), numbers(3), [&](Row row) { return row == crop ? favour : 0; }, [] {});
+    REQUIRE(groups.size() == 1);
+    CHECK(groups[0].copies.size() == 2);
+    return groups[0].best;
+  };
+  CHECK(leader(0) == whole);
+  CHECK(leader(10) == crop);
+}
