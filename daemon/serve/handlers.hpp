@@ -20,6 +20,7 @@ struct Context {
 };
 
 akin::Answer handle(const akin::Find& request, Context& context);
+akin::DupesSummary handle(const akin::Dupes& request, Context& context);
 akin::Comparison handle(const akin::Compare& request, Context& context);
 akin::Done handle(const akin::Watch& request, Context& context);
 akin::Done handle(const akin::Unwatch& request, Context& context);

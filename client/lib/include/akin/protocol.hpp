@@ -63,7 +63,7 @@ class Error : public std::runtime_error {
 
 /// Sent while a slow request runs.
 struct Progress {
-  /// "indexing", "comparing", "training", "evaluating", "checking".
+  /// "indexing", "comparing", "grouping", "training", "evaluating", "checking".
   std::string stage;
   std::uint64_t done = 0;
   /// May grow while folders are still being listed.

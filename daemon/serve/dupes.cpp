@@ -1,0 +1,86 @@
+#include <algorithm>
+#include <thread>
+
+#include "daemon/paths.hpp"
+#include "daemon/priority.hpp"
+#include "daemon/serve/duplicates.hpp"
+#include "daemon/serve/handlers.hpp"
+#include "daemon/serve/named_folders.hpp"
+#include "daemon/serve/refusal.hpp"
+
+namespace akind {
+namespace {
+
+void take_out(sig::RowSet& rows, const sig::RowSet& others) {
+  for (std::size_t word = 0; word < rows.words().size(); ++word) {
+    rows.mask_word(word, ~others.words()[word]);
+  }
+}
+
+/// Where one side lies inside the other, its files belong to the inner one alone.
+std::vector<akin::Group> against(const View& view, std::span<const std::string> folders,
+                                 const std::string& shelf, const DuplicateSearch& search) {
+  std::vector<std::string> inner;
+  std::ranges::copy_if(folders, std::back_inserter(inner),
+                       [&](const std::string& folder) { return is_within(folder, shelf); });
+
+  sig::RowSet kept = view.within(std::span(&shelf, 1));
+  if (!inner.empty()) {
+    take_out(kept, view.within(inner));
+  }
+  sig::RowSet offered = view.within(folders);
+  take_out(offered, kept);
+  return duplicates_against(offered, kept, search);
+}
+
+}  // namespace
+
+akin::DupesSummary handle(const akin::Dupes& request, Context& context) {
+  std::vector<akin::Path> all_named = request.folders;
+  if (request.against) {
+    all_named.push_back(*request.against);
+  }
+  const NamedFolders named = name_folders(all_named, Await::kAll, context);
+  const auto folders = std::span(named.paths).first(request.folders.size());
+  if (request.against && std::ranges::count(folders, named.paths.back()) > 0) {
+    refuse(akin::ErrorCode::kBadRequest,
+           "cannot compare {} against itself; leave out --against to find its duplicates",
+           named.paths.back());
+  }
+
+  const std::uint64_t pending = context.indexer.pending();
+  const std::shared_ptr<const View> view = context.indexer.view();
+  if (folders.empty()) {
+    require_pictures(*view);
+  }
+
+  const auto stage = [&](const char* name) {
+    return [&context, name](std::size_t done, std::size_t total) {
+      context.caller.progress(name, done, total);
+    };
+  };
+  const DuplicateSearch search{*view->snapshot,
+                               request.identical,
+                               {std::thread::hardware_concurrency(), stage("comparing")},
+                               stage("grouping")};
+  std::vector<akin::Group> groups;
+  if (view->is_usable) {
+    groups = in_background([&] {
+      return request.against
+                 ? against(*view, folders, named.paths.back(), search)
+                 : duplicates_among(view->within(folders), context.data / "families", search);
+    });
+  }
+
+  std::ranges::sort(groups, {}, [](const akin::Group& group) {
+    return std::pair(~group.reclaimable, std::string_view(group.files.front().path.native()));
+  });
+  akin::DupesSummary summary{groups.size(), 0, pending, named.borrowed};
+  for (const akin::Group& group : groups) {
+    summary.reclaimable += group.reclaimable;
+    context.caller.item(group);
+  }
+  return summary;
+}
+
+}  // namespace akind

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <optional>
+#include <vector>
+
+#include "daemon/index/entry.hpp"
+
+namespace akind {
+
+/// Which pictures have been compared with each other, and the family that each turned out to be
+/// in. It names them by half of their content hashes, and holds no path and no pixel. Losing it
+/// costs only time.
+class FamilyRecord {
+ public:
+  /// Empty if the file is missing, damaged, or from a release that judges copies otherwise.
+  static FamilyRecord load(const std::filesystem::path& path);
+
+  bool empty() const { return members_.empty(); }
+  std::size_t size() const { return members_.size(); }
+  std::optional<std::uint32_t> family_of(const Content& content) const;
+
+  /// family_of() sees what is added only once the record has been saved.
+  void add(const Content& content, std::uint32_t family);
+  void save(const std::filesystem::path& path);
+
+ private:
+  struct Member {
+    std::uint64_t content = 0;
+    std::uint64_t family = 0;
+  };
+
+  /// By rising content.
+  std::vector<Member> members_;
+};
+
+}  // namespace akind
