@@ -32,7 +32,7 @@ def test_an_edited_copy_and_its_original_find_each_other(akin, photos, seed):
 
     from_original, *from_edits = copies_of(akin, [original, *edited.values()])
     assert set(from_original) == set(edited.values())
-    for (name, (_, words)), found in zip(EDITS.items(), from_edits):
+    for (name, (_, words)), found in zip(EDITS.items(), from_edits, strict=True):
         assert original in found, name
         assert all(path.parent == photos for path in found), name
         assert words <= from_original[edited[name]], name
