@@ -17,11 +17,21 @@ constexpr std::uint64_t kLoadAhead = 4 << 20;
 // Bridges the gaps between the files of a slow copy.
 constexpr auto kLinger = 500ms;
 
+// A decoder with this many files to sign is busy for longer than kRounds. Its readings are then
+// collected in rounds, since waking for each would interrupt it for a twentieth of its time.
+constexpr std::ptrdiff_t kWellStocked = 12;
+constexpr auto kRounds = 4ms;
+
 std::uint64_t load_of(const OpenFile& file) {
   return kLoadOfAFile + file.status.stamp.size;
 }
 
 }  // namespace
+
+bool DecoderPool::Worker::is_well_stocked() const {
+  const auto is_digested = [](const OpenFile& file) { return file.content.has_value(); };
+  return std::ranges::count_if(files, is_digested) >= kWellStocked;
+}
 
 bool DecoderPool::wants_more() const {
   return workers_.size() < size_ || std::ranges::any_of(workers_, [](const Worker& worker) {
@@ -85,13 +95,19 @@ std::vector<int> DecoderPool::descriptors() const {
   std::vector<int> descriptors;
   descriptors.reserve(workers_.size());
   for (const Worker& worker : workers_) {
-    descriptors.push_back(worker.decoder.descriptor());
+    if (!worker.is_well_stocked()) {
+      descriptors.push_back(worker.decoder.descriptor());
+    }
   }
   return descriptors;
 }
 
 std::optional<Clock::time_point> DecoderPool::next_due() const {
-  return workers_.empty() ? std::nullopt : std::optional(Clock::now() + kLinger);
+  if (workers_.empty()) {
+    return std::nullopt;
+  }
+  return Clock::now() +
+         (std::ranges::any_of(workers_, &Worker::is_well_stocked) ? kRounds : kLinger);
 }
 
 }  // namespace akind

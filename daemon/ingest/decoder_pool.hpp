@@ -51,6 +51,8 @@ class DecoderPool {
 
  private:
   struct Worker {
+    bool is_well_stocked() const;
+
     Decoder decoder{Decoder::Priority::kIdle};
     std::deque<OpenFile> files;
     std::uint64_t load = 0;

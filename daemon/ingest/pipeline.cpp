@@ -1,10 +1,10 @@
 #include "daemon/ingest/pipeline.hpp"
 
 #include <algorithm>
-#include <thread>
 
 #include "daemon/ingest/crawler.hpp"
 #include "daemon/paths.hpp"
+#include "libsig/match/hamming/cores.hpp"
 
 namespace akind {
 namespace {
@@ -28,7 +28,7 @@ constexpr auto kProbeTime = 500ms;
 enum Source : std::uint8_t { kWatcher, kPaths, kMounts };
 
 unsigned workers_of(const Config& config) {
-  return config.workers > 0 ? config.workers : std::max(1U, std::thread::hardware_concurrency());
+  return config.workers > 0 ? config.workers : sig::usable_cores();
 }
 
 }  // namespace

@@ -2,6 +2,8 @@
 
 #include <poll.h>
 
+#include "libsig/match/hamming/cores.hpp"
+
 namespace akind {
 namespace {
 
@@ -9,7 +11,7 @@ namespace {
 constexpr std::chrono::seconds kExampleLinger{2};
 
 // More than the cores, so that a few slow files leave room for the quick ones.
-const unsigned kMostBusy = 4 + std::thread::hardware_concurrency();
+const unsigned kMostBusy = 4 + sig::usable_cores();
 
 constexpr int kProbeMilliseconds = 1000;
 

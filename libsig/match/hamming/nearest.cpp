@@ -2,8 +2,8 @@
 
 #include <algorithm>
 #include <future>
-#include <thread>
 
+#include "libsig/match/hamming/cores.hpp"
 #include "libsig/match/hamming/scan.hpp"
 #include "libsig/match/hamming/shortlist.hpp"
 
@@ -23,7 +23,7 @@ std::vector<Neighbor> nearest(const Level& level, std::size_t count, const RowSe
 
   std::size_t shares = std::max<std::size_t>(1, among.rows() / kRowsPerThread);
   if (shares > 1) {
-    shares = std::clamp<std::size_t>(std::thread::hardware_concurrency(), 1, shares);
+    shares = std::min<std::size_t>(usable_cores(), shares);
   }
   const auto scan_share = [&](std::size_t share) {
     const std::size_t blocks = among.words().size();
