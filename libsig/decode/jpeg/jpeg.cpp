@@ -1,8 +1,10 @@
 #include "libsig/decode/jpeg/jpeg.hpp"
 
 #include <algorithm>
+#include <climits>
 #include <cmath>
 #include <numeric>
+#include <optional>
 
 #include "libsig/decode/color_profile.hpp"
 #include "libsig/decode/jpeg/dc_picture.hpp"
@@ -57,34 +59,21 @@ bool has_precise_dc_terms(const jpeg_decompress_struct& info) {
   return true;
 }
 
-/// Takes in the scans of a file that has several, and begins its output.
-bool start_after_scans(JpegReader& reader, bool needs_only_dc) {
+/// Takes in up to `most_scans` of a file that has several, and begins its output.
+bool start_after_scans(JpegReader& reader, bool needs_only_dc, int most_scans) {
   jpeg_decompress_struct& info = reader.info();
   info.buffered_image = TRUE;
-  if (!reader.attempt([&] { jpeg_start_decompress(&info); })) {
-    return false;
-  }
-
-  // A file that is cut or damaged between two scans has lost only detail.
-  int whole_scans = 0;
-  reader.attempt([&] {
-    int status = JPEG_SUSPENDED;
-    while (status != JPEG_REACHED_EOI && info.input_scan_number <= kMaxJpegScans) {
-      status = jpeg_consume_input(&info);
-      if (status == JPEG_SCAN_COMPLETED) {
-        whole_scans = info.input_scan_number;
-        if (needs_only_dc && has_precise_dc_terms(info)) {
-          break;
-        }
-      }
+  return reader.attempt([&] {
+    jpeg_start_decompress(&info);
+    while (reader.read_scan() && reader.whole_scans() < most_scans &&
+           !(needs_only_dc && has_precise_dc_terms(info))) {
     }
+    jpeg_start_output(&info, reader.whole_scans());
   });
-  return whole_scans > 0 && info.input_scan_number <= kMaxJpegScans &&
-         reader.attempt([&] { jpeg_start_output(&info, whole_scans); });
 }
 
-tl::expected<Raster, DecodeError> read_scaled(JpegReader& reader, const Stored& stored,
-                                              Size target) {
+tl::expected<Raster, DecodeError> read_scaled(JpegReader& reader, const Stored& stored, Size target,
+                                              int most_scans) {
   jpeg_decompress_struct& info = reader.info();
   const bool has_several_scans = jpeg_has_multiple_scans(&info) != 0;
   if (has_several_scans) {
@@ -98,7 +87,7 @@ tl::expected<Raster, DecodeError> read_scaled(JpegReader& reader, const Stored& 
   info.scale_denom = reduction;
   info.do_block_smoothing = FALSE;
   const bool needs_only_dc = reduction == DCTSIZE && info.progressive_mode != 0;
-  if (!(has_several_scans ? start_after_scans(reader, needs_only_dc)
+  if (!(has_several_scans ? start_after_scans(reader, needs_only_dc, most_scans)
                           : reader.attempt([&] { jpeg_start_decompress(&info); }))) {
     return reader.failure();
   }
@@ -125,7 +114,7 @@ tl::expected<Raster, DecodeError> read_scaled(JpegReader& reader, const Stored& 
       shrinker.add_row(info.output_scanline - 1, mixes_inks ? mixed.data() : row.data());
     }
   });
-  if (!is_whole && !check_rows_present(info.output_scanline, info.output_height)) {
+  if (!is_whole) {
     return reader.failure();
   }
   return check_rows_present(reader.rows_present(), info.image_height).map([&] {
@@ -133,20 +122,7 @@ tl::expected<Raster, DecodeError> read_scaled(JpegReader& reader, const Stored& 
   });
 }
 
-tl::expected<Raster, DecodeError> read_pixels(Source& source, JpegReader& reader,
-                                              const Stored& stored, Size target) {
-  if (reduction_for(stored.full_size, target) == DCTSIZE) {
-    if (std::optional<Raster> raster = read_dc_picture(source, reader, target)) {
-      return std::move(*raster);
-    }
-  }
-  return read_scaled(reader, stored, target);
-}
-
-}  // namespace
-
-StoredOrError decode_jpeg(Source& source, std::uint32_t side) {
-  JpegReader reader(source);
+StoredOrError read_picture(Source& source, JpegReader& reader, std::uint32_t side, int most_scans) {
   if (!reader.read_header()) {
     return reader.failure();
   }
@@ -162,13 +138,35 @@ StoredOrError decode_jpeg(Source& source, std::uint32_t side) {
   stored.profile = reader.profile();
   stored.quality = quality_of(reader.quantisation(0));
 
+  const Size target = shrunk_size(stored.full_size, side);
   return check_size(stored.full_size)
-      .and_then(
-          [&] { return read_pixels(source, reader, stored, shrunk_size(stored.full_size, side)); })
+      .and_then([&]() -> tl::expected<Raster, DecodeError> {
+        if (reduction_for(stored.full_size, target) == DCTSIZE) {
+          if (std::optional<Raster> raster = read_dc_picture(source, reader, target)) {
+            return std::move(*raster);
+          }
+        }
+        return read_scaled(reader, stored, target, most_scans);
+      })
       .map([&](Raster raster) {
         stored.raster = std::move(raster);
         return std::move(stored);
       });
+}
+
+}  // namespace
+
+StoredOrError decode_jpeg(Source& source, std::uint32_t side) {
+  std::optional<JpegReader> reader(std::in_place, source);
+  StoredOrError stored = read_picture(source, *reader, side, INT_MAX);
+  const int whole_scans = reader->whole_scans();
+  if (stored || stored.error().cause != DecodeError::Cause::kDamaged || whole_scans == 0) {
+    return stored;
+  }
+
+  // A file that is cut or damaged after a whole scan has lost only detail. libjpeg is in no state
+  // to go on after an error, so start again and stop in time.
+  return read_picture(source, reader.emplace(source), side, whole_scans);
 }
 
 }  // namespace sig

@@ -30,6 +30,18 @@ bool JpegReader::read_header() {
   });
 }
 
+bool JpegReader::read_scan() {
+  int status = JPEG_SUSPENDED;
+  while (status != JPEG_SCAN_COMPLETED && status != JPEG_REACHED_EOI) {
+    status = jpeg_consume_input(&info_);
+    if (info_.input_scan_number > kMaxJpegScans) {
+      errors_.error_exit(reinterpret_cast<j_common_ptr>(&info_));
+    }
+  }
+  whole_scans_ = info_.input_scan_number;
+  return status == JPEG_SCAN_COMPLETED;
+}
+
 void JpegReader::install_callbacks() {
   info_.client_data = this;
   info_.err = jpeg_std_error(&errors_);

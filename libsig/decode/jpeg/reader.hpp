@@ -38,7 +38,11 @@ class JpegReader {
     return true;
   }
 
-  /// Why an attempt failed.
+  /// In buffered-image mode, within an attempt: takes in the next scan. False at the file's end.
+  bool read_scan();
+  int whole_scans() const { return whole_scans_; }
+
+  /// Why an attempt failed. Nothing else may be asked of libjpeg after that.
   tl::unexpected<DecodeError> failure() const;
 
   jpeg_decompress_struct& info() { return info_; }
@@ -71,6 +75,7 @@ class JpegReader {
       std::make_unique_for_overwrite<std::uint8_t[]>(kBufferBytes);
   std::uint64_t next_offset_ = 0;
   std::uint32_t rows_before_end_ = UINT32_MAX;
+  int whole_scans_ = 0;
 
   jpeg_decompress_struct info_{};
   jpeg_error_mgr errors_{};

@@ -251,6 +251,17 @@ TEST_CASE("A progressive JPEG may end anywhere after its first scan") {
   }
 }
 
+TEST_CASE("A second frame header ends a progressive JPEG, and changes nothing") {
+  const sig::Picture picture = drawn::scene({200, 136});
+  Bytes file = drawn::jpeg(picture.size, picture.rgb,
+                           [](Settings& settings) { jpeg_simple_progression(&settings); });
+  const Bytes whole = drawn::decode(file)->picture.rgb;
+
+  // 4096 pixels a side, with nine components.
+  file.insert(file.end() - 2, {0xFF, 0xC2, 0, 35, 8, 16, 0, 16, 0, 9});
+  CHECK(drawn::decode(file).value().picture.rgb == whole);
+}
+
 TEST_CASE("A JPEG's quality is told by its tables") {
   const sig::Picture picture = drawn::scene({64, 64});
   for (const int quality : {30, 50, 75, 90, 98}) {
