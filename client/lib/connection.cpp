@@ -35,11 +35,12 @@ int connect_to(int socket, const Path& path) {
   return TEMP_FAILURE_RETRY(connect(socket, generic, sizeof address)) == 0 ? 0 : errno;
 }
 
+/// By its name, which a process keeps while it exits.
 bool is_daemon(pid_t process) {
-  std::error_code ignored;
-  const Path program =
-      std::filesystem::read_symlink(Path("/proc") / std::to_string(process) / "exe", ignored);
-  return !program.filename().native().starts_with("systemd") && !program.empty();
+  const std::string file = "/proc/" + std::to_string(process) + "/comm";
+  const Descriptor name(open(file.c_str(), O_RDONLY | O_CLOEXEC));
+  std::string text(sizeof "akind", '\0');
+  return name && read(name.get(), text.data(), text.size()) > 0 && text == "akind\n";
 }
 
 }  // namespace

@@ -6,9 +6,9 @@ namespace akin::cli {
 namespace {
 
 constexpr const char* kExportDescription =
-    R"(Writes one JSON object for each indexed picture, as 'akin signature --json' does,
-with its codes in hexadecimal. The output holds every path and a small grey
-thumbnail of every picture: guard it as you would the pictures.)";
+    R"(Writes one JSON object for each indexed picture, as 'akin signature --json'
+does, with its codes in hexadecimal. The output holds every path and a small
+grey thumbnail of every picture: guard it as you would the pictures.)";
 
 class ExportCommand final : public Command {
  public:

@@ -147,8 +147,8 @@ void View::take_focus() {
   }
   if (gtk_stack_get_visible_child(GTK_STACK(pages_)) == results_) {
     gallery_.focus();
-  } else if (gtk_widget_child_focus(message_, GTK_DIR_TAB_FORWARD) == 0) {
-    gtk_window_set_focus(window_of(root_), nullptr);
+  } else {
+    gtk_window_set_focus(window_of(root_), first_choice_);
   }
 }
 
@@ -173,8 +173,9 @@ void View::show_message(const char* icon, const std::string& heading, const std:
   for (const Button& button : buttons) {
     gtk_box_append(GTK_BOX(choices), make_button(button));
   }
-  if (!buttons.empty()) {
-    gtk_widget_add_css_class(gtk_widget_get_first_child(choices), "suggested-action");
+  first_choice_ = gtk_widget_get_first_child(choices);
+  if (first_choice_ != nullptr) {
+    gtk_widget_add_css_class(first_choice_, "suggested-action");
   }
 
   remove_children(message_);
@@ -210,16 +211,18 @@ void View::show_banner(const std::string& text, bool is_problem, std::optional<B
   GtkWidget* label = paragraph(text);
   gtk_label_set_xalign(GTK_LABEL(label), 0);
   gtk_widget_set_hexpand(label, TRUE);
-  gtk_widget_set_valign(label, GTK_ALIGN_CENTER);
+
+  // In a box of their own: beside a label that wraps, GTK 4.8 gives these two heights at once.
+  GtkWidget* buttons = box(GTK_ORIENTATION_HORIZONTAL, 8,
+                           {styled(actions_.button("dismiss", "window-close-symbolic"), {"flat"})});
+  gtk_widget_set_valign(buttons, GTK_ALIGN_CENTER);
+  if (button) {
+    gtk_box_prepend(GTK_BOX(buttons), make_button(*button));
+  }
 
   remove_children(banner_);
   gtk_box_append(GTK_BOX(banner_), label);
-  if (button) {
-    gtk_box_append(GTK_BOX(banner_), make_button(*button));
-  }
-  GtkWidget* dismiss = styled(actions_.button("dismiss", "window-close-symbolic"), {"flat"});
-  gtk_widget_set_valign(dismiss, GTK_ALIGN_CENTER);
-  gtk_box_append(GTK_BOX(banner_), dismiss);
+  gtk_box_append(GTK_BOX(banner_), buttons);
 
   is_problem ? gtk_widget_add_css_class(banner_, "problem")
              : gtk_widget_remove_css_class(banner_, "problem");

@@ -58,6 +58,8 @@ class View {
   GtkWidget* progress_;
   GtkWidget* pages_;
   GtkWidget* message_;
+  /// The message's first button, if it has any.
+  GtkWidget* first_choice_ = nullptr;
   GtkWidget* summary_;
   GtkWidget* results_ = nullptr;
   GtkWidget* bar_;
