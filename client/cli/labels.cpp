@@ -161,8 +161,9 @@ std::vector<LabelledFile> labelled_files(const CsvRow& header, std::span<const C
 }  // namespace
 
 std::vector<LabelledFile> parse_labels(std::string_view csv, const Path& folder) {
-  if (csv.find('\0') != std::string_view::npos) {
-    throw mistake_at(1, "this is UTF-16 or a binary format; save the table as CSV in UTF-8");
+  if (const std::size_t nul = csv.find('\0'); nul != std::string_view::npos) {
+    throw mistake_at(1 + std::ranges::count(csv.substr(0, nul), '\n'),
+                     "a NUL, as in UTF-16 or a binary format; save the table as CSV in UTF-8");
   }
 
   for (const char delimiter : kDelimiters) {
