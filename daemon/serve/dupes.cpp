@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <thread>
 
 #include "daemon/paths.hpp"
 #include "daemon/priority.hpp"
@@ -59,10 +58,8 @@ akin::DupesSummary handle(const akin::Dupes& request, Context& context) {
       context.caller.progress(name, done, total);
     };
   };
-  const DuplicateSearch search{*view->snapshot,
-                               request.identical,
-                               {std::thread::hardware_concurrency(), stage("comparing")},
-                               stage("grouping")};
+  const DuplicateSearch search{
+      *view->snapshot, request.identical, {.progress = stage("comparing")}, stage("grouping")};
   std::vector<akin::Group> groups;
   if (view->is_usable) {
     groups = in_background([&] {

@@ -10,6 +10,7 @@ from pathlib import Path
 import pytest
 from drawing import draw, draw_many, scene
 from editing import EDITS, cropped, save, scaled
+from encoding import dng
 from instance import Instance
 from PIL import Image
 
@@ -124,6 +125,34 @@ def test_a_file_is_not_its_own_duplicate(akin, photos):
     akin.run("wait")
     assert groups(akin) == [[alone, twin, small]]
     assert akin.json("dupes")[0]["reclaimable"] == twin.stat().st_size
+
+
+def test_a_raw_file_and_the_jpeg_beside_it_are_companions(akin, photos):
+    shoot, backup = photos / "shoot", photos / "backup"
+    jpeg = draw(shoot / "IMG_1.JPG", 1)
+    raw = shoot / "img_1.dng"
+    raw.write_bytes(dng(scene(1)))
+    akin.watch(photos)
+    assert akin.matches(raw)[0]["relation"] == "copy"
+    assert groups(akin) == []
+
+    # A JPEG elsewhere is no reason to delete a RAW file.
+    backup.mkdir()
+    spare_jpeg = shutil.copy(jpeg, backup / "spare jpeg.jpg")
+    akin.run("wait")
+    assert groups(akin, shoot, "--against", backup) == [[spare_jpeg, jpeg]]
+
+    spare_raw = shutil.copy(raw, backup / "spare raw.dng")
+    akin.run("wait")
+    assert sorted(groups(akin)) == [[jpeg, spare_jpeg], [raw, spare_raw]]
+
+
+def test_a_raw_file_is_kept_before_its_export(akin, photos):
+    raw = photos / "shot.dng"
+    raw.write_bytes(dng(scene(1)))
+    export = save(scaled(scene(1), 2), photos / "export.jpg")
+    akin.watch(photos)
+    assert groups(akin) == [[raw, export]]
 
 
 def test_thousands_of_copies_make_one_group(akin, photos):

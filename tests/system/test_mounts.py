@@ -48,6 +48,18 @@ def namespace(akin):
     entered.holder.communicate()
 
 
+def test_a_bind_mount_makes_no_duplicates(akin, namespace, photos):
+    draw_many(photos / "here", 2)
+    (photos / "there").mkdir()
+    namespace.run("mount", "--bind", photos / "here", photos / "there")
+    namespace.start()
+    akin.watch(photos)
+
+    assert akin.status()["indexed"] >= 2
+    assert akin.json("dupes") == []
+    assert akin.json("dupes", photos / "here", "--against", photos / "there") == []
+
+
 @pytest.mark.parametrize("watched", ["above", "mount point", "inside"])
 @pytest.mark.parametrize("restart", [False, True])
 def test_an_absent_drive_is_hidden_and_comes_back_undecoded(

@@ -18,6 +18,8 @@ constexpr float kRinging = 0.1F;
 // template start at 0.3.
 constexpr float kMostUsualMisfit = 0.12F;
 constexpr float kMostPaperMisfit = 0.2F;
+// Those hold where the pictures share this much of the wide one, and shrink with less.
+constexpr float kAmpleOverlap = 0.6F;
 // A tile is a blemish when its misfit passes the first, plus the second times the usual one.
 constexpr float kBlemishMisfit = 0.2F;
 constexpr float kBlemishOverUsual = 3;
@@ -156,7 +158,9 @@ std::optional<Agreement> judge(const Tiles& tiles, const Plane& wide) {
   std::erase_if(telling, [&](float misfit) { return misfit > limit; });
   const float mean =
       std::accumulate(telling.begin(), telling.end(), 0.0F) / static_cast<float>(telling.size());
-  if (usual > (on_paper ? kMostPaperMisfit : kMostUsualMisfit) ||
+  // A small patch finds a fair likeness somewhere far more easily than a whole picture does.
+  const float trust = std::min(1.0F, pixels / (kAmpleOverlap * static_cast<float>(wide.extent())));
+  if (usual > trust * (on_paper ? kMostPaperMisfit : kMostUsualMisfit) ||
       mean > kMeanMisfit + kMeanOverUsual * usual) {
     return std::nullopt;
   }

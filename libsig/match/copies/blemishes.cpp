@@ -10,12 +10,20 @@ namespace {
 // each times the limit on a tile's misfit.
 constexpr float kSpeckMass = 8;
 constexpr float kFaintDeviation = 11;
-// A line of a caption, in tiles.
+// A side() past one means the same detail in both pictures, and only fainter in one.
+constexpr float kOnlyContrast = 1.4F;
+// A line of a caption, in tiles: its length exceeds twice its thickness by the second.
 constexpr int kThickestStrip = 4;
-constexpr int kShortestStrip = 8;
-constexpr float kBoldDeviation = 8;
+constexpr int kStripExcess = 3;
+// The mean difference, in grey levels, of lettering, of lettering that is no small print, and of a
+// sticker.
+constexpr float kBoldDeviation = 6;
+constexpr float kPaperDeviation = 9;
+constexpr float kStarkDeviation = 25;
 // The evenness or side() by which a blemish is something added to one picture.
-constexpr float kEven = 0.78F;
+constexpr float kVeryEven = 0.94F;
+constexpr float kEven = 0.75F;
+constexpr float kSomewhatEven = 0.4F;
 constexpr float kOneSided = 0.6F;
 // The tiles that a sticker or a logo may cover.
 constexpr float kLargestSticker = 45;
@@ -24,16 +32,22 @@ int length_of(const Blemish& blemish) {
   return std::max(blemish.right - blemish.left, blemish.bottom - blemish.top);
 }
 
+int thickness_of(const Blemish& blemish) {
+  return std::min(blemish.right - blemish.left, blemish.bottom - blemish.top);
+}
+
 bool is_thin(const Blemish& blemish) {
-  return std::min(blemish.right - blemish.left, blemish.bottom - blemish.top) <= kThickestStrip;
+  return thickness_of(blemish) <= kThickestStrip;
 }
 
 bool is_strip(const Blemish& blemish) {
-  return is_thin(blemish) && length_of(blemish) >= kShortestStrip;
+  return is_thin(blemish) && length_of(blemish) >= thickness_of(blemish) * 2 + kStripExcess;
 }
 
 bool is_added(const Blemish& blemish) {
-  return blemish.evenness() > kEven || std::abs(blemish.side()) > kOneSided;
+  const bool is_stark = blemish.deviation > kStarkDeviation * blemish.pixels;
+  return blemish.evenness() > (is_stark || is_strip(blemish) ? kEven : kVeryEven) ||
+         (std::abs(blemish.side()) > kOneSided && blemish.evenness() > kSomewhatEven);
 }
 
 }  // namespace
@@ -79,7 +93,8 @@ std::vector<Blemish> find_blemishes(const Tiles& tiles, const Misfits& misfits, 
       }
     }
     if (blemish.mass > kSpeckMass * limit &&
-        blemish.deviation > kFaintDeviation * limit * blemish.pixels) {
+        blemish.deviation > kFaintDeviation * limit * blemish.pixels &&
+        std::abs(blemish.side()) < kOnlyContrast) {
       blemishes.push_back(blemish);
     }
   }
@@ -90,9 +105,12 @@ bool are_marks(std::span<const Blemish> blemishes, bool on_paper) {
   const Blemish all = std::accumulate(blemishes.begin(), blemishes.end(), Blemish{});
   if (on_paper) {
     // There, a few more words make another document.
-    return is_strip(all) && is_added(all) && all.deviation > kBoldDeviation * all.pixels;
+    const float least = is_strip(all) ? kPaperDeviation : kStarkDeviation;
+    return is_thin(all) && length_of(all) > kThickestStrip && is_added(all) &&
+           all.deviation > least * all.pixels;
   }
-  if (is_thin(all) && all.evenness() > kEven) {
+  if (is_thin(all) &&
+      all.evenness() > (length_of(all) >= 2 * thickness_of(all) ? kEven : kVeryEven)) {
     return true;
   }
   // Outlined letters and banners both lighten and darken, but no subject has their shape.

@@ -4,13 +4,14 @@
 #include <cstddef>
 #include <functional>
 #include <future>
+#include <thread>
 #include <vector>
 
 namespace sig {
 
 /// How long work is run and watched.
 struct Crew {
-  unsigned threads = 1;
+  unsigned threads = std::thread::hardware_concurrency();
   /// Called often and from any of the threads, with how much is done and how much there is. May
   /// throw, to stop the work.
   std::function<void(std::size_t, std::size_t)> progress = [](std::size_t, std::size_t) {};

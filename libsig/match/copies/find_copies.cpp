@@ -3,9 +3,34 @@
 #include <algorithm>
 
 #include "libsig/match/copies/check.hpp"
+#include "libsig/match/copies/crew.hpp"
 #include "libsig/match/copies/search.hpp"
 
 namespace sig {
+namespace {
+
+// Below this many rows a share, starting a thread costs too much of what it saves.
+constexpr std::size_t kRowsAShare = 4096 * RowSet::kWordBits;
+
+std::vector<copies::KeyHit> scan_in_shares(const CopyColumns& columns, const copies::Probes& probes,
+                                           const RowSet& among) {
+  if (among.rows() < 2 * kRowsAShare) {
+    return scan_keys(columns.keys, probes, among);
+  }
+
+  std::vector<std::vector<copies::KeyHit>> shares((among.rows() + kRowsAShare - 1) / kRowsAShare);
+  Crew().for_each(shares.size(), [&](std::size_t share) {
+    shares[share] =
+        scan_keys(columns.keys, probes, among, share * kRowsAShare, (share + 1) * kRowsAShare);
+  });
+  std::vector<copies::KeyHit> hits;
+  for (const auto& share : shares) {
+    hits.insert(hits.end(), share.begin(), share.end());
+  }
+  return hits;
+}
+
+}  // namespace
 
 CopySignature CopyColumns::at(Row row) const {
   CopySignature signature{{}, sketches[row], prints[row]};
@@ -32,8 +57,8 @@ std::vector<Copy> find_copies(const CopyColumns& columns, const CopySignature& e
   };
 
   const copies::Sought sought(example.sketch, example.print);
-  copies::follow_up(copies::scan_keys(columns.keys, sought.probes, among),
-                    {columns, sought, copies::kQueryPatience, [](Row) { return true; }, keep});
+  copies::follow_up(scan_in_shares(columns, sought.probes, among),
+                    {columns, sought, [](Row) { return true; }, keep});
 
   std::ranges::stable_sort(found, std::greater{},
                            [](const Copy& copy) { return copy.verdict.score; });

@@ -11,8 +11,9 @@ namespace {
 constexpr float kSlant = 0.0075F;
 constexpr float kMostTilt = 0.25F;
 constexpr float kMostStretch = 0.8F;
-// Ratios of areas. Less than a sixth of a picture is a detail of it, not a copy.
-constexpr float kMostZoom = 6;
+// Ratios of areas. Less than a fifth of a picture is a detail of it, not a copy.
+constexpr float kMostZoom = 5;
+constexpr float kMostStretchedZoom = 2.5F;
 // How far a picture may seem to stick out of another: of files with the same sides, and otherwise.
 constexpr float kSameSidesOverhang = 0.006F;
 constexpr float kOverhang = 0.025F;
@@ -62,7 +63,7 @@ bool is_editing(const Unpacked& wide, const Unpacked& close, const Affine& to_cl
     return false;
   }
   const bool upright = std::abs(framing.tilt) < slant * 0.7F;
-  if (!upright && std::abs(framing.stretch) > 2 * slant) {
+  if ((!upright || zoom > kMostStretchedZoom) && std::abs(framing.stretch) > 2 * slant) {
     return false;
   }
 

@@ -35,7 +35,7 @@ void Lineup::search(std::uint32_t place, std::uint32_t first, const RowSet& amon
     found(std::move(copy));
     return true;
   };
-  follow_up(std::move(hits), {columns_, example, kGroupPatience, is_wanted, keep, rows_});
+  follow_up(std::move(hits), {columns_, example, is_wanted, keep, rows_});
 }
 
 }  // namespace sig::copies

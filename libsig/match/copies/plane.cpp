@@ -33,27 +33,42 @@ HWY_INLINE Vector all(float value) {
   return hn::Set(kFloats, value);
 }
 
+/// With their number known, the weights stay in registers.
+template <int kTaps>
+HWY_INLINE void mix_some(const float* const* lines, const float* weights, bool adds, int length,
+                         float* out) {
+  Vector factors[kTaps];
+  const float* sources[kTaps];
+  for (int tap = 0; tap < kTaps; ++tap) {
+    factors[tap] = all(weights[tap]);
+    sources[tap] = lines[tap];
+  }
+  for (int x = 0; x < length; x += kStep) {
+    Vector sum = adds ? load(out + x) : all(0);
+    for (int tap = 0; tap < kTaps; ++tap) {
+      sum = hn::MulAdd(factors[tap], load(sources[tap] + x), sum);
+    }
+    store(sum, out + x);
+  }
+}
+
 /// Sets `out` to a weighted sum of `taps` lines.
 HWY_INLINE void mix(const float* const* lines, const float* weights, int taps, int length,
                     float* out) {
-  int x = 0;
-  for (; x + 4 * kStep <= length; x += 4 * kStep) {
-    Vector sums[4] = {all(0), all(0), all(0), all(0)};
-    for (int tap = 0; tap < taps; ++tap) {
-      for (int part = 0; part < 4; ++part) {
-        sums[part] = hn::MulAdd(all(weights[tap]), load(lines[tap] + x + part * kStep), sums[part]);
-      }
+  for (int tap = 0; tap < taps;) {
+    const auto take = [&](auto count) HWY_ATTR {
+      mix_some<count()>(lines + tap, weights + tap, tap > 0, length, out);
+      tap += count();
+    };
+    if (taps - tap >= 8) {
+      take(std::integral_constant<int, 8>());
+    } else if (taps - tap >= 4) {
+      take(std::integral_constant<int, 4>());
+    } else if (taps - tap == 3) {
+      take(std::integral_constant<int, 3>());
+    } else {
+      take(std::integral_constant<int, 1>());
     }
-    for (int part = 0; part < 4; ++part) {
-      store(sums[part], out + x + part * kStep);
-    }
-  }
-  for (; x < length; x += kStep) {
-    Vector sum = all(0);
-    for (int tap = 0; tap < taps; ++tap) {
-      sum = hn::MulAdd(all(weights[tap]), load(lines[tap] + x), sum);
-    }
-    store(sum, out + x);
   }
 }
 
@@ -271,27 +286,36 @@ Plane blobness(const Plane& plane, float gain) {
 }
 
 std::vector<Pixel> peaks(const Plane& plane, float floor) {
-  constexpr int kRun = 64;
-  std::vector<Pixel> found;
-  found.reserve(plane.extent() / 16);
   const int stride = plane.stride();
   const int width = plane.width();
-  for (int y = 2; y + 2 < plane.height(); ++y) {
-    for (int first = 0; first < stride; first += kRun) {
+  const int end = plane.height() - 2;
+  std::vector<Pixel> found;
+  found.reserve(plane.extent() / 16);
+
+  // Down a strip, so that each row's work serves the rows above and below it too.
+  for (int left = 0; left < stride; left += kStep) {
+    const auto sides = [&](int y) HWY_ATTR {
+      const float* middle = plane.row(y) + left;
+      return hn::Max(all(floor), hn::Max(load(middle - 1), load(middle + 1)));
+    };
+    Vector above = hn::Max(sides(1), load(plane.row(1) + left));
+    Vector beside = sides(2);
+    for (int top = 2; top < end; top += Plane::kLanes) {
       std::uint64_t highest = 0;
-      for (int x = 0; x < std::min(kRun, stride - first); x += kStep) {
-        const float* middle = plane.row(y) + first + x;
-        Vector rival = hn::Max(all(floor), hn::Max(load(middle - 1), load(middle + 1)));
-        rival = hn::Max(rival, hn::Max(load(middle - stride), load(middle + stride)));
-        rival = hn::Max(rival, hn::Max(load(middle - stride - 1), load(middle - stride + 1)));
-        rival = hn::Max(rival, hn::Max(load(middle + stride - 1), load(middle + stride + 1)));
+      for (int y = top; y < std::min(top + Plane::kLanes, end); ++y) {
+        const Vector middle = load(plane.row(y) + left);
+        const Vector next = sides(y + 1);
+        const Vector below = hn::Max(next, load(plane.row(y + 1) + left));
         std::uint8_t bits[8];
-        hn::StoreMaskBits(kFloats, load(middle) > rival, bits);
-        highest |= std::uint64_t{bits[0]} << x;
+        hn::StoreMaskBits(kFloats, middle > hn::Max(hn::Max(above, below), beside), bits);
+        highest |= std::uint64_t{bits[0]} << (y - top) * Plane::kLanes;
+        above = hn::Max(beside, middle);
+        beside = next;
       }
       for (; highest != 0; highest &= highest - 1) {
-        if (const int x = first + std::countr_zero(highest); x >= 2 && x + 2 < width) {
-          found.push_back({x, y});
+        const int bit = std::countr_zero(highest);
+        if (const int x = left + bit % Plane::kLanes; x >= 2 && x + 2 < width) {
+          found.push_back({x, top + bit / Plane::kLanes});
         }
       }
     }

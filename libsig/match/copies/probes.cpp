@@ -22,6 +22,7 @@ constexpr std::size_t kCodeBytes = sizeof(Spot::code);
 constexpr std::size_t kBatches = Probes::kScanned / Probes::kBatch;
 constexpr std::size_t kBlockRows = RowSet::kWordBits;
 constexpr std::size_t kBlockBytes = kBlockRows * kKeyedSpots;
+constexpr std::size_t kLineBytes = 64;
 // The processor's own prefetching stops at each page, and follows eight columns poorly.
 constexpr std::size_t kPrefetchBytes = 1024;
 // How many of a code's other bits are wrong by chance.
@@ -77,36 +78,45 @@ HWY_INLINE std::uint64_t try_rows(Block& block, const Tables& tables, std::uint6
   std::uint64_t missed = 0;
 #if HWY_TARGET != HWY_SCALAR
   if (is_whole && !std::has_single_bit(rows)) {
-    const hn::ScalableTag<std::uint8_t> bytes;
+    const hn::CappedTag<std::uint8_t, kLineBytes> bytes;
     const hn::Repartition<std::uint64_t, decltype(bytes)> words;
     const hn::Repartition<std::uint16_t, decltype(bytes)> pairs;
     const auto low_bits = hn::Set(bytes, 15);
     const auto planes = block.planes;
 
-    for (std::size_t at = 0; at < kBlockBytes; at += hn::Lanes(bytes)) {
-      hn::Vec<decltype(bytes)> suited[kBatches];
-      std::fill_n(suited, kBatches, hn::Set(bytes, 0xFF));
+    // A cache line at a time, so that each table is loaded once for all of its vectors.
+    constexpr std::size_t kVectorBytes = hn::MaxLanes(bytes);
+    constexpr std::size_t kVectors = kLineBytes / kVectorBytes;
+    for (std::size_t at = 0; at < kBlockBytes; at += kLineBytes) {
+      hn::Vec<decltype(bytes)> suited[kVectors][kBatches];
       for (std::size_t byte = 0; byte < kCodeBytes; ++byte) {
-        const auto values = hn::LoadU(bytes, planes[byte] + at);
         hwy::Prefetch(planes[byte] + at + kPrefetchBytes);
-        const auto low = values & low_bits;
-        const auto high =
-            hn::BitCast(bytes, hn::ShiftRight<4>(hn::BitCast(pairs, values))) & low_bits;
-        for (std::size_t batch = 0; batch < kBatches; ++batch) {
-          suited[batch] &=
-              hn::TableLookupBytes(hn::LoadDup128(bytes, tables[batch][2 * byte].data()), low) &
-              hn::TableLookupBytes(hn::LoadDup128(bytes, tables[batch][2 * byte + 1].data()), high);
+        for (std::size_t vector = 0; vector < kVectors; ++vector) {
+          const auto values = hn::LoadU(bytes, planes[byte] + at + vector * kVectorBytes);
+          const auto low = values & low_bits;
+          const auto high =
+              hn::BitCast(bytes, hn::ShiftRight<4>(hn::BitCast(pairs, values))) & low_bits;
+          for (std::size_t batch = 0; batch < kBatches; ++batch) {
+            const auto both =
+                hn::TableLookupBytes(hn::LoadDup128(bytes, tables[batch][2 * byte].data()), low) &
+                hn::TableLookupBytes(hn::LoadDup128(bytes, tables[batch][2 * byte + 1].data()),
+                                     high);
+            suited[vector][batch] = byte == 0 ? both : suited[vector][batch] & both;
+          }
         }
       }
 
-      auto any = hn::Zero(bytes);
-      for (std::size_t batch = 0; batch < kBatches; ++batch) {
-        hn::Store(suited[batch], bytes, block.suited[batch] + at);
-        any |= suited[batch];
+      for (std::size_t vector = 0; vector < kVectors; ++vector) {
+        const std::size_t offset = at + vector * kVectorBytes;
+        auto any = hn::Zero(bytes);
+        for (std::size_t batch = 0; batch < kBatches; ++batch) {
+          hn::Store(suited[vector][batch], bytes, block.suited[batch] + offset);
+          any |= suited[vector][batch];
+        }
+        std::uint8_t bits[8];
+        hn::StoreMaskBits(words, hn::BitCast(words, any) == hn::Zero(words), bits);
+        missed |= std::uint64_t{bits[0]} << offset / kKeyedSpots;
       }
-      std::uint8_t bits[8];
-      hn::StoreMaskBits(words, hn::BitCast(words, any) == hn::Zero(words), bits);
-      missed |= std::uint64_t{bits[0]} << at / kKeyedSpots;
     }
     return rows & ~missed;
   }
@@ -145,14 +155,15 @@ HWY_INLINE void add_evidence(const Block& block, const Probes& probes, std::uint
 }
 
 std::vector<KeyHit> scan_keys(const KeyColumns& keys, const Probes& probes, const RowSet& among,
-                              Row first) {
+                              Row first, std::size_t end) {
   static_assert(std::endian::native == std::endian::little);
   const std::array<Tables, kSpotKinds> tables{tables_for(probes, 0), tables_for(probes, 1)};
   std::array<Block, kSpotKinds> blocks;
   std::vector<KeyHit> hits;
 
   std::uint64_t wanted = ~std::uint64_t{0} << first % kBlockRows;
-  for (std::size_t word = first / kBlockRows; word < among.words().size(); ++word) {
+  for (std::size_t word = first / kBlockRows;
+       word < std::min(among.words().size(), end / kBlockRows); ++word) {
     const std::uint64_t members = among.words()[word] & std::exchange(wanted, ~std::uint64_t{0});
     if (members == 0) {
       continue;
@@ -198,15 +209,24 @@ int pattern_distance(const Spot& a, const Spot& b) {
 }
 
 std::vector<SpotMatch> match_spots(const Probes& probes, const CopySketch& other, int limit) {
+  // A quick test first, which one pair in a hundred passes by chance.
+  constexpr int kMostWrong = 9;
   std::vector<SpotMatch> matches;
+  matches.reserve(2 * kSpotsOfKind);
   for (std::uint8_t kind = 0; kind < kSpotKinds; ++kind) {
+    const std::size_t count = probes.counts[kind];
     for (std::uint8_t slot = 0; slot < kSpotsOfKind; ++slot) {
       const Spot spot = other.spots[kind][slot];
-      for (std::size_t probe = 0; probe < probes.counts[kind] && spot.firm != 0; ++probe) {
-        const int distance = distance_of(probes.spots[kind][probe], spot);
-        if (distance <= limit) {
-          matches.push_back(
-              {kind, static_cast<std::uint8_t>(probe), slot, static_cast<std::uint8_t>(distance)});
+      std::uint32_t near = 0;
+      for (std::size_t probe = 0; probe < count; ++probe) {
+        near |=
+            std::uint32_t{std::popcount(probes.spots[kind][probe].code ^ spot.code) <= kMostWrong}
+            << probe;
+      }
+      for (near = spot.firm == 0 ? 0 : near; near != 0; near &= near - 1) {
+        const std::uint8_t probe = std::countr_zero(near);
+        if (const int distance = distance_of(probes.spots[kind][probe], spot); distance <= limit) {
+          matches.push_back({kind, probe, slot, static_cast<std::uint8_t>(distance)});
         }
       }
     }
@@ -242,8 +262,8 @@ Probes::Probes(const CopySketch& sketch) {
 }
 
 std::vector<KeyHit> scan_keys(const KeyColumns& keys, const Probes& probes, const RowSet& among,
-                              Row first) {
-  return HWY_DYNAMIC_DISPATCH(scan_keys)(keys, probes, among, first);
+                              Row first, std::size_t end) {
+  return HWY_DYNAMIC_DISPATCH(scan_keys)(keys, probes, among, first, end);
 }
 
 int pattern_distance(const Spot& a, const Spot& b) {

@@ -46,9 +46,9 @@ struct KeyHit {
   SpotMatch best;
 };
 
-/// The hits among the rows from `first` on.
+/// The hits among the rows from `first` up to `end`, which is a multiple of 64.
 std::vector<KeyHit> scan_keys(const KeyColumns& keys, const Probes& probes, const RowSet& among,
-                              Row first = 0);
+                              Row first = 0, std::size_t end = SIZE_MAX);
 
 /// How unlike two patterns are: under 15 for most true matches, and about 55 by chance.
 int pattern_distance(const Spot& a, const Spot& b);

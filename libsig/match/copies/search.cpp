@@ -11,6 +11,16 @@
 namespace sig::copies {
 namespace {
 
+/// How many rows may fail at a stage, since the last copy, before a search gives up on the less
+/// likely ones. This keeps the later stages quicker than the scan, however many rows resemble the
+/// example, and does not limit how many copies are found.
+struct Patience {
+  int placed = 48;
+  int checked = 12;
+};
+
+// The hits that are weighed in one round.
+constexpr int kRound = 300;
 // Reads ahead by this many rows, to overlap their cache misses.
 constexpr std::size_t kHitsAhead = 8;
 
@@ -72,7 +82,7 @@ std::vector<Lead> weigh(const std::vector<KeyHit>& hits, const Search& search) {
 /// Looks closely at one row after another.
 class Examiner {
  public:
-  explicit Examiner(const Search& search) : search_(search), left_(search.patience) {}
+  explicit Examiner(const Search& search) : search_(search) {}
 
   bool has_patience() const { return left_.placed > 0 && left_.checked > 0; }
 
@@ -98,7 +108,7 @@ class Examiner {
     }
     verdict_ = check(*example_, {sketch, print}, *to_other);
     if (verdict_) {
-      left_ = search_.patience;
+      left_ = {};
     } else {
       --left_.checked;
     }
@@ -119,7 +129,7 @@ class Examiner {
 void follow_up(std::vector<KeyHit> hits, const Search& search) {
   Examiner examiner(search);
   for (bool fruitful = true; fruitful && !hits.empty();) {
-    const std::vector<Lead> leads = weigh(take_strongest(hits, search.patience.weighed), search);
+    const std::vector<Lead> leads = weigh(take_strongest(hits, kRound), search);
     fruitful = false;
     for (std::size_t at = 0; at < leads.size() && examiner.has_patience(); ++at) {
       prefetch(search.sketch(leads[std::min(at + 1, leads.size() - 1)].row));
@@ -134,8 +144,7 @@ void follow_up(std::vector<KeyHit> hits, const Search& search) {
       }
     }
     // A crowd of equal rows can fill a round without trying the searcher's patience.
-    fruitful =
-        examiner.has_patience() && (fruitful || std::ssize(leads) >= search.patience.weighed);
+    fruitful = examiner.has_patience() && (fruitful || std::ssize(leads) >= kRound);
   }
 }
 

@@ -265,7 +265,7 @@ TEST_CASE("families are the same when compared at once, bit by bit, or with an i
     std::vector<Row> some;
     std::ranges::copy_if(rows, std::back_inserter(some), [](Row row) { return row % 3 == 0; });
     Families earlier(columns, some, known);
-    earlier.compare({});
+    earlier.compare({1});
     for (std::size_t at = 0; at < some.size(); ++at) {
       known[some[at]] = earlier.labels()[at];
     }
