@@ -9,7 +9,7 @@ namespace sig::copies {
 namespace {
 
 constexpr float kTilePixels = kTileSide * kTileSide;
-// The slope energy a pixel that heavy compression can add.
+// The slope energy a pixel that heavy compression can add: to a photograph, and each way on paper.
 constexpr float kSlopeNoise = 5;
 constexpr float kPaperNoise = 1.5F;
 // The share of a strong edge's energy that the print's coding scatters around it.
@@ -28,6 +28,7 @@ constexpr float kMost = 0.7F;
 constexpr float kCleanPaperMisfit = 0.04F;
 constexpr float kCleanMisfit = 0.09F;
 constexpr float kCleanOverMost = 4;
+// Two lines of large letters cover about this share of a picture.
 constexpr float kMostBlemished = 0.36F;
 // The mean misfit of the other tiles, in the same form. Another shot of a scene agrees very well in
 // some parts and poorly in others, where a copy's noise is even.

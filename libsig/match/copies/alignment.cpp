@@ -2,8 +2,11 @@
 
 #include <cmath>
 
+#include "libsig/match/copies/blurring.hpp"
 #include "libsig/match/copies/print.hpp"
+#include "libsig/match/copies/resizing.hpp"
 #include "libsig/match/copies/solve.hpp"
+#include "libsig/match/copies/warping.hpp"
 
 namespace sig::copies {
 namespace {

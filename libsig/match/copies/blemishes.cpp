@@ -47,7 +47,7 @@ bool is_strip(const Blemish& blemish) {
 bool is_added(const Blemish& blemish) {
   const bool is_stark = blemish.deviation > kStarkDeviation * blemish.pixels;
   return blemish.evenness() > (is_stark || is_strip(blemish) ? kEven : kVeryEven) ||
-         (std::abs(blemish.side()) > kOneSided && blemish.evenness() > kSomewhatEven);
+         std::abs(blemish.side()) > (blemish.evenness() > kSomewhatEven ? kOneSided : 1);
 }
 
 }  // namespace

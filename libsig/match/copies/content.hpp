@@ -3,6 +3,7 @@
 #include <cstdint>
 
 #include "libsig/match/copies/copy_signature.hpp"
+#include "libsig/match/copies/geometry.hpp"
 #include "libsig/match/copies/plane.hpp"
 
 namespace sig::copies {

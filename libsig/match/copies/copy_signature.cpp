@@ -6,6 +6,7 @@
 
 #include "libsig/match/copies/content.hpp"
 #include "libsig/match/copies/print.hpp"
+#include "libsig/match/copies/resizing.hpp"
 #include "libsig/match/copies/spots.hpp"
 
 namespace sig {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "libsig/match/copies/copy_signature.hpp"
+#include "libsig/match/copies/geometry.hpp"
 #include "libsig/match/copies/plane.hpp"
 
 namespace sig::copies {

@@ -17,7 +17,7 @@ constexpr int kFewestVotes = 2;
 // Bounds the work on a repeating pattern, where every spot matches every other.
 constexpr std::size_t kMostVotes = 48;
 // How far a picture may seem to stick out on one side of another while it falls short on the other.
-constexpr float kOverhang = 0.15F;
+constexpr float kVoteOverhang = 0.15F;
 // Two votes agree within this distance, plus a share of how far apart their spots are.
 constexpr float kVoteSlack = 0.02F;
 constexpr float kVoteSpread = 0.2F;
@@ -49,8 +49,8 @@ std::optional<Vote> vote_of(const Spot& probe, Point shape, const Spot& spot, Po
 
   const Point shift = vote.to - vote.from * vote.zoom;
   const Point sides = lay(shape) * vote.zoom;
-  if (std::abs(shift.x) > std::abs(std::abs(sides.x) - other_shape.x) / 2 + kOverhang ||
-      std::abs(shift.y) > std::abs(std::abs(sides.y) - other_shape.y) / 2 + kOverhang) {
+  if (std::abs(shift.x) > std::abs(std::abs(sides.x) - other_shape.x) / 2 + kVoteOverhang ||
+      std::abs(shift.y) > std::abs(std::abs(sides.y) - other_shape.y) / 2 + kVoteOverhang) {
     return std::nullopt;
   }
   return vote;

@@ -1,12 +1,7 @@
 #pragma once
 
-#include <array>
 #include <cstddef>
 #include <memory>
-#include <vector>
-
-#include "libsig/decode/picture.hpp"
-#include "libsig/match/copies/geometry.hpp"
 
 namespace sig::copies {
 
@@ -44,63 +39,5 @@ class Plane {
   int stride_ = 0;
   std::unique_ptr<float[], Release> values_;
 };
-
-/// Makes each line of a result from `taps` lines of the source, `step` apart. Lines past the
-/// source's edge repeat the edge.
-struct LineFilter {
-  int taps = 0;
-  int step = 1;
-  /// The first source line for each line of the result.
-  std::vector<int> first;
-  /// `taps` for each line of the result.
-  std::vector<float> weights;
-};
-
-/// Shrinks or enlarges the lines from `begin` up to `end` to `count` lines.
-LineFilter resizing(int begin, int end, int count);
-
-/// From 0 to 255. `picture` is kSide by kSide.
-Plane luma(const Picture& picture);
-
-Plane filter(const Plane& plane, const LineFilter& across, const LineFilter& down);
-
-/// A Gaussian blur, in pixels.
-Plane blur(const Plane& plane, Point sigma);
-
-/// Each pixel is the mean of four.
-Plane halve(const Plane& plane);
-
-/// The determinant of the Hessian times `gain`: high at the middle of a blob. Not valid at the
-/// outermost pixels.
-Plane blobness(const Plane& plane, float gain);
-
-struct Pixel {
-  int x = 0;
-  int y = 0;
-};
-
-/// The pixels, two or more from the edge, that exceed `floor` and their eight neighbours.
-std::vector<Pixel> peaks(const Plane& plane, float floor);
-
-/// Detail finer than `radius`, divided by its own local strength plus `noise`: what stays of a
-/// picture when its exposure and contrast change.
-Plane relief(const Plane& plane, Point radius, float noise);
-
-/// What warp() gives where the source has nothing.
-inline constexpr float kOutside = -1e4F;
-
-/// Pixel p of the result is the source at `to_source(p)`, interpolated, or kOutside if that is
-/// further than `reach` beyond the source's outermost pixels. A negative reach leaves a margin.
-Plane warp(const Plane& source, const Affine& to_source, int width, int height, Point reach);
-
-/// The least-squares problem for a small affine motion, in the order of Affine's members.
-struct MotionEquations {
-  std::array<std::array<float, 6>, 6> normal{};
-  std::array<float, 6> target{};
-};
-
-/// Asks what motion, in pixels, takes a point of `fixed` to its place in `moving`. Positions count
-/// from the middle, in widths and heights. A pixel that differs by `outlier` weighs a quarter.
-MotionEquations motion_equations(const Plane& fixed, const Plane& moving, float outlier);
 
 }  // namespace sig::copies

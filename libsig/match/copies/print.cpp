@@ -5,6 +5,7 @@
 #include <numeric>
 
 #include "libsig/match/copies/cosine.hpp"
+#include "libsig/match/copies/resizing.hpp"
 
 namespace sig::copies {
 namespace {
@@ -181,7 +182,13 @@ Plane decode_print(const CopyPrint& print) {
                   transformed.row(0) + band_offset(term, row));
     }
   }
-  return filter(transformed, backward, backward);
+
+  // Ringing passes black and white by less than this. Only damage goes further.
+  constexpr float kOvershoot = 100;
+  Plane grey = filter(transformed, backward, backward);
+  std::for_each_n(grey.row(0), grey.extent(),
+                  [](float& level) { level = std::clamp(level, -kOvershoot, 255 + kOvershoot); });
+  return grey;
 }
 
 }  // namespace sig::copies

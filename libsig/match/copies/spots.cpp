@@ -3,8 +3,11 @@
 #include <algorithm>
 #include <cmath>
 
+#include "libsig/match/copies/blurring.hpp"
 #include "libsig/match/copies/cosine.hpp"
 #include "libsig/match/copies/pattern.hpp"
+#include "libsig/match/copies/resizing.hpp"
+#include "libsig/match/copies/warping.hpp"
 
 namespace sig::copies {
 namespace {

@@ -4,7 +4,9 @@
 #include <cmath>
 #include <numeric>
 
+#include "libsig/match/copies/blurring.hpp"
 #include "libsig/match/copies/solve.hpp"
+#include "libsig/match/copies/warping.hpp"
 
 namespace sig::copies {
 namespace {

@@ -7,10 +7,13 @@
 #include <set>
 #include <stdexcept>
 
+#include "libsig/match/copies/blurring.hpp"
 #include "libsig/match/copies/families.hpp"
 #include "libsig/match/copies/groups.hpp"
 #include "libsig/match/copies/print.hpp"
 #include "libsig/match/copies/probes.hpp"
+#include "libsig/match/copies/resizing.hpp"
+#include "libsig/match/copies/warping.hpp"
 #include "tests/unit/catch.hpp"
 #include "tests/unit/copies/scenery.hpp"
 

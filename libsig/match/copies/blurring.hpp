@@ -1,0 +1,29 @@
+#pragma once
+
+#include <vector>
+
+#include "libsig/match/copies/geometry.hpp"
+#include "libsig/match/copies/plane.hpp"
+
+namespace sig::copies {
+
+/// A Gaussian blur, in pixels.
+Plane blur(const Plane& plane, Point sigma);
+
+/// The determinant of the Hessian times `gain`: high at the middle of a blob. Not valid at the
+/// outermost pixels.
+Plane blobness(const Plane& plane, float gain);
+
+struct Pixel {
+  int x = 0;
+  int y = 0;
+};
+
+/// The pixels, two or more from the edge, that exceed `floor` and their eight neighbours.
+std::vector<Pixel> peaks(const Plane& plane, float floor);
+
+/// Detail finer than `radius`, divided by its own local strength plus `noise`: what stays of a
+/// picture when its exposure and contrast change.
+Plane relief(const Plane& plane, Point radius, float noise);
+
+}  // namespace sig::copies
