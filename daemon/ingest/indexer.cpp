@@ -58,14 +58,18 @@ Indexer::Indexer(Disk& disk, const std::filesystem::path& folder, Config config)
 }
 
 Indexer::~Indexer() {
-  stop();
-  thread_.join();
+  if (!stop()) {
+    thread_.join();
+  }
 }
 
 bool Indexer::stop() {
   is_stopping_ = true;
   wake();
-  return ended_.wait_for(kStopPatience) == std::future_status::ready;
+  if (thread_.joinable() && ended_.wait_for(kStopPatience) == std::future_status::ready) {
+    thread_.join();
+  }
+  return !thread_.joinable();
 }
 
 Activity Indexer::activity() const {

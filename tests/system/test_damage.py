@@ -143,7 +143,7 @@ def test_a_deleted_picture_is_erased_within_a_day(akin, photos):
 
 
 def signal_reader_of(akin, file, number, is_enough):
-    """Signals each decoder that is found holding `file`, until `is_enough(signals sent)`."""
+    """Signals each decoder that is at work on the slow `file`, until `is_enough(signals sent)`."""
     pid = akin.status()["pid"]
     akin.run("watch", file.parent)
     hit = set()
@@ -151,7 +151,9 @@ def signal_reader_of(akin, file, number, is_enough):
     def strike():
         for decoder in set(children(pid)) - hit:
             with contextlib.suppress(FileNotFoundError, ProcessLookupError):
-                if file in (link.readlink() for link in Path(f"/proc/{decoder}/fd").iterdir()):
+                # A decoder lets nobody see its files, but no other takes a tenth of a second.
+                ticks = Path(f"/proc/{decoder}/stat").read_text().split()[13:15]
+                if sum(map(int, ticks)) >= os.sysconf("SC_CLK_TCK") // 10:
                     os.kill(decoder, number)
                     hit.add(decoder)
         return is_enough(len(hit))
