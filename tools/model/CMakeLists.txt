@@ -1,3 +1,4 @@
-add_executable(akin-model blocks.cpp main.cpp paper.cpp picture_set.cpp recipe.cpp stages.cpp)
+add_executable(akin-model
+  balance.cpp blocks.cpp main.cpp paper.cpp picture_set.cpp recipe.cpp stages.cpp)
 target_link_libraries(akin-model PRIVATE
   akin-commands sig-decode sig-train fmt::fmt PkgConfig::xxhash)

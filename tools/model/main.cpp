@@ -15,6 +15,7 @@ CLASSES is a folder with one subfolder of pictures for each class.
   akin-model fit CLASSES OUT            write extractor.bin and model.bin into OUT
   akin-model blocks CLASSES CLASSES...  fit to the first set with and without each block of
                                         features, and measure on the others
+  akin-model properties CLASSES         how balanced and how redundant the named properties are
   akin-model costs CLASSES              time each step from pixels to codes
   akin-model stages DIR...              how much of the best 20 the coarse stages keep
   akin-model examples CLASSES...        one example against three
@@ -42,6 +43,8 @@ bool run(std::string_view command, model_tool::Folders paths) {
     fit(paths[0], paths[1]);
   } else if (command == "blocks" && paths.size() >= 2) {
     model_tool::study_blocks(paths[0], paths.subspan(1));
+  } else if (command == "properties" && paths.size() == 1) {
+    model_tool::study_properties(paths[0]);
   } else if (command == "costs" && paths.size() == 1) {
     model_tool::study_costs(paths[0]);
   } else if (command == "stages") {

@@ -8,6 +8,9 @@ namespace model_tool {
 
 using Folders = std::span<const std::filesystem::path>;
 
+/// How often each named property holds, and how far it repeats another.
+void study_properties(const std::filesystem::path& folder);
+
 /// The processor time of each step from pixels to codes.
 void study_costs(const std::filesystem::path& folder);
 
