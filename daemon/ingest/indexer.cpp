@@ -78,11 +78,17 @@ Activity Indexer::activity() const {
 }
 
 void Indexer::write(const std::function<void(Writer&)>& change) {
+  // Not left in the task, so that the exception ends on this thread, which reads it.
+  std::exception_ptr failure;
   std::packaged_task<void()> task([&] {
-    check_running_();
-    Writer writer{store_, pipeline_, upkeep_, exclusions_, check_running_};
-    change(writer);
-    report(false);
+    try {
+      check_running_();
+      Writer writer{store_, pipeline_, upkeep_, exclusions_, check_running_};
+      change(writer);
+      report(false);
+    } catch (...) {
+      failure = std::current_exception();
+    }
   });
   std::future<void> done = task.get_future();
   {
@@ -93,7 +99,10 @@ void Indexer::write(const std::function<void(Writer&)>& change) {
     changes_.push_back(std::move(task));
   }
   wake();
-  done.get();
+  done.wait();
+  if (failure) {
+    std::rethrow_exception(failure);
+  }
 }
 
 void Indexer::settle(std::vector<std::string> folders,
@@ -114,7 +123,9 @@ void Indexer::settle(std::vector<std::string> folders,
     done += now.files_done - std::exchange(before, now).files_done;
     on_progress(done, done + now.files_left);
   }
-  settled.get();
+  if (waiter->failure) {
+    std::rethrow_exception(std::exchange(waiter->failure, nullptr));
+  }
 }
 
 void Indexer::report_damage(std::uint64_t generation, const std::string& damage) {
@@ -124,6 +135,14 @@ void Indexer::report_damage(std::uint64_t generation, const std::string& damage)
       rebuild();
     }
   });
+}
+
+template <typename MakeError>
+void Indexer::fail_waiters(MakeError make_error) {
+  for (const auto& waiter : std::exchange(waiters_, {})) {
+    waiter->failure = std::make_exception_ptr(make_error());
+    waiter->settled.set_value();
+  }
 }
 
 void Indexer::run() {
@@ -153,9 +172,7 @@ void Indexer::run() {
     takes_changes_ = false;
   }
   run_changes();
-  for (const auto& waiter : waiters_) {
-    waiter->settled.set_exception(std::make_exception_ptr(Stopping()));
-  }
+  fail_waiters([] { return Stopping(); });
   pipeline_.pause();
   try {
     pipeline_.commit();
@@ -241,10 +258,7 @@ void Indexer::stall(const std::exception& error) {
   pipeline_.pause();
   pipeline_.hide_absent();
   report(false);
-
-  for (const auto& waiter : std::exchange(waiters_, {})) {
-    waiter->settled.set_exception(std::make_exception_ptr(Stalled(stalled_by_)));
-  }
+  fail_waiters([&] { return Stalled(stalled_by_); });
 }
 
 void Indexer::report(bool commit_for_waiters) {

@@ -85,6 +85,7 @@ class Indexer {
   struct Waiter {
     std::vector<std::string> folders;
     Epoch epoch = 0;
+    std::exception_ptr failure;
     std::promise<void> settled;
   };
 
@@ -93,6 +94,8 @@ class Indexer {
   void run_changes();
   void rebuild();
   void renew_waiters();
+  template <typename MakeError>
+  void fail_waiters(MakeError make_error);
   void step();
   void stall(const std::exception& error);
   void report(bool commit_for_waiters);
