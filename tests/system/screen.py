@@ -1,0 +1,92 @@
+"""akin-window on an X server of its own, seen and driven only as a user could."""
+
+import os
+import subprocess
+
+from instance import BIN, PATIENCE, until
+
+
+class Screen:
+    def __init__(self):
+        reading, writing = os.pipe()
+        command = ["Xvfb", "-displayfd", str(writing), "-screen", "0", "1400x900x24", "-noreset"]
+        self.server = subprocess.Popen(
+            [*command, "-nolisten", "tcp"], pass_fds=[writing], stderr=subprocess.DEVNULL
+        )
+        os.close(writing)
+        with open(reading) as number:
+            self.display = ":" + number.readline().strip()
+
+    def close(self):
+        self.server.terminate()
+        self.server.wait()
+
+
+class Window:
+    def __init__(self, screen, akin, home, args):
+        env = {name: value for name, value in akin.env.items() if not name.startswith("XDG_")}
+        self.env = env | {
+            "HOME": str(home),
+            "DISPLAY": screen.display,
+            "DBUS_SESSION_BUS_ADDRESS": "disabled:",
+            "GDK_BACKEND": "x11",
+            "GSK_RENDERER": "cairo",
+            "GSETTINGS_BACKEND": "memory",
+            "GTK_A11Y": "none",
+            "G_DEBUG": "fatal-criticals",
+            "LC_ALL": "C.UTF-8",
+        }
+        self.process = subprocess.Popen([BIN / "akin", *args], env=self.env)
+        self.helpers = []
+        [self.id] = until(self.windows)
+        self.xdotool("windowfocus", "--sync", self.id)
+
+    def tool(self, *command):
+        assert self.process.poll() is None, "the window is gone"
+        done = subprocess.run(command, env=self.env, capture_output=True, timeout=PATIENCE)
+        return done.stdout.decode()
+
+    def xdotool(self, *args):
+        return self.tool("xdotool", *map(str, args))
+
+    def windows(self):
+        return self.xdotool("search", "--onlyvisible", "--pid", self.process.pid).split()
+
+    def press(self, *keys):
+        self.xdotool("key", *keys)
+
+    def shows(self, title):
+        until(lambda: self.xdotool("getwindowname", self.id) == title + "\n")
+
+    def copies(self, paths, *keys):
+        """Waits until these are what the keys select."""
+        self.press(*keys, "ctrl+c")
+        expected = "\n".join(map(str, paths))
+        until(lambda: self.tool("xclip", "-selection", "clipboard", "-out") == expected)
+
+    def paste(self, content, kind):
+        command = ["xclip", "-quiet", "-selection", "clipboard", "-target", kind]
+        owner = subprocess.Popen(
+            command, env=self.env, stdin=subprocess.PIPE, stderr=subprocess.DEVNULL
+        )
+        self.helpers.append(owner)
+        with owner.stdin:
+            owner.stdin.write(content)
+        targets = ["xclip", "-selection", "clipboard", "-out", "-target", "TARGETS"]
+        until(lambda: kind in self.tool(*targets))
+
+    def answer(self, key):
+        """Presses a key in the dialog that is opening."""
+        [dialog] = until(lambda: set(self.windows()) - {self.id})
+        self.xdotool("windowfocus", "--sync", dialog)
+        until(lambda: self.press(key) or self.windows() == [self.id])
+        self.xdotool("windowfocus", "--sync", self.id)
+
+    def close(self):
+        try:
+            self.xdotool("windowfocus", "--sync", self.id, "key", "ctrl+w")
+            assert self.process.wait(PATIENCE) == 0
+        finally:
+            for process in [self.process, *self.helpers]:
+                process.kill()
+                process.wait()

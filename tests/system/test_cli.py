@@ -1,0 +1,246 @@
+"""The command line: its arguments, its forms of output and its exit statuses."""
+
+import base64
+import io
+import json
+import os
+import pty
+import re
+import shutil
+import subprocess
+from html.parser import HTMLParser
+
+import pytest
+from drawing import draw, draw_many, scene
+from instance import BIN, PATIENCE
+from PIL import Image
+
+MARKUP_NAME = "<img src=x onerror=\"alert('&amp;')\">.jpg"
+
+
+class Page(HTMLParser):
+    def __init__(self, path):
+        super().__init__()
+        self.tags = []
+        self.texts = []
+        self.feed(path.read_text())
+
+    def handle_starttag(self, tag, attributes):
+        self.tags.append((tag, dict(attributes)))
+
+    def handle_data(self, text):
+        self.texts.append(text.strip())
+
+    def all(self, name):
+        return [attributes for tag, attributes in self.tags if tag == name]
+
+
+@pytest.fixture
+def library(akin, photos):
+    files = draw_many(photos, 5)
+    akin.watch(photos)
+    return files
+
+
+def on_terminal(akin, *args):
+    """What a command shows when both of its outputs are a terminal."""
+    master, slave = pty.openpty()
+    env = {**akin.env, "TERM": "xterm"}
+    shown = b""
+    with subprocess.Popen([BIN / "akin", *args], env=env, stdout=slave, stderr=slave):
+        os.close(slave)
+        with pytest.raises(OSError), open(master, "rb", buffering=0) as screen:
+            while True:
+                shown += screen.read(4096)
+    return shown.decode()
+
+
+def test_every_command_has_help_and_a_place_in_the_manual(akin):
+    commands = re.findall(r"^  (\w+)  +[A-Z]", akin.run("--help").stdout.decode(), re.M)
+    assert len(commands) == 15
+    manual = (BIN.parents[1] / "docs/commands.md").read_text()
+    for command in commands:
+        text = akin.run(command, "--help").stdout.decode()
+        assert text.startswith(f"Usage: akin {command}")
+        assert max(map(len, text.splitlines())) <= 80
+        assert f"akin {command}" in manual
+        assert all(option in manual for option in re.findall(r"--\w+", text))
+    assert not akin.home.exists()
+
+
+@pytest.mark.parametrize(
+    "args, words",
+    [
+        ([], "Usage: akin COMMAND"),
+        (["fnid"], "no command 'fnid'"),
+        (["find"], "EXAMPLE is required; see 'akin find --help'"),
+        (["find", "a", "--jsno"], "--jsno"),
+        (["find", "a", "--in"], "--in"),
+        (["find", "a", "--in", ""], "empty name"),
+        (["find", "a", "-n", "0"], "from 1 to 100000"),
+        (["find", "a", "-n", "2x"], "from 1 to 100000"),
+        (["find", "a", "--json", "-0"], "--json cannot be used with --null"),
+        (["compare", "a"], "B is required"),
+        (["compare", "a", "b", "c"], "not expected"),
+        (["train"], "needs DIR, --labels CSV or --reset"),
+        (["train", "d", "--reset"], "DIR cannot be used with --reset"),
+        (["train", "d", "--method", "pca"], "s3plh"),
+        (["eval", "--labels", "absent.csv"], "cannot read absent.csv: No such file"),
+    ],
+)
+def test_a_mistake_is_explained_without_starting_a_daemon(akin, args, words):
+    assert words in akin.error(*args)
+    assert not akin.home.exists()
+
+
+def test_an_example_may_be_a_relative_path_a_uri_or_a_stream(akin, photos, library, tmp_path):
+    example = draw(tmp_path / "an example.png", 3)
+    expected = akin.matches(example)
+    assert expected[0]["path"] == str(library[3])
+
+    def matches(*args, **options):
+        return json.loads(akin.run("find", "--json", *args, **options).stdout)["matches"]
+
+    assert matches(example.name, "--in", photos.name, cwd=tmp_path) == expected
+    assert matches("--in", photos.as_uri(), example.as_uri()) == expected
+    assert matches("-", input=example.read_bytes()) == expected
+    assert matches("/dev/stdin", input=example.read_bytes()) == expected
+    with open(example, "rb") as file:
+        assert matches(f"/dev/fd/{file.fileno()}", pass_fds=[file.fileno()]) == expected
+
+    os.mkfifo(tmp_path / "pipe")
+    with subprocess.Popen(["cp", example, tmp_path / "pipe"]):
+        assert matches(tmp_path / "pipe") == expected
+    assert b"standard input is empty" in akin.run("find", "-", input=b"", codes=(2,)).stderr
+
+
+def test_names_that_look_like_syntax_are_names(akin, photos, library):
+    names = ["[a,b]", "{}", "++", "%%", "-n", "find"]
+    for name in names:
+        shutil.copy(library[0], photos / name)
+    done = akin.run("find", "--each", "--json", "--", *names, cwd=photos)
+    answers = [json.loads(line) for line in done.stdout.splitlines()]
+    assert [answer["examples"] for answer in answers] == [[str(photos / name)] for name in names]
+
+
+def test_each_example_gets_its_own_answer_even_an_error(akin, photos, library):
+    examples = [library[0], photos / "absent.jpg", library[1]]
+    done = akin.run("find", "--each", "--json", "-n", "2", *examples, codes=(2,))
+    answers = [json.loads(line) for line in done.stdout.splitlines()]
+    assert [answer["examples"] for answer in answers] == [[str(path)] for path in examples]
+    assert [len(answer["matches"]) for answer in answers] == [2, 0, 2]
+    assert answers[1]["error"]["code"] == "not-found"
+    assert b"absent.jpg" in done.stderr
+
+    lines = akin.run("find", "--each", "--paths", "-n", "2", *examples, codes=(2,)).stdout
+    assert [bool(line) for line in lines.splitlines()] == [1, 1, 0, 0, 1, 1, 0]
+
+
+def test_paths_come_exactly_and_in_rank_order(akin, photos, library):
+    odd = os.fsencode(photos) + b"/\xff\n'.jpg"
+    shutil.copy(library[0], odd)
+    akin.run("wait")
+    ranked = [os.fsencode(match["path"]) for match in akin.matches(library[0])]
+    assert akin.run("find", "-0", library[0]).stdout.split(b"\0") == [odd, *ranked[1:], b""]
+    assert akin.run("find", "--paths", "-n1", odd).stdout == os.fsencode(library[0]) + b"\n"
+
+
+def test_finding_nothing_is_status_1_and_a_full_disk_is_status_2(akin, photos, tmp_path):
+    only = draw(photos / "only.jpg", 1)
+    akin.watch(photos)
+    assert akin.run("find", only, codes=(1,)).stdout == b""
+    assert akin.run("dupes", codes=(1,)).stdout == b""
+
+    with open("/dev/full", "wb") as full:
+        for args in ["export"], ["status"], ["signature", only]:
+            command = [BIN / "akin", *args]
+            done = subprocess.run(
+                command, env=akin.env, stdout=full, stderr=subprocess.PIPE, timeout=PATIENCE
+            )
+            assert (done.returncode, b"No space left" in done.stderr) == (2, True)
+
+
+def test_a_terminal_gets_aligned_links_and_no_control_characters_from_names(akin, photos, library):
+    odd = photos / "a\x1b[2J\nb.png"
+    scene(0, (1280, 960)).save(odd)
+    akin.run("wait")
+
+    shown = on_terminal(akin, "find", library[0])
+    assert f"\x1b]8;;{odd.as_uri()}\x1b\\{photos}/a\\x1b[2J\\nb.png\x1b]8;;\x1b\\" in shown
+    lines = re.sub(r"\x1b]8;;.*?\x1b\\", "", shown).splitlines()
+    assert len(lines) == 5 and len({line.index("/") for line in lines}) == 1
+    assert b"\x1b" not in akin.run("find", library[0]).stdout
+
+
+def test_progress_shows_on_a_terminal_only_and_a_borrowed_folder_is_named(akin, tmp_path):
+    example = draw(tmp_path / "example.jpg", 1)
+    for name in "it's one", "two":
+        (tmp_path / name).mkdir()
+        picture = draw(tmp_path / name / "0.png", 1, (640, 480)).read_bytes()
+        for number in range(1, 150):
+            (tmp_path / name / f"{number}.png").write_bytes(picture + name.encode() * number)
+
+    shown = on_terminal(akin, "find", example, "--in", tmp_path / "it's one")
+    assert re.search(r"indexing \[#*-*\] +\d+% ", shown)
+    assert f"akin watch '{tmp_path}/it'\\''s one'" in shown
+    notices = akin.run("find", example, "--in", tmp_path / "two").stderr.decode()
+    assert notices.endswith(f"akin watch {tmp_path}/two\n") and notices.count("\n") == 1
+
+
+@pytest.mark.parametrize("command, pictures", [("find", 6), ("dupes", 2)])
+def test_a_contact_sheet_is_private_self_contained_and_keeps_names_as_text(
+    akin, photos, library, tmp_path, command, pictures
+):
+    shutil.copy(library[0], photos / MARKUP_NAME)
+    akin.run("wait")
+    target = tmp_path / "sheet.html"
+    target.write_text("an older page")
+    akin.run(command, library[0] if command == "find" else photos, "--html", target)
+
+    page = Page(target)
+    assert target.stat().st_mode & 0o777 == 0o600
+    assert MARKUP_NAME in page.texts
+    assert (photos / MARKUP_NAME).as_uri() in [link["href"] for link in page.all("a")]
+    assert not page.all("script") and not page.all("link")
+    assert len(page.all("img")) == pictures
+    for image in page.all("img"):
+        jpeg = base64.b64decode(image["src"].removeprefix("data:image/jpeg;base64,"))
+        assert Image.open(io.BytesIO(jpeg)).size == (256, 192)
+
+
+def test_a_page_is_never_written_over_a_picture(akin, library):
+    before = library[0].read_bytes()
+    assert "is not a web page" in akin.error("find", "--html", library[0], library[1])
+    assert library[0].read_bytes() == before
+
+
+def test_eval_reads_a_table_of_labels_and_draws_a_curve_for_each_ranking(akin, photos, tmp_path):
+    rows = [f"photos/{path.name};Class{n % 2}" for n, path in enumerate(draw_many(photos, 8))]
+    table = tmp_path / "labels.csv"
+    table.write_text("\r\n".join(["\ufeffPath;Labels", *rows, "photos/absent.jpg;class0"]))
+    rankings = ["--by", "default", "--by", "color,shape"]
+
+    done = akin.run("eval", "--labels", table, *rankings)
+    assert re.search(rb"8 pictures as queries.*\nranking +P@.*mAP\ndefault .*\ncolor,", done.stdout)
+    assert b"left out 1 labelled file" in done.stderr
+
+    akin.run("eval", "--labels", table, *rankings, "--html", tmp_path / "curves.html")
+    lines = Page(tmp_path / "curves.html").all("polyline")
+    assert len([line for line in lines if len(line["points"].split()) > 2]) == 2
+
+
+def test_plain_reports_give_what_their_json_does(akin, photos, library):
+    (photos / "broken.jpg").write_bytes(b"\xff\xd8\xff\xe0" + bytes(100))
+    akin.run("wait")
+
+    status = akin.run("status", "--skipped").stdout.decode()
+    assert re.search(rf"indexed +5 pictures.*watched +5 +{photos}\n.*broken.jpg \w", status, re.S)
+
+    [record] = akin.json("signature", library[0])
+    signature = akin.run("signature", library[0]).stdout.decode()
+    assert all(word in signature for word in [record["hash"], *record["properties"]])
+
+    [comparison] = akin.json("compare", *library[:2])
+    text = akin.run("compare", *library[:2]).stdout.decode()
+    assert "B is not a copy of A" in text
+    assert all(f"only B: {name}\n" in text for f in comparison["families"] for name in f["only_b"])
