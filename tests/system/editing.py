@@ -110,6 +110,14 @@ def invoice(seed):
     return sheet
 
 
+def form_letter(seed):
+    """One text, with another name in it each time."""
+    sheet = page(0)
+    name = "".join(random.Random(seed).choices("ETAOIN SHRDLU MW il", k=14 + 2 * seed))
+    ImageDraw.Draw(sheet).text((50, 100), f"Dear {name},", fill="black")
+    return sheet
+
+
 def line_drawing(seed, under=(0, 0, 0)):
     """Black lines on transparency, whose hidden colour is `under`."""
     rng = random.Random(seed)

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 from drawing import draw, draw_many, scene
-from editing import EDITS, burst_frame, invoice, line_drawing, night, page, save, scaled
+from editing import EDITS, burst_frame, form_letter, invoice, line_drawing, night, page, save, scaled
 from PIL import Image
 
 
@@ -102,6 +102,12 @@ def test_pages_from_one_template_stay_apart_and_a_resized_one_finds_its_source(
         save(scaled(Image.open(path), 0.55), tmp_path / f"{path.stem}.jpg") for path in pages
     ]
     assert [list(found) for found in copies_of(akin, resized)] == [[path] for path in pages]
+
+
+def test_letters_that_differ_in_one_name_stay_apart(akin, photos):
+    letters = [save(form_letter(seed), photos / f"{seed}.png") for seed in range(6)]
+    akin.watch(photos)
+    assert copies_of(akin, letters) == [{}] * 6
 
 
 @pytest.mark.parametrize(

@@ -166,7 +166,8 @@ std::optional<Agreement> judge(const Tiles& tiles, const Plane& wide) {
     return std::nullopt;
   }
 
-  const std::vector<Blemish> blemishes = find_blemishes(tiles, misfits, limit);
+  const std::vector<Blemish> blemishes = find_blemishes(tiles, misfits, limit, on_paper);
+  agreement.is_clean_paper = on_paper && blemishes.empty();
   if (!blemishes.empty()) {
     const Blemish all = std::accumulate(blemishes.begin(), blemishes.end(), Blemish{});
     if (all.pixels > kMostBlemished * pixels || !are_marks(blemishes, on_paper)) {

@@ -14,6 +14,8 @@ struct Agreement {
   enum class Marked : std::uint8_t { kNeither, kWide, kClose } marked = Marked::kNeither;
   /// The energy of the close picture's fine detail over the wide one's.
   float sharpness = 1;
+  /// Whether they are pages, slides or drawings, with no mark on either.
+  bool is_clean_paper = false;
 };
 
 /// Nothing unless the tiles show one picture, with at most something laid over one side. `wide` is

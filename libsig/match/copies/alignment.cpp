@@ -33,8 +33,8 @@ std::array<Plane, 2> reliefs_of(const Plane& grey, Point zoom) {
 
 }  // namespace
 
-Unpacked::Unpacked(const CopySketch& its_sketch, const CopyPrint& print)
-    : sketch(its_sketch), frame(sketch), grey(decode_print(print)) {}
+Unpacked::Unpacked(const CopySketch& its_sketch, const CopyPrint& its_print)
+    : sketch(its_sketch), print(its_print), frame(sketch), grey(decode_print(print)) {}
 
 Plane seen_from(const Plane& like, const Plane& source, const Affine& to_source, Point margin) {
   return warp(source,

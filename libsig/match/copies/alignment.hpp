@@ -7,9 +7,10 @@ namespace sig::copies {
 
 /// A print decoded for the copy check.
 struct Unpacked {
-  Unpacked(const CopySketch& its_sketch, const CopyPrint& print);
+  Unpacked(const CopySketch& its_sketch, const CopyPrint& its_print);
 
   const CopySketch& sketch;
+  const CopyPrint& print;
   Frame frame;
   Plane grey;
 };

@@ -10,8 +10,10 @@ namespace {
 // each times the limit on a tile's misfit.
 constexpr float kSpeckMass = 8;
 constexpr float kFaintDeviation = 11;
+// In a photograph, nothing fainter than this is a subject.
+constexpr float kUnseenDeviation = 3;
 // A side() past one means the same detail in both pictures, and only fainter in one.
-constexpr float kOnlyContrast = 1.4F;
+constexpr float kOnlyContrast = 1.3F;
 // A line of a caption, in tiles: its length exceeds twice its thickness by the second.
 constexpr int kThickestStrip = 4;
 constexpr int kStripExcess = 3;
@@ -58,7 +60,8 @@ Blemish Blemish::operator+(const Blemish& other) const {
           slopes + other.slopes,          excess + other.excess,    deviation + other.deviation};
 }
 
-std::vector<Blemish> find_blemishes(const Tiles& tiles, const Misfits& misfits, float limit) {
+std::vector<Blemish> find_blemishes(const Tiles& tiles, const Misfits& misfits, float limit,
+                                    bool on_paper) {
   std::bitset<std::tuple_size_v<Tiles>> taken;
   std::vector<int> open;
   const auto reach = [&](int x, int y) {
@@ -69,6 +72,7 @@ std::vector<Blemish> find_blemishes(const Tiles& tiles, const Misfits& misfits, 
     }
   };
 
+  const float faint = std::max(kFaintDeviation * limit, on_paper ? 0 : kUnseenDeviation);
   std::vector<Blemish> blemishes;
   for (int seed = 0; seed < static_cast<int>(tiles.size()); ++seed) {
     Blemish blemish;
@@ -92,8 +96,7 @@ std::vector<Blemish> find_blemishes(const Tiles& tiles, const Misfits& misfits, 
         reach(x + neighbour % 3 - 1, y + neighbour / 3 - 1);
       }
     }
-    if (blemish.mass > kSpeckMass * limit &&
-        blemish.deviation > kFaintDeviation * limit * blemish.pixels &&
+    if (blemish.mass > kSpeckMass * limit && blemish.deviation > faint * blemish.pixels &&
         std::abs(blemish.side()) < kOnlyContrast) {
       blemishes.push_back(blemish);
     }

@@ -35,7 +35,8 @@ struct Blemish {
 using Misfits = std::array<float, std::tuple_size_v<Tiles>>;
 
 /// The touching tiles whose misfits exceed `limit`, except for specks and faint ones.
-std::vector<Blemish> find_blemishes(const Tiles& tiles, const Misfits& misfits, float limit);
+std::vector<Blemish> find_blemishes(const Tiles& tiles, const Misfits& misfits, float limit,
+                                    bool on_paper);
 
 /// Whether the blemishes look like captions, a banner or a sticker on one of the pictures, and not
 /// like a subject that moved or a form filled in differently.

@@ -80,6 +80,25 @@ CopyVerdict verdict_on(const Unpacked& example, const Unpacked& other, const Aff
   return verdict;
 }
 
+/// Whether two pages are exactly equal in most of their inked blocks, and clearly not in another.
+/// Re-saving changes all of them a little, so that is a change of a few words, too fine for the
+/// tiles. The block means show it because they are stored without loss.
+bool is_retyped(const CopyPrint& a, const CopyPrint& b) {
+  constexpr int kClearChange = 2;
+  int inked = 0;
+  int equal = 0;
+  int changed = 0;
+  for (int block = 1; block < CopyPrint::kBlocks; ++block) {
+    const int change = std::abs(a.means[block] - b.means[block]);
+    changed += static_cast<int>(change >= kClearChange);
+    if (a.means[block] != a.means[block - 1]) {
+      ++inked;
+      equal += static_cast<int>(change == 0);
+    }
+  }
+  return changed > 0 && 5 * equal >= 4 * inked;
+}
+
 /// The same agreement, with the two pictures' parts exchanged.
 Agreement reversed(Agreement agreement) {
   using enum Agreement::Marked;
@@ -103,7 +122,7 @@ std::optional<CopyVerdict> check(const Unpacked& example, const Unpacked& other,
   }
 
   const std::optional<Agreement> agreement = judge(compare_tiles(wide, close, to_close), wide.grey);
-  if (!agreement) {
+  if (!agreement || (agreement->is_clean_paper && is_retyped(example.print, other.print))) {
     return std::nullopt;
   }
   return example_is_wide ? verdict_on(example, other, to_close, *agreement)

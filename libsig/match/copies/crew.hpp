@@ -4,14 +4,15 @@
 #include <cstddef>
 #include <functional>
 #include <future>
-#include <thread>
 #include <vector>
+
+#include "libsig/match/hamming/cores.hpp"
 
 namespace sig {
 
 /// How long work is run and watched.
 struct Crew {
-  unsigned threads = std::thread::hardware_concurrency();
+  unsigned threads = usable_cores();
   /// Called often and from any of the threads, with how much is done and how much there is. May
   /// throw, to stop the work.
   std::function<void(std::size_t, std::size_t)> progress = [](std::size_t, std::size_t) {};
