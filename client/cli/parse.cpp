@@ -53,6 +53,15 @@ CLI::Option* add(CLI::App& app, const Parameter& parameter) {
   return option->required(parameter.required);
 }
 
+/// A short option may be anywhere in a group such as "-0n5".
+bool may_be_given(const Parameter& parameter, const Values& arguments) {
+  const bool is_long_only = parameter.names.starts_with("--");
+  const std::string_view start = is_long_only ? std::string_view(parameter.names) : "-";
+  return parameter.names.empty() || std::ranges::any_of(arguments, [&](const std::string& word) {
+           return word.starts_with(start);
+         });
+}
+
 /// CLI11 reads "[a,b]" as a list, and "{}", "%%" and "++" as marks. Here they are file names.
 std::string literal(std::string_view argument) {
   const bool is_special = (argument.starts_with('[') && argument.ends_with(']')) ||
@@ -64,29 +73,34 @@ std::string literal(std::string_view argument) {
 
 bool parse(const std::string& command, const Syntax& syntax, std::span<char* const> arguments) {
   CLI::App app;
-  std::vector<const CLI::Option*> options(syntax.parameters.size());
-  std::ranges::transform(syntax.parameters, options.begin(),
-                         [&](const Parameter& parameter) { return add(app, parameter); });
-
   Values reversed(arguments.size());
   std::ranges::transform(arguments, reversed.rbegin(), literal);
+
+  // Setting up all of a command's options would take a seventh of this process's instructions.
+  std::vector<std::pair<const Parameter*, const CLI::Option*>> options;
+  for (const Parameter& parameter : syntax.parameters) {
+    if (may_be_given(parameter, reversed)) {
+      options.emplace_back(&parameter, add(app, parameter));
+    }
+  }
 
   try {
     app.parse(std::move(reversed));
 
     for (const Values& names : syntax.exclusive) {
       Values given;
-      std::ranges::copy_if(names, std::back_inserter(given),
-                           [&](const std::string& name) { return app.count(name) > 0; });
+      std::ranges::copy_if(names, std::back_inserter(given), [&](const std::string& name) {
+        const CLI::Option* option = app.get_option_no_throw(name);
+        return option != nullptr && option->count() > 0;
+      });
       if (given.size() > 1) {
         throw CLI::ValidationError(given[0] + " cannot be used with " + given[1]);
       }
     }
 
-    for (std::size_t index = 0; index < options.size(); ++index) {
-      if (options[index]->count() > 0) {
-        std::visit([&](auto* target) { store(options[index]->results(), target); },
-                   syntax.parameters[index].target);
+    for (const auto& [parameter, option] : options) {
+      if (const Values& values = option->results(); !values.empty()) {
+        std::visit([&](auto* target) { store(values, target); }, parameter->target);
       }
     }
   } catch (const CLI::CallForHelp&) {

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <array>
 
 #include "client/lib/utf8.hpp"
@@ -18,7 +19,10 @@ bool is_unicode_control(char32_t character) {
 }  // namespace
 
 std::string printable(std::string_view text) {
-  std::string shown;
+  const auto is_plain = [](char letter) { return letter >= ' ' && letter <= '~'; };
+  std::string shown(text.begin(), std::ranges::find_if_not(text, is_plain));
+  text.remove_prefix(shown.size());
+
   while (!text.empty()) {
     const char* start = text.data();
     const std::optional<char32_t> character = take_character(text);

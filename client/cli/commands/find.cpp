@@ -41,10 +41,14 @@ void print_matches(const std::vector<Match>& matches, std::string_view indent) {
   print_table("><>>", rows, indent);
 }
 
-Section examples_section(const std::string& heading, const std::vector<Example>& examples) {
-  Section section{heading, ""};
-  for (const Example& example : examples) {
-    section.cards.push_back({.source = example, .file = {.path = example.path}, .note = ""});
+Section examples_section(const Find& query) {
+  Section section{query.examples.size() + query.unlike.size() > 1 ? "Examples" : "Example", ""};
+  for (const auto* examples : {&query.examples, &query.unlike}) {
+    for (const Example& example : *examples) {
+      section.cards.push_back({.source = example,
+                               .file = {.path = example.path},
+                               .note = examples == &query.unlike ? "less like this" : ""});
+    }
   }
   return section;
 }
@@ -188,12 +192,8 @@ class FindCommand final : public Command {
   }
 
   void add_sections(const Answer& answer, const std::string& if_empty) {
-    sections_.push_back(
-        examples_section(request_.examples.size() > 1 ? "Examples" : "Example", request_.examples));
+    sections_.push_back(examples_section(request_));
     sections_.back().remark = answer.matches.empty() ? if_empty : "";
-    if (!request_.unlike.empty()) {
-      sections_.push_back(examples_section("Unlike", request_.unlike));
-    }
 
     for (const Match& match : answer.matches) {
       // A ranking of the user's own mixes the relations, and its order is what was asked for.

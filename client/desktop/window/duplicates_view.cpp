@@ -52,7 +52,9 @@ void DuplicatesView::ask(Worker& worker, const Dupes& request, const std::vector
   const auto on_progress = [&](const Progress& progress) {
     worker.post([this, progress] { view_.show_progress(progress); });
   };
-  client.call(Wait(), on_progress);
+  if (request.folders.empty()) {
+    view_.await_indexing(worker, on_progress);
+  }
 
   std::vector<Group> groups;
   try {

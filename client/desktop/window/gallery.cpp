@@ -51,7 +51,8 @@ Gallery::Gallery(Thumbnails& thumbnails, Listeners listeners)
 void Gallery::set_sections(std::vector<Section> sections, bool from_the_top) {
   std::set<Path> selected;
   Path at_cursor;
-  if (!from_the_top && cursor_) {
+  // The first card is selected for want of a choice, and that must not follow a file downwards.
+  if (!from_the_top && cursor_ && selection_ != std::set<std::size_t>{0}) {
     const std::vector<Path> paths = selected_paths();
     selected.insert(paths.begin(), paths.end());
     at_cursor = cards_[*cursor_].file.path;

@@ -178,7 +178,7 @@ void SearchView::ask(Worker& worker, Find query, const std::vector<Path>& to_wat
         asked = Clock::now();
       }
     };
-    client.call(Wait(), on_progress);
+    view_.await_indexing(worker, on_progress);
     answer = answer_now(client);
   }
   worker.post([this, answer] {

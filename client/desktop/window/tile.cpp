@@ -47,14 +47,18 @@ Tile::Tile(const File& file, std::function<void()> on_toggle)
   gtk_overlay_add_overlay(GTK_OVERLAY(well), check_);
 
   const std::string name = printable(file.path.filename().native());
+  // Only the lines that may be shortened have a tooltip: over the picture, it would hide the menu.
+  GtkWidget* place =
+      box(GTK_ORIENTATION_VERTICAL, 0,
+          {line_label(name, PANGO_ELLIPSIZE_MIDDLE, {"name"}),
+           line_label(folder_phrase(file.path.parent_path()), PANGO_ELLIPSIZE_START, {"detail"})});
+  gtk_widget_set_tooltip_text(place, printable(file.path.native()).c_str());
+
   for (GtkWidget* part :
-       {well, line_label(name, PANGO_ELLIPSIZE_MIDDLE, {"name"}),
-        line_label(folder_phrase(file.path.parent_path()), PANGO_ELLIPSIZE_START, {"detail"}),
-        line_label(facts_phrase(file), PANGO_ELLIPSIZE_END, {"detail"}), note_}) {
+       {well, place, line_label(facts_phrase(file), PANGO_ELLIPSIZE_END, {"detail"}), note_}) {
     gtk_box_append(GTK_BOX(widget_), part);
   }
   gtk_widget_add_css_class(widget_, "tile");
-  gtk_widget_set_tooltip_text(widget_, printable(file.path.native()).c_str());
   gtk_accessible_update_property(GTK_ACCESSIBLE(widget_), GTK_ACCESSIBLE_PROPERTY_LABEL,
                                  name.c_str(), -1);
 }

@@ -267,6 +267,14 @@ void View::cancel() {
   hide_banner();
 }
 
+void View::await_indexing(Worker& worker, const OnProgress& on_progress) {
+  try {
+    worker.client().call(Wait(), on_progress);
+  } catch (const Error& error) {
+    worker.post([this, reason = std::string(error.what())] { show_banner(reason, true); });
+  }
+}
+
 bool watches_anything(Client& client) {
   return !std::ranges::all_of(client.call(Status()).folders, &FolderStatus::borrowed);
 }

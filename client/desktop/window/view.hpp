@@ -48,6 +48,9 @@ class View {
   /// Cancels the request that runs and starts another. If it fails, `try_again` is offered.
   void start(Worker::Job job, const std::string& failure, std::function<void()> try_again);
   void cancel();
+  /// For a job: returns once nothing is pending. Where indexing is stuck, as on a full disk, it
+  /// says so in the banner and returns, since what is indexed can still be shown.
+  void await_indexing(Worker& worker, const OnProgress& on_progress);
 
  private:
   void add_file_actions();

@@ -154,7 +154,8 @@ std::size_t Reader::choice(const Value& value, const std::vector<std::string>& w
 }
 
 const Reader::Value* Reader::exact_twin(const Object& source, std::string_view name) {
-  return source.if_contains(std::string(name).append(kExactSuffix));
+  const Value* twin = source.if_contains(std::string(name).append(kExactSuffix));
+  return twin == nullptr || twin->is_null() ? nullptr : twin;
 }
 
 void Reader::refuse_unknown(const Object& source, std::initializer_list<KnownField> known,

@@ -27,7 +27,7 @@ std::string random_name(std::mt19937& random) {
 TEST_CASE("a request typed by hand takes defaults for what it leaves out") {
   const auto find = std::get<Find>(wire::parse_request(
       R"({"v":1,"op":"find","examples":["/p/a.jpg",{"path_base64":"L/8="},{"bytes":"AAEC"}],)"
-      R"("in":["/p",{"path_base64":"L/4="}],"by":null})"));
+      R"("in":["/p",{"path_base64":"L/4="}],"in_base64":null,"by":null})"));
 
   REQUIRE(find.examples.size() == 3);
   CHECK(find.examples[0].path == "/p/a.jpg");
