@@ -22,8 +22,8 @@ sig::Descriptor descriptor_of(const Snapshot& snapshot, Row row) {
 std::vector<Row> sample_rows(const Snapshot& snapshot, std::vector<Row> rows) {
   if (rows.size() > sig::kMostTrainingPictures) {
     const auto keys = snapshot.table()[column::kContentKey];
-    std::ranges::nth_element(rows, rows.begin() + sig::kMostTrainingPictures, {},
-                             [&](Row row) { return keys[row]; });
+    std::nth_element(rows.begin(), rows.begin() + sig::kMostTrainingPictures, rows.end(),
+                     [&](Row a, Row b) { return keys[a] < keys[b]; });
     rows.resize(sig::kMostTrainingPictures);
   }
   return rows;
