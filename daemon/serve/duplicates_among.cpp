@@ -120,13 +120,14 @@ Family take_companions(Family& family, const Holdings& holdings, const Snapshot&
                              shot_of);
     }
   }
-  const auto taken = std::ranges::stable_partition(family, [&](std::uint32_t picture) {
-    return !raw(picture) || std::ranges::none_of(holdings.rows_of(picture), [&](Row row) {
-      return developed.contains(shot_of(row));
-    });
-  });
-  Family companions(taken.begin(), taken.end());
-  family.erase(taken.begin(), taken.end());
+  const auto taken =
+      std::stable_partition(family.begin(), family.end(), [&](std::uint32_t picture) {
+        return !raw(picture) || std::ranges::none_of(holdings.rows_of(picture), [&](Row row) {
+          return developed.contains(shot_of(row));
+        });
+      });
+  Family companions(taken, family.end());
+  family.erase(taken, family.end());
   return companions;
 }
 

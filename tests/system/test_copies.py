@@ -5,7 +5,18 @@ from pathlib import Path
 
 import pytest
 from drawing import draw, draw_many, scene
-from editing import EDITS, burst_frame, form_letter, invoice, line_drawing, night, page, save, scaled
+from editing import (
+    EDITS,
+    burst_frame,
+    cropped,
+    form_letter,
+    invoice,
+    line_drawing,
+    night,
+    page,
+    save,
+    scaled,
+)
 from PIL import Image
 
 
@@ -129,6 +140,15 @@ def test_the_next_frame_of_a_burst_is_similar_and_no_copy(akin, photos, next_fra
         best = akin.matches(first)[0]
         assert (Path(best["path"]), best["relation"]) == (second, "similar")
     assert akin.json("dupes") == []
+
+
+def test_two_crops_are_copies_only_while_they_share_most_of_a_picture(akin, photos):
+    image = scene(3, (640, 480))
+    left = save(cropped(image, 0, 0, 0.6, 0.9), photos / "left.jpg")
+    near = save(cropped(image, 0.06, 0.04, 0.7, 0.84), photos / "near.jpg")
+    save(cropped(image, 0.24, 0, 0.9, 0.85), photos / "far.jpg")
+    akin.watch(photos)
+    assert list(copies_of(akin, [left])[0]) == [near]
 
 
 def test_training_changes_no_copy_and_no_group(akin, photos):

@@ -17,6 +17,8 @@ constexpr float kMostStretchedZoom = 2.5F;
 // How far a picture may seem to stick out of another: of files with the same sides, and otherwise.
 constexpr float kSameSidesOverhang = 0.006F;
 constexpr float kOverhang = 0.025F;
+// Pictures that share less may be collages with one part in common.
+constexpr float kTwoCropsOverhang = 0.25F;
 
 /// The greatest distance by which the middle of a side of one unit frame is outside the other.
 float overhang(const Affine& to_other) {
@@ -77,12 +79,12 @@ bool is_editing(const Unpacked& wide, const Unpacked& close, const Affine& to_cl
     return inside && (upright || between_files({}).length() < kSameSidesOverhang);
   }
 
-  const bool inside = std::min(overhang(close.frame.to_file * to_close),
-                               overhang(wide.frame.to_file * to_close.inverse())) < kOverhang;
+  const float outside = std::min(overhang(close.frame.to_file * to_close),
+                                 overhang(wide.frame.to_file * to_close.inverse()));
   // Two crops of one picture stick out of each other, but so does the next frame of a pan.
   const bool same_shape =
       std::abs(wide_sides.cross(close_sides)) < 0.01F * wide_sides.x * close_sides.y;
-  return inside || (upright && !same_shape);
+  return outside < (upright && !same_shape ? kTwoCropsOverhang : kOverhang);
 }
 
 }  // namespace sig::copies

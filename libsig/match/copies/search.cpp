@@ -49,10 +49,10 @@ std::vector<KeyHit> take_strongest(std::vector<KeyHit>& hits, int count) {
     count -= counts[--least];
   }
 
-  const auto strong =
-      std::ranges::partition(hits, [&](const KeyHit& hit) { return hit.evidence < least; });
-  std::vector<KeyHit> taken(strong.begin(), strong.end());
-  hits.erase(strong.begin(), strong.end());
+  const auto strong = std::partition(hits.begin(), hits.end(),
+                                     [&](const KeyHit& hit) { return hit.evidence < least; });
+  std::vector<KeyHit> taken(strong, hits.end());
+  hits.erase(strong, hits.end());
   return taken;
 }
 

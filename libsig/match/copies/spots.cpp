@@ -172,7 +172,7 @@ decltype(CopySketch::spots) find_spots(const Plane& grey, const Box& box, Point 
       const Blob blob = take_best(blobs[kind]);
 
       // Sampled where the blur is half the blob's radius.
-      const int level = static_cast<int>(blob.level + 0.5F) - kLevelsADoubling;
+      const int level = static_cast<int>(std::lround(blob.level)) - kLevelsADoubling;
       const float spacing = radius_at(blob.level) * kSampleSpacing;
       const Point corner = unit_to_base(blob.place) - Point{1, 1} * (spacing * (kBlock - 1) / 2);
       Spot& spot = spots[kind][slot];
@@ -182,7 +182,8 @@ decltype(CopySketch::spots) find_spots(const Plane& grey, const Box& box, Point 
           kFirmBits);
       spot.x = static_cast<std::uint8_t>((blob.place.x + 0.5F) * 256);
       spot.y = static_cast<std::uint8_t>((blob.place.y + 0.5F) * 256);
-      spot.size = static_cast<std::uint8_t>(blob.level * kSizesADoubling / kLevelsADoubling + 0.5F);
+      spot.size =
+          static_cast<std::uint8_t>(std::lround(blob.level * kSizesADoubling / kLevelsADoubling));
     }
   }
   return spots;
