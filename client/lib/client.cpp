@@ -207,7 +207,7 @@ void Client::cancel() {
 }
 
 // NOLINTNEXTLINE(bugprone-macro-parentheses): a type cannot be put in parentheses.
-#define AKIN_CALL(R) template R::Result Client::call(const R&, const OnProgress&, const OnItem<R>&);
-AKIN_FOR_EACH_REQUEST(AKIN_CALL)
+#define AKIN_CALL(R) template R::Result Client::call(const R&, const OnProgress&, const OnItem<R>&)
+AKIN_FOR_EACH_REQUEST(AKIN_CALL);
 
 }  // namespace akin

@@ -28,7 +28,12 @@ def install(*command):
     """One at a time, since installing writes the prefix into files in the build folder."""
     with open(BUILD / "CMakeCache.txt") as lock:
         fcntl.flock(lock, fcntl.LOCK_EX)
+        # The list of what the developer has really installed is needed to remove that.
+        manifest = BUILD / "install_manifest.txt"
+        listed = manifest.read_bytes() if manifest.exists() else b""
         run(*command)
+        manifest.unlink(missing_ok=True)
+        manifest.write_bytes(listed)
 
 
 def example_in(page, language):

@@ -90,7 +90,7 @@ Record parse_record(std::string_view line) {
   return record;
 }
 
-#define AKIN_READ_REPLY(R) template Reply<R> parse_reply<R>(std::string_view);
-AKIN_FOR_EACH_REQUEST(AKIN_READ_REPLY)
+#define AKIN_READ_REPLY(R) template Reply<R> parse_reply<R>(std::string_view)
+AKIN_FOR_EACH_REQUEST(AKIN_READ_REPLY);
 
 }  // namespace akin::wire

@@ -208,8 +208,8 @@ std::string failed_answer_line(const Path& example, const Error& error) {
   return json_line(FailedAnswer{{example}, 0, {}, refusal_of(error)});
 }
 
-#define AKIN_WRITE_REQUEST(R) template std::string request_line(const R&, std::int64_t);
-AKIN_FOR_EACH_REQUEST(AKIN_WRITE_REQUEST)
+#define AKIN_WRITE_REQUEST(R) template std::string request_line(const R&, std::int64_t)
+AKIN_FOR_EACH_REQUEST(AKIN_WRITE_REQUEST);
 
 #define AKIN_WRITE_RESULT(Result)                  \
   template std::string result_line(const Result&); \
