@@ -1,5 +1,6 @@
 #include "client/lib/utf8.hpp"
 
+#include <algorithm>
 #include <boost/nowide/utf/utf.hpp>
 
 namespace akin {
@@ -18,6 +19,9 @@ std::optional<char32_t> take_character(std::string_view& text) {
 }
 
 bool is_utf8(std::string_view text) {
+  const auto is_ascii = [](unsigned char byte) { return byte < 0x80; };
+  text.remove_prefix(std::ranges::find_if_not(text, is_ascii) - text.begin());
+
   while (!text.empty()) {
     if (!take_character(text)) {
       return false;
