@@ -151,6 +151,18 @@ def test_two_crops_are_copies_only_while_they_share_most_of_a_picture(akin, phot
     assert list(copies_of(akin, [left])[0]) == [near]
 
 
+def test_collages_with_one_part_in_common_are_no_copies(akin, photos):
+    paths = []
+    for seed in range(4):
+        part = scene(seed, (330, 330))
+        close, wide = scene(seed + 10, (420, 420)), scene(seed + 20, (400, 300))
+        close.paste(part, (90, 90))
+        wide.paste(part.resize((165, 165), Image.LANCZOS), (0, 0))
+        paths += [save(close, photos / f"{seed} close.jpg"), save(wide, photos / f"{seed}.jpg")]
+    akin.watch(photos)
+    assert copies_of(akin, paths) == [{}] * len(paths)
+
+
 def test_training_changes_no_copy_and_no_group(akin, photos):
     for label in range(3):
         draw_many(photos / f"class {label}", 12, first_seed=100 * label)

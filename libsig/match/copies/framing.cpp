@@ -17,8 +17,9 @@ constexpr float kMostStretchedZoom = 2.5F;
 // How far a picture may seem to stick out of another: of files with the same sides, and otherwise.
 constexpr float kSameSidesOverhang = 0.006F;
 constexpr float kOverhang = 0.025F;
-// Pictures that share less may be collages with one part in common.
-constexpr float kTwoCropsOverhang = 0.25F;
+// In the close picture's own sides. Pictures that share less may be collages with one part in
+// common.
+constexpr float kTwoCropsOverhang = 0.2F;
 
 /// The greatest distance by which the middle of a side of one unit frame is outside the other.
 float overhang(const Affine& to_other) {
@@ -84,7 +85,8 @@ bool is_editing(const Unpacked& wide, const Unpacked& close, const Affine& to_cl
   // Two crops of one picture stick out of each other, but so does the next frame of a pan.
   const bool same_shape =
       std::abs(wide_sides.cross(close_sides)) < 0.01F * wide_sides.x * close_sides.y;
-  return outside < (upright && !same_shape ? kTwoCropsOverhang : kOverhang);
+  return outside < kOverhang ||
+         (upright && !same_shape && outside * std::sqrt(zoom) < kTwoCropsOverhang);
 }
 
 }  // namespace sig::copies
