@@ -2,7 +2,7 @@
 
 #include <cstring>
 
-#include "libsig/decode/modules.hpp"
+#include "libsig/decode/module_folder.hpp"
 
 namespace akind {
 namespace {

@@ -16,7 +16,7 @@
 #include <memory>
 #include <system_error>
 
-#include "libsig/decode/modules.hpp"
+#include "libsig/decode/module_folder.hpp"
 
 // Present in the address and thread sanitizers' libraries, and null without them.
 extern "C" [[gnu::weak, gnu::visibility("default")]] int __sanitizer_get_ownership(const void*);

@@ -68,10 +68,8 @@ std::string Dispatcher::answer(std::string_view line, bool is_first, Connection&
     if constexpr (std::is_same_v<Request, akin::Stop>) {
       connection.keep_open();
       return akin::wire::result_line(akin::Done{});
-    } else if constexpr (requires { handle(typed, context); }) {
-      return akin::wire::result_line(handle(typed, context));
     } else {
-      return error_line(akin::ErrorCode::kFailed, "this daemon has no such request");
+      return akin::wire::result_line(handle(typed, context));
     }
   };
   try {

@@ -1,5 +1,6 @@
 # Pixels and file signatures. Links no codec, so it is safe outside the sandbox.
-akin_library(sig-picture area_taps.cpp format.cpp picture.cpp row_kernels.cpp shrinker.cpp)
+akin_library(sig-picture
+  area_taps.cpp format.cpp module_folder.cpp picture.cpp row_kernels.cpp shrinker.cpp)
 target_link_libraries(sig-picture PRIVATE PkgConfig::highway)
 set_source_files_properties(row_kernels.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <cstdint>
-#include <filesystem>
 
 #include "libsig/decode/source.hpp"
 #include "libsig/decode/stored.hpp"
@@ -11,12 +10,6 @@
 // decoder, starts fast, and a folder of JPEG and PNG files never pays for them.
 
 namespace sig {
-
-/// Where the codec modules are: lib/akin, beside the folder that holds this program.
-const std::filesystem::path& module_folder();
-
-/// Changes when a module is installed, replaced or removed.
-std::uint64_t modules_version();
 
 /// Loads the module called `name`, unless it is loaded already, and has it decode `source`.
 StoredOrError decode_in_module(const char* name, Format format, Source& source, std::uint32_t side);
