@@ -14,7 +14,7 @@ from harness import Akin, duration, medians, row, running, seconds, some_of, tab
 
 TURNS = 5
 IDLE_SECONDS = 5
-LATENCY_QUERIES = 1500
+LATENCY_QUERIES = 1000
 
 # As a person or a script would leave between queries, so that each has to wake the daemon.
 PAUSE = 0.002
@@ -85,8 +85,8 @@ def while_indexing(akin: Akin, examples: list[Path], photos: list[Path], tree: P
     idle = latencies(akin, examples)
     load = tree.with_name("load")
     load.mkdir()
-    # Enough to outlast the queries, at 4 ms a photo.
-    count = int((sum(idle) + PAUSE * len(idle)) * 1.5 * len(os.sched_getaffinity(0)) / 0.004)
+    # Enough to outlast the queries, at 7 ms a photo.
+    count = int((sum(idle) + PAUSE * len(idle)) * 1.5 * len(os.sched_getaffinity(0)) / 0.007)
     for n, photo in zip(range(count), itertools.cycle(photos), strict=False):
         (load / f"{n}.jpg").write_bytes(photo.read_bytes() + os.urandom(8))
     os.sync()

@@ -19,15 +19,10 @@ constexpr std::size_t kBlock = RowSet::kWordBits;
 
 // Far enough ahead to hide the latency of main memory.
 constexpr std::size_t kPrefetchBytes = 2048;
+constexpr std::size_t kCacheLine = 64;
 
 // What a run reads is still in the first-level cache for its second pass.
 constexpr std::size_t kBlocksPerRun = 32;
-
-// Folding costs more than it saves once it has this share of the groups counted again.
-constexpr double kMostFoldedShare = 0.3;
-
-// Random codes fold to 3/8 of their width, so folding tells nothing at bounds near that.
-constexpr double kMostFoldedBound = 0.3;
 
 /// Offers row `first` + n for each bit n of `rows`.
 HWY_INLINE void offer_each(const Level& level, Row first, std::uint64_t rows,
@@ -41,39 +36,38 @@ HWY_INLINE void offer_each(const Level& level, Row first, std::uint64_t rows,
 template <typename Code>
 using Tag = hn::CappedTag<std::make_signed_t<Code>, 16>;
 
-#if HWY_TARGET == HWY_AVX2 || HWY_TARGET == HWY_SSE4
+#if HWY_TARGET == HWY_AVX2
 
-// These targets have no popcount, and look up half a byte at a time. ORing the halves of each byte
-// first saves a look-up, and gives a count that is never more than the true one.
-constexpr bool kCanFold = true;
+// AVX2 has no popcount, and the scan is bound by the instructions that stand in for it. These
+// take fewer than Highway's general ones.
 
 /// A count stands this far up in its lane, with anything below it.
 template <typename Code>
 constexpr int kCountShift = sizeof(Code) == 4 ? 24 : 0;
 
 /// The set bits of each lane, summed over `vectors`.
-template <typename Code, bool kFolded, std::size_t kTerms>
+template <typename Code, std::size_t kTerms>
 HWY_INLINE auto count_bits(const hn::Vec<Tag<Code>> (&vectors)[kTerms]) {
   const Tag<Code> tag;
   const hn::Repartition<std::uint8_t, Tag<Code>> bytes;
-  const hn::RebindToUnsigned<Tag<Code>> words;
-  HWY_ALIGN static constexpr std::uint8_t kBitsIn[16]{0, 1, 1, 2, 1, 2, 2, 3,
-                                                      1, 2, 2, 3, 2, 3, 3, 4};
 
-  auto sum = hn::Zero(bytes);
-  for (const auto& vector : vectors) {
-    if constexpr (kFolded) {
-      const auto word = hn::BitCast(words, vector);
-      const auto folded = hn::BitCast(bytes, hn::Or(word, hn::ShiftRight<4>(word)));
-      const auto nibbles = hn::And(folded, hn::Set(bytes, 0x0f));
-      sum = hn::Add(sum, hn::TableLookupBytes(hn::LoadDup128(bytes, kBitsIn), nibbles));
-    } else {
+  if constexpr (sizeof(Code) == 8) {
+    // One instruction subtracts and sums, so each half of a byte is looked up with its own sign.
+    static_assert(kTerms == 1);
+    HWY_ALIGN static constexpr std::uint8_t kBitsIn[]{0, 1, 1, 2, 1, 2, 2, 3,
+                                                      1, 2, 2, 3, 2, 3, 3, 4};
+    const auto bits = hn::LoadDup128(bytes, kBitsIn);
+    const auto four = hn::Set(bytes, 4);
+    const auto whole = hn::BitCast(bytes, vectors[0]);
+    const auto low =
+        hn::TableLookupBytes(hn::Add(four, bits), hn::And(whole, hn::Set(bytes, 0x0f)));
+    const auto high = hn::TableLookupBytes(hn::Sub(four, bits), hn::ShiftRight<4>(whole));
+    return hn::Vec<Tag<Code>>{_mm256_sad_epu8(low.raw, high.raw)};
+  } else {
+    auto sum = hn::Zero(bytes);
+    for (const auto& vector : vectors) {
       sum = hn::Add(sum, hn::PopulationCount(hn::BitCast(bytes, vector)));
     }
-  }
-  if constexpr (sizeof(Code) == 8) {
-    return hn::BitCast(tag, hn::SumsOf8(sum));
-  } else {
     // Opaque, or the compiler trades the one multiplication for four shifts and additions.
     auto ones = hn::Set(tag, 0x01010101);
     asm("" : "+x"(ones.raw));
@@ -81,7 +75,7 @@ HWY_INLINE auto count_bits(const hn::Vec<Tag<Code>> (&vectors)[kTerms]) {
   }
 }
 
-/// Nor have they a minimum of 64-bit lanes, but counts fit in half of one.
+/// Nor has it a minimum of 64-bit lanes, but counts fit in half of one.
 template <typename Vector>
 HWY_INLINE Vector least(Vector a, Vector b) {
   const hn::DFromV<Vector> tag;
@@ -91,12 +85,10 @@ HWY_INLINE Vector least(Vector a, Vector b) {
 
 #else
 
-constexpr bool kCanFold = false;
-
 template <typename Code>
 constexpr int kCountShift = 0;
 
-template <typename Code, bool kFolded, std::size_t kTerms>
+template <typename Code, std::size_t kTerms>
 HWY_INLINE auto count_bits(const hn::Vec<Tag<Code>> (&vectors)[kTerms]) {
   const Tag<Code> tag;
   const hn::RebindToUnsigned<Tag<Code>> words;
@@ -116,8 +108,8 @@ HWY_INLINE Vector least(Vector a, Vector b) {
 
 /// The scan for a few unweighted terms of one width, which is what one example makes.
 ///
-/// It goes by runs of blocks, in two passes. The first notes the groups of rows that may hold one
-/// below the bound, without a branch that depends on them. The second counts those exactly.
+/// It goes by runs of blocks, in two passes. The first notes the groups of rows that hold one below
+/// the bound, without a branch that depends on them. The second finds those rows.
 template <typename Code, std::size_t kTerms>
 class VectorScan {
  public:
@@ -129,18 +121,10 @@ class VectorScan {
 
   /// The blocks must be whole.
   void scan(std::size_t first, std::size_t end) {
-    auto most_folded = static_cast<std::uint32_t>(kMostFoldedBound * level_.max_distance());
     for (std::size_t block = first; block < end; block += kBlocksPerRun) {
-      const std::size_t run_end = std::min(end, block + kBlocksPerRun);
-      const std::uint32_t bound = shortlist_.bound();
-      const bool folds = kCanFold && bound <= most_folded;
-
-      const std::size_t noted = folds ? note<true>(block, run_end) : note<false>(block, run_end);
+      const std::size_t noted = note(block, std::min(end, block + kBlocksPerRun));
       for (std::size_t group = 0; group < noted; ++group) {
         offer_group(groups_[group]);
-      }
-      if (folds && noted > kMostFoldedShare * groups_.size()) {
-        most_folded = std::max(bound, 1U) - 1;
       }
     }
   }
@@ -149,9 +133,8 @@ class VectorScan {
   using Lane = std::make_signed_t<Code>;
   using Terms = std::array<Term<Code>, kTerms>;
 
-  static constexpr std::size_t kGroup = 128 / sizeof(Code);
+  static constexpr std::size_t kGroup = 256 / sizeof(Code);
 
-  template <bool kFolded>
   static HWY_INLINE auto distances(const Terms& terms, std::size_t row) {
     const Tag<Code> tag;
     hn::Vec<Tag<Code>> different[kTerms];
@@ -159,14 +142,13 @@ class VectorScan {
       const Lane* codes = reinterpret_cast<const Lane*>(terms[term].codes) + row;
       different[term] = hn::Xor(hn::LoadU(tag, codes), hn::Set(tag, terms[term].query));
     }
-    return count_bits<Code, kFolded>(different);
+    return count_bits<Code>(different);
   }
 
   HWY_INLINE auto bound() const {
     return hn::Set(Tag<Code>(), shortlist_.bound() << kCountShift<Code>);
   }
 
-  template <bool kFolded>
   HWY_NOINLINE std::size_t note(std::size_t first, std::size_t end) {
     const Tag<Code> tag;
     const Terms terms = terms_;
@@ -180,13 +162,14 @@ class VectorScan {
       for (std::size_t start = 0; start < kBlock; start += kGroup) {
         const std::size_t row = block * kBlock + start;
         for (const Term<Code>& term : terms) {
-          __builtin_prefetch(term.codes + row + kPrefetchBytes / sizeof(Code));
-          __builtin_prefetch(term.codes + row + kPrefetchBytes / sizeof(Code) + kGroup / 2);
+          for (std::size_t line = 0; line < kGroup * sizeof(Code); line += kCacheLine) {
+            __builtin_prefetch(term.codes + row + (kPrefetchBytes + line) / sizeof(Code));
+          }
         }
-        auto nearest = distances<kFolded>(terms, row);
+        auto nearest = distances(terms, row);
 #pragma GCC unroll 8
         for (std::size_t at = hn::Lanes(tag); at < kGroup; at += hn::Lanes(tag)) {
-          nearest = least(nearest, distances<kFolded>(terms, row + at));
+          nearest = least(nearest, distances(terms, row + at));
         }
         groups_[noted] = row;
         noted += hn::AllFalse(tag, hn::Lt(nearest, limit)) ? 0 : 1;
@@ -201,7 +184,7 @@ class VectorScan {
 #pragma GCC unroll 8
     for (std::size_t at = 0; at < kGroup; at += hn::Lanes(tag)) {
       std::array<std::uint8_t, 8> bits{};
-      hn::StoreMaskBits(tag, hn::Lt(distances<false>(terms_, first + at), bound()), bits.data());
+      hn::StoreMaskBits(tag, hn::Lt(distances(terms_, first + at), bound()), bits.data());
       near |= (bits[0] | std::uint64_t{bits[1]} << 8) << at;
     }
     offer_each(level_, first, near & words_[first / kBlock] >> first % kBlock, shortlist_);

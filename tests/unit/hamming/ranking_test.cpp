@@ -102,7 +102,7 @@ TEST_CASE("every vector target ranks as a plain loop does") {
     hwy::SetSupportedTargetsForTest(target);
     Random random(1);
     for (int round = 0; round < 40; ++round) {
-      // The largest are long enough for the cut-off to settle, which changes how bits are counted.
+      // The largest are long enough for the cut-off to settle.
       const Collection all(random() % (round % 8 == 1   ? 20'000
                                        : round % 2 == 0 ? 1500
                                                         : 140),
