@@ -6,6 +6,7 @@
 #include <cstdlib>
 
 #include "client/lib/line_reader.hpp"
+#include "client/lib/system_failure.hpp"
 #include "client/text/arguments.hpp"
 
 namespace akin::cli {

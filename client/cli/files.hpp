@@ -4,6 +4,7 @@
 #include <string>
 #include <string_view>
 
+#include "akin/protocol.hpp"
 #include "client/lib/descriptor.hpp"
 
 /// All of these throw Error.

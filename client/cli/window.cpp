@@ -4,6 +4,7 @@
 
 #include "client/lib/descriptor.hpp"
 #include "client/lib/programs.hpp"
+#include "client/lib/system_failure.hpp"
 
 namespace akin::cli {
 

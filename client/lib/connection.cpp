@@ -1,5 +1,7 @@
 #include "client/lib/connection.hpp"
 
+#include "client/lib/system_failure.hpp"
+
 #include <fcntl.h>
 #include <poll.h>
 #include <sys/socket.h>
@@ -27,7 +29,7 @@ int connect_to(int socket, const Path& path) {
     if (!file) {
       return errno;
     }
-    name = "/proc/self/fd/" + std::to_string(file.get());
+    name = file.link();
   }
 
   name.copy(address.sun_path, name.size());

@@ -2,12 +2,8 @@
 
 #include <unistd.h>
 
-#include <cerrno>
 #include <string>
-#include <system_error>
 #include <utility>
-
-#include "akin/protocol.hpp"
 
 namespace akin {
 
@@ -30,18 +26,14 @@ class Descriptor {
   }
 
   int get() const { return number_; }
+  int release() { return std::exchange(number_, -1); }
   explicit operator bool() const { return number_ >= 0; }
+
+  /// A path that leads to the open file itself, wherever it has been moved.
+  std::string link() const { return "/proc/self/fd/" + std::to_string(number_); }
 
  private:
   int number_ = -1;
 };
-
-/// "cannot ACTION: CAUSE".
-inline Error system_failure(const std::string& action, int cause = errno) {
-  const ErrorCode code = cause == ENOENT   ? ErrorCode::kNotFound
-                         : cause == EACCES ? ErrorCode::kDenied
-                                           : ErrorCode::kFailed;
-  return {code, "cannot " + action + ": " + std::generic_category().message(cause)};
-}
 
 }  // namespace akin

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "client/lib/descriptor.hpp"
+#include "client/lib/system_failure.hpp"
 
 namespace akin {
 namespace {

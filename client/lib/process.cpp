@@ -8,6 +8,7 @@
 
 #include "client/lib/descriptor.hpp"
 #include "client/lib/line_reader.hpp"
+#include "client/lib/system_failure.hpp"
 
 namespace akin {
 namespace {

@@ -11,6 +11,7 @@
 #include <span>
 
 #include "client/lib/line_reader.hpp"
+#include "client/lib/system_failure.hpp"
 
 namespace akin {
 namespace {

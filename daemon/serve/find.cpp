@@ -135,10 +135,11 @@ akin::Answer handle(const akin::Find& request, Context& context) {
     leave_out(*view->snapshot, entries[at], paths[at], among);
   }
 
-  // Nearly always one round. Each that finds too few, for hard links among them, asks for more.
+  // Nearly always one round. One that finds too few, for hard links among them, shows about how
+  // many rows a picture takes, and the next asks for that and half as many again.
   const std::size_t liked = request.examples.size();
   const Query query{std::span(entries).first(liked), std::span(entries).subspan(liked), ranking};
-  for (std::size_t count = request.count;; count *= 2) {
+  for (std::size_t count = request.count;;) {
     std::vector<Hit> hits = search(*view, query, count, among);
     Matches matches(*view->snapshot, paths);
     for (Hit& hit : hits) {
@@ -148,6 +149,7 @@ akin::Answer handle(const akin::Find& request, Context& context) {
       answer.matches = matches.take(request.count);
       break;
     }
+    count = 1 + count * request.count * 3 / (2 * std::max<std::size_t>(matches.size(), 1));
   }
 
   answer.examples.assign(paths.begin(), paths.begin() + liked);

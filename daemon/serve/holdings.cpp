@@ -39,10 +39,10 @@ std::vector<HeldFile> Holdings::files_of(const Snapshot& snapshot, std::span<con
     names.push_back({file_of(snapshot.path(row), snapshot.facts(row)), row});
   }
 
-  // A duplicate tends to have the longer name: "IMG_1 (copy).jpg".
+  // A duplicate tends to have the longer name: "IMG_1 (copy).jpg". Else it is the later one.
   const auto plainness = [](const HeldFile& held) {
     const std::string_view path = held.file.path.native();
-    return std::tuple(name_of(path).size(), path);
+    return std::tuple(name_of(path).size(), held.file.modified, path);
   };
   std::ranges::sort(names, {}, [&](const HeldFile& held) {
     const Stamp& stamp = snapshot.facts(held.row).stamp;

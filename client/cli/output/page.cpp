@@ -6,6 +6,7 @@
 #include <sys/stat.h>
 
 #include "client/cli/files.hpp"
+#include "client/lib/system_failure.hpp"
 #include "client/text/arguments.hpp"
 #include "client/text/embedded.hpp"
 #include "client/text/phrases.hpp"

@@ -9,6 +9,7 @@
 #include <span>
 
 #include "client/lib/descriptor.hpp"
+#include "client/lib/system_failure.hpp"
 #include "client/text/arguments.hpp"
 #include "client/text/phrases.hpp"
 

@@ -83,8 +83,7 @@ void trash_one(const Path& path, TrashReport& report) {
     return;
   }
   std::error_code ignored;
-  report.moved.push_back(
-      {path, read_symlink(Path("/proc/self/fd") / std::to_string(handle.get()), ignored)});
+  report.moved.push_back({path, read_symlink(Path(handle.link()), ignored)});
 }
 
 }  // namespace
