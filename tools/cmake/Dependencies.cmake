@@ -8,7 +8,6 @@ find_package(tl-expected REQUIRED)
 pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
 pkg_check_modules(highway REQUIRED IMPORTED_TARGET libhwy)
 
-# AVX3_DL has the vector popcount. No target between it and AVX2, or below SSE4, earns its
-# compile time.
+# SSE4 and AVX2 earn their compile time. Only the Hamming scan adds AVX-512, for its popcount.
 set_property(TARGET PkgConfig::highway APPEND PROPERTY INTERFACE_COMPILE_DEFINITIONS
-  HWY_WANT_AVX3_DL "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_AVX3)")
+  "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_AVX3)")
