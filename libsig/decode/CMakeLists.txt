@@ -22,10 +22,10 @@ target_link_libraries(sig-decode
   PUBLIC sig-picture tl::expected
   PRIVATE sig-codecs ${CMAKE_DL_LIBS})
 
-# modules/NAME.cpp and its library, as lib/akin/NAME.so. See modules.hpp.
+# modules/NAME.cpp, its library and any further sources, as lib/akin/NAME.so. See modules.hpp.
 function(akin_codec_module name package)
   pkg_check_modules(${package} REQUIRED IMPORTED_TARGET ${package})
-  add_library(codec-${name} MODULE modules/${name}.cpp)
+  add_library(codec-${name} MODULE modules/${name}.cpp ${ARGN})
   target_link_libraries(codec-${name} PRIVATE sig-codecs PkgConfig::${package})
   set_target_properties(codec-${name} PROPERTIES
     PREFIX "" OUTPUT_NAME ${name} LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/akin)
@@ -33,6 +33,6 @@ function(akin_codec_module name package)
   install(TARGETS codec-${name} LIBRARY DESTINATION lib/akin COMPONENT akin)
 endfunction()
 
-akin_codec_module(heif libheif)
-akin_codec_module(raw libraw)
+akin_codec_module(heif libheif modules/heif_references.cpp)
+akin_codec_module(raw libraw modules/tiff_page.cpp)
 akin_codec_module(vips vips)

@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <array>
 #include <cerrno>
 
 namespace sig {
@@ -30,6 +31,17 @@ std::size_t Source::read(std::uint64_t offset, std::span<std::uint8_t> buffer) {
     }
   }
   return done;
+}
+
+std::uint64_t Source::number(std::uint64_t offset, std::size_t length, std::endian order) {
+  std::array<std::uint8_t, sizeof(std::uint64_t)> bytes{};
+  read(offset, std::span(bytes).first(length));
+
+  std::uint64_t value = 0;
+  for (std::size_t index = 0; index < length; ++index) {
+    value = value << 8 | bytes[order == std::endian::big ? index : length - 1 - index];
+  }
+  return value;
 }
 
 std::size_t Cursor::read(void* buffer, std::size_t count) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <bit>
 #include <cstdint>
 #include <span>
 
@@ -20,6 +21,9 @@ class Source {
   /// Fills `buffer` from `offset` on, and returns how many bytes there were. After a failure the
   /// source seems to end there, so that codecs need only one way to stop; see error().
   std::size_t read(std::uint64_t offset, std::span<std::uint8_t> buffer);
+
+  /// The unsigned number in up to eight bytes at `offset`. Bytes past the end count as zero.
+  std::uint64_t number(std::uint64_t offset, std::size_t length, std::endian order);
 
   /// The errno of a read that failed, or 0.
   int error() const { return error_; }

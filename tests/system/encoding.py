@@ -76,18 +76,14 @@ def with_turns(file, orientation):
 
 
 def with_properties(file, boxes):
-    def content_of(kind):
-        start = file.index(kind)
-        return file[start + 4 : start - 4 + int.from_bytes(file[start - 4 : start])]
-
-    properties, count, offset = content_of(b"ipco"), 0, 0
+    properties, count, offset = box_content(file, b"ipco"), 0, 0
     while offset < len(properties):
         offset += int.from_bytes(properties[offset : offset + 4])
         count += 1
 
     # Every item gets them, as essential properties.
     added = bytes(0x81 + count + n for n in range(len(boxes)))
-    old = content_of(b"ipma")
+    old = box_content(file, b"ipma")
     links, offset = old[:8], 8
     while offset < len(old):
         end = offset + 3 + old[offset + 2]
@@ -97,8 +93,72 @@ def with_properties(file, boxes):
 
     # The longer description goes at the end, so that the offsets of the pixels stay right.
     turned = box(b"ipco", properties + b"".join(boxes)) + box(b"ipma", links)
-    meta = content_of(b"meta").replace(box(b"iprp", content_of(b"iprp")), box(b"iprp", turned))
+    unturned = box(b"iprp", box_content(file, b"iprp"))
+    meta = box_content(file, b"meta").replace(unturned, box(b"iprp", turned))
     return file.replace(b"meta", b"free", 1) + box(b"meta", meta)
+
+
+def full_box(kind, content, version=0):
+    return box(kind, bytes([version, 0, 0, 0]) + content)
+
+
+def box_content(file, kind):
+    start = file.index(kind)
+    return file[start + 4 : start - 4 + int.from_bytes(file[start - 4 : start])]
+
+
+def phone_heic(tiles, columns, references=()):
+    """Joins HEIC files of one size into a grid, which is item 1. As on an iPhone, item 2 is a
+    recipe for high dynamic range, 3 a gain map and 4 EXIF. A reference is a kind and its items."""
+    width, height = struct.unpack(">II", box_content(tiles[0], b"ispe")[4:])
+    rows = len(tiles) // columns
+    pixels = [box_content(tile, b"mdat") for tile in tiles]
+    items = [
+        (
+            b"grid",
+            struct.pack(">4B2H", 0, 0, rows - 1, columns - 1, columns * width, rows * height),
+        ),
+        (b"tmap", bytes(62)),
+        (b"hvc1", pixels[0]),
+        (b"Exif", bytes(4) + b"II*\0\x08\0\0\0" + tiff_directory({})),
+        *((b"hvc1", data) for data in pixels),
+    ]
+    tile_items = range(5, len(items) + 1)
+    properties = [
+        full_box(b"ispe", struct.pack(">II", columns * width, rows * height)),
+        full_box(b"ispe", struct.pack(">II", width, height)),
+        box(b"hvcC", box_content(tiles[0], b"hvcC")),
+        full_box(b"auxC", b"urn:com:apple:photo:2020:aux:hdrgainmap\0"),
+    ]
+    links = {1: [1], 2: [1], 3: [2, 3, 4]} | dict.fromkeys(tile_items, [2, 3])
+
+    start = box(b"ftyp", b"heic\0\0\0\0mif1heictmap")
+    offset, places, kinds = len(start) + 8, b"", b""
+    for item, (kind, data) in enumerate(items, 1):
+        places += struct.pack(">3H2I", item, 0, 1, offset, len(data))
+        kinds += full_box(b"infe", struct.pack(">2H4sx", item, 0, kind), version=2)
+        offset += len(data)
+    linked = b"".join(
+        struct.pack(">HB", item, len(own)) + bytes(own) for item, own in links.items()
+    )
+    referred = b"".join(
+        box(kind, struct.pack(f">{2 + len(targets)}H", item, len(targets), *targets))
+        for kind, item, *targets in [(b"dimg", 1, *tile_items), (b"dimg", 2, 1, 3), *references]
+    )
+    meta = [
+        full_box(b"hdlr", bytes(4) + b"pict" + bytes(13)),
+        full_box(b"pitm", b"\0\1"),
+        full_box(b"iinf", struct.pack(">H", len(items)) + kinds),
+        full_box(b"iref", referred),
+        box(
+            b"iprp",
+            box(b"ipco", b"".join(properties))
+            + full_box(b"ipma", struct.pack(">I", len(links)) + linked),
+        ),
+        full_box(b"iloc", struct.pack(">2BH", 0x44, 0, len(items)) + places),
+    ]
+    content = b"".join(data for _, data in items)
+    return start + box(b"mdat", content) + full_box(b"meta", b"".join(meta))
 
 
 def display_p3():

@@ -132,6 +132,41 @@ def test_a_heic_s_own_thumbnail_serves_only_when_it_is_large_enough(akin, photos
         assert_shows(akin, file, image)
 
 
+@pytest.mark.parametrize(
+    "references",
+    [
+        [(b"auxl", 3, 1), (b"cdsc", 4, 1)],
+        [(b"auxl", 3, 1, 2), (b"cdsc", 4, 1, 2)],
+        [(b"auxl", 3, 2), (b"cdsc", 4, 2)],
+    ],
+    ids=["as in iOS 17", "shared as in iOS 18", "for the recipe alone"],
+)
+def test_a_phone_s_tiled_heic_is_read_with_whatever_is_attached(daemon, photos, references):
+    image = scene(19, (384, 256))
+    tiles = [
+        save(image.crop((x, y, x + 128, y + 128)), photos.parent / "tile.heic").read_bytes()
+        for y in (0, 128)
+        for x in (0, 128, 256)
+    ]
+    (photos / "phone.heic").write_bytes(encoding.phone_heic(tiles, 3, references))
+
+    assert_shows(daemon, photos / "phone.heic", image)
+
+
+@pytest.mark.parametrize("maker", ["EPSON", "Canon", "Kodak"])
+def test_a_scan_that_names_its_scanner_is_not_taken_for_a_raw_file(daemon, photos, maker):
+    colour = scene(20, (640, 480))
+    grey = colour.convert("L")
+    names = {271: maker, 272: "Canon EOS 5D Mark III" if maker == "Canon" else "Scanner"}
+    for mode in ("1", "L", "RGB", "CMYK"):
+        colour.convert(mode).save(photos / f"{mode}.tif", tiffinfo=names)
+        assert_shows(daemon, photos / f"{mode}.tif", colour.convert(mode))
+    for order in "<>":
+        deep = Image.fromarray((numpy.asarray(grey, int) * 257).astype(f"{order}u2"))
+        deep.save(photos / f"deep{order}.tif", tiffinfo=names)
+        assert_shows(daemon, photos / f"deep{order}.tif", grey)
+
+
 def test_a_raw_file_without_a_preview_is_developed(akin, photos):
     image = scene(7, (480, 360))
     (photos / "bare.dng").write_bytes(encoding.dng(image, has_preview=False))

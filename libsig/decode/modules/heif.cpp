@@ -3,6 +3,7 @@
 
 #include <libheif/heif.h>
 
+#include <algorithm>
 #include <cmath>
 #include <memory>
 #include <vector>
@@ -10,6 +11,7 @@
 #include "libsig/decode/color_profile.hpp"
 #include "libsig/decode/limits.hpp"
 #include "libsig/decode/modules.hpp"
+#include "libsig/decode/modules/heif_references.hpp"
 #include "libsig/decode/row_kernels.hpp"
 
 namespace sig {
@@ -26,8 +28,27 @@ using Nclx = Owned<heif_color_profile_nclx, heif_nclx_color_profile_free>;
 /// The decoder's planes, libheif's copy of them, and their conversion.
 constexpr double kHeldBytesAPixel = 8;
 
+/// A file as libheif reads it.
+struct Input {
+  Cursor cursor;
+  /// The offsets, rising, of bytes that libheif is given as question marks.
+  std::vector<std::uint64_t> hidden;
+
+  bool read(void* bytes, std::size_t count) {
+    const std::uint64_t start = cursor.position;
+    if (cursor.read(bytes, count) != count) {
+      return false;
+    }
+    for (auto offset = std::ranges::lower_bound(hidden, start);
+         offset != hidden.end() && *offset - start < count; ++offset) {
+      static_cast<char*>(bytes)[*offset - start] = '?';
+    }
+    return true;
+  }
+};
+
 Cursor& cursor_of(void* user) {
-  return *static_cast<Cursor*>(user);
+  return static_cast<Input*>(user)->cursor;
 }
 
 heif_reader make_reader() {
@@ -35,7 +56,7 @@ heif_reader make_reader() {
   reader.reader_api_version = 1;
   reader.get_position = [](void* user) { return cursor_of(user).position; };
   reader.read = [](void* bytes, std::size_t count, void* user) {
-    return cursor_of(user).read(bytes, count) == count ? 0 : 1;
+    return static_cast<Input*>(user)->read(bytes, count) ? 0 : 1;
   };
   reader.seek = [](std::int64_t position, void* user) {
     return cursor_of(user).seek(position, SEEK_SET) < 0 ? 1 : 0;
@@ -201,20 +222,14 @@ tl::expected<Raster, DecodeError> read_item(const heif_image_handle* handle, Siz
              : shrink_rgba(decoded, heif_image_handle_is_premultiplied_alpha(handle) != 0, target);
 }
 
-StoredOrError decode_heif(Format /*format*/, Source& source, std::uint32_t side) {
-  static const heif_error started = heif_init(nullptr);
-  if (started.code != heif_error_Ok) {
-    return failure(started);
-  }
-
+StoredOrError read_primary(Input input, std::uint32_t side) {
   static const heif_reader reader = make_reader();
-  Cursor cursor{source};
   const Context context(heif_context_alloc());
   // Each core has a decoder process of its own.
   heif_context_set_max_decoding_threads(context.get(), 0);
 
   heif_image_handle* opened = nullptr;
-  heif_error error = heif_context_read_from_reader(context.get(), &reader, &cursor, nullptr);
+  heif_error error = heif_context_read_from_reader(context.get(), &reader, &input, nullptr);
   if (error.code == heif_error_Ok) {
     error = heif_context_get_primary_image_handle(context.get(), &opened);
   }
@@ -237,6 +252,20 @@ StoredOrError decode_heif(Format /*format*/, Source& source, std::uint32_t side)
       .map([&](Raster raster) {
         return Stored{std::move(raster), size, 1, profile_in(primary.get())};
       });
+}
+
+StoredOrError decode_heif(Format /*format*/, Source& source, std::uint32_t side) {
+  static const heif_error started = heif_init(nullptr);
+  if (started.code != heif_error_Ok) {
+    return failure(started);
+  }
+
+  StoredOrError stored = read_primary({{source}, {}}, side);
+  if (stored || stored.error().cause != DecodeError::Cause::kDamaged) {
+    return stored;
+  }
+  std::vector<std::uint64_t> needless = needless_references(source);
+  return needless.empty() ? stored : read_primary({{source}, std::move(needless)}, side);
 }
 
 }  // namespace

@@ -10,6 +10,7 @@
 #include "libsig/decode/jpeg/jpeg.hpp"
 #include "libsig/decode/limits.hpp"
 #include "libsig/decode/modules.hpp"
+#include "libsig/decode/modules/tiff_page.hpp"
 
 namespace sig {
 namespace {
@@ -129,12 +130,24 @@ StoredOrError develop(LibRaw& raw, std::uint32_t side) {
   });
 }
 
-StoredOrError decode_raw(Format /*format*/, Source& source, std::uint32_t side) {
+/// LibRaw takes many a scan in grey or in inks for a sensor's values, if it names its scanner. In a
+/// true RAW file other than DNG, a finished first page is only a small preview.
+bool is_plain_tiff(const LibRaw& raw, Source& source) {
+  const Size page = finished_first_page(source);
+  const libraw_image_sizes_t& sensor = raw.imgdata.sizes;
+  return raw.imgdata.idata.dng_version == 0 &&
+         2.0 * page.width * page.height > 1.0 * sensor.raw_width * sensor.raw_height;
+}
+
+StoredOrError decode_raw(Format format, Source& source, std::uint32_t side) {
   RawStream stream(source);
   const auto raw = std::make_unique<LibRaw>();
   raw->set_dataerror_handler(nullptr, nullptr);
   if (const int code = raw->open_datastream(&stream); code != LIBRAW_SUCCESS) {
     return failure(code);
+  }
+  if (format == Format::kTiff && is_plain_tiff(*raw, source)) {
+    return failure(LIBRAW_FILE_UNSUPPORTED);
   }
 
   const Size size{raw->imgdata.sizes.width, raw->imgdata.sizes.height};
