@@ -1,8 +1,10 @@
 #include "daemon/serve/labels.hpp"
 
 #include <algorithm>
+#include <iomanip>
 #include <map>
 #include <set>
+#include <sstream>
 #include <unordered_map>
 
 #include "daemon/paths.hpp"
@@ -46,6 +48,15 @@ std::string canonical_file(const akin::Path& path) {
   const bool is_usable = !error && fs::is_regular_file(canonical, error) &&
                          access(canonical.parent_path().c_str(), R_OK) == 0;
   return is_usable ? canonical.native() : "";
+}
+
+/// Reads a CSV field in quotes, which std::quoted() can write but not read.
+bool read_quoted(std::istream& input, std::string& field) {
+  field.clear();
+  for (std::string piece; input.peek() == '"' && std::getline(input.ignore(), piece, '"');) {
+    field += piece + (input.peek() == '"' ? "\"" : "");
+  }
+  return !field.empty();
 }
 
 /// Collects pictures, merging those that are one file.
@@ -170,6 +181,22 @@ std::string labels_as_csv(std::span<const LabelledPicture> pictures) {
         fmt::format("\",{},{}\n", fmt::join(picture.labels, " "), picture.is_query ? "query" : "");
   }
   return csv;
+}
+
+std::string labels_without(std::string_view csv,
+                           const std::function<bool(const std::string&)>& is_dropped) {
+  std::istringstream rows{std::string(csv)};
+  std::string header;
+  std::getline(rows, header);
+
+  std::ostringstream kept;
+  kept << header << '\n';
+  for (std::string path, rest; read_quoted(rows, path) && std::getline(rows, rest);) {
+    if (!is_dropped(path)) {
+      kept << std::quoted(path, '"', '"') << rest << '\n';
+    }
+  }
+  return kept.str();
 }
 
 }  // namespace akind

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <optional>
 #include <span>
@@ -34,5 +35,9 @@ LabelledPictures find_labelled(const std::optional<akin::Path>& folder,
 
 /// A CSV file that names the same pictures, with numbers for labels.
 std::string labels_as_csv(std::span<const LabelledPicture> pictures);
+
+/// What labels_as_csv() wrote, less the rows of the paths that `is_dropped` picks.
+std::string labels_without(std::string_view csv,
+                           const std::function<bool(const std::string&)>& is_dropped);
 
 }  // namespace akind

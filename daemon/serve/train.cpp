@@ -110,7 +110,13 @@ akin::Training handle(const akin::Train& request, Context& context) {
   if (adopt) {
     const std::string csv = labels_as_csv(named.pictures);
     switch_model(std::make_shared<const sig::Model>(trained->model), context);
-    Disk::real().replace(context.data / kLabelsName, std::as_bytes(std::span(csv)));
+    context.indexer.write([&](Writer& writer) {
+      // A folder may have been unwatched while the training ran.
+      const std::string kept = labels_without(csv, [&](const std::string& path) {
+        return writer.store.roots().covering(path, writer.exclusions) == nullptr;
+      });
+      Disk::real().replace(context.data / kLabelsName, std::as_bytes(std::span(kept)));
+    });
   }
   return {.method = std::string(sig::name_of(*method)),
           .labelled = trained->learned_from,

@@ -1,7 +1,10 @@
 #include <algorithm>
+#include <fstream>
+#include <iterator>
 
 #include "daemon/paths.hpp"
 #include "daemon/serve/handlers.hpp"
+#include "daemon/serve/labels.hpp"
 #include "daemon/serve/named_folders.hpp"
 #include "daemon/serve/refusal.hpp"
 
@@ -16,7 +19,16 @@ std::string root_meant(const akin::Path& folder, const Roots& roots) {
   return roots.by_path.contains(as_given) || unresolved ? as_given : without_dots(resolved);
 }
 
-void unwatch(Writer& writer, std::span<const akin::Path> named) {
+void erase_labels(const akin::Path& file,
+                  const std::function<bool(const std::string&)>& is_dropped) {
+  std::ifstream stored(file);
+  const std::string csv(std::istreambuf_iterator<char>(stored), {});
+  if (const std::string kept = labels_without(csv, is_dropped); kept.size() < csv.size()) {
+    Disk::real().replace(file, std::as_bytes(std::span(kept)));
+  }
+}
+
+void unwatch(Writer& writer, std::span<const akin::Path> named, const akin::Path& data) {
   writer.upkeep.prepare();
   FolderCatalog& folders = writer.pipeline.catalog().folders();
   Roots roots = writer.store.roots();
@@ -59,6 +71,10 @@ void unwatch(Writer& writer, std::span<const akin::Path> named) {
     roots.imports = Imports::kNone;
   }
 
+  // First, so that if this fails, the same command can be given again.
+  erase_labels(data / kLabelsName, [&](const std::string& path) {
+    return is_named(path) && roots.covering(path, writer.exclusions) == nullptr;
+  });
   writer.store.set_roots(roots);
   writer.pipeline.roots_changed({});
   writer.upkeep.erase_now();
@@ -85,7 +101,7 @@ akin::Done handle(const akin::Watch& request, Context& context) {
 }
 
 akin::Done handle(const akin::Unwatch& request, Context& context) {
-  context.indexer.write([&](Writer& writer) { unwatch(writer, request.folders); });
+  context.indexer.write([&](Writer& writer) { unwatch(writer, request.folders, context.data); });
   return {};
 }
 

@@ -85,6 +85,25 @@ def test_the_labels_kept_beside_the_index_give_the_same_model_again(akin, classe
     assert (akin.home / "model").read_bytes() == first
 
 
+def test_unwatch_erases_a_folder_from_the_labels_and_keeps_the_model(akin, classes):
+    for kind in ("top", "bottom"):
+        (classes / kind / "0.png").rename(classes / kind / 'a ""b",\n"c"')
+    akin.watch(classes, classes / "bottom")
+    akin.run("train", classes, "--method", "itq")
+
+    def rows():
+        with (akin.home / "labels.csv").open(newline="") as file:
+            return list(csv.reader(file))
+
+    header, *before = rows()
+    assert len(before) == 2 * PER_CLASS
+    akin.run("unwatch", classes)
+    assert rows() == [header, *(row for row in before if "/bottom/" in row[0])]
+    akin.run("unwatch", classes / "bottom")
+    assert rows() == [header]
+    assert akin.status()["model"] == "trained"
+
+
 def test_a_worse_model_is_adopted_only_when_its_method_is_named(akin, classes, tmp_path):
     akin.run("train", classes)
     model = (akin.home / "model").read_bytes()

@@ -7,7 +7,8 @@ namespace {
 
 constexpr const char* kUnwatchDescription =
     R"(Stops watching the folders, and returns once their paths, signatures and
-thumbnails are erased from the index. The pictures are not touched.)";
+thumbnails are erased from the index and from the labels of a training. The
+pictures are not touched.)";
 
 class UnwatchCommand final : public Command {
  public:
