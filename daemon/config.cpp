@@ -3,7 +3,10 @@
 #include <fmt/format.h>
 #include <toml++/toml.h>
 
+#include <algorithm>
 #include <cstdlib>
+#include <future>
+#include <thread>
 
 namespace akind {
 namespace {
@@ -11,6 +14,12 @@ namespace {
 constexpr std::int64_t kMostWorkers = 256;
 constexpr double kShortestPoll = 0.1;
 constexpr double kLongestPoll = 7 * 24 * 3600;
+
+/// As many as the kernel follows in one path.
+constexpr int kMostLinks = 40;
+
+/// A share that has died must not keep the daemon from starting.
+constexpr std::chrono::seconds kLinkPatience(2);
 
 [[noreturn]] void refuse(const toml::source_region& where, std::string_view mistake) {
   throw std::runtime_error(fmt::format("{}, line {}: {}", where.path ? *where.path : "config.toml",
@@ -22,10 +31,37 @@ std::string read_pattern(const toml::node& node) {
   if (!pattern || pattern->empty()) {
     refuse(node.source(), R"(exclude takes patterns in quotes, as in ["*.tmp", "~/Videos"])");
   }
+
+  // Each of these would match nothing, and so index what was meant to be left out.
+  if (pattern->starts_with("./") || pattern->starts_with("../") || pattern->starts_with("$HOME") ||
+      pattern->starts_with("${HOME}")) {
+    refuse(node.source(),
+           fmt::format(R"("{}" would match nothing; start a whole path with / or ~/, )"
+                       R"(or give only its end, as in "raw/rejects")",
+                       *pattern));
+  }
+  if (pattern->find_first_of("\b\f\n\r\t") != std::string::npos) {
+    refuse(node.source(),
+           "a backslash in this pattern stands for a control character; write / "
+           "between folders, or ? for that character");
+  }
+
   if (const char* home = std::getenv("HOME"); home != nullptr && pattern->starts_with("~/")) {
-    return (std::filesystem::weakly_canonical(home) / pattern->substr(2)).string();
+    return (std::filesystem::path(home) / pattern->substr(2)).string();
   }
   return *pattern;
+}
+
+/// Unlike weakly_canonical(), this also follows a link to a drive that is not mounted yet.
+std::filesystem::path follow_links(const std::filesystem::path& path, int& links_left) {
+  std::filesystem::path followed;
+  for (const std::filesystem::path& name : path) {
+    std::error_code not_a_link;
+    const std::filesystem::path target = std::filesystem::read_symlink(followed / name, not_a_link);
+    followed = not_a_link || --links_left < 0 ? (followed / name).lexically_normal()
+                                              : follow_links(followed / target, links_left);
+  }
+  return followed;
 }
 
 void read_setting(Config& config, const toml::key& key, const toml::node& node) {
@@ -70,9 +106,37 @@ Config Config::read(const std::filesystem::path& path) {
       read_setting(config, key, node);
     }
   } catch (const toml::parse_error& error) {
-    refuse(error.source(), error.description());
+    refuse(error.source(), fmt::format(R"(this is not TOML, which is written as in workers = 2 or )"
+                                       R"(exclude = ["raw", "*.tmp"], with straight quotes ({}))",
+                                       error.description()));
   }
   return config;
+}
+
+Config Config::with_links_followed() const {
+  std::vector<std::future<std::string>> targets;
+  for (const std::string& pattern : exclude) {
+    if (pattern.starts_with('/')) {
+      std::packaged_task<std::string()> follow([pattern] {
+        int links_left = kMostLinks;
+        return follow_links(pattern, links_left).string();
+      });
+      targets.push_back(follow.get_future());
+      std::thread(std::move(follow)).detach();
+    }
+  }
+
+  Config followed = *this;
+  const auto deadline = std::chrono::steady_clock::now() + kLinkPatience;
+  for (std::future<std::string>& target : targets) {
+    if (target.wait_until(deadline) != std::future_status::ready) {
+      continue;
+    }
+    if (std::string path = target.get(); std::ranges::count(followed.exclude, path) == 0) {
+      followed.exclude.push_back(std::move(path));
+    }
+  }
+  return followed;
 }
 
 }  // namespace akind

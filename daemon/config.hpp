@@ -12,6 +12,10 @@ struct Config {
   /// The defaults, if there is no such file. Throws on a mistake, naming its line.
   static Config read(const std::filesystem::path& path);
 
+  /// These settings, with each whole path also excluded where its links lead, since the index knows
+  /// only real paths. It looks at the disks, which read() does not.
+  Config with_links_followed() const;
+
   bool operator==(const Config&) const = default;
 
   /// Patterns, as Exclusions takes them.

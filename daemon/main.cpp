@@ -95,7 +95,8 @@ int serve(Descriptor starter) {
 
   Listener listener(places, std::move(inherited));
   Server server(listener.take_socket(), lock);
-  Indexer indexer(Disk::real(), places.data, config);
+  const Config followed = config.with_links_followed();
+  Indexer indexer(Disk::real(), places.data, followed);
   std::optional<Dispatcher> dispatcher(std::in_place, places, config, indexer,
                                        [&] { server.stop(); });
   report_ready(std::move(starter));

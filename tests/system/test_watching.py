@@ -243,6 +243,37 @@ def test_a_mistake_in_the_settings_names_its_line_and_stops_no_running_daemon(ak
     assert "config.toml, line 3" in akin.error("status")
 
 
+@pytest.mark.parametrize(
+    "setting, words",
+    [
+        ('exclude = ["./raw"]', "would match nothing"),
+        ('exclude = ["$HOME/raw"]', "would match nothing"),
+        (r'exclude = ["raw\rejects"]', "write / between folders"),
+        ("exclude = [node_modules]", 'exclude = ["raw", "*.tmp"], with straight quotes'),
+    ],
+)
+def test_an_exclusion_that_cannot_work_is_refused(akin, setting, words):
+    akin.home.mkdir()
+    (akin.home / "config.toml").write_text(setting)
+    assert words in akin.error("status")
+
+
+@pytest.mark.parametrize("pattern", ["~/Pictures/private", "~/Pictures//./priv*/"])
+def test_an_exclusion_holds_through_a_link_to_a_drive_that_comes_later(akin, photos, pattern):
+    akin.home.mkdir()
+    (akin.home / "config.toml").write_text(f'exclude = ["{pattern}", "~/loop/a"]')
+    akin.env["HOME"] = str(photos.parent)
+    (photos.parent / "Pictures").symlink_to("photos/drive")
+    (photos.parent / "loop").symlink_to("loop")
+    akin.run("status")
+
+    kept = draw(photos / "drive" / "a.jpg", 1)
+    draw(photos / "drive" / "private" / "b.jpg", 2)
+    akin.watch(photos.parent / "Pictures")
+
+    assert indexed(akin) == {kept}
+
+
 def test_any_name_survives(akin, photos):
     names = [b"caf\xe9", b"new\nline", b'"quoted" \\', b"-dash", b"x" * 250]
     files = {photos / os.fsdecode(name) / os.fsdecode(name + b".jpg") for name in names}
