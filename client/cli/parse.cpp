@@ -6,6 +6,7 @@
 #include <charconv>
 
 #include "akin/protocol.hpp"
+#include "client/text/phrases.hpp"
 
 namespace akin::cli {
 namespace {
@@ -46,11 +47,25 @@ CLI::Option* add(CLI::App& app, const Parameter& parameter) {
   if (std::holds_alternative<Values*>(parameter.target)) {
     // An option takes one value each time: in "--in a b.jpg", b.jpg is an example.
     option->expected(1, -1)->allow_extra_args(is_positional)->take_all();
+  } else if (!is_positional) {
+    // As with getopt, so that an alias's option can be overridden.
+    option->take_last();
   }
-  if (!parameter.choices.empty()) {
-    option->check(CLI::IsMember(parameter.choices));
+  return option->type_name("value")->required(parameter.required);
+}
+
+void check_value(const Parameter& parameter, const std::string& value, const Syntax& syntax) {
+  // CLI11 would have "--html --json" write a page named --json.
+  const bool is_option = value.starts_with("--") &&
+                         std::ranges::count(syntax.parameters, value, &Parameter::names) > 0;
+  if (is_option && !parameter.names.empty()) {
+    throw CLI::ValidationError(parameter.names + " needs its " + parameter.value + " before " +
+                               value);
   }
-  return option->required(parameter.required);
+  if (!parameter.choices.empty() && std::ranges::count(parameter.choices, value) == 0) {
+    throw CLI::ValidationError(parameter.names + " takes one of " + list_phrase(parameter.choices) +
+                               ", not " + value);
+  }
 }
 
 /// A short option may be anywhere in a group such as "-0n5".
@@ -100,6 +115,9 @@ bool parse(const std::string& command, const Syntax& syntax, std::span<char* con
 
     for (const auto& [parameter, option] : options) {
       if (const Values& values = option->results(); !values.empty()) {
+        for (const std::string& value : values) {
+          check_value(*parameter, value, syntax);
+        }
         std::visit([&](auto* target) { store(values, target); }, parameter->target);
       }
     }

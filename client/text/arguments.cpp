@@ -55,6 +55,12 @@ Path path_from(std::string_view argument) {
   if (argument.starts_with(kFileScheme)) {
     return path_in_uri(argument);
   }
+  if (argument.starts_with("http://") || argument.starts_with("https://")) {
+    throw Error(ErrorCode::kBadRequest,
+                fmt::format("{} is a web address, and akin downloads nothing; save the picture, or "
+                            "pipe it in and name it as -",
+                            argument));
+  }
   return std::filesystem::absolute(argument);
 }
 

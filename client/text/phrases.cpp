@@ -50,6 +50,10 @@ std::string count_phrase(std::uint64_t count, std::string_view noun) {
   return fmt::format("{} {}{}", number_phrase(count), noun, count == 1 ? "" : "s");
 }
 
+std::string pending_phrase(std::uint64_t count) {
+  return count_phrase(count, "file") + (count == 1 ? " or folder" : " or folders");
+}
+
 std::string size_phrase(std::uint64_t bytes) {
   if (bytes < 1000) {
     return fmt::format("{} B", bytes);

@@ -19,6 +19,9 @@ std::string number_phrase(std::uint64_t number);
 /// "1 picture", "1,200 pictures".
 std::string count_phrase(std::uint64_t count, std::string_view noun);
 
+/// "3 files or folders": what is pending includes the folders that are yet to be listed.
+std::string pending_phrase(std::uint64_t count);
+
 /// "51.2 kB", in powers of 1000 as file managers count.
 std::string size_phrase(std::uint64_t bytes);
 

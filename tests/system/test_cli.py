@@ -75,7 +75,9 @@ def test_every_command_has_help_and_a_place_in_the_manual(akin):
         (["fnid"], "no command 'fnid'"),
         (["find"], "EXAMPLE is required; see 'akin find --help'"),
         (["find", "a", "--jsno"], "--jsno"),
-        (["find", "a", "--in"], "--in"),
+        (["find", "a", "--in"], "--in: 1 required value missing"),
+        (["find", "a", "--html", "--json"], "--html needs its FILE before --json"),
+        (["find", "https://example.org/a.jpg"], "is a web address"),
         (["find", "a", "--in", ""], "empty name"),
         (["find", "a", "-n", "0"], "from 1 to 100000"),
         (["find", "a", "-n", "2x"], "from 1 to 100000"),
@@ -84,7 +86,7 @@ def test_every_command_has_help_and_a_place_in_the_manual(akin):
         (["compare", "a", "b", "c"], "not expected"),
         (["train"], "needs DIR, --labels CSV or --reset"),
         (["train", "d", "--reset"], "DIR cannot be used with --reset"),
-        (["train", "d", "--method", "pca"], "s3plh"),
+        (["train", "d", "--method", "pca"], "itq, lsh, not pca"),
         (["eval", "--labels", "absent.csv"], "cannot read absent.csv: No such file"),
     ],
 )
@@ -244,3 +246,22 @@ def test_plain_reports_give_what_their_json_does(akin, photos, library):
     text = akin.run("compare", *library[:2]).stdout.decode()
     assert "B is not a copy of A" in text
     assert all(f"only B: {name}\n" in text for f in comparison["families"] for name in f["only_b"])
+
+
+def test_the_last_value_of_an_option_counts(akin, library):
+    assert len(akin.matches(library[0], "-n", "1", "-n", "3")) == 3
+
+
+def test_finding_nothing_is_explained_by_a_folder_that_is_offline(akin, photos, library, tmp_path):
+    assert b"offline" not in akin.run("dupes", codes=(1,)).stderr + akin.run("status").stdout
+    moved = photos.rename(tmp_path / "moved")
+    akin.run("wait")
+
+    for command in (["find", moved / library[0].name], ["dupes", "--json"]):
+        assert f"{photos} is offline" in akin.run(*command, codes=(1,)).stderr.decode()
+    assert b"unwatch the old one" in akin.run("status").stdout
+
+
+def test_status_accounts_for_borrowed_folders(akin, photos):
+    akin.matches(draw_many(photos, 2)[0], "--in", photos)
+    assert b"0 pictures and those of borrowed folders" in akin.run("status").stdout

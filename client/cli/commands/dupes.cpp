@@ -54,7 +54,8 @@ class DupesCommand final : public Command {
     const Dupes request{.folders = paths_from(folders_),
                         .against = against_ ? std::optional(path_from(*against_)) : std::nullopt,
                         .identical = identical_};
-    const DupesSummary summary = call(request, [this](const Group& group) { show(group); });
+    Client client;
+    const DupesSummary summary = call(client, request, [this](const Group& group) { show(group); });
 
     const std::string total =
         summary.groups == 0
@@ -68,6 +69,9 @@ class DupesCommand final : public Command {
     }
     notify_borrowed(summary.borrowed);
     notify_pending(summary.pending);
+    if (summary.groups == 0 && folders_.empty()) {
+      notify_offline(client);
+    }
     return summary.groups > 0 ? Exit::kDone : Exit::kNothingFound;
   }
 

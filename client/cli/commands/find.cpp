@@ -113,6 +113,9 @@ class FindCommand final : public Command {
     if (has_failed_) {
       return Exit::kError;
     }
+    if (matches_ == 0 && in_.empty()) {
+      notify_offline(client);
+    }
     return matches_ > 0 ? Exit::kDone : Exit::kNothingFound;
   }
 
@@ -211,7 +214,7 @@ class FindCommand final : public Command {
 
   std::string subtitle() const {
     return count_phrase(matches_, "picture") + " found" + (by_ ? ", ranked by " + *by_ : "") +
-           (pending_ > 0 ? ", with " + count_phrase(pending_, "file") + " not indexed yet" : "");
+           (pending_ > 0 ? ", with " + pending_phrase(pending_) + " pending" : "");
   }
 
   std::vector<std::string> examples_;

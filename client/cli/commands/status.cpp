@@ -1,5 +1,7 @@
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "client/cli/command.hpp"
 #include "client/cli/output/table.hpp"
 #include "client/cli/output/terminal.hpp"
@@ -12,6 +14,18 @@ namespace {
 constexpr const char* kStatusDescription =
     R"(Shows how many pictures are indexed, pending and skipped, the state of each
 folder, and anything that is wrong, with its cure.)";
+
+constexpr const char* kOfflineAdvice = R"(
+An offline folder is unmounted, unreadable or gone. Its pictures come back with
+it. If it has moved for good, watch its new place, and then unwatch the old one.
+)";
+
+std::string indexed_phrase(const DaemonStatus& status) {
+  const bool borrows = std::ranges::any_of(status.folders, &FolderStatus::borrowed);
+  return fmt::format("{}{}, in {}", count_phrase(status.indexed, "picture"),
+                     borrows ? " and those of borrowed folders" : "",
+                     size_phrase(status.index_bytes));
+}
 
 std::string skipped_phrase(const DaemonStatus& status) {
   std::vector<std::string> causes;
@@ -33,9 +47,8 @@ const char* state_word(const FolderStatus& folder) {
 }
 
 void print_status(const DaemonStatus& status) {
-  print_table("<", {{"indexed", fmt::format("{}, in {}", count_phrase(status.indexed, "picture"),
-                                            size_phrase(status.index_bytes))},
-                    {"pending", count_phrase(status.pending, "file")},
+  print_table("<", {{"indexed", indexed_phrase(status)},
+                    {"pending", status.pending == 0 ? "nothing" : pending_phrase(status.pending)},
                     {"skipped", skipped_phrase(status)},
                     {"model", status.model},
                     {"daemon", fmt::format("akind {}, process {}", status.version, status.pid)}});
@@ -47,6 +60,9 @@ void print_status(const DaemonStatus& status) {
   }
   print(folders.empty() ? "\nNo folder is watched. Try: akin watch ~/Pictures\n" : "\nFolders:\n");
   print_table("<>", folders, "  ");
+  if (std::ranges::count(status.folders, FolderState::kOffline, &FolderStatus::state) > 0) {
+    print(kOfflineAdvice);
+  }
 
   print(status.skipped_files.empty() ? "" : "\nSkipped:\n");
   for (const SkippedFile& file : status.skipped_files) {

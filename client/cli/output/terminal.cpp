@@ -99,11 +99,27 @@ void notify_borrowed(const std::vector<Path>& folders) {
                    folders.size() > kMostNamedFolders ? " ..." : ""));
 }
 
-void notify_pending(std::uint64_t files) {
-  if (files > 0) {
+void notify_pending(std::uint64_t count) {
+  if (count > 0) {
     flush_output();
-    notify(fmt::format("{} still to be indexed; 'akin wait' returns when that is done",
-                       count_phrase(files, "file")));
+    notify(
+        fmt::format("{} pending, so this may be incomplete; 'akin wait' returns when the index "
+                    "is current",
+                    pending_phrase(count)));
+  }
+}
+
+void notify_offline(Client& client) {
+  std::vector<FolderStatus> offline = client.call(Status()).folders;
+  std::erase_if(offline, [](const FolderStatus& folder) {
+    return folder.borrowed || folder.state != FolderState::kOffline;
+  });
+  if (!offline.empty()) {
+    flush_output();
+    const std::size_t others = offline.size() - 1;
+    notify(
+        fmt::format("{} {} offline, and not searched; see 'akin status'", offline[0].path.native(),
+                    others == 0 ? "is" : "and " + count_phrase(others, "other folder") + " are"));
   }
 }
 

@@ -18,9 +18,12 @@ void print_to_stderr(std::string_view text);
 /// One line, "akin: MESSAGE", made printable.
 void notify(std::string_view message);
 
-/// Says that these folders are not watched, and that files were pending, if so.
+/// Says that these folders are not watched, and that indexing was behind, if so.
 void notify_borrowed(const std::vector<Path>& folders);
-void notify_pending(std::uint64_t files);
+void notify_pending(std::uint64_t count);
+
+/// Names the watched folders that are offline, if any: why a search of all may have found nothing.
+void notify_offline(Client& client);
 
 bool output_is_terminal();
 

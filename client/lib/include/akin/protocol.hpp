@@ -101,7 +101,7 @@ struct Done {};
 struct Answer {
   /// Canonical; "-" for an example sent as bytes.
   std::vector<Path> examples;
-  /// Files that were not searchable yet.
+  /// Files that were not searchable yet, and folders that were yet to be listed.
   std::uint64_t pending = 0;
   std::vector<Match> matches;
   /// Folders of the request that are not watched, and so are kept for a day only.
