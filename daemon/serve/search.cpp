@@ -100,7 +100,7 @@ std::vector<Hit> search_by(const View& view, const Query& query, std::size_t cou
 }  // namespace
 
 std::optional<sig::Ranking> parse_ranking(const std::string& text) {
-  if (text.empty() || text == "default") {
+  if (text.empty() || text == "default" || text == "best") {
     return std::nullopt;
   }
   auto ranking = sig::Ranking::parse(text);

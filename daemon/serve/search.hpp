@@ -26,7 +26,7 @@ struct Query {
   std::optional<sig::Ranking> ranking;
 };
 
-/// Nothing for "" and "default". Refuses what does not parse.
+/// Nothing for "", "default" and "best". Refuses what does not parse.
 std::optional<sig::Ranking> parse_ranking(const std::string& text);
 
 /// The first `count` rows of `among` for a query.

@@ -30,6 +30,8 @@ class Window:
             "DISPLAY": screen.display,
             "DBUS_SESSION_BUS_ADDRESS": "disabled:",
             "GDK_BACKEND": "x11",
+            # GTK and fontconfig leave their caches for the exit to free.
+            "LSAN_OPTIONS": "detect_leaks=0",
             "GSK_RENDERER": "cairo",
             "GSETTINGS_BACKEND": "memory",
             "GTK_A11Y": "none",

@@ -142,8 +142,10 @@ def test_a_deleted_picture_is_erased_within_a_day(akin, photos):
     until(lambda: b"a-secret-name" not in (akin.home / "index").read_bytes())
 
 
-def signal_reader_of(akin, file, number, is_enough):
-    """Signals each decoder that is at work on the slow `file`, until `is_enough(signals sent)`."""
+def signal_reader_of(akin, file, number, times):
+    """Signals the decoder while it is at work on the slow `file`, which is its folder's first."""
+    akin.home.mkdir()
+    (akin.home / "config.toml").write_text("workers = 1\n")
     pid = akin.status()["pid"]
     akin.run("watch", file.parent)
     hit = set()
@@ -151,12 +153,12 @@ def signal_reader_of(akin, file, number, is_enough):
     def strike():
         for decoder in set(children(pid)) - hit:
             with contextlib.suppress(FileNotFoundError, ProcessLookupError):
-                # A decoder lets nobody see its files, but no other takes a tenth of a second.
+                # A decoder lets nobody see its files, but only this one takes so long.
                 ticks = Path(f"/proc/{decoder}/stat").read_text().split()[13:15]
-                if sum(map(int, ticks)) >= os.sysconf("SC_CLK_TCK") // 10:
+                if sum(map(int, ticks)) >= os.sysconf("SC_CLK_TCK") // 7:
                     os.kill(decoder, number)
                     hit.add(decoder)
-        return is_enough(len(hit))
+        return len(hit) == times
 
     until(strike)
 
@@ -165,28 +167,28 @@ def signal_reader_of(akin, file, number, is_enough):
 def slow(tmp_path_factory):
     """A picture that takes long enough to decode for its decoder to be caught at it."""
     path = tmp_path_factory.mktemp("slow") / "slow.png"
-    Image.new("1", (20000, 20000)).save(path, compress_level=1)
+    Image.new("L", (20000, 20000)).save(path, compress_level=1)
     return path
 
 
 def test_a_decoder_killed_from_outside_costs_nothing(akin, photos, slow):
-    files = {*draw_many(photos, 20), Path(shutil.copy(slow, photos / "0005.png"))}
+    files = {*draw_many(photos, 20), Path(shutil.copy(slow, photos / "0.png"))}
 
-    signal_reader_of(akin, photos / "0005.png", signal.SIGKILL, lambda sent: sent == 3)
+    signal_reader_of(akin, photos / "0.png", signal.SIGKILL, 3)
 
     assert indexed(akin) == files
     assert akin.status()["skipped"] == 0
 
 
 @pytest.mark.parametrize(
-    "number, cause", [(signal.SIGILL, "crashed"), (signal.SIGPROF, "too-slow")]
+    "number, times, cause", [(signal.SIGILL, 2, "crashed"), (signal.SIGPROF, 1, "too-slow")]
 )
-def test_a_file_that_ends_its_decoder_costs_only_itself(akin, photos, slow, number, cause):
+def test_a_file_that_ends_its_decoder_costs_only_itself(akin, photos, slow, number, times, cause):
     """The signals stand in for a codec's fault, and for the limit on processor time."""
     files = set(draw_many(photos, 20))
-    bad = Path(shutil.copy(slow, photos / "0005.png"))
+    bad = Path(shutil.copy(slow, photos / "0.png"))
 
-    signal_reader_of(akin, bad, number, lambda _: akin.ask("status")[0]["result"]["skipped"])
+    signal_reader_of(akin, bad, number, times)
 
     assert indexed(akin) == files
     skipped = akin.status("--skipped")["skipped_files"]

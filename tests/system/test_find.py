@@ -63,6 +63,14 @@ def test_every_ranking_finds_the_same_picture_near_and_calls_it_a_copy(akin, pho
     assert len(scores) == 12 and scores == sorted(scores, reverse=True)
 
 
+def test_the_best_ranking_may_be_named(akin, photos):
+    example = draw_many(photos, 6)[0]
+    akin.watch(photos)
+
+    for name in ("default", "best"):
+        assert akin.matches(example, "--by", name) == akin.matches(example)
+
+
 def test_keep_then_reorder_gives_the_nearest_of_one_code_in_the_order_of_another(akin, photos):
     example = draw_many(photos, 30)[0]
     akin.watch(photos)
