@@ -7,13 +7,13 @@ import shutil
 import signal
 import struct
 import time
+import zlib
 from pathlib import Path
 
 import pytest
 from drawing import draw, draw_many
 from holdings import children, indexed
 from instance import until
-from PIL import Image
 
 SLOT = 16384
 
@@ -167,7 +167,16 @@ def signal_reader_of(akin, file, number, times):
 def slow(tmp_path_factory):
     """A picture that takes long enough to decode for its decoder to be caught at it."""
     path = tmp_path_factory.mktemp("slow") / "slow.png"
-    Image.new("L", (20000, 20000)).save(path, compress_level=1)
+    side, packer = 12000, zlib.compressobj(1)
+    paeth_row = b"\x04" + bytes(4 * side)
+    pixels = b"".join(packer.compress(paeth_row) for _ in range(side)) + packer.flush()
+    chunks = [
+        b"IHDR" + struct.pack(">IIBBBBB", side, side, 8, 6, 0, 0, 0),
+        b"IDAT" + pixels,
+        b"IEND",
+    ]
+    framed = (struct.pack(">I", len(c) - 4) + c + struct.pack(">I", zlib.crc32(c)) for c in chunks)
+    path.write_bytes(b"\x89PNG\r\n\x1a\n" + b"".join(framed))
     return path
 
 
