@@ -72,6 +72,8 @@ void prepare_process() {
   // Left to itself, glibc raises this with each large block, and then never gives memory back.
   mallopt(M_MMAP_THRESHOLD, 4 << 20);
   mallopt(M_TRIM_THRESHOLD, 4 << 20);
+  // Each arena may keep that much, which malloc_trim() takes back only from the first.
+  mallopt(M_ARENA_MAX, 3);
 }
 
 int serve(Descriptor starter) {

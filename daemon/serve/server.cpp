@@ -1,5 +1,7 @@
 #include "daemon/serve/server.hpp"
 
+#include <malloc.h>
+
 #include <algorithm>
 #include <boost/asio/io_context.hpp>
 #include <boost/asio/local/stream_protocol.hpp>
@@ -24,6 +26,9 @@ using boost::system::error_code;
 
 // Far more than one user's programs need. Past it, the longest silent client makes way.
 constexpr std::size_t kMostClients = 256;
+
+// After this many clients at once, the heaps of their threads hold enough to be worth giving back.
+constexpr std::size_t kCrowd = 4;
 
 // Long enough for a request to notice that it was interrupted, unless it hangs on a dead share.
 constexpr auto kGraceTime = 2s;
@@ -64,6 +69,7 @@ struct Server::State {
   void admit(Descriptor socket) {
     const std::lock_guard guard(mutex);
     const auto client = clients.emplace(clients.end(), std::move(socket));
+    was_crowded |= clients.size() >= kCrowd;
     try {
       if (client->is_from_this_user() && make_room(*client)) {
         std::thread([this, client] { serve(client); }).detach();
@@ -102,6 +108,9 @@ struct Server::State {
     } else {
       list.erase(client);
     }
+    if (clients.empty() && std::exchange(was_crowded, false)) {
+      malloc_trim(0);
+    }
     client_left.notify_all();
   }
 
@@ -133,6 +142,7 @@ struct Server::State {
   /// Those that were interrupted to make room, and whose threads have yet to end.
   std::list<Connection> leaving;
   std::list<Connection> kept_open;
+  bool was_crowded = false;
 };
 
 Server::Server(Descriptor listener, const Descriptor& lock)

@@ -105,7 +105,6 @@ def test_64_clients_query_while_it_indexes_and_leave_nothing_behind(akin, photos
 
     until(lambda: not children(pid))
     at_rest = min(descriptors() for _ in range(100))
-    memory = []
     for turn in range(int(os.environ.get("AKIN_CLIENT_ROUNDS", 4))):
         clients = [
             threading.Thread(target=ask, args=[indexed if n % 8 else outside]) for n in range(64)
@@ -117,10 +116,9 @@ def test_64_clients_query_while_it_indexes_and_leave_nothing_behind(akin, photos
         for client in clients:
             client.join()
         akin.run("wait")
-        memory.append(private_kilobytes(pid))
+        if "AKIN_SANITIZED" not in os.environ:
+            # A crowd takes more than this, so it must have been given back.
+            until(lambda: private_kilobytes(pid) < 20_000)
 
     assert failures == []
     until(lambda: descriptors() <= at_rest)
-    print("private kilobytes after each round:", memory)
-    if "AKIN_SANITIZED" not in os.environ:
-        assert min(memory[-2:]) < max(memory[:2]) + 4096
