@@ -112,7 +112,7 @@ TEST_CASE("an answer is written as the manual shows it") {
   CHECK(wire::json_line(answer) ==
         R"({"examples":["/p/a.jpg"],"pending":0,"matches":[{"path":"/p/b.jpg","width":640,)"
         R"("height":480,"size":51234,"modified":7,"relation":"copy","score":0.98,)"
-        R"("differences":["smaller"]}],"borrowed":[]})"
+        R"("differences":["smaller"]}],"borrowed":[],"offline":[]})"
         "\n");
 }
 

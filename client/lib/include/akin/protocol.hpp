@@ -106,6 +106,8 @@ struct Answer {
   std::vector<Match> matches;
   /// Folders of the request that are not watched, and so are kept for a day only.
   std::vector<Path> borrowed;
+  /// Watched folders that would have been searched, but are unmounted, unreadable or gone.
+  std::vector<Path> offline = {};
 };
 
 struct Find {
@@ -131,8 +133,10 @@ struct Group {
 struct DupesSummary {
   std::uint64_t groups = 0;
   std::uint64_t reclaimable = 0;
+  /// These three as in an Answer.
   std::uint64_t pending = 0;
   std::vector<Path> borrowed;
+  std::vector<Path> offline = {};
 };
 
 struct Dupes {
