@@ -45,7 +45,8 @@ struct Facts {
   State state = State::kSigned;
   sig::Format format = sig::Format::kNone;
   std::uint8_t quality = 0;
-  std::uint8_t reserved = 0;
+  /// The kDecodingVersion by which it was signed.
+  std::uint8_t decoding = 0;
   /// The release that failed to read it, so that another one tries again.
   std::uint64_t tried_by = 0;
 };

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <boost/unordered/unordered_flat_map.hpp>
 
+#include "daemon/ingest/extractor.hpp"
 #include "daemon/paths.hpp"
 
 namespace akind {
@@ -84,6 +85,10 @@ std::optional<Row> Catalog::renamed_from(const Stamp& stamp) {
   const auto found = keys().by_inode.find(inode_key(stamp));
   const bool fits = found != keys().by_inode.end() && is_renamed(facts(found->second).stamp, stamp);
   return fits ? std::optional(found->second) : std::nullopt;
+}
+
+void Catalog::distrust(Row row) {
+  keys().by_inode.erase(inode_key(facts(row).stamp));
 }
 
 std::vector<std::string> Catalog::names_of(const Stamp& stamp) const {
@@ -178,7 +183,7 @@ Catalog::Keys& Catalog::keys() {
 
 void Catalog::add_keys(Row row) {
   const Facts& known = facts(row);
-  if (known.state == State::kSigned) {
+  if (is_freshly_signed(known)) {
     keys_->by_content[content_key(known.content)] = row;
     keys_->by_inode[inode_key(known.stamp)] = row;
   }

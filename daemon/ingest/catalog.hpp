@@ -36,6 +36,8 @@ class Catalog {
   /// A row with a signature that fits such a file. It may be dead, as after a move.
   std::optional<Row> with_content(const Content& content);
   std::optional<Row> renamed_from(const Stamp& stamp);
+  /// Keeps renamed_from() from giving a row whose file may have been written to.
+  void distrust(Row row);
 
   /// The paths of the live rows that have the inode of `stamp`.
   std::vector<std::string> names_of(const Stamp& stamp) const;

@@ -43,9 +43,9 @@ bool is_reported(std::string_view missing) {
 
 bool is_current(const Facts& facts, const Stamp& stamp, bool stable_inodes) {
   // A file that could not be opened or read may be readable again without having changed.
-  const bool settled = facts.state == State::kSigned ||
-                       (facts.state != State::kStale && facts.state != State::kUnreadable &&
-                        facts.tried_by == release_version());
+  const bool is_refused = facts.state > State::kStale && facts.state != State::kUnreadable;
+  const bool settled =
+      is_freshly_signed(facts) || (is_refused && facts.tried_by == release_version());
   return settled && is_unchanged(facts.stamp, stamp, stable_inodes);
 }
 

@@ -7,17 +7,14 @@
 namespace akind {
 namespace {
 
-// Raise this when decode() starts to give other pixels for files that it read before.
-constexpr std::uint64_t kDecodingVersion = 1;
-
 static_assert(std::has_unique_object_representations_v<sig::Appearance>);
 static_assert(std::has_unique_object_representations_v<sig::CopySignature>);
 
 }  // namespace
 
 std::uint64_t extractor_version() {
-  static const std::uint64_t version = checksum(bytes_of(std::array{
-      kDecodingVersion, sig::appearance_version(), sig::copy_signature_version(), kPackedBytes}));
+  static const std::uint64_t version = checksum(
+      bytes_of(std::array{sig::appearance_version(), sig::copy_signature_version(), kPackedBytes}));
   return version;
 }
 
@@ -38,6 +35,7 @@ void Reading::fill(Entry& entry) const {
   entry.facts.size = head.size;
   entry.facts.format = head.format;
   entry.facts.quality = head.quality;
+  entry.facts.decoding = kDecodingVersion;
   entry.signature = unpack(body);
 }
 

@@ -12,6 +12,15 @@ namespace akind {
 /// Equal for two builds only when their signatures may be compared.
 std::uint64_t extractor_version();
 
+/// Raise this when decode() starts to give better pixels for files that it read before. Older rows
+/// stay searchable, imported ones for good, and the others until their files have been read again.
+inline constexpr std::uint8_t kDecodingVersion = 1;
+
+/// Whether reading the same bytes again would give the same signature.
+inline bool is_freshly_signed(const Facts& facts) {
+  return facts.state == State::kSigned && facts.decoding == kDecodingVersion;
+}
+
 /// Differs between releases, one of which may read a file that the other could not.
 std::uint64_t release_version();
 
@@ -51,7 +60,7 @@ struct Reading {
 
   bool failed() const { return head.state != State::kSigned; }
 
-  /// Sets the size, format, quality and signature of `entry` from a signed reading.
+  /// Gives `entry` the signature of a signed reading, and the facts that decoding told.
   void fill(Entry& entry) const;
 };
 

@@ -58,6 +58,10 @@ void Intake::start(Catalog& catalog, std::string path, FileLook look) {
     return;
   }
 
+  if (slot->row && (look.written || !look.fresh)) {
+    catalog.distrust(*slot->row);
+  }
+
   OpenFile file{std::move(path), look, {}, {}, {}};
   const auto status = status_of(AT_FDCWD, file.path.c_str());
   if (!status || status->kind != Kind::kFile) {
@@ -107,13 +111,17 @@ bool Intake::reuse_by_stamp(Catalog& catalog, const Slot& slot, const OpenFile& 
     if (facts.stamp.inode == stamp.inode && facts.stamp.born == stamp.born) {
       return false;
     }
-    const bool was_imported = facts.stamp.inode == 0 && facts.state == State::kSigned;
+    const bool was_imported = facts.stamp.inode == 0 && is_freshly_signed(facts);
     if (was_imported && facts.stamp.size == stamp.size && facts.stamp.modified == stamp.modified) {
       source = slot.row;
     }
   }
 
-  source = source ? source : catalog.renamed_from(stamp);
+  // The same goes for a new change time under a new name, unless the renaming was seen.
+  if (const auto former = source ? std::nullopt : catalog.renamed_from(stamp);
+      former && (file.look.renamed || catalog.facts(*former).stamp == stamp)) {
+    source = former;
+  }
   if (source) {
     put(catalog, slot, file, catalog.entry(*source));
   }
@@ -220,7 +228,8 @@ void Intake::put(Catalog& catalog, const Slot& slot, const OpenFile& file, Entry
   if (slot.row) {
     const Facts& old = catalog.facts(*slot.row);
     const bool same_bytes = old.content == entry.facts.content && old.state == entry.facts.state;
-    if (same_bytes && old.stamp == entry.facts.stamp && old.tried_by == entry.facts.tried_by) {
+    if (same_bytes && old.stamp == entry.facts.stamp && old.decoding == entry.facts.decoding &&
+        old.tried_by == entry.facts.tried_by) {
       return;
     }
     // inotify tells only of the name through which a file with several was written.

@@ -13,11 +13,12 @@ namespace {
 
 /// A record's `data` is this, followed by the packed signature.
 struct DataStart {
-  /// Of the signature, the content and the two fields below.
+  /// Of the signature, the content and the three fields below.
   std::uint32_t checksum = 0;
   sig::Format format = sig::Format::kNone;
   std::uint8_t quality = 0;
-  std::uint16_t reserved = 0;
+  std::uint8_t decoding = 0;
+  std::uint8_t reserved = 0;
 };
 
 std::string hex_of(std::uint64_t word) {
@@ -25,8 +26,8 @@ std::string hex_of(std::uint64_t word) {
 }
 
 std::uint32_t checksum_of(std::string_view packed, const Facts& facts) {
-  const std::uint64_t seed = static_cast<std::uint64_t>(facts.format) << 8 | facts.quality;
-  return checksum(packed, checksum(bytes_of(facts.content), seed));
+  const std::array fields{static_cast<std::uint8_t>(facts.format), facts.quality, facts.decoding};
+  return checksum(packed, checksum(bytes_of(facts.content), checksum(bytes_of(fields))));
 }
 
 akin::Record record_of(std::string path, const Entry& entry, const sig::Model& model) {
@@ -43,7 +44,8 @@ akin::Record record_of(std::string path, const Entry& entry, const sig::Model& m
   record.wide = fmt::format("{:016x}", fmt::join(entry.codes.wide, ""));
 
   const std::string packed = pack(entry.signature);
-  const DataStart start{checksum_of(packed, entry.facts), entry.facts.format, entry.facts.quality};
+  const DataStart start{checksum_of(packed, entry.facts), entry.facts.format, entry.facts.quality,
+                        entry.facts.decoding};
   for (const auto bytes : {bytes_of(start), std::as_bytes(std::span(packed))}) {
     record.data.insert(record.data.end(), bytes.begin(), bytes.end());
   }
@@ -85,6 +87,7 @@ Entry entry_of(const akin::Record& record, const sig::Model& model) {
     boost::algorithm::unhex(record.content, entry.facts.content.data());
     entry.facts.format = start.format;
     entry.facts.quality = start.quality;
+    entry.facts.decoding = start.decoding;
     if (start.checksum == checksum_of(packed, entry.facts)) {
       entry.signature = unpack(packed);
       entry.codes = model.encode(entry.signature.appearance.descriptor);

@@ -11,6 +11,7 @@ namespace {
 void merge(FileLook& into, const FileLook& later) {
   into.since = std::min(into.since, later.since);
   into.written |= later.written;
+  into.renamed &= later.renamed;
   into.fresh |= later.fresh;
   into.open = later.open;
   into.unsettled = std::max(into.unsettled, later.unsettled);

@@ -28,6 +28,8 @@ struct FileLook {
   Epoch since = 0;
   /// It was written to, so it is read even if its stamp is the same.
   bool written = false;
+  /// It was seen to be renamed, which accounts for a new change time.
+  bool renamed = false;
   /// Its writer may not have finished.
   bool open = false;
   /// It was just changed, and the user may be waiting to see it.

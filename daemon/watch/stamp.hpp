@@ -31,8 +31,7 @@ struct FileStatus {
 /// `name` is empty. Leaves the cause of a failure in errno.
 std::optional<FileStatus> status_of(int at, const char* name = "");
 
-/// Whether a file found under another name still holds what was read from it. A rename alters
-/// only its change time.
+/// Whether two stamps differ by no more than a rename makes them, which is in the change time.
 bool is_renamed(const Stamp& before, const Stamp& now);
 
 /// Whether a file found under the same name still holds what was read from it.

@@ -125,8 +125,14 @@ void Watcher::handle(const std::string& folder, const inotify_event& event, std:
     return;
   }
 
+  // Until the crawl is over, or where changes go unreported, an edit may have come first unseen.
+  if (is(IN_MOVED_FROM) && backlog_.folders() == 0 && !backlog_.has_found_files() &&
+      !polled_.contains(folder)) {
+    last_move_ = event.cookie;
+  }
   const FileLook look{.since = backlog_.epoch(),
                       .written = is(IN_MODIFY | IN_CLOSE_WRITE),
+                      .renamed = is(IN_MOVED_TO) && last_move_ == event.cookie,
                       .open = is(IN_CREATE | IN_MODIFY),
                       .fresh = true};
   // A deletion is due at once, to be seen before that of the folder around it.

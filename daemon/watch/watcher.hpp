@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <optional>
 #include <set>
 #include <string>
 #include <string_view>
@@ -58,6 +59,8 @@ class Watcher {
   ByPath by_path_;
   std::unordered_multimap<int, const std::string*> by_watch_;
   std::set<std::string, std::less<>> polled_;
+  /// The cookie of the last rename of a file whose every change had been reported.
+  std::optional<std::uint32_t> last_move_;
 };
 
 }  // namespace akind

@@ -26,3 +26,20 @@ def shared_data():
     if "AKIN_DATA" not in os.environ:
         pytest.skip("AKIN_DATA does not name the folder of research sets")
     return Path(os.environ["AKIN_DATA"])
+
+
+@pytest.fixture(params=["running", "stopped"])
+def meanwhile(request, akin):
+    """Makes a change with the daemon running or stopped, and gives how many files it decoded."""
+
+    def change(action):
+        akin.run("wait")
+        before = akin.status()["decoded"]
+        if request.param == "stopped":
+            akin.run("stop")
+            before = 0
+        action()
+        akin.run("wait")
+        return akin.status()["decoded"] - before
+
+    return change

@@ -1,6 +1,7 @@
 """What an index holds, for comparing it with what is on disk."""
 
 import base64
+import ctypes
 import os
 from pathlib import Path
 
@@ -33,3 +34,10 @@ def children(pid):
         except (FileNotFoundError, ProcessLookupError):
             pass
     return found
+
+
+def xxh3(data, seed=0):
+    """The checksum of the index and of exported signatures."""
+    function = ctypes.CDLL("libxxhash.so.0").XXH3_64bits_withSeed
+    function.restype = ctypes.c_uint64
+    return function(bytes(data), ctypes.c_size_t(len(data)), ctypes.c_uint64(seed))

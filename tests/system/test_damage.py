@@ -1,7 +1,6 @@
 """Damaged, outdated and newer indexes, and decoders that end badly."""
 
 import contextlib
-import ctypes
 import os
 import shutil
 import signal
@@ -12,7 +11,7 @@ from pathlib import Path
 
 import pytest
 from drawing import draw, draw_many
-from holdings import children, indexed
+from holdings import children, indexed, xxh3
 from instance import until
 
 SLOT = 16384
@@ -20,13 +19,11 @@ SLOT = 16384
 
 def edit_header(index, edit):
     """Changes both slots, and mends their checksums as docs/index-format.md describes them."""
-    xxh3 = ctypes.CDLL("libxxhash.so.0").XXH3_64bits
-    xxh3.restype, xxh3.argtypes = ctypes.c_uint64, [ctypes.c_char_p, ctypes.c_size_t]
     data = bytearray(index.read_bytes())
     for start in (0, SLOT):
         slot = data[start : start + struct.unpack_from("<I", data, start + 20)[0]]
         edit(slot)
-        struct.pack_into("<Q", slot, 0, xxh3(bytes(slot[8:]), len(slot) - 8))
+        struct.pack_into("<Q", slot, 0, xxh3(slot[8:]))
         data[start : start + len(slot)] = slot
     index.write_bytes(data)
 

@@ -1,11 +1,14 @@
 """Signatures that are made on one machine and searched on another."""
 
+import base64
 import json
 import shutil
+import struct
 
 import numpy as np
 import pytest
 from drawing import draw_many, scene
+from holdings import xxh3
 from instance import Instance
 
 
@@ -46,6 +49,29 @@ def test_signatures_load_in_batches_however_the_file_was_saved(akin, other, libr
 
     other.run("import", file)
     assert other.status()["indexed"] == 2100
+
+
+def by_an_older_decoder(record):
+    data = bytearray(base64.b64decode(record["data"]))
+    data[6] -= 1
+    content = struct.pack("<QQ", *struct.unpack(">QQ", bytes.fromhex(record["content"])))
+    struct.pack_into("<I", data, 0, xxh3(data[8:], xxh3(content, xxh3(data[4:7]))) % 2**32)
+    return {**record, "data": base64.b64encode(data).decode()}
+
+
+def test_signatures_of_an_older_decoder_serve_until_their_files_are_read_again(
+    akin, other, photos, library
+):
+    records = akin.json("signature", *library)
+    older = [by_an_older_decoder(record) for record in records[:5]]
+    other.run("import", "-", input="\n".join(map(json.dumps, older + records[5:])).encode())
+    assert len(other.matches(library[0])) == 11
+
+    (photos / "small.png").unlink()
+    other.watch(photos)
+
+    assert other.status()["decoded"] == 5
+    assert other.json("signature", *library) == records
 
 
 def test_numpy_takes_the_codes_as_they_are(akin, library):

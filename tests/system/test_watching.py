@@ -11,21 +11,12 @@ from holdings import children, holdings, indexed
 from instance import until
 
 
-@pytest.fixture(params=["running", "stopped"])
-def meanwhile(request, akin):
-    """Makes a change with the daemon running or stopped, and gives how many files it decoded."""
-
-    def change(action):
-        akin.run("wait")
-        before = akin.status()["decoded"]
-        if request.param == "stopped":
-            akin.run("stop")
-            before = 0
-        action()
-        akin.run("wait")
-        return akin.status()["decoded"] - before
-
-    return change
+def repaint(bitmap):
+    """Draws another picture in the same file, and keeps its size and its date."""
+    times = bitmap.stat()
+    draw(bitmap, 2)
+    os.utime(bitmap, ns=(times.st_atime_ns, times.st_mtime_ns))
+    return bitmap
 
 
 def test_a_new_photo_turns_up_without_being_asked_for(akin, photos):
@@ -79,17 +70,6 @@ def test_moving_every_file_decodes_nothing(akin, photos, meanwhile):
     assert indexed(akin) == set((photos / "to").iterdir())
 
 
-def test_renaming_a_folder_adds_no_rows(akin, photos):
-    draw_many(photos / "old", 8)
-    akin.watch(photos)
-    size = akin.status()["index_bytes"]
-
-    (photos / "old").rename(photos / "new")
-
-    assert indexed(akin) == set((photos / "new").iterdir())
-    assert akin.status()["index_bytes"] == size
-
-
 def test_equal_bytes_are_decoded_once(akin, photos):
     first = draw(photos / "0.jpg", 1)
     for n in range(1, 30):
@@ -100,18 +80,41 @@ def test_equal_bytes_are_decoded_once(akin, photos):
     assert (akin.status()["indexed"], akin.status()["decoded"]) == (30, 1)
 
 
-def test_an_edit_that_keeps_size_and_date_is_noticed(akin, photos, tmp_path, meanwhile):
+@pytest.mark.parametrize("way", [["a.bmp"], ["b.bmp"], ["b.bmp", "c.bmp"]])
+def test_an_edit_that_keeps_size_and_date_is_noticed_under_any_name(akin, photos, meanwhile, way):
     file = draw(photos / "a.bmp", 1)
     akin.watch(photos)
     before = holdings(akin)
 
-    def edit():
-        times = file.stat()
-        file.write_bytes(draw(tmp_path / "other.bmp", 2).read_bytes())
-        os.utime(file, ns=(times.st_atime_ns, times.st_mtime_ns))
+    def edit_and_rename():
+        moved = repaint(file)
+        for name in way:
+            moved = moved.rename(photos / name)
 
-    assert meanwhile(edit) == 1
-    assert holdings(akin)[file] != before[file]
+    assert meanwhile(edit_and_rename) == 1
+    assert holdings(akin)[photos / way[-1]] != before[file]
+
+
+def test_such_an_edit_is_noticed_if_it_was_made_outside_the_folder(akin, photos, meanwhile):
+    file = draw(photos / "a.bmp", 1)
+    akin.watch(photos)
+
+    def take_out_and_edit():
+        repaint(file.rename(photos.parent / "a.bmp")).rename(photos / "b.bmp")
+
+    assert meanwhile(take_out_and_edit) == 1
+
+
+def test_a_file_that_is_seen_to_be_renamed_is_not_even_opened(akin, photos):
+    file = draw(photos / "a.jpg", 1)
+    akin.watch(photos)
+    pid = akin.status()["pid"]
+    until(lambda: not children(pid))
+
+    renamed = file.rename(photos / "b.jpg")
+
+    assert indexed(akin) == {renamed}
+    assert not children(pid)
 
 
 def test_writing_through_one_hard_link_updates_the_other(akin, photos):
@@ -195,85 +198,6 @@ def test_links_pipes_and_overlapping_folders_give_one_picture(akin, photos, tmp_
     assert akin.status()["skipped"] == 0
 
 
-def watch_count(pid):
-    infos = Path(f"/proc/{pid}/fdinfo").iterdir()
-    return sum(info.read_text().count("inotify wd:") for info in infos if info.exists())
-
-
-def test_excluded_folders_get_no_watch_decode_or_match(akin, photos):
-    akin.home.mkdir()
-    (akin.home / "config.toml").write_text('exclude = ["Rejects", "*.tmp.jpg"]\n')
-    kept = draw(photos / "a.jpg", 0)
-    akin.watch(photos)
-    watches = until(lambda: watch_count(akin.status()["pid"]))
-
-    names = [".hidden", ".Trash-1000/files", ".cache/thumbnails", "@eaDir", "rejects"]
-    for seed, name in enumerate(names, 1):
-        draw(photos / name / "b.jpg", seed)
-    draw(photos / "c.tmp.jpg", 9)
-
-    assert indexed(akin) == {kept}
-    assert akin.status()["decoded"] == 1
-    assert watch_count(akin.status()["pid"]) == watches
-
-
-@pytest.mark.parametrize("pattern", ["private", "a-secret*"])
-def test_a_change_of_settings_takes_effect_and_erases_what_it_excludes(akin, photos, pattern):
-    kept = draw(photos / "a.jpg", 1)
-    draw(photos / "private" / "a-secret-name.jpg", 2)
-    akin.watch(photos)
-
-    (akin.home / "config.toml").write_text(f'exclude = ["{pattern}"]\n')
-
-    assert indexed(akin) == {kept}
-    assert b"a-secret-name" not in (akin.home / "index").read_bytes()
-
-
-def test_a_mistake_in_the_settings_names_its_line_and_stops_no_running_daemon(akin, photos):
-    akin.watch(photos)
-    pid = akin.status()["pid"]
-
-    (akin.home / "config.toml").write_text("workers = 1\nexlude = []\n")
-    assert 'line 2: there is no setting "exlude"' in akin.error("status")
-    (akin.home / "config.toml").unlink()
-    assert akin.status()["pid"] == pid
-
-    akin.run("stop")
-    (akin.home / "config.toml").write_text("\n\nworkers = many\n")
-    assert "config.toml, line 3" in akin.error("status")
-
-
-@pytest.mark.parametrize(
-    "setting, words",
-    [
-        ('exclude = ["./raw"]', "would match nothing"),
-        ('exclude = ["$HOME/raw"]', "would match nothing"),
-        (r'exclude = ["raw\rejects"]', "write / between folders"),
-        ("exclude = [node_modules]", 'exclude = ["raw", "*.tmp"], with straight quotes'),
-    ],
-)
-def test_an_exclusion_that_cannot_work_is_refused(akin, setting, words):
-    akin.home.mkdir()
-    (akin.home / "config.toml").write_text(setting)
-    assert words in akin.error("status")
-
-
-@pytest.mark.parametrize("pattern", ["~/Pictures/private", "~/Pictures//./priv*/"])
-def test_an_exclusion_holds_through_a_link_to_a_drive_that_comes_later(akin, photos, pattern):
-    akin.home.mkdir()
-    (akin.home / "config.toml").write_text(f'exclude = ["{pattern}", "~/loop/a"]')
-    akin.env["HOME"] = str(photos.parent)
-    (photos.parent / "Pictures").symlink_to("photos/drive")
-    (photos.parent / "loop").symlink_to("loop")
-    akin.run("status")
-
-    kept = draw(photos / "drive" / "a.jpg", 1)
-    draw(photos / "drive" / "private" / "b.jpg", 2)
-    akin.watch(photos.parent / "Pictures")
-
-    assert indexed(akin) == {kept}
-
-
 def test_any_name_survives(akin, photos):
     names = [b"caf\xe9", b"new\nline", b'"quoted" \\', b"-dash", b"x" * 250]
     files = {photos / os.fsdecode(name) / os.fsdecode(name + b".jpg") for name in names}
@@ -297,106 +221,6 @@ def test_unwatch_erases_at_once_and_spares_a_folder_watched_by_itself(akin, phot
     assert indexed(akin) == {kept}
 
 
-def test_a_folder_that_is_away_is_hidden_and_comes_back_undecoded(akin, tmp_path, meanwhile):
-    drive = tmp_path / "drive"
-    files = set(draw_many(drive / "photos" / "inner", 5))
-    akin.watch(drive / "photos")
-
-    meanwhile(lambda: drive.rename(tmp_path / "away"))
-    assert indexed(akin) == set()
-    assert [folder["state"] for folder in akin.status()["folders"]] == ["offline"]
-
-    assert meanwhile(lambda: (tmp_path / "away").rename(drive)) == 0
-    assert indexed(akin) == files
-
-
-def test_a_folder_that_comes_back_is_noticed_without_being_asked(akin, tmp_path):
-    draw(tmp_path / "drive" / "photos" / "a.jpg", 1)
-    akin.watch(tmp_path / "drive" / "photos")
-
-    (tmp_path / "drive").rename(tmp_path / "away")
-    until(lambda: akin.status()["indexed"] == 0)
-    (tmp_path / "away").rename(tmp_path / "drive")
-    until(lambda: akin.status()["indexed"] == 1)
-
-
-def test_under_churn_the_index_stays_within_twice_a_fresh_one(akin, photos):
-    files = draw_many(photos, 60)
-    akin.watch(photos)
-    fresh = (akin.home / "index").stat().st_size
-
-    for turn in range(12):
-        for file in files[turn % 3 :: 3]:
-            with open(file, "ab") as appended:
-                appended.write(b"\0")
-        akin.run("wait")
-        assert (akin.home / "index").stat().st_size <= 2 * fresh
-
-
-def test_files_that_are_no_pictures_are_opened_once_and_never_listed(akin, photos):
-    for n in range(50):
-        (photos / f"{n}.c").write_text(f"int f{n}();\n")
-    nameless = draw(photos / "a.jpg", 1).rename(photos / "no-suffix")
-    akin.watch(photos)
-    assert indexed(akin) == {nameless}
-    akin.run("stop")
-
-    akin.run("wait")
-
-    reads = int(Path(f"/proc/{akin.status()['pid']}/io").read_text().split()[5])
-    akin.run("stop")
-    (photos / "0.c").write_text("int changed();\n")
-    akin.run("wait")
-    reads_after_a_change = int(Path(f"/proc/{akin.status()['pid']}/io").read_text().split()[5])
-    assert reads_after_a_change > reads + 40
-    assert akin.status()["skipped"] == 0
-
-
-def test_idle_it_has_no_decoders_and_never_wakes(akin, photos):
-    draw_many(photos, 4)
-    akin.watch(photos)
-    pid = akin.status()["pid"]
-    until(lambda: not children(pid))
-
-    # A thread that sleeps in poll() with a time limit would wake by itself.
-    def sleeps_for_good(thread):
-        try:
-            call = (thread / "syscall").read_text().split()
-        except (FileNotFoundError, ProcessLookupError):
-            return False
-        return call[0] != "running" and (call[0] != "7" or int(call[3], 16) % 2**32 == 2**32 - 1)
-
-    until(lambda: all(map(sleeps_for_good, Path(f"/proc/{pid}/task").iterdir())))
-
-
-def test_the_first_answer_after_a_start_leaves_out_a_folder_that_is_away(akin, photos, tmp_path):
-    example = draw_many(photos, 2)[0]
-    for n in range(2000):
-        (photos / str(n)).mkdir()
-    draw_many(tmp_path / "vault", 3, 10)
-    akin.watch(photos, tmp_path / "vault")
-    akin.run("stop")
-
-    (tmp_path / "vault").rename(tmp_path / "locked")
-
-    assert len(akin.matches(example)) == 1
-
-
-@pytest.mark.parametrize("named", ["media", "media/DISK1"])
-def test_borrowing_around_an_absent_drive_costs_it_nothing(akin, tmp_path, named):
-    drive = tmp_path / "media" / "DISK"
-    files = set(draw_many(drive / "photos", 30))
-    akin.watch(drive / "photos")
-    elsewhere = drive.rename(tmp_path / ("away" if named == "media" else named))
-
-    akin.json("find", draw(tmp_path / "example.jpg", 99), "--in", tmp_path / named)
-    akin.run("unwatch", tmp_path / named)
-    elsewhere.rename(drive)
-
-    assert indexed(akin) == files
-    assert akin.status()["decoded"] == 30
-
-
 def test_a_watched_folder_recreated_under_a_shell_goes_on_reporting(akin, photos):
     draw(photos / "old.jpg", 1)
     akin.watch(photos)
@@ -418,21 +242,6 @@ def test_equal_bytes_that_do_not_decode_are_tried_once(akin, photos):
     assert (akin.status()["skipped"], akin.status()["decoded"]) == (600, 1)
 
 
-def test_folders_that_come_and_go_do_not_grow_the_index(akin, photos, tmp_path):
-    draw_many(photos, 3)
-    akin.watch(photos)
-    fresh = akin.status()["index_bytes"]
-
-    for turn in range(10):
-        for n in range(500):
-            (tmp_path / "tree" / f"a-long-folder-name-{turn}-{n}").mkdir(parents=True)
-        (tmp_path / "tree").rename(photos / "tree")
-        akin.run("wait")
-        (photos / "tree").rename(tmp_path / f"left-{turn}")
-        akin.run("wait")
-        assert akin.status()["index_bytes"] <= 2 * fresh
-
-
 def test_wait_covers_a_folder_that_is_renamed_meanwhile(akin, photos):
     data = draw(photos / "old" / "first.jpg", 1, (800, 600)).read_bytes()
     for n in range(600):
@@ -447,15 +256,3 @@ def test_wait_covers_a_folder_that_is_renamed_meanwhile(akin, photos):
             line = replies.readline()
 
     assert akin.status()["indexed"] == 601
-
-
-def test_a_borrowed_folder_joins_a_watched_one_when_it_is_no_longer_excluded(akin, photos):
-    akin.home.mkdir()
-    (akin.home / "config.toml").write_text('exclude = ["raw"]\n')
-    files = {draw(photos / "a.jpg", 1), draw(photos / "raw" / "b.jpg", 2)}
-    akin.watch(photos)
-    akin.matches(photos / "a.jpg", "--in", photos / "raw")
-
-    (akin.home / "config.toml").unlink()
-
-    assert indexed(akin) == files

@@ -1,0 +1,99 @@
+"""config.toml, and what it excludes."""
+
+from pathlib import Path
+
+import pytest
+from drawing import draw
+from holdings import indexed
+from instance import until
+
+
+def watch_count(pid):
+    infos = Path(f"/proc/{pid}/fdinfo").iterdir()
+    return sum(info.read_text().count("inotify wd:") for info in infos if info.exists())
+
+
+def test_excluded_folders_get_no_watch_decode_or_match(akin, photos):
+    akin.home.mkdir()
+    (akin.home / "config.toml").write_text('exclude = ["Rejects", "*.tmp.jpg"]\n')
+    kept = draw(photos / "a.jpg", 0)
+    akin.watch(photos)
+    watches = until(lambda: watch_count(akin.status()["pid"]))
+
+    names = [".hidden", ".Trash-1000/files", ".cache/thumbnails", "@eaDir", "rejects"]
+    for seed, name in enumerate(names, 1):
+        draw(photos / name / "b.jpg", seed)
+    draw(photos / "c.tmp.jpg", 9)
+
+    assert indexed(akin) == {kept}
+    assert akin.status()["decoded"] == 1
+    assert watch_count(akin.status()["pid"]) == watches
+
+
+@pytest.mark.parametrize("pattern", ["private", "a-secret*"])
+def test_a_change_of_settings_takes_effect_and_erases_what_it_excludes(akin, photos, pattern):
+    kept = draw(photos / "a.jpg", 1)
+    draw(photos / "private" / "a-secret-name.jpg", 2)
+    akin.watch(photos)
+
+    (akin.home / "config.toml").write_text(f'exclude = ["{pattern}"]\n')
+
+    assert indexed(akin) == {kept}
+    assert b"a-secret-name" not in (akin.home / "index").read_bytes()
+
+
+def test_a_mistake_in_the_settings_names_its_line_and_stops_no_running_daemon(akin, photos):
+    akin.watch(photos)
+    pid = akin.status()["pid"]
+
+    (akin.home / "config.toml").write_text("workers = 1\nexlude = []\n")
+    assert 'line 2: there is no setting "exlude"' in akin.error("status")
+    (akin.home / "config.toml").unlink()
+    assert akin.status()["pid"] == pid
+
+    akin.run("stop")
+    (akin.home / "config.toml").write_text("\n\nworkers = many\n")
+    assert "config.toml, line 3" in akin.error("status")
+
+
+@pytest.mark.parametrize(
+    "setting, words",
+    [
+        ('exclude = ["./raw"]', "would match nothing"),
+        ('exclude = ["$HOME/raw"]', "would match nothing"),
+        (r'exclude = ["raw\rejects"]', "write / between folders"),
+        ("exclude = [node_modules]", 'exclude = ["raw", "*.tmp"], with straight quotes'),
+    ],
+)
+def test_an_exclusion_that_cannot_work_is_refused(akin, setting, words):
+    akin.home.mkdir()
+    (akin.home / "config.toml").write_text(setting)
+    assert words in akin.error("status")
+
+
+@pytest.mark.parametrize("pattern", ["~/Pictures/private", "~/Pictures//./priv*/"])
+def test_an_exclusion_holds_through_a_link_to_a_drive_that_comes_later(akin, photos, pattern):
+    akin.home.mkdir()
+    (akin.home / "config.toml").write_text(f'exclude = ["{pattern}", "~/loop/a"]')
+    akin.env["HOME"] = str(photos.parent)
+    (photos.parent / "Pictures").symlink_to("photos/drive")
+    (photos.parent / "loop").symlink_to("loop")
+    akin.run("status")
+
+    kept = draw(photos / "drive" / "a.jpg", 1)
+    draw(photos / "drive" / "private" / "b.jpg", 2)
+    akin.watch(photos.parent / "Pictures")
+
+    assert indexed(akin) == {kept}
+
+
+def test_a_borrowed_folder_joins_a_watched_one_when_it_is_no_longer_excluded(akin, photos):
+    akin.home.mkdir()
+    (akin.home / "config.toml").write_text('exclude = ["raw"]\n')
+    files = {draw(photos / "a.jpg", 1), draw(photos / "raw" / "b.jpg", 2)}
+    akin.watch(photos)
+    akin.matches(photos / "a.jpg", "--in", photos / "raw")
+
+    (akin.home / "config.toml").unlink()
+
+    assert indexed(akin) == files
