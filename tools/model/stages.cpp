@@ -24,7 +24,7 @@ void study_stages(Folders folders) {
   const auto model = sig::Model::built_in();
   const sig::CodeTable table(*model, descriptors);
   const std::size_t rows = descriptors.size();
-  const sig::Shortlists usual = sig::Shortlists::for_count(kScreenful);
+  const sig::Shortlists usual = sig::Shortlists::for_count(kScreenful, rows);
 
   const std::array<std::pair<const char*, sig::Shortlists>, 3> stages{{
       {"hash", {usual.by_hash, rows}},

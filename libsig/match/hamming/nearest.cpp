@@ -13,20 +13,20 @@ namespace {
 // Below this many rows a share, starting a thread costs too much of what it saves.
 constexpr std::size_t kRowsPerThread = 2'000'000;
 
-// A long list takes in several times its length while its cut-off settles, so that is guessed from
-// this part of the rows instead.
-constexpr std::size_t kSampleParts = 32;
-constexpr std::size_t kLongList = 1024;
+}  // namespace
 
-std::vector<Neighbor> nearest_within(std::uint32_t limit, const Level& level, std::size_t count,
-                                     const RowSet& among, Ties ties) {
+std::vector<Neighbor> nearest(const Level& level, std::size_t count, const RowSet& among,
+                              Ties ties) {
+  if (count == 0) {
+    return {};
+  }
   std::size_t shares = std::max<std::size_t>(1, among.rows() / kRowsPerThread);
   if (shares > 1) {
     shares = std::min<std::size_t>(usable_cores(), shares);
   }
   const auto scan_share = [&](std::size_t share) {
     const std::size_t blocks = among.words().size();
-    Shortlist shortlist(count, limit, ties);
+    Shortlist shortlist(count, level.max_distance(), ties);
     scan(level, among, blocks * share / shares, blocks * (share + 1) / shares, shortlist);
     return shortlist;
   };
@@ -42,25 +42,6 @@ std::vector<Neighbor> nearest_within(std::uint32_t limit, const Level& level, st
     }
   }
   return shortlist.sorted();
-}
-
-}  // namespace
-
-std::vector<Neighbor> nearest(const Level& level, std::size_t count, const RowSet& among,
-                              Ties ties) {
-  if (count == 0) {
-    return {};
-  }
-  if (count >= kLongList && count < among.rows() / kSampleParts) {
-    Shortlist sample(count * 3 / 2 / kSampleParts, level.max_distance(), Ties::kAll);
-    scan(level, among, 0, among.words().size() / kSampleParts, sample);
-    const std::uint32_t guess = sample.bound() - 1;
-    std::vector<Neighbor> found = nearest_within(guess, level, count, among, ties);
-    if (found.size() >= count || guess == level.max_distance()) {
-      return found;
-    }
-  }
-  return nearest_within(level.max_distance(), level, count, among, ties);
 }
 
 std::vector<Neighbor> nearest(std::span<const std::uint64_t> codes, std::uint64_t query,

@@ -49,7 +49,8 @@ class RowSet {
   std::size_t count() const {
     std::size_t total = 0;
     for (const std::uint64_t word : words_) {
-      total += std::popcount(word);
+      // Most words are full or empty, and not every build has an instruction for the rest.
+      total += ~word == 0 ? kWordBits : word == 0 ? 0 : std::popcount(word);
     }
     return total;
   }

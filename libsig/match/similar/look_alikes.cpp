@@ -1,11 +1,10 @@
 #include "libsig/match/similar/look_alikes.hpp"
 
 #include <algorithm>
-#include <cstdlib>
 #include <tuple>
 
-#include "libsig/match/hamming/nearest.hpp"
 #include "libsig/match/similar/neighborhood.hpp"
+#include "libsig/match/similar/sieves.hpp"
 
 namespace sig {
 namespace {
@@ -13,10 +12,12 @@ namespace {
 /// How many of the best rows are reordered by their likeness to each other.
 constexpr std::size_t kNeighborhood = 128;
 
-/// How many rows each stage hands on: a floor, and so many more for each match wanted.
-constexpr std::size_t kHashFloor = 3000;
+/// How many rows each stage hands on: a floor, and so many more for each match wanted. The hash
+/// tells little, so it also hands on a share of the collection.
+constexpr std::size_t kHashFloor = 20'000;
 constexpr std::size_t kHashPerMatch = 12;
-constexpr std::size_t kWideFloor = 400;
+constexpr std::size_t kRowsPerHashKept = 100;
+constexpr std::size_t kWideFloor = 2000;
 constexpr std::size_t kWidePerMatch = 4;
 
 /// Examples to avoid count for less than those to follow, or the query would turn to their
@@ -37,39 +38,6 @@ Embedding combine(std::span<const Codes> like, std::span<const Codes> unlike) {
   return to_direction(sum);
 }
 
-/// A Hamming distance in which each bit weighs as much as the query's element there. Where that is
-/// near zero its sign is a toss-up, so this keeps the best rows in a shortlist a third as long.
-class WeightedDistance {
- public:
-  explicit WeightedDistance(const Codes& query) : signs_(query.wide) {
-    for (std::size_t byte = 0; byte < costs_.size(); ++byte) {
-      costs_[byte][0] = 0;
-      for (std::size_t bit = 0; bit < 8; ++bit) {
-        const std::uint16_t weight = std::abs(query.embedding[8 * byte + bit]);
-        for (std::size_t lower = 0; lower < std::size_t{1} << bit; ++lower) {
-          costs_[byte][(1 << bit) + lower] = costs_[byte][lower] + weight;
-        }
-      }
-    }
-  }
-
-  std::uint16_t operator()(const WideCode& code) const {
-    std::uint32_t sum = 0;
-    for (std::size_t word = 0; word < code.size(); ++word) {
-      const std::uint64_t differing = code[word] ^ signs_[word];
-      for (std::size_t byte = 0; byte < 8; ++byte) {
-        sum += costs_[8 * word + byte][differing >> 8 * byte & 0xFF];
-      }
-    }
-    return sum;
-  }
-
- private:
-  WideCode signs_;
-  /// For each byte of a code, what each pattern of differing bits costs.
-  std::array<std::array<std::uint16_t, 256>, sizeof(WideCode)> costs_;
-};
-
 /// Asks for the value of a row some way ahead. Rows lie far apart, so each is a cache miss.
 template <typename Value>
 void fetch_ahead(std::span<const Value> column, std::span<const Row> rows, std::size_t at) {
@@ -81,49 +49,6 @@ void fetch_ahead(std::span<const Value> column, std::span<const Row> rows, std::
       __builtin_prefetch(bytes + offset);
     }
   }
-}
-
-// Both coarse stages keep all rows that tie with their last, so that no answer depends on the order
-// in which pictures were indexed.
-
-std::vector<Row> shortlist_by_hash(std::span<const std::uint64_t> hashes, std::uint64_t query,
-                                   std::size_t count, const RowSet& among) {
-  if (count >= among.rows()) {
-    return among.members();
-  }
-  const std::vector<Neighbor> neighbors = nearest(hashes, query, count, among, Ties::kAll);
-  std::vector<Row> rows(neighbors.size());
-  std::ranges::transform(neighbors, rows.begin(), &Neighbor::row);
-  return rows;
-}
-
-std::vector<Row> shortlist_by_wide_code(std::span<const WideCode> codes, const Codes& query,
-                                        std::size_t count, std::vector<Row> rows) {
-  if (count >= rows.size()) {
-    return rows;
-  }
-  // Distances are counted in steps, which finds the cut-off without sorting.
-  constexpr std::size_t kStep = 16;
-  const WeightedDistance distance_to(query);
-  std::vector<std::uint16_t> distances(rows.size());
-  std::array<std::uint32_t, kDimensions * 128 / kStep + 1> at_distance{};
-  for (std::size_t at = 0; at < rows.size(); ++at) {
-    fetch_ahead(codes, rows, at);
-    distances[at] = distance_to(codes[rows[at]]) / kStep;
-    ++at_distance[distances[at]];
-  }
-
-  std::size_t limit = 0;
-  for (std::size_t nearer = 0; nearer < count; ++limit) {
-    nearer += at_distance[limit];
-  }
-  std::size_t kept = 0;
-  for (std::size_t at = 0; at < rows.size(); ++at) {
-    rows[kept] = rows[at];
-    kept += distances[at] < limit ? 1 : 0;
-  }
-  rows.resize(kept);
-  return rows;
 }
 
 /// Spreads the scores of unrelated pictures, whose cosines lie around zero, less than those of
@@ -183,28 +108,33 @@ void reorder_by_neighborhood(std::span<const Embedding> embeddings, const Embedd
 
 }  // namespace
 
-Shortlists Shortlists::for_count(std::size_t count) {
+Shortlists Shortlists::for_count(std::size_t count, std::size_t rows) {
   const std::size_t wanted = std::clamp<std::size_t>(count, kNeighborhood, UINT32_MAX);
-  return {kHashFloor + kHashPerMatch * wanted, kWideFloor + kWidePerMatch * wanted};
+  return {kHashFloor + kHashPerMatch * wanted + rows / kRowsPerHashKept,
+          kWideFloor + kWidePerMatch * wanted};
 }
 
 std::vector<LookAlike> look_alikes(const Model& model, const CodeColumns& columns,
                                    std::span<const Codes> like, std::span<const Codes> unlike,
                                    std::size_t count, const RowSet& among) {
-  return look_alikes(model, columns, like, unlike, count, among, Shortlists::for_count(count));
+  return look_alikes(model, columns, like, unlike, count, among,
+                     Shortlists::for_count(count, among.rows()));
 }
 
 std::vector<LookAlike> look_alikes(const Model& model, const CodeColumns& columns,
                                    std::span<const Codes> like, std::span<const Codes> unlike,
                                    std::size_t count, const RowSet& among, Shortlists shortlists) {
-  const Codes query = model.codes_of(combine(like, unlike));
-  const std::vector<Row> rows = shortlist_by_wide_code(
-      columns.wide, query, shortlists.by_wide_code,
-      shortlist_by_hash(columns.hashes, query.hash, shortlists.by_hash, among));
+  const Embedding query = combine(like, unlike);
+  const WeightedHash hash(model.weights().hash(widened(query)));
+  std::array<float, kDimensions> elements{};
+  std::ranges::copy(query, elements.begin());
+  const std::vector<Row> rows =
+      sift_by_wide_code(columns.wide, WeightedWideCode(elements), shortlists.by_wide_code,
+                        sift_by_hash(columns.hashes, hash, shortlists.by_hash, among));
 
   std::vector<LookAlike> matches =
-      nearest_embeddings(columns, query.embedding, std::max(count, kNeighborhood), rows);
-  reorder_by_neighborhood(columns.embeddings, query.embedding,
+      nearest_embeddings(columns, query, std::max(count, kNeighborhood), rows);
+  reorder_by_neighborhood(columns.embeddings, query,
                           std::span(matches).first(std::min(kNeighborhood, matches.size())));
   matches.resize(std::min(count, matches.size()));
   return matches;

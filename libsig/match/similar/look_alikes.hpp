@@ -28,8 +28,8 @@ struct Shortlists {
   std::size_t by_hash = 0;
   std::size_t by_wide_code = 0;
 
-  /// Enough that few of the best `count` rows are lost.
-  static Shortlists for_count(std::size_t count);
+  /// Enough that few of the best `count` of `rows` are lost.
+  static Shortlists for_count(std::size_t count, std::size_t rows);
 };
 
 /// The `count` rows of `among` most like the pictures in `like` and least like those in `unlike`,

@@ -1,5 +1,8 @@
+#include <hwy/targets.h>
+
 #include <set>
 
+#include "libsig/match/similar/sieves.hpp"
 #include "tests/unit/catch.hpp"
 #include "tests/unit/codes/clusters.hpp"
 
@@ -32,6 +35,68 @@ std::ptrdiff_t in_group(const std::vector<LookAlike>& matches, Row group, Row gr
   return std::ranges::count(matches, group, [&](LookAlike match) { return match.row % groups; });
 }
 
+/// The `count` of `rows` that are nearest to `query` and their equals, a bit at a time.
+template <std::size_t kWords>
+std::vector<Row> plain_sift(const std::uint64_t* codes, const WeightedCode<kWords>& query,
+                            std::size_t count, std::vector<Row> rows) {
+  const auto distance = [&](Row row) {
+    int sum = 0;
+    for (std::size_t at = 0; at < 64 * kWords; ++at) {
+      const auto bit = [&](const auto& words) { return int(words[at / 64] >> at % 64 & 1); };
+      sum +=
+          (bit(codes + row * kWords) ^ bit(query.signs)) * (bit(query.ones) + 2 * bit(query.twos));
+    }
+    return sum;
+  };
+  std::vector<int> distances(rows.size());
+  std::ranges::transform(rows, distances.begin(), distance);
+  std::ranges::sort(distances);
+  std::erase_if(rows, [&](Row row) { return distance(row) > distances.at(count - 1); });
+  return rows;
+}
+
+TEST_CASE("the sieves keep the rows that a plain loop keeps") {
+  std::mt19937_64 random(GENERATE(1, 2, 3));
+  std::array<float, kDimensions> values{};
+  std::ranges::generate(values, [&] { return std::normal_distribution<float>()(random); });
+  const WeightedHash hash{std::span(values).first<kHashBits>()};
+  const WeightedWideCode wide(values);
+
+  // Whole blocks, blocks with gaps, empty ones, and a last one that is cut short.
+  RowSet among(9001, false);
+  std::vector<std::uint64_t> hashes(among.rows());
+  std::vector<WideCode> codes(among.rows());
+  for (Row row = 0; row < among.rows(); ++row) {
+    hashes[row] = random();
+    std::ranges::generate(codes[row], std::ref(random));
+    if (row < 5000 || (row > 6000 && random() % 3 != 0)) {
+      among.insert(row);
+    }
+  }
+
+  for (const std::size_t count : {1, 300, 6500}) {
+    const auto by_hash = plain_sift(hashes.data(), hash, count, among.members());
+    const auto by_wide_code = plain_sift(codes[0].data(), wide, count, among.members());
+    for (const std::int64_t target : hwy::SupportedAndGeneratedTargets()) {
+      hwy::SetSupportedTargetsForTest(target);
+      CHECK((sift_by_hash(hashes, hash, count, among) == by_hash));
+      CHECK((sift_by_wide_code(codes, wide, count, among.members()) == by_wide_code));
+    }
+    hwy::SetSupportedTargetsForTest(0);
+  }
+}
+
+TEST_CASE("a bit weighs more the farther its value is from zero") {
+  std::array<float, kHashBits> values{};
+  std::fill(values.begin() + 4, values.end(), 1);
+  std::ranges::copy(std::array{0.1F, -0.6F, 1.3F, -2.5F}, values.begin());
+  const WeightedHash code(values);
+
+  CHECK((code.signs[0] & 15) == 0b0101);
+  CHECK((code.ones[0] & 15) == 0b1010);
+  CHECK((code.twos[0] & 15) == 0b1100);
+}
+
 TEST_CASE("the stages keep the best matches, for any count and any part of a collection") {
   const std::vector<Descriptor> descriptors = DescriptorSource(1).clusters(200, 100, 0.6F);
   const Album album(descriptors);
@@ -54,7 +119,7 @@ TEST_CASE("the stages keep the best matches, for any count and any part of a col
 }
 
 TEST_CASE("answers do not depend on the order of the rows, nor on how many are asked for") {
-  std::vector<Descriptor> descriptors = DescriptorSource(2).clusters(20, 400, 1.5F);
+  std::vector<Descriptor> descriptors = DescriptorSource(2).clusters(20, 1200, 1.5F);
   const Descriptor example = descriptors[3];
   const auto best = [&](std::size_t count) {
     const Album album(descriptors);

@@ -136,16 +136,6 @@ TEST_CASE("a scan shared between threads gives the same rows") {
   CHECK(nearest(codes, 5, 300, among) == plain_nearest(codes, 5, 300, among));
 }
 
-TEST_CASE("a long list is exact, also when the first rows mislead about its cut-off") {
-  Random random(3);
-  std::vector<std::uint64_t> codes(100'000);
-  std::ranges::generate(codes, random);
-  std::fill_n(codes.begin(), GENERATE(0, 200), 5);
-  const RowSet among(codes.size(), true);
-
-  CHECK(nearest(codes, 5, 2000, among) == plain_nearest(codes, 5, 2000, among));
-}
-
 TEST_CASE("an unwanted example pushes its neighbours down, and the wanted one still leads") {
   const std::vector<std::uint64_t> hashes{0x000f, 0xf000, 0, ~std::uint64_t{0xff}};
   const std::vector<std::uint32_t> tie_breakers(hashes.size());
