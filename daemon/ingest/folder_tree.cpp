@@ -65,6 +65,31 @@ FolderTree::FolderTree(std::shared_ptr<const Folders> folders, const Roots& root
       stack.push_back({child, reach, path.size()});
     }
   }
+  find_offline();
+}
+
+void FolderTree::find_offline() {
+  const Folders& all = *folders_;
+  for (FolderId id = 0; id < all.size(); ++id) {
+    const Placement& placement = placements_[id];
+    const bool is_topmost =
+        placement.presence != Presence::kGone && placements_[all[id].parent].is_searchable();
+    if (placement.scope == Scope::kWatched && !placement.is_searchable() &&
+        (placement.is_root || is_topmost)) {
+      offline_.insert(path_of(all, id));
+    }
+  }
+
+  // An empty mount point stands in for a drive that is away, but another drive takes its place.
+  std::erase_if(offline_, [&](const std::string& path) {
+    const std::vector<bool> inside = find(path) ? within(std::span(&path, 1)) : std::vector<bool>();
+    for (FolderId id = 0; id < inside.size(); ++id) {
+      if (inside[id] && all[id].has_rows != 0) {
+        return true;
+      }
+    }
+    return false;
+  });
 }
 
 std::span<const FolderId> FolderTree::children(FolderId id) const {

@@ -50,7 +50,12 @@ class FolderTree {
   /// By FolderId, the folders that a compaction must keep.
   std::vector<bool> worth_keeping() const;
 
+  /// The watched roots, and the folders within them, whose pictures are hidden for being away.
+  const std::set<std::string, std::less<>>& offline() const { return offline_; }
+
  private:
+  void find_offline();
+
   std::span<const FolderId> children(FolderId id) const;
 
   std::shared_ptr<const Folders> folders_;
@@ -58,6 +63,7 @@ class FolderTree {
   /// Every folder but the top one, grouped by parent; and where each parent's group starts.
   std::vector<FolderId> children_;
   std::vector<std::uint32_t> first_child_;
+  std::set<std::string, std::less<>> offline_;
 };
 
 }  // namespace akind

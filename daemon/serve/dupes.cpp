@@ -72,7 +72,8 @@ akin::DupesSummary handle(const akin::Dupes& request, Context& context) {
   std::ranges::sort(groups, {}, [](const akin::Group& group) {
     return std::pair(~group.reclaimable, std::string_view(group.files.front().path.native()));
   });
-  akin::DupesSummary summary{groups.size(), 0, pending, named.borrowed};
+  akin::DupesSummary summary{groups.size(), 0, pending, named.borrowed,
+                             offline_within(folders.empty() ? folders : named.paths, *view)};
   for (const akin::Group& group : groups) {
     summary.reclaimable += group.reclaimable;
     context.caller.item(group);

@@ -53,7 +53,7 @@ sig::Ranker make_ranker(const View& view, const std::optional<sig::Ranking>& ran
   return [&](Row query, const sig::RowSet& among) {
     const Entry example = view.snapshot->entry(query);
     if (!ranking) {
-      return sig::rows_of(search(view, {{&example, 1}, {}, {}}, akin::kMaxCount, among));
+      return sig::rows_of(search(view, {{&example, 1}, {}, {}, {}}, akin::kMaxCount, among));
     }
     // search() would also check each match for being a copy, which changes no place.
     const sig::ShortCodes codes{example.signature.appearance.properties, example.codes.hash};

@@ -83,19 +83,6 @@ void check_limits(const akin::Find& request) {
   }
 }
 
-/// An example is never its own match, under any of its names.
-void leave_out(const Snapshot& snapshot, const Entry& example, const std::string& path,
-               sig::RowSet& among) {
-  for (const Row row :
-       snapshot.rows_with(column::kContentKey, content_key(example.facts.content))) {
-    const bool is_imported = snapshot.facts(row).stamp.inode == 0;
-    if (is_same_file(snapshot.facts(row), example.facts) ||
-        (is_imported && snapshot.path(row) == path)) {
-      among.erase(row);
-    }
-  }
-}
-
 }  // namespace
 
 akin::Answer handle(const akin::Find& request, Context& context) {
@@ -130,15 +117,13 @@ akin::Answer handle(const akin::Find& request, Context& context) {
     }
   }
 
-  sig::RowSet among = view->within(folders.paths);
-  for (std::size_t at = 0; at < entries.size(); ++at) {
-    leave_out(*view->snapshot, entries[at], paths[at], among);
-  }
+  const sig::RowSet among = view->within(folders.paths);
 
   // Nearly always one round. One that finds too few, for hard links among them, shows about how
   // many rows a picture takes, and the next asks for that and half as many again.
   const std::size_t liked = request.examples.size();
-  const Query query{std::span(entries).first(liked), std::span(entries).subspan(liked), ranking};
+  const Query query{std::span(entries).first(liked), std::span(entries).subspan(liked), paths,
+                    ranking};
   for (std::size_t count = request.count;;) {
     std::vector<Hit> hits = search(*view, query, count, among);
     Matches matches(*view->snapshot, paths);
@@ -154,6 +139,7 @@ akin::Answer handle(const akin::Find& request, Context& context) {
 
   answer.examples.assign(paths.begin(), paths.begin() + liked);
   answer.borrowed = std::move(folders.borrowed);
+  answer.offline = offline_within(folders.paths, *view);
   return answer;
 }
 

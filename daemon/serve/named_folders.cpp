@@ -96,6 +96,17 @@ NamedFolders name_folders(std::span<const akin::Path> folders, Await await, Cont
   return named;
 }
 
+std::vector<akin::Path> offline_within(std::span<const std::string> folders, const View& view) {
+  std::vector<akin::Path> offline;
+  for (const std::string& path : view.tree->offline()) {
+    const auto bears_on = [&](const std::string& folder) { return is_within(path, folder); };
+    if (folders.empty() || std::ranges::any_of(folders, bears_on)) {
+      offline.emplace_back(path);
+    }
+  }
+  return offline;
+}
+
 void settle(std::vector<std::string> folders, Context& context) {
   context.indexer.settle(std::move(folders), [&](std::uint64_t done, std::uint64_t total) {
     context.caller.progress("indexing", done, total);

@@ -25,6 +25,9 @@ enum class Await : std::uint8_t { kNothing, kBorrowed, kAll };
 /// current, with progress to the caller meanwhile. Take the view afterwards.
 NamedFolders name_folders(std::span<const akin::Path> folders, Await await, Context& context);
 
+/// The offline folders that a search of `folders`, or of everything if there are none, passes over.
+std::vector<akin::Path> offline_within(std::span<const std::string> folders, const View& view);
+
 /// Waits for the indexer to catch up within `folders`, with progress to the caller.
 void settle(std::vector<std::string> folders, Context& context);
 

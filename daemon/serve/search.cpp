@@ -1,10 +1,14 @@
 #include "daemon/serve/search.hpp"
 
 #include <algorithm>
+#include <future>
 #include <unordered_map>
 
 namespace akind {
 namespace {
+
+// From this many rows on, a scan takes far longer than starting a thread for it.
+constexpr std::size_t kRowsWorthAThread = 250'000;
 
 std::vector<Row> rows_identical_to(const Snapshot& snapshot, const Facts& facts) {
   std::vector<Row> rows = snapshot.rows_with(column::kContentKey, content_key(facts.content));
@@ -12,17 +16,41 @@ std::vector<Row> rows_identical_to(const Snapshot& snapshot, const Facts& facts)
   return rows;
 }
 
-/// Takes up to `count` identical files and then copies out of `among`.
+/// Takes the examples, and files with the bytes of an unwanted one, out of `among`. Gives the other
+/// files with the bytes of a wanted one.
+std::vector<Row> leave_out_examples(const Snapshot& snapshot, const Query& query,
+                                    sig::RowSet& among) {
+  for (const Entry& unwanted : query.unlike) {
+    for (const Row row : rows_identical_to(snapshot, unwanted.facts)) {
+      among.erase(row);
+    }
+  }
+
+  std::vector<Row> identical;
+  for (const Entry& example : query.like) {
+    for (const Row row : rows_identical_to(snapshot, example.facts)) {
+      const bool is_imported = snapshot.facts(row).stamp.inode == 0;
+      if (is_same_file(snapshot.facts(row), example.facts) ||
+          (is_imported && std::ranges::count(query.paths, snapshot.path(row)) > 0)) {
+        among.erase(row);
+      } else {
+        identical.push_back(row);
+      }
+    }
+  }
+  return identical;
+}
+
+/// Takes up to `count` of the `same_bytes`, and then copies, out of `among`.
 std::vector<Hit> take_same_pictures(const Snapshot& snapshot, std::span<const Entry> examples,
-                                    std::size_t count, sig::RowSet& among) {
+                                    std::span<const Row> same_bytes, std::size_t count,
+                                    sig::RowSet& among) {
   // By path, since rows are in the order that the decoders finished.
   std::vector<std::pair<std::string, Row>> twins;
-  for (const Entry& example : examples) {
-    for (const Row row : rows_identical_to(snapshot, example.facts)) {
-      if (among.contains(row)) {
-        twins.emplace_back(snapshot.path(row), row);
-        among.erase(row);
-      }
+  for (const Row row : same_bytes) {
+    if (among.contains(row)) {
+      twins.emplace_back(snapshot.path(row), row);
+      among.erase(row);
     }
   }
   std::ranges::sort(twins);
@@ -53,22 +81,33 @@ auto each_as(std::span<const Entry> entries, Convert convert) {
   return converted;
 }
 
-std::vector<Hit> search_best(const View& view, const Query& query, std::size_t count,
-                             sig::RowSet& among) {
-  std::vector<Hit> hits = take_same_pictures(*view.snapshot, query.like, count, among);
-  if (hits.size() < count) {
+std::vector<Hit> search_best(const View& view, const Query& query, std::span<const Row> same_bytes,
+                             std::size_t count, sig::RowSet& among) {
+  const auto look_alikes = [&](std::size_t wanted, const sig::RowSet& rows) {
     const auto codes = [](const Entry& entry) { return entry.codes; };
+    return sig::look_alikes(*view.model, view.snapshot->codes(), each_as(query.like, codes),
+                            each_as(query.unlike, codes), wanted, rows);
+  };
+
+  // Most pictures have no copy, so in a large search their look-alikes are sought meanwhile.
+  std::future<std::vector<sig::LookAlike>> if_alone;
+  if (same_bytes.empty() && among.count() >= kRowsWorthAThread) {
+    if_alone = std::async(std::launch::async, look_alikes, count, among);
+  }
+
+  std::vector<Hit> hits = take_same_pictures(*view.snapshot, query.like, same_bytes, count, among);
+  if (hits.size() < count) {
+    const bool is_known = hits.empty() && if_alone.valid();
     for (const sig::LookAlike& alike :
-         sig::look_alikes(*view.model, view.snapshot->codes(), each_as(query.like, codes),
-                          each_as(query.unlike, codes), count - hits.size(), among)) {
+         is_known ? if_alone.get() : look_alikes(count - hits.size(), among)) {
       hits.push_back({alike.row, akin::Relation::kSimilar, alike.score, {}});
     }
   }
   return hits;
 }
 
-std::vector<Hit> search_by(const View& view, const Query& query, std::size_t count,
-                           sig::RowSet& among) {
+std::vector<Hit> search_by(const View& view, const Query& query, std::span<const Row> same_bytes,
+                           std::size_t count, sig::RowSet& among) {
   const auto codes = [](const Entry& entry) {
     return sig::ShortCodes{entry.signature.appearance.properties, entry.codes.hash};
   };
@@ -82,7 +121,8 @@ std::vector<Hit> search_by(const View& view, const Query& query, std::size_t cou
     matches.insert(match.row);
   }
   std::unordered_map<Row, Hit> same;
-  for (Hit& hit : take_same_pictures(*view.snapshot, query.like, ranked.size(), matches)) {
+  for (Hit& hit :
+       take_same_pictures(*view.snapshot, query.like, same_bytes, ranked.size(), matches)) {
     same[hit.row] = std::move(hit);
   }
 
@@ -112,16 +152,12 @@ std::optional<sig::Ranking> parse_ranking(const std::string& text) {
 
 std::vector<Hit> search(const View& view, const Query& query, std::size_t count,
                         sig::RowSet among) {
-  for (const Entry& unwanted : query.unlike) {
-    for (const Row row : rows_identical_to(*view.snapshot, unwanted.facts)) {
-      among.erase(row);
-    }
-  }
+  const std::vector<Row> same_bytes = leave_out_examples(*view.snapshot, query, among);
   if (among.empty()) {
     return {};
   }
-  return query.ranking ? search_by(view, query, count, among)
-                       : search_best(view, query, count, among);
+  return query.ranking ? search_by(view, query, same_bytes, count, among)
+                       : search_best(view, query, same_bytes, count, among);
 }
 
 }  // namespace akind

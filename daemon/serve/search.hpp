@@ -22,6 +22,8 @@ struct Query {
   /// Their codes must be those of the view's model. `like` must not be empty.
   std::span<const Entry> like;
   std::span<const Entry> unlike;
+  /// Where the examples lie, by which an imported row is known for one of them.
+  std::span<const std::string> paths;
   /// Nothing for the best ranking: identical files, then copies, then look-alikes.
   std::optional<sig::Ranking> ranking;
 };
@@ -29,7 +31,7 @@ struct Query {
 /// Nothing for "", "default" and "best". Refuses what does not parse.
 std::optional<sig::Ranking> parse_ranking(const std::string& text);
 
-/// The first `count` rows of `among` for a query.
+/// The first `count` rows of `among` for a query. An example is never one, under any of its names.
 std::vector<Hit> search(const View& view, const Query& query, std::size_t count, sig::RowSet among);
 
 }  // namespace akind

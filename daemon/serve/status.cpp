@@ -1,6 +1,5 @@
 #include <algorithm>
 #include <map>
-#include <set>
 
 #include "daemon/serve/handlers.hpp"
 
@@ -53,22 +52,12 @@ void add_skipped(const View& view, bool with_files, akin::DaemonStatus& status) 
 }
 
 void add_folders(const View& view, const Activity& activity, akin::DaemonStatus& status) {
-  std::set<std::string> offline;
-  const Folders& folders = *view.tree->folders();
-  for (FolderId id = 0; id < folders.size(); ++id) {
-    if (folders[id].presence == Presence::kOffline && (*view.tree)[id].scope == Scope::kWatched &&
-        (*view.tree)[folders[id].parent].presence == Presence::kPresent) {
-      offline.insert(path_of(folders, id));
-    }
-  }
-
+  auto offline = view.tree->offline();
   for (const auto& [path, root] : view.roots->by_path) {
     akin::FolderStatus folder{path, akin::FolderState::kWatched, root.is_borrowed(),
                               view.within(std::span(&path, 1)).count()};
-    // An empty mount point stands in for a drive that is away. A new root has no record yet.
-    const bool is_away = offline.erase(path) > 0 && folder.indexed == 0;
-    const auto id = view.tree->find(path);
-    if (is_away || (id ? (*view.tree)[*id].is_hidden : status.pending == 0)) {
+    // A new root has no record until it has been looked at.
+    if (offline.erase(path) > 0 || (!view.tree->find(path) && status.pending == 0)) {
       folder.state = akin::FolderState::kOffline;
     } else if (std::ranges::count(activity.polled_roots, path) > 0) {
       folder.state = akin::FolderState::kPolled;
@@ -76,9 +65,7 @@ void add_folders(const View& view, const Activity& activity, akin::DaemonStatus&
     status.folders.push_back(std::move(folder));
   }
   for (const std::string& path : offline) {
-    if (!view.tree->find(path) || view.within(std::span(&path, 1)).empty()) {
-      status.folders.push_back({path, akin::FolderState::kOffline, false, 0});
-    }
+    status.folders.push_back({path, akin::FolderState::kOffline, false, 0});
   }
 }
 

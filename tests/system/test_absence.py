@@ -55,3 +55,19 @@ def test_borrowing_around_an_absent_drive_costs_it_nothing(akin, tmp_path, named
 
     assert indexed(akin) == files
     assert akin.status()["decoded"] == 30
+
+
+def test_an_answer_names_the_folders_that_it_could_not_search(akin, photos, tmp_path, meanwhile):
+    example = draw_many(photos, 2)[0]
+    drive = tmp_path / "media" / "drive"
+    draw_many(drive / "pictures", 2, 10)
+    akin.watch(photos, drive / "pictures")
+
+    meanwhile(lambda: drive.rename(tmp_path / "away"))
+
+    def offline(op, **fields):
+        return akin.ask(op, **fields)[-1]["result"].get("offline", [])
+
+    assert offline("find", examples=[str(example)]) == [str(drive / "pictures")]
+    assert offline("dupes") == [str(drive / "pictures")]
+    assert offline("dupes", folders=[str(photos)]) == []

@@ -2,12 +2,13 @@
 
 import os
 import shutil
+import subprocess
 import time
 
 import pytest
 from drawing import draw, draw_many, scene
 from holdings import path_of
-from instance import until
+from instance import BIN, until
 from PIL import Image
 
 
@@ -183,3 +184,16 @@ def test_of_many_identical_files_the_first_by_path_are_given(akin, photos):
         akin.run("wait")
 
     assert paths(akin.matches(example, "-n", 2)) == [photos / "a.jpg", photos / "b.jpg"]
+
+
+def test_an_index_that_takes_several_threads_gives_the_same_best_match(akin, photos):
+    subprocess.run([BIN / "akin-bench", "fill", "--rows", "260000"], env=akin.env, check=True)
+    files = draw_many(photos, 8)
+    scene(0).resize((200, 150)).save(photos / "small.png")
+    akin.watch(photos)
+
+    for example, relation in ((files[0], "copy"), (files[1], "similar")):
+        best = akin.matches(example, "--in", photos)[0]
+        assert best["relation"] == relation
+        assert akin.matches(example)[0] == best
+    akin.run("unwatch", "/virtual")

@@ -9,17 +9,21 @@
 namespace sig {
 namespace {
 
-// Below this many rows a share, starting a thread costs too much of what it saves.
-constexpr std::size_t kRowsAShare = 4096 * RowSet::kWordBits;
+// Below this many rows each, starting a thread costs too much of what it saves.
+constexpr std::size_t kRowsWorthAThread = 125'000;
+// Small enough that the threads end together, even if one of them is held up.
+constexpr std::size_t kRowsAShare = 512 * RowSet::kWordBits;
 
 std::vector<copies::KeyHit> scan_in_shares(const CopyColumns& columns, const copies::Probes& probes,
                                            const RowSet& among) {
-  if (among.rows() < 2 * kRowsAShare) {
+  const std::size_t threads = among.count() / kRowsWorthAThread;
+  if (threads < 2) {
     return scan_keys(columns.keys, probes, among);
   }
 
   std::vector<std::vector<copies::KeyHit>> shares((among.rows() + kRowsAShare - 1) / kRowsAShare);
-  Crew().for_each(shares.size(), [&](std::size_t share) {
+  const Crew crew{.threads = std::min<unsigned>(threads, usable_cores())};
+  crew.for_each(shares.size(), [&](std::size_t share) {
     shares[share] =
         scan_keys(columns.keys, probes, among, share * kRowsAShare, (share + 1) * kRowsAShare);
   });
