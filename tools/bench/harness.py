@@ -8,6 +8,7 @@ import statistics
 import subprocess
 import time
 from collections.abc import Callable, Iterator
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -30,6 +31,11 @@ class Akin:
     def status(self) -> Json:
         found: Json = json.loads(self.run("status", "--json"))
         return found
+
+    def time_from_start(self, *arguments: object) -> float:
+        """How long a command takes that has to start the daemon."""
+        self.run("stop")
+        return seconds(partial(self.run, *arguments))
 
     @contextlib.contextmanager
     def connected(self) -> Iterator[Callable[[Json], Callable[[], bytes]]]:

@@ -4,7 +4,6 @@ import argparse
 import itertools
 import os
 import shutil
-import statistics
 import subprocess
 import time
 from functools import partial
@@ -18,16 +17,6 @@ LATENCY_QUERIES = 1000
 
 # As a person or a script would leave between queries, so that each has to wake the daemon.
 PAUSE = 0.002
-
-
-def start_to_answer(akin: Akin, example: Path) -> float:
-    akin.run("stop")
-    return seconds(partial(akin.run, "find", example))
-
-
-def catch_up(akin: Akin) -> float:
-    akin.run("stop")
-    return seconds(partial(akin.run, "wait"))
 
 
 def plain_crawl(tree: Path) -> float:
@@ -108,11 +97,13 @@ def measure(akin: Akin, tree: Path, data: Path) -> dict[str, str]:
     akin.run("watch", "--wait", tree)
     os.sync()
 
-    first = statistics.median(start_to_answer(akin, example) for example in examples[:TURNS])
-    turns = [(catch_up(akin), (akin.run("stop"), plain_crawl(tree))[1]) for _ in range(TURNS)]
+    turns = []
+    for _ in range(TURNS):
+        caught_up = akin.time_from_start("wait")
+        akin.run("stop")
+        turns.append((caught_up, plain_crawl(tree)))
     ours, theirs = medians(turns)
     figures = {
-        "Start to first answer": duration(first),
         "Catching up with no changes; `find -printf`": (
             f"{duration(ours)}; {duration(theirs)} ({ours / theirs:.2f}x)"
         ),

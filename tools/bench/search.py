@@ -4,6 +4,7 @@ import argparse
 import base64
 import json
 import os
+import statistics
 import subprocess
 import sys
 from collections.abc import Callable
@@ -36,6 +37,7 @@ Codes = NDArray[numpy.uint8]
 ROWS = 1_000_000
 TOP = 20
 QUERIES = 100
+STARTS = 9
 
 # Each side's best median of these many turns counts, which evens out a noisy machine.
 TURNS = 3
@@ -140,16 +142,43 @@ def time_queries(akin: Akin, pictures: Path, outside: list[Path]) -> None:
     with one_core():
         bare = min(faiss_scan(random_codes(32))[0] for _ in range(TURNS))
 
-    table("`find` through the socket, 1M rows", "akin", "FAISS's bare 256-bit scan", "akin takes")
-    with akin.connected() as prepare:
-        for name, fields in kinds.items():
-            count = 10 if name.startswith("-n") else QUERIES
-            asks = [
-                prepare({"op": "find", "examples": [str(examples[n])], **fields(n)})
-                for n in range(count)
-            ]
-            ours = median_seconds(asks)
-            row(name, duration(ours), duration(bare), f"{ours / bare:.2f}x")
+    def time_kinds() -> list[float]:
+        akin.run("stop")
+        akin.await_rest()
+        times = []
+        with akin.connected() as prepare:
+            for name, fields in kinds.items():
+                count = 10 if name.startswith("-n") else QUERIES
+                asks = [
+                    prepare({"op": "find", "examples": [str(examples[n])], **fields(n)})
+                    for n in range(count)
+                ]
+                times.append(median_seconds(asks))
+        return times
+
+    with one_core():
+        alone = time_kinds()
+    table(
+        "`find` through the socket, 1M rows",
+        "One core",
+        f"Against FAISS's {duration(bare)}",
+        "All cores",
+    )
+    for name, one, every in zip(kinds, alone, time_kinds(), strict=True):
+        row(name, duration(one), f"{one / bare:.2f}x", duration(every))
+
+
+def time_starts(akin: Akin, pictures: Path) -> dict[str, float]:
+    examples = some_of(pictures, STARTS)
+    commands = {
+        "`akin status`": [["status"]] * STARTS,
+        "`akin find --by hash`": [["find", str(example), "--by", "hash"] for example in examples],
+        "`akin find`": [["find", str(example)] for example in examples],
+    }
+    return {
+        name: statistics.median(akin.time_from_start(*words) for words in runs)
+        for name, runs in commands.items()
+    }
 
 
 def time_process(akin: Akin, pictures: Path) -> None:
@@ -189,6 +218,7 @@ def main() -> None:
         akin.await_rest()
         time_process(akin, options.pictures)
         real_rows, real = akin.status()["indexed"], real_codes(akin)
+        small_starts = time_starts(akin, options.pictures)
 
     table(
         "Exact top 20 of 1M rows, one thread", "Code", "akin", "FAISS", "USearch", "akin is faster"
@@ -201,8 +231,10 @@ def main() -> None:
     with running(options.work / "million") as akin:
         akin.run("fill", "--rows", ROWS - real_rows, program="akin-bench")
         akin.run("watch", "--wait", options.pictures)
-        akin.await_rest()
         time_queries(akin, options.pictures, some_of(options.data / "wang", QUERIES))
+        table("Start to first answer", f"{real_rows:,} rows", f"{ROWS:,} rows")
+        for name, taken in time_starts(akin, options.pictures).items():
+            row(name, duration(small_starts[name]), duration(taken))
 
 
 if __name__ == "__main__":
