@@ -1,7 +1,23 @@
-include(CheckCXXSourceCompiles)
+# Loading libstdc++ and libc takes longer than a query does, so `akin` loads nothing where it can.
+option(AKIN_STATIC "Link the akin command statically, where the system has the archives" ON)
+set(archives "")
+foreach(name csv expat utf8proc)
+  find_library(${name}_SHARED ${name} REQUIRED)
+  find_library(${name}_ARCHIVE lib${name}.a)
+  list(APPEND archives ${${name}_ARCHIVE})
+endforeach()
 
-find_library(CSV_LIBRARY NAMES libcsv.a csv REQUIRED)
-find_library(EXPAT_LIBRARY NAMES libexpat.a expat REQUIRED)
+set(linkage SHARED)
+if(AKIN_STATIC AND NOT AKIN_SANITIZE AND NOT archives MATCHES NOTFOUND)
+  include(CheckCXXSourceCompiles)
+  set(CMAKE_REQUIRED_FLAGS -fPIE)
+  set(CMAKE_REQUIRED_LINK_OPTIONS -static-pie)
+  check_cxx_source_compiles("int main() { throw 0; }" AKIN_HAS_STATIC_PIE)
+  if(AKIN_HAS_STATIC_PIE)
+    set(linkage ARCHIVE)
+    set_property(GLOBAL PROPERTY AKIN_ARCHIVES ${archives})
+  endif()
+endif()
 
 set(entries ${PROJECT_SOURCE_DIR}/client/desktop/entries)
 set(units ${PROJECT_SOURCE_DIR}/systemd)
@@ -13,15 +29,17 @@ akin_embed(embedded output/page.css ${units}/akin.service.in ${units}/akin.socke
   ${entries}/similar.nemo_action ${entries}/thunar-actions.xml)
 
 akin_library(akin-commands
-  command.cpp files.cpp help.cpp labels.cpp window.cpp ${embedded}
+  command.cpp csv.cpp files.cpp help.cpp labels.cpp window.cpp ${embedded}
   commands/check.cpp commands/compare.cpp commands/dupes.cpp commands/eval.cpp commands/export.cpp
   commands/find.cpp commands/import.cpp commands/signature.cpp commands/status.cpp commands/stop.cpp
   commands/train.cpp commands/unwatch.cpp commands/wait.cpp commands/watch.cpp
   commands/integrate.cpp integration/menus.cpp integration/service.cpp integration/thunar.cpp
   integration/user_files.cpp
-  output/contact_sheet.cpp output/curves.cpp output/page.cpp output/table.cpp output/terminal.cpp)
+  output/contact_sheet.cpp output/curves.cpp output/notices.cpp output/page.cpp
+  output/progress.cpp output/table.cpp output/terminal.cpp)
 target_link_libraries(akin-commands PUBLIC akin-text
-  PRIVATE ${CSV_LIBRARY} ${EXPAT_LIBRARY} Threads::Threads)
+  PRIVATE ${csv_${linkage}} ${expat_${linkage}} ${utf8proc_${linkage}} Boost::headers
+          Threads::Threads)
 akin_client_target(akin-commands)
 
 add_executable(akin main.cpp parse.cpp)
@@ -30,14 +48,7 @@ target_compile_definitions(akin PRIVATE AKIN_VERSION="${PROJECT_VERSION}")
 akin_client_target(akin)
 install(TARGETS akin)
 
-# Loading libstdc++ and libc takes longer than a query does.
-block(PROPAGATE AKIN_CAN_LINK_STATICALLY)
-  set(CMAKE_REQUIRED_LINK_OPTIONS -static-pie)
-  set(CMAKE_REQUIRED_FLAGS -fPIE)
-  set(CMAKE_REQUIRED_LIBRARIES ${CSV_LIBRARY} ${EXPAT_LIBRARY})
-  check_cxx_source_compiles("int main() { throw 0; }" AKIN_CAN_LINK_STATICALLY)
-endblock()
-if(AKIN_CAN_LINK_STATICALLY AND NOT AKIN_SANITIZE)
+if(linkage STREQUAL ARCHIVE)
   target_link_options(akin PRIVATE -static-pie)
 endif()
 

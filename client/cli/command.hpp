@@ -5,6 +5,7 @@
 #include <optional>
 #include <span>
 #include <string>
+#include <string_view>
 #include <variant>
 #include <vector>
 
@@ -27,6 +28,17 @@ struct Parameter {
   bool required = false;
   /// The only values allowed, if there are any.
   std::vector<std::string> choices = {};
+
+  bool is_option() const { return !names.empty(); }
+  bool repeats() const { return std::holds_alternative<std::vector<std::string>*>(target); }
+
+  /// "--count" for an option, "DIR" for a positional argument. A NUL follows it.
+  std::string_view label() const {
+    return is_option() ? std::string_view(names).substr(names.find("--")) : value;
+  }
+
+  /// 'n' for "-n,--count"; NUL where there is no short form.
+  char letter() const { return is_option() && !names.starts_with("--") ? names[1] : '\0'; }
 };
 
 struct Syntax {
@@ -35,7 +47,7 @@ struct Syntax {
   /// Paragraphs, wrapped to 80 columns.
   std::string description;
   std::vector<Parameter> parameters = {};
-  /// Sets of options, by their long names, of which at most one may be given.
+  /// Sets of parameters, by their labels, of which at most one may be given.
   std::vector<std::vector<std::string>> exclusive = {};
   std::vector<std::string> examples = {};
 };

@@ -3,6 +3,9 @@
 #include <fcntl.h>
 #include <sys/stat.h>
 
+#include <array>
+#include <climits>
+#include <csignal>
 #include <cstdlib>
 
 #include "client/lib/line_reader.hpp"
@@ -15,7 +18,58 @@ namespace {
 /// Only settings are read whole.
 constexpr std::size_t kLargestSettings = 10'000'000;
 
+/// The name of the Draft that is being written, where a signal handler can read it; else empty.
+std::array<char, PATH_MAX> draft_name;
+
+void discard_draft() {
+  unlink(draft_name.data());
+  draft_name[0] = '\0';
+}
+
+/// The signals that end a process in ordinary use.
+void discard_draft_on_signals() {
+  for (const int number : {SIGHUP, SIGINT, SIGQUIT, SIGPIPE, SIGTERM, SIGXFSZ}) {
+    const auto end = [](int received) {
+      discard_draft();
+      std::signal(received, SIG_DFL);
+      std::raise(received);
+    };
+    if (std::signal(number, end) == SIG_IGN) {
+      std::signal(number, SIG_IGN);
+    }
+  }
+}
+
 }  // namespace
+
+Draft::Draft(const Path& path) {
+  std::error_code failure;
+  target_ = std::filesystem::weakly_canonical(path, failure);
+  // A rename would pass over the mode of a file that is read-only.
+  if (failure || (access(target_.c_str(), W_OK) != 0 && errno != ENOENT)) {
+    throw system_failure("write " + path.native(), failure ? failure.value() : errno);
+  }
+
+  discard_draft_on_signals();
+  const std::string pattern = target_.parent_path() / ".akin-XXXXXX";
+  draft_name[pattern.copy(draft_name.data(), draft_name.size() - 1)] = '\0';
+  file_ = Descriptor(mkostemp(draft_name.data(), O_CLOEXEC));
+  if (!file_) {
+    draft_name[0] = '\0';
+    throw system_failure("write " + path.native());
+  }
+}
+
+Draft::~Draft() {
+  discard_draft();
+}
+
+void Draft::commit() {
+  if (fsync(file_.get()) != 0 || rename(draft_name.data(), target_.c_str()) != 0) {
+    throw system_failure("write " + target_.native());
+  }
+  draft_name[0] = '\0';
+}
 
 void write_all(const Descriptor& file, std::string_view content, const std::string& name) {
   while (!content.empty()) {
@@ -36,27 +90,17 @@ std::optional<std::string> read_file(const Path& path) {
 
 void replace_file(const Path& path, std::string_view content, std::filesystem::perms mode) {
   namespace fs = std::filesystem;
-  const Path target = fs::weakly_canonical(path);
-  fs::create_directories(target.parent_path());
-  if (const fs::file_status old = fs::status(target); fs::exists(old)) {
+  fs::create_directories(path.parent_path());
+  if (const fs::file_status old = fs::status(path); fs::exists(old)) {
     mode = old.permissions();
   }
 
-  std::string draft = target.parent_path() / ".akin-XXXXXX";
-  const Descriptor file(mkostemp(draft.data(), O_CLOEXEC));
-  if (!file) {
+  Draft draft(path);
+  write_all(draft.file(), content, path);
+  if (fchmod(draft.file().get(), static_cast<mode_t>(mode)) != 0) {
     throw system_failure("write " + path.native());
   }
-  try {
-    write_all(file, content, path);
-    if (fchmod(file.get(), static_cast<mode_t>(mode)) != 0 || fsync(file.get()) != 0 ||
-        rename(draft.c_str(), target.c_str()) != 0) {
-      throw system_failure("write " + path.native());
-    }
-  } catch (const Error&) {
-    unlink(draft.c_str());
-    throw;
-  }
+  draft.commit();
 }
 
 std::string_view without_byte_order_mark(std::string_view text) {

@@ -10,14 +10,31 @@
 /// All of these throw Error.
 namespace akin::cli {
 
+/// A file that takes the place of another in one step. Until then the other stays as it is, and
+/// neither an exception nor Ctrl-C leaves anything behind. A process has one at a time.
+class Draft {
+ public:
+  /// Follows a symbolic link. Only its owner can read the new file.
+  explicit Draft(const Path& path);
+  Draft(const Draft&) = delete;
+  Draft& operator=(const Draft&) = delete;
+  ~Draft();
+
+  const Descriptor& file() const { return file_; }
+  void commit();
+
+ private:
+  Path target_;
+  Descriptor file_;
+};
+
 /// `name` is for the message.
 void write_all(const Descriptor& file, std::string_view content, const std::string& name);
 
 /// Nothing if there is no such file.
 std::optional<std::string> read_file(const Path& path);
 
-/// In one step, making folders as needed. Follows a symbolic link, and keeps the mode of a file
-/// that is there already.
+/// By a Draft, making folders as needed. Keeps the mode of a file that is there already.
 void replace_file(const Path& path, std::string_view content, std::filesystem::perms mode);
 
 /// Editors on Windows put one at the start of UTF-8 text.

@@ -1,18 +1,21 @@
 #include "client/cli/labels.hpp"
 
-#include <csv.h>
 #include <fmt/core.h>
+#include <utf8proc.h>
 
 #include <algorithm>
-#include <cctype>
+#include <array>
 #include <functional>
+#include <span>
 #include <unordered_map>
 
+#include "client/cli/csv.hpp"
 #include "client/cli/files.hpp"
-#include "client/cli/output/terminal.hpp"
 #include "client/lib/line_reader.hpp"
+#include "client/lib/utf8.hpp"
 #include "client/text/arguments.hpp"
-#include "client/text/phrases.hpp"
+#include "client/text/file_uri.hpp"
+#include "client/text/pieces.hpp"
 
 namespace akin::cli {
 namespace {
@@ -23,72 +26,17 @@ constexpr std::size_t kLargestTable = 100'000'000;
 /// Spreadsheets write semicolons where the comma is the decimal mark.
 constexpr std::string_view kDelimiters = ",;\t";
 constexpr std::string_view kBetweenLabels = " \t\r\n,;|";
+constexpr std::array kSplits = {"query", "train", "database"};
 
-struct CsvRow {
-  std::size_t line = 0;
-  std::vector<std::string> cells;
-};
-
-struct CsvTable {
-  std::vector<CsvRow> rows;
-  /// Where the row starts whose quotes are broken; that and the rest are left out.
-  std::optional<std::size_t> broken_line;
-};
-
-CsvTable split_table(std::string_view text, char delimiter) {
-  struct State {
-    CsvTable table;
-    CsvRow row;
-  } state;
-  const auto on_cell = [](void* cell, std::size_t size, void* context) {
-    static_cast<State*>(context)->row.cells.emplace_back(static_cast<char*>(cell), size);
-  };
-  const auto on_row = [](int /*ending*/, void* context) {
-    State& current = *static_cast<State*>(context);
-    current.table.rows.push_back(std::exchange(current.row, {}));
-  };
-
-  csv_parser parser{};
-  csv_init(&parser, CSV_STRICT | CSV_STRICT_FINI | CSV_APPEND_NULL);
-  csv_set_delim(&parser, delimiter);
-
-  // A line at a time, to know where each row starts.
-  bool is_sound = true;
-  for (std::size_t line = 1; is_sound && !text.empty(); ++line) {
-    const std::size_t length = std::min(text.find_first_of("\r\n"), text.size() - 1) + 1;
-    if (state.row.line == 0 && text[0] != '\r' && text[0] != '\n') {
-      state.row.line = line;
-    }
-    is_sound = csv_parse(&parser, text.data(), length, on_cell, on_row, &state) == length;
-    text.remove_prefix(length + (text.substr(length - 1).starts_with("\r\n") ? 1 : 0));
+/// In one form whatever their letter case, and however an accent or a space was typed.
+std::vector<std::string> words_in(const std::string& cell) {
+  const std::unique_ptr<utf8proc_uint8_t, decltype(&std::free)> folded(
+      utf8proc_NFKC_Casefold(reinterpret_cast<const utf8proc_uint8_t*>(to_utf8(cell).c_str())),
+      std::free);
+  if (!folded) {
+    throw std::bad_alloc();
   }
-  if (!is_sound || csv_fini(&parser, on_cell, on_row, &state) != 0) {
-    state.table.broken_line = state.row.line;
-  }
-  csv_free(&parser);
-  return std::move(state.table);
-}
-
-std::string lower_case(std::string text) {
-  std::ranges::transform(text, text.begin(), [](unsigned char byte) { return std::tolower(byte); });
-  return text;
-}
-
-/// In lower case, so that "Sky" and "sky" are one label.
-std::vector<std::string> words_in(std::string cell) {
-  // Text pasted from a web page has no-break spaces.
-  constexpr std::string_view kNoBreakSpace = "\u00a0";
-  for (std::size_t at = 0; (at = cell.find(kNoBreakSpace, at)) != std::string::npos;) {
-    cell.replace(at, kNoBreakSpace.size(), kNoBreakSpace.size(), ' ');
-  }
-
-  std::vector<std::string> words;
-  for (std::size_t start = 0, end = 0;
-       (start = cell.find_first_not_of(kBetweenLabels, end)) != std::string::npos;) {
-    end = cell.find_first_of(kBetweenLabels, start);
-    words.push_back(lower_case(cell.substr(start, end - start)));
-  }
-  return words;
+  return pieces_of(reinterpret_cast<const char*>(folded.get()), kBetweenLabels);
 }
 
 bool says(const std::string& cell, const char* word) {
@@ -111,6 +59,18 @@ Error mistake_at(std::size_t line, std::string_view problem) {
 
 std::string cell_at(const CsvRow& row, std::optional<std::size_t> column) {
   return column && *column < row.cells.size() ? row.cells[*column] : "";
+}
+
+/// A word such as "test" may well mean a query, and learning from it would flatter every figure.
+bool is_query(const CsvRow& row, std::optional<std::size_t> column) {
+  const std::string split = cell_at(row, column);
+  const auto is_split = [&](const char* word) { return says(split, word); };
+  if (!words_in(split).empty() && std::ranges::none_of(kSplits, is_split)) {
+    throw mistake_at(row.line, fmt::format(R"(the split is "{}"; write query to set a picture )"
+                                           "aside, and train, database or nothing for the others",
+                                           split));
+  }
+  return is_split("query");
 }
 
 std::vector<LabelledFile> labelled_files(const CsvRow& header, std::span<const CsvRow> rows,
@@ -138,13 +98,17 @@ std::vector<LabelledFile> labelled_files(const CsvRow& header, std::span<const C
       throw mistake_at(row.line, "the path is empty");
     }
 
-    const Path path = name.starts_with("file://") ? path_from(name) : folder / name;
+    if (!is_utf8(cell_at(row, labels_column))) {
+      throw mistake_at(row.line, "the labels are not UTF-8; save the table as CSV in UTF-8");
+    }
+
+    const Path path = path_in_uri(name).value_or(folder / name);
     const auto [entry, is_new] = position.try_emplace(path, files.size());
     if (is_new) {
       files.push_back({.path = path, .labels = {}});
     }
     LabelledFile& file = files[entry->second];
-    file.query = file.query || says(cell_at(row, split_column), "query");
+    file.query = is_query(row, split_column) || file.query;
     std::ranges::move(words_in(cell_at(row, labels_column)), std::back_inserter(file.labels));
   }
 
@@ -192,11 +156,12 @@ std::vector<LabelledFile> read_labels(const std::string& argument) {
   }
 }
 
-void notify_missing(const std::vector<Path>& files) {
-  if (!files.empty()) {
-    notify(fmt::format("left out {} that could not be found or read as pictures, such as {}",
-                       count_phrase(files.size(), "labelled file"), files.front().native()));
+Path folder_of_classes(const std::string& argument) {
+  Path folder = path_from(argument);
+  if (std::error_code ignored; is_regular_file(folder, ignored)) {
+    throw Error(ErrorCode::kBadRequest, argument + " is not a folder; put --labels before a table");
   }
+  return folder;
 }
 
 }  // namespace akin::cli

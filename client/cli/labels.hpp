@@ -15,7 +15,7 @@ std::vector<LabelledFile> parse_labels(std::string_view csv, const Path& folder)
 /// The same for a file named on the command line, with paths relative to its folder.
 std::vector<LabelledFile> read_labels(const std::string& argument);
 
-/// Says which labelled files the daemon could not use, if any.
-void notify_missing(const std::vector<Path>& files);
+/// A folder named on the command line in place of a table. Throws Error if it is a table after all.
+Path folder_of_classes(const std::string& argument);
 
 }  // namespace akin::cli

@@ -1,3 +1,5 @@
+#include <unistd.h>
+
 #include <algorithm>
 #include <exception>
 #include <span>
@@ -27,13 +29,15 @@ Exit dispatch(std::span<char* const> arguments) {
   const std::string name = arguments[wants_help ? 1 : 0];
   const auto entry = std::ranges::find(commands(), name, &CommandEntry::name);
   if (entry == commands().end()) {
-    throw Error(ErrorCode::kBadRequest,
-                "there is no command '" + name + "'; 'akin --help' lists them");
+    const bool is_file = access(name.c_str(), F_OK) == 0;
+    throw Error(ErrorCode::kBadRequest, "there is no command '" + name + "'; " +
+                                            (is_file ? "put one first, such as find or dupes"
+                                                     : "'akin --help' lists them"));
   }
 
   const std::unique_ptr<Command> command = entry->make();
   const Syntax syntax = command->syntax();
-  if (wants_help || !parse(name, syntax, arguments.subspan(1))) {
+  if (wants_help || !parse(syntax, arguments)) {
     print(help(name, syntax));
     return Exit::kDone;
   }
@@ -50,7 +54,7 @@ int main(int argc, char** argv) {
     flush_output();
     return static_cast<int>(status);
   } catch (const std::exception& error) {
-    notify(error.what());
+    notify_failure(error.what());
     return static_cast<int>(Exit::kError);
   }
 }

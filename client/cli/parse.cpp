@@ -1,8 +1,9 @@
 #include "client/cli/parse.hpp"
 
-#include <CLI/App.hpp>
-#include <CLI/Config.hpp>
-#include <CLI/Formatter.hpp>
+#include <fmt/core.h>
+#include <getopt.h>
+
+#include <algorithm>
 #include <charconv>
 
 #include "akin/protocol.hpp"
@@ -13,121 +14,168 @@ namespace {
 
 using Values = std::vector<std::string>;
 
-void store(const Values& /*values*/, bool* flag) {
+// What getopt_long() returns. A parameter's code is its position, counted from past every letter.
+constexpr int kOperandCode = 1;
+constexpr int kHelpCode = 'h';
+constexpr int kNoValueCode = ':';
+constexpr int kFirstParameterCode = 256;
+
+[[noreturn]] void refuse_arguments(const std::string& mistake) {
+  throw Error(ErrorCode::kBadRequest, mistake);
+}
+
+void store(const std::string& /*value*/, bool* flag) {
   *flag = true;
 }
 
-void store(const Values& values, std::optional<std::string>* text) {
-  *text = values.back();
+void store(const std::string& value, std::optional<std::string>* text) {
+  *text = value;
 }
 
-void store(const Values& values, Values* list) {
-  *list = values;
+void store(const std::string& value, Values* list) {
+  list->push_back(value);
 }
 
-// CLI11 would read 010 as octal.
-void store(const Values& values, std::optional<std::uint32_t>* count) {
-  const std::string& text = values.back();
-  const char* end = text.data() + text.size();
+void store(const std::string& value, std::optional<std::uint32_t>* count) {
+  const char* end = value.data() + value.size();
   std::uint32_t number = 0;
-  if (std::from_chars(text.data(), end, number).ptr != end || number < 1 || number > kMaxCount) {
-    throw CLI::ValidationError("the count must be from 1 to " + std::to_string(kMaxCount) +
-                               ", not " + text);
+  if (std::from_chars(value.data(), end, number).ptr != end || number < 1 || number > kMaxCount) {
+    refuse_arguments(fmt::format("the count must be from 1 to {}, not {}", kMaxCount, value));
   }
   *count = number;
 }
 
-CLI::Option* add(CLI::App& app, const Parameter& parameter) {
-  if (parameter.value.empty()) {
-    return app.add_flag(parameter.names)->disable_flag_override();
+/// Fills the targets of one command's parameters.
+class Parser {
+ public:
+  explicit Parser(const Syntax& syntax) : syntax_(syntax) {
+    int code = kFirstParameterCode;
+    for (const Parameter& parameter : syntax.parameters) {
+      const bool takes_value = !parameter.value.empty();
+      if (parameter.is_option()) {
+        options_.push_back({parameter.label().substr(2).data(),
+                            takes_value ? required_argument : no_argument, nullptr, code});
+      }
+      if (parameter.letter() != '\0') {
+        letters_.append(1, parameter.letter()).append(takes_value ? ":" : "");
+      }
+      ++code;
+    }
+    options_.push_back({"help", no_argument, nullptr, kHelpCode});
+    options_.emplace_back();
   }
 
-  const bool is_positional = parameter.names.empty();
-  CLI::Option* option = app.add_option(is_positional ? parameter.value : parameter.names);
-  if (std::holds_alternative<Values*>(parameter.target)) {
-    // An option takes one value each time: in "--in a b.jpg", b.jpg is an example.
-    option->expected(1, -1)->allow_extra_args(is_positional)->take_all();
-  } else if (!is_positional) {
-    // As with getopt, so that an alias's option can be overridden.
-    option->take_last();
-  }
-  return option->type_name("value")->required(parameter.required);
-}
+  bool read(std::span<char* const> words) {
+    const auto next = [&] {
+      return getopt_long(static_cast<int>(words.size()), words.data(), letters_.c_str(),
+                         options_.data(), nullptr);
+    };
+    for (int code = next(); code != -1; code = next()) {
+      if (code == kHelpCode) {
+        return false;
+      }
+      if (code == kOperandCode) {
+        take_operand(optarg);
+      } else if (const Parameter* parameter = parameter_with(code)) {
+        take(*parameter, optarg == nullptr ? "" : optarg);
+      } else {
+        refuse_option(code, words[optind - 1]);
+      }
+    }
 
-void check_value(const Parameter& parameter, const std::string& value, const Syntax& syntax) {
-  // CLI11 would have "--html --json" write a page named --json.
-  const bool is_option = value.starts_with("--") &&
-                         std::ranges::count(syntax.parameters, value, &Parameter::names) > 0;
-  if (is_option && !parameter.names.empty()) {
-    throw CLI::ValidationError(parameter.names + " needs its " + parameter.value + " before " +
-                               value);
+    for (const char* word : words.subspan(optind)) {
+      take_operand(word);
+    }
+    check_combination();
+    return true;
   }
-  if (!parameter.choices.empty() && std::ranges::count(parameter.choices, value) == 0) {
-    throw CLI::ValidationError(parameter.names + " takes one of " + list_phrase(parameter.choices) +
-                               ", not " + value);
+
+ private:
+  const Parameter* parameter_with(int code) const {
+    if (code >= kFirstParameterCode) {
+      return &syntax_.parameters[code - kFirstParameterCode];
+    }
+    const auto found = std::ranges::find(syntax_.parameters, code, &Parameter::letter);
+    return found == syntax_.parameters.end() ? nullptr : &*found;
   }
-}
 
-/// A short option may be anywhere in a group such as "-0n5".
-bool may_be_given(const Parameter& parameter, const Values& arguments) {
-  const bool is_long_only = parameter.names.starts_with("--");
-  const std::string_view start = is_long_only ? std::string_view(parameter.names) : "-";
-  return parameter.names.empty() || std::ranges::any_of(arguments, [&](const std::string& word) {
-           return word.starts_with(start);
-         });
-}
+  bool is_given(std::string_view label) const {
+    return std::ranges::find(given_, label) != given_.end();
+  }
 
-/// CLI11 reads "[a,b]" as a list, and "{}", "%%" and "++" as marks. Here they are file names.
-std::string literal(std::string_view argument) {
-  const bool is_special = (argument.starts_with('[') && argument.ends_with(']')) ||
-                          argument == "{}" || argument == "%%" || argument == "++";
-  return std::string(is_special ? "./" : "").append(argument);
-}
+  [[noreturn]] void refuse_option(int code, std::string_view word) const {
+    if (const Parameter* parameter = optopt == 0 ? nullptr : parameter_with(optopt)) {
+      refuse_arguments(code == kNoValueCode
+                           ? fmt::format("{} needs its {}", parameter->label(), parameter->value)
+                           : fmt::format("{} takes no value", parameter->label()));
+    }
+    refuse_arguments(optopt == 0 || optopt == kHelpCode
+                         ? fmt::format("there is no option {}", word)
+                         : fmt::format("there is no option -{:c} (put -- before names that start "
+                                       "with a dash)",
+                                       static_cast<char>(optopt)));
+  }
+
+  void take_operand(const std::string& value) {
+    const auto found = std::ranges::find_if(syntax_.parameters, [&](const Parameter& parameter) {
+      return !parameter.is_option() && (parameter.repeats() || !is_given(parameter.label()));
+    });
+    if (found == syntax_.parameters.end()) {
+      refuse_arguments(value + " is one argument too many");
+    }
+    take(*found, value);
+  }
+
+  void take(const Parameter& parameter, const std::string& value) {
+    // Otherwise "--html --json" would write a page named --json.
+    if (parameter.is_option() && value.starts_with("--") &&
+        std::ranges::count(syntax_.parameters, value, &Parameter::label) > 0) {
+      refuse_arguments(
+          fmt::format("{} needs its {} before {}", parameter.label(), parameter.value, value));
+    }
+    if (!parameter.choices.empty() && std::ranges::count(parameter.choices, value) == 0) {
+      refuse_arguments(fmt::format("{} takes one of {}, not {}", parameter.label(),
+                                   list_phrase(parameter.choices), value));
+    }
+
+    std::visit([&](auto* target) { store(value, target); }, parameter.target);
+    if (!is_given(parameter.label())) {
+      given_.push_back(parameter.label());
+    }
+  }
+
+  void check_combination() const {
+    for (const Parameter& parameter : syntax_.parameters) {
+      if (parameter.required && !is_given(parameter.label())) {
+        refuse_arguments(parameter.value + " is required");
+      }
+    }
+
+    for (const Values& labels : syntax_.exclusive) {
+      Values given;
+      std::ranges::copy_if(labels, std::back_inserter(given),
+                           [&](const std::string& label) { return is_given(label); });
+      if (given.size() > 1) {
+        refuse_arguments(given[0] + " cannot be used with " + given[1]);
+      }
+    }
+  }
+
+  const Syntax& syntax_;
+  /// "-" hands out operands in their place, whatever POSIXLY_CORRECT says; ":" keeps getopt quiet.
+  std::string letters_ = "-:h";
+  std::vector<option> options_;
+  std::vector<std::string_view> given_;
+};
 
 }  // namespace
 
-bool parse(const std::string& command, const Syntax& syntax, std::span<char* const> arguments) {
-  CLI::App app;
-  Values reversed(arguments.size());
-  std::ranges::transform(arguments, reversed.rbegin(), literal);
-
-  // Setting up all of a command's options would take a seventh of this process's instructions.
-  std::vector<std::pair<const Parameter*, const CLI::Option*>> options;
-  for (const Parameter& parameter : syntax.parameters) {
-    if (may_be_given(parameter, reversed)) {
-      options.emplace_back(&parameter, add(app, parameter));
-    }
-  }
-
+bool parse(const Syntax& syntax, std::span<char* const> words) {
   try {
-    app.parse(std::move(reversed));
-
-    for (const Values& names : syntax.exclusive) {
-      Values given;
-      std::ranges::copy_if(names, std::back_inserter(given), [&](const std::string& name) {
-        const CLI::Option* option = app.get_option_no_throw(name);
-        return option != nullptr && option->count() > 0;
-      });
-      if (given.size() > 1) {
-        throw CLI::ValidationError(given[0] + " cannot be used with " + given[1]);
-      }
-    }
-
-    for (const auto& [parameter, option] : options) {
-      if (const Values& values = option->results(); !values.empty()) {
-        for (const std::string& value : values) {
-          check_value(*parameter, value, syntax);
-        }
-        std::visit([&](auto* target) { store(values, target); }, parameter->target);
-      }
-    }
-  } catch (const CLI::CallForHelp&) {
-    return false;
-  } catch (const CLI::ParseError& mistake) {
-    throw Error(ErrorCode::kBadRequest,
-                std::string(mistake.what()) + "; see 'akin " + command + " --help'");
+    return Parser(syntax).read(words);
+  } catch (const Error& mistake) {
+    refuse_arguments(fmt::format("{}; see 'akin {} --help'", mistake.what(), words[0]));
   }
-  return true;
 }
 
 }  // namespace akin::cli

@@ -1,14 +1,13 @@
 #pragma once
 
 #include <span>
-#include <string>
 
 #include "client/cli/command.hpp"
 
 namespace akin::cli {
 
-/// Fills the syntax's targets from the arguments that follow the command's name. Returns false if
-/// they ask for help instead. Throws Error.
-bool parse(const std::string& command, const Syntax& syntax, std::span<char* const> arguments);
+/// Fills the syntax's targets from `words`: the command's name, and then its arguments. Returns
+/// false if they ask for help instead. Throws Error. Once a process, as getopt keeps state.
+bool parse(const Syntax& syntax, std::span<char* const> words);
 
 }  // namespace akin::cli

@@ -21,7 +21,7 @@ std::optional<std::string_view> LineReader::next() {
   std::size_t newline = buffer_.find('\n', start_);
   while (newline == std::string::npos) {
     const std::size_t searched = buffer_.size() - start_;
-    if (!fill()) {
+    if (!fill("a line of ")) {
       break;
     }
     newline = buffer_.find('\n', searched);
@@ -34,16 +34,16 @@ std::optional<std::string_view> LineReader::next() {
 }
 
 std::string LineReader::rest() {
-  while (fill()) {
+  while (fill("")) {
   }
   return std::exchange(buffer_, {});
 }
 
-bool LineReader::fill() {
+bool LineReader::fill(const char* part) {
   buffer_.erase(0, std::exchange(start_, 0));
   const std::size_t held = buffer_.size();
   if (held > longest_line_) {
-    throw Error(ErrorCode::kTooLarge, name_ + " is past the limit of " +
+    throw Error(ErrorCode::kTooLarge, part + name_ + " is past the limit of " +
                                           std::to_string(longest_line_ / 1'000'000) + " MB");
   }
 

@@ -20,8 +20,8 @@ class LineReader {
   std::string rest();
 
  private:
-  /// False at the end.
-  bool fill();
+  /// False at the end. `part` goes before the name, to say what is too long.
+  bool fill(const char* part);
 
   int descriptor_;
   std::string name_;

@@ -46,7 +46,8 @@ struct Listed {
 template <typename R>
 using Reply = std::variant<Progress, Listed<ItemOf<R>>, typename R::Result, Error>;
 
-/// Passes over fields that it does not know, which a newer daemon may send.
+/// Passes over fields that it does not know, which a newer daemon may send. An enumerator that it
+/// does not know leaves its field at the default.
 template <typename R>
 Reply<R> parse_reply(std::string_view line);
 
@@ -57,7 +58,7 @@ std::string json_line(const Value& value);
 /// What --json prints in place of the answer to a query that failed.
 std::string failed_answer_line(const Path& example, const Error& error);
 
-/// Reads a line that json_line() made of a Record. Throws Error.
+/// Reads a line that json_line() made of a Record, passing over added fields. Throws Error.
 Record parse_record(std::string_view line);
 
 }  // namespace akin::wire

@@ -2,6 +2,7 @@
 
 #include <filesystem>
 #include <optional>
+#include <string_view>
 
 /// The folders of the XDG Base Directory specification.
 namespace akin::xdg {
@@ -14,5 +15,9 @@ std::filesystem::path home();
 
 std::filesystem::path config_home();
 std::filesystem::path data_home();
+
+/// The system's folders, with colons between them.
+std::string_view config_dirs();
+std::string_view data_dirs();
 
 }  // namespace akin::xdg

@@ -1,6 +1,8 @@
 # What users type and what they read, where the command line and the window agree.
-akin_library(akin-text arguments.cpp phrases.cpp)
-target_link_libraries(akin-text PUBLIC akin-client fmt::fmt-header-only)
+akin_library(akin-text arguments.cpp file_uri.cpp phrases.cpp)
+target_link_libraries(akin-text PUBLIC akin-client Boost::headers fmt::fmt-header-only)
+# Without locales, whose tables every start would have to relocate.
+target_compile_definitions(akin-text PUBLIC "FMT_STATIC_THOUSANDS_SEPARATOR=','")
 akin_client_target(akin-text)
 
 # Writes a source file whose embedded() returns the given text files, and names it in `variable`.

@@ -1,65 +1,23 @@
 #include "client/text/arguments.hpp"
 
 #include <fcntl.h>
-#include <fmt/core.h>
 #include <sys/stat.h>
-#include <sys/utsname.h>
 
 #include <algorithm>
-#include <cctype>
-#include <charconv>
 #include <span>
 
 #include "client/lib/line_reader.hpp"
 #include "client/lib/system_failure.hpp"
+#include "client/text/file_uri.hpp"
 
 namespace akin {
-namespace {
-
-constexpr std::string_view kFileScheme = "file://";
-
-bool is_this_host(std::string_view host) {
-  utsname system{};
-  return host.empty() || host == "localhost" || (uname(&system) == 0 && host == system.nodename);
-}
-
-std::string path_in_uri(std::string_view uri) {
-  const std::size_t slash = uri.find('/', kFileScheme.size());
-  if (slash == std::string_view::npos ||
-      !is_this_host(uri.substr(kFileScheme.size(), slash - kFileScheme.size()))) {
-    throw Error(ErrorCode::kBadRequest, fmt::format("{} names no file on this machine", uri));
-  }
-
-  // As in a browser, a % that starts no escape stands for itself.
-  std::string path;
-  for (std::size_t at = slash; at < uri.size(); ++at) {
-    unsigned char byte = 0;
-    const char* digits = uri.data() + at + 1;
-    const bool is_escape = uri[at] == '%' && at + 2 < uri.size() &&
-                           std::from_chars(digits, digits + 2, byte, 16).ptr == digits + 2;
-    path += is_escape ? static_cast<char>(byte) : uri[at];
-    at += is_escape ? 2 : 0;
-  }
-  if (path.find('\0') != std::string::npos) {
-    throw Error(ErrorCode::kBadRequest, fmt::format("{} holds a NUL, which no path can", uri));
-  }
-  return path;
-}
-
-}  // namespace
 
 Path path_from(std::string_view argument) {
   if (argument.empty()) {
     throw Error(ErrorCode::kBadRequest, "a file or folder was given an empty name");
   }
-  if (argument.starts_with(kFileScheme)) {
-    return path_in_uri(argument);
-  }
-  if (argument.starts_with("http://") || argument.starts_with("https://")) {
-    throw Error(ErrorCode::kBadRequest,
-                fmt::format("{} is a web address, and akin downloads nothing; save the picture, or "
-                            "pipe it in and name it as -",
-                            argument));
+  if (std::optional<Path> path = path_in_uri(argument)) {
+    return std::move(*path);
   }
   return std::filesystem::absolute(argument);
 }
@@ -114,21 +72,6 @@ Descriptor open_input(std::string_view argument) {
 
 std::string input_name(std::string_view argument) {
   return std::string(argument == "-" ? "standard input" : argument);
-}
-
-std::string file_uri(const Path& path) {
-  constexpr std::string_view kPlainMarks = "/-._~";
-
-  std::string uri(kFileScheme);
-  for (const char letter : path.native()) {
-    const auto byte = static_cast<unsigned char>(letter);
-    if ((byte < 0x80 && std::isalnum(byte) != 0) || kPlainMarks.find(letter) != std::string::npos) {
-      uri += letter;
-    } else {
-      uri += fmt::format("%{:02X}", byte);
-    }
-  }
-  return uri;
 }
 
 }  // namespace akin

@@ -29,7 +29,4 @@ Descriptor open_input(std::string_view argument);
 /// What to call the argument in a message.
 std::string input_name(std::string_view argument);
 
-/// With every byte escaped that could mean something in a URI, a page or a terminal.
-std::string file_uri(const Path& path);
-
 }  // namespace akin

@@ -1,6 +1,7 @@
 #include "client/text/phrases.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <array>
@@ -42,8 +43,7 @@ std::string printable(std::string_view text) {
 }
 
 std::string number_phrase(std::uint64_t number) {
-  return number < 1000 ? std::to_string(number)
-                       : fmt::format("{},{:03}", number_phrase(number / 1000), number % 1000);
+  return fmt::to_string(fmt::group_digits(number));
 }
 
 std::string count_phrase(std::uint64_t count, std::string_view noun) {
@@ -52,6 +52,13 @@ std::string count_phrase(std::uint64_t count, std::string_view noun) {
 
 std::string pending_phrase(std::uint64_t count) {
   return count_phrase(count, "file") + (count == 1 ? " or folder" : " or folders");
+}
+
+std::string offline_phrase(const std::vector<Path>& folders) {
+  const std::string& first = folders.at(0).native();
+  return folders.size() == 1 ? first + " is offline, and was not searched"
+                             : fmt::format("{} and {} are offline, and were not searched", first,
+                                           count_phrase(folders.size() - 1, "other folder"));
 }
 
 std::string size_phrase(std::uint64_t bytes) {
@@ -73,12 +80,12 @@ std::string dimensions_phrase(const File& file) {
   return fmt::format("{}×{}", file.width, file.height);
 }
 
+std::string facts_phrase(const File& file) {
+  return dimensions_phrase(file) + " · " + size_phrase(file.size);
+}
+
 std::string list_phrase(const std::vector<std::string>& words) {
-  std::string list;
-  for (const std::string& word : words) {
-    list.append(list.empty() ? "" : ", ").append(word);
-  }
-  return list;
+  return fmt::to_string(fmt::join(words, ", "));
 }
 
 std::string_view relation_word(Relation relation) {

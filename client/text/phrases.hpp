@@ -22,11 +22,17 @@ std::string count_phrase(std::uint64_t count, std::string_view noun);
 /// "3 files or folders": what is pending includes the folders that are yet to be listed.
 std::string pending_phrase(std::uint64_t count);
 
+/// "/mnt/photos is offline, and was not searched", for one folder or more.
+std::string offline_phrase(const std::vector<Path>& folders);
+
 /// "51.2 kB", in powers of 1000 as file managers count.
 std::string size_phrase(std::uint64_t bytes);
 
 /// "640×480".
 std::string dimensions_phrase(const File& file);
+
+/// "640×480 · 51.2 kB".
+std::string facts_phrase(const File& file);
 
 /// "a, b, c".
 std::string list_phrase(const std::vector<std::string>& words);

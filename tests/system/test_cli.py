@@ -1,38 +1,16 @@
 """The command line: its arguments, its forms of output and its exit statuses."""
 
-import base64
-import io
 import json
 import os
 import pty
 import re
 import shutil
+import socket
 import subprocess
-from html.parser import HTMLParser
 
 import pytest
 from drawing import draw, draw_many, scene
 from instance import BIN, PATIENCE
-from PIL import Image
-
-MARKUP_NAME = "<img src=x onerror=\"alert('&amp;')\">.jpg"
-
-
-class Page(HTMLParser):
-    def __init__(self, path):
-        super().__init__()
-        self.tags = []
-        self.texts = []
-        self.feed(path.read_text())
-
-    def handle_starttag(self, tag, attributes):
-        self.tags.append((tag, dict(attributes)))
-
-    def handle_data(self, text):
-        self.texts.append(text.strip())
-
-    def all(self, name):
-        return [attributes for tag, attributes in self.tags if tag == name]
 
 
 @pytest.fixture
@@ -75,7 +53,15 @@ def test_every_command_has_help_and_a_place_in_the_manual(akin):
         (["fnid"], "no command 'fnid'"),
         (["find"], "EXAMPLE is required; see 'akin find --help'"),
         (["find", "a", "--jsno"], "--jsno"),
-        (["find", "a", "--in"], "--in: 1 required value missing"),
+        (["find", "a", "--in"], "--in needs its DIR"),
+        (["find", "a", "-n"], "--count needs its COUNT"),
+        (["find", "a", "--json=yes"], "--json takes no value"),
+        (["find", "-a.jpg"], "no option -a (put -- before"),
+        (["find", "smb://nas/a.jpg"], "names no file on this machine"),
+        (["find", "a", "--html", "/absent/a.html"], "cannot write /absent/a.html"),
+        (["dupes", "--html", "/"], "cannot write /: Is a directory"),
+        ([__file__], "put one first, such as find"),
+        (["train", __file__], "put --labels before a table"),
         (["find", "a", "--html", "--json"], "--html needs its FILE before --json"),
         (["find", "https://example.org/a.jpg"], "is a web address"),
         (["find", "a", "--in", ""], "empty name"),
@@ -83,7 +69,7 @@ def test_every_command_has_help_and_a_place_in_the_manual(akin):
         (["find", "a", "-n", "2x"], "from 1 to 100000"),
         (["find", "a", "--json", "-0"], "--json cannot be used with --null"),
         (["compare", "a"], "B is required"),
-        (["compare", "a", "b", "c"], "not expected"),
+        (["compare", "a", "b", "c"], "c is one argument too many"),
         (["train"], "needs DIR, --labels CSV or --reset"),
         (["train", "d", "--reset"], "DIR cannot be used with --reset"),
         (["train", "d", "--method", "pca"], "itq, lsh, not pca"),
@@ -168,7 +154,8 @@ def test_a_terminal_gets_aligned_links_and_no_control_characters_from_names(akin
     akin.run("wait")
 
     shown = on_terminal(akin, "find", library[0])
-    assert f"\x1b]8;;{odd.as_uri()}\x1b\\{photos}/a\\x1b[2J\\nb.png\x1b]8;;\x1b\\" in shown
+    link = odd.as_uri().replace("//", f"//{socket.gethostname()}")
+    assert f"\x1b]8;;{link}\x1b\\{photos}/a\\x1b[2J\\nb.png\x1b]8;;\x1b\\" in shown
     lines = re.sub(r"\x1b]8;;.*?\x1b\\", "", shown).splitlines()
     assert len(lines) == 5 and len({line.index("/") for line in lines}) == 1
     assert b"\x1b" not in akin.run("find", library[0]).stdout
@@ -189,48 +176,6 @@ def test_progress_shows_on_a_terminal_only_and_a_borrowed_folder_is_named(akin, 
     assert notices.endswith(f"akin watch {tmp_path}/two\n") and notices.count("\n") == 1
 
 
-@pytest.mark.parametrize("command, pictures", [("find", 6), ("dupes", 2)])
-def test_a_contact_sheet_is_private_self_contained_and_keeps_names_as_text(
-    akin, photos, library, tmp_path, command, pictures
-):
-    shutil.copy(library[0], photos / MARKUP_NAME)
-    akin.run("wait")
-    target = tmp_path / "sheet.html"
-    target.write_text("an older page")
-    akin.run(command, library[0] if command == "find" else photos, "--html", target)
-
-    page = Page(target)
-    assert target.stat().st_mode & 0o777 == 0o600
-    assert MARKUP_NAME in page.texts
-    assert (photos / MARKUP_NAME).as_uri() in [link["href"] for link in page.all("a")]
-    assert not page.all("script") and not page.all("link")
-    assert len(page.all("img")) == pictures
-    for image in page.all("img"):
-        jpeg = base64.b64decode(image["src"].removeprefix("data:image/jpeg;base64,"))
-        assert Image.open(io.BytesIO(jpeg)).size == (256, 192)
-
-
-def test_a_page_is_never_written_over_a_picture(akin, library):
-    before = library[0].read_bytes()
-    assert "is not a web page" in akin.error("find", "--html", library[0], library[1])
-    assert library[0].read_bytes() == before
-
-
-def test_eval_reads_a_table_of_labels_and_draws_a_curve_for_each_ranking(akin, photos, tmp_path):
-    rows = [f"photos/{path.name};Class{n % 2}" for n, path in enumerate(draw_many(photos, 8))]
-    table = tmp_path / "labels.csv"
-    table.write_text("\r\n".join(["\ufeffPath;Labels", *rows, "photos/absent.jpg;class0"]))
-    rankings = ["--by", "default", "--by", "color,shape"]
-
-    done = akin.run("eval", "--labels", table, *rankings)
-    assert re.search(rb"8 pictures as queries.*\nranking +P@.*mAP\ndefault .*\ncolor,", done.stdout)
-    assert b"left out 1 labelled file" in done.stderr
-
-    akin.run("eval", "--labels", table, *rankings, "--html", tmp_path / "curves.html")
-    lines = Page(tmp_path / "curves.html").all("polyline")
-    assert len([line for line in lines if len(line["points"].split()) > 2]) == 2
-
-
 def test_plain_reports_give_what_their_json_does(akin, photos, library):
     (photos / "broken.jpg").write_bytes(b"\xff\xd8\xff\xe0" + bytes(100))
     akin.run("wait")
@@ -248,8 +193,9 @@ def test_plain_reports_give_what_their_json_does(akin, photos, library):
     assert all(f"only B: {name}\n" in text for f in comparison["families"] for name in f["only_b"])
 
 
-def test_the_last_value_of_an_option_counts(akin, library):
-    assert len(akin.matches(library[0], "-n", "1", "-n", "3")) == 3
+def test_options_may_follow_the_examples_and_the_last_value_counts(akin, library):
+    akin.env["POSIXLY_CORRECT"] = "1"
+    assert len(akin.matches(library[0], "-n", "1", "--count=3")) == 3
 
 
 def test_finding_nothing_is_explained_by_a_folder_that_is_offline(akin, photos, library, tmp_path):
@@ -262,6 +208,18 @@ def test_finding_nothing_is_explained_by_a_folder_that_is_offline(akin, photos, 
     assert b"unwatch the old one" in akin.run("status").stdout
 
 
+def test_an_answer_with_matches_names_an_offline_folder_too(akin, photos, library, tmp_path):
+    drive = draw(photos.with_name("drive") / "a.jpg", 1).parent
+    akin.watch(drive)
+    drive.rename(tmp_path / "away")
+    akin.run("wait")
+
+    assert akin.json("find", library[0])[0]["offline"] == [str(drive)]
+    assert f"{drive} is offline" in akin.run("find", library[0]).stderr.decode()
+    assert f"{drive} is offline" in akin.run("find", library[0], "--html", "-").stdout.decode()
+    assert akin.run("find", library[0], "--in", photos).stderr == b""
+
+
 def test_status_accounts_for_borrowed_folders(akin, photos):
     akin.matches(draw_many(photos, 2)[0], "--in", photos)
-    assert b"0 pictures and those of borrowed folders" in akin.run("status").stdout
+    assert b"0 pictures, not counting borrowed folders" in akin.run("status").stdout

@@ -84,6 +84,7 @@ def test_it_can_be_run_twice_and_remove_undoes_it(desktop):
         "Find Duplicate Images",
     ]
     assert (desktop.top / "enabled").exists()
+    assert (desktop.top / "systemctl.log").read_text().endswith("restart akin.service\n")
     service = (desktop.data / "systemd/user/akin.service").read_text()
     assert f'ExecStart="{desktop.bin}/akind"' in service
 

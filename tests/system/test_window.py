@@ -174,6 +174,36 @@ def test_the_last_file_of_a_group_cannot_be_marked(duplicates, show):
     assert [path.exists() for path in duplicates] == [True, False, False]
 
 
+def test_space_marks_a_whole_selection_but_the_best_file_and_then_unmarks_it(duplicates, show):
+    window = show("dupes")
+    window.shows("1 group of duplicates, 1 file marked")
+    window.press("ctrl+a", "space")
+    window.shows("1 group of duplicates, 2 files marked")
+    window.press("space")
+    window.shows("1 group of duplicates, 0 files marked")
+    window.press("space", "Delete")
+    window.answer("alt+m")
+    window.shows("2 files moved to the trash")
+    assert [path.exists() for path in duplicates] == [True, False, False]
+
+
+def test_a_folder_in_place_of_an_example_shows_its_duplicates(duplicates, photos, show):
+    show("find", photos.as_uri()).shows("1 group of duplicates, 1 file marked")
+
+
+def test_finding_nothing_is_explained_by_a_folder_that_is_offline(akin, duplicates, photos, show):
+    away = photos.rename(photos.with_name("away"))
+    akin.run("wait")
+    window = show("find", away / "other.jpg")
+    window.shows("No Matches, but a Folder Is Offline")
+    window.press("ctrl+d")
+    window.shows("No Duplicates, but a Folder Is Offline")
+
+    away.rename(photos)
+    window.press("Return")
+    window.shows("1 group of duplicates, 1 file marked")
+
+
 def test_keys_reach_only_the_view_that_shows(akin, duplicates, photos, show):
     window = show("find", photos / "other.jpg")
     window.shows("3 pictures like other.jpg")

@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include "client/cli/command.hpp"
+#include "client/cli/output/progress.hpp"
 #include "client/cli/output/table.hpp"
 #include "client/cli/output/terminal.hpp"
 #include "client/lib/wire.hpp"

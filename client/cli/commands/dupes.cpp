@@ -2,7 +2,9 @@
 
 #include "client/cli/command.hpp"
 #include "client/cli/output/contact_sheet.hpp"
+#include "client/cli/output/notices.hpp"
 #include "client/cli/output/page.hpp"
+#include "client/cli/output/progress.hpp"
 #include "client/cli/output/table.hpp"
 #include "client/cli/output/terminal.hpp"
 #include "client/cli/window.hpp"
@@ -47,31 +49,29 @@ class DupesCommand final : public Command {
     if (window_) {
       open_window(window_options(), folders_);
     }
+    std::optional<Page> page;
     if (html_) {
-      check_page_target(*html_);
+      page.emplace(*html_);
     }
 
     const Dupes request{.folders = paths_from(folders_),
                         .against = against_ ? std::optional(path_from(*against_)) : std::nullopt,
                         .identical = identical_};
-    Client client;
-    const DupesSummary summary = call(client, request, [this](const Group& group) { show(group); });
+    const DupesSummary summary = call(request, [this](const Group& group) { show(group); });
+    const Gaps gaps{summary.pending, summary.offline};
 
     const std::string total =
         summary.groups == 0
             ? "no duplicates"
             : fmt::format("{}, {} to reclaim", count_phrase(summary.groups, "group"),
                           size_phrase(summary.reclaimable));
-    if (html_) {
-      write_contact_sheet(*html_, "Duplicate pictures", total, sections_);
+    if (page) {
+      write_contact_sheet(*page, "Duplicate pictures", total + "." + gaps.remark(), sections_);
     } else if (!json_) {
       summary.groups == 0 ? notify(total) : print(total + "\n");
     }
     notify_borrowed(summary.borrowed);
-    notify_pending(summary.pending);
-    if (summary.groups == 0 && folders_.empty()) {
-      notify_offline(client);
-    }
+    gaps.notify();
     return summary.groups > 0 ? Exit::kDone : Exit::kNothingFound;
   }
 
@@ -118,8 +118,12 @@ class DupesCommand final : public Command {
 
   void add_section(const Group& group) {
     Section section{group.files.at(0).path.filename(), group_remark(group)};
+    bool follows_its_twin = false;
     for (const Match& file : group.files) {
+      const bool is_identical = section.cards.empty() || file.relation == Relation::kIdentical;
       section.cards.push_back(card_of(file, role_of(group, file)));
+      section.cards.back().repeats = is_identical && follows_its_twin;
+      follows_its_twin = is_identical;
     }
     section.cards.front().marked = true;
     sections_.push_back(std::move(section));

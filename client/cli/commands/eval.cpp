@@ -3,11 +3,12 @@
 #include "client/cli/command.hpp"
 #include "client/cli/labels.hpp"
 #include "client/cli/output/curves.hpp"
+#include "client/cli/output/notices.hpp"
 #include "client/cli/output/page.hpp"
+#include "client/cli/output/progress.hpp"
 #include "client/cli/output/table.hpp"
 #include "client/cli/output/terminal.hpp"
 #include "client/lib/wire.hpp"
-#include "client/text/arguments.hpp"
 #include "client/text/phrases.hpp"
 
 namespace akin::cli {
@@ -59,11 +60,12 @@ class EvalCommand final : public Command {
   }
 
   Exit run() override {
+    std::optional<Page> page;
     if (html_) {
-      check_page_target(*html_);
+      page.emplace(*html_);
     }
     if (folder_) {
-      request_.folder = path_from(*folder_);
+      request_.folder = folder_of_classes(*folder_);
     } else if (labels_) {
       request_.labels = read_labels(*labels_);
     } else {
@@ -76,8 +78,8 @@ class EvalCommand final : public Command {
                     number_phrase(evaluation.pictures));
     if (json_) {
       print(wire::json_line(evaluation));
-    } else if (html_) {
-      write_curves(*html_, scope, evaluation);
+    } else if (page) {
+      write_curves(*page, scope, evaluation);
     } else {
       print(scope + "\n");
       print_rankings(evaluation.rankings);

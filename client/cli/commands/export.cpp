@@ -1,4 +1,5 @@
 #include "client/cli/command.hpp"
+#include "client/cli/output/progress.hpp"
 #include "client/cli/output/terminal.hpp"
 #include "client/lib/wire.hpp"
 

@@ -4,7 +4,9 @@
 
 #include "client/cli/command.hpp"
 #include "client/cli/output/contact_sheet.hpp"
+#include "client/cli/output/notices.hpp"
 #include "client/cli/output/page.hpp"
+#include "client/cli/output/progress.hpp"
 #include "client/cli/output/table.hpp"
 #include "client/cli/output/terminal.hpp"
 #include "client/cli/window.hpp"
@@ -86,8 +88,9 @@ class FindCommand final : public Command {
     if (window_) {
       open_window(window_options(), examples_);
     }
+    std::optional<Page> page;
     if (html_) {
-      check_page_target(*html_);
+      page.emplace(*html_);
     }
 
     request_.unlike = examples_from(unlike_);
@@ -105,16 +108,13 @@ class FindCommand final : public Command {
       ask(client);
     }
 
-    if (html_) {
-      write_contact_sheet(*html_, "Similar pictures", subtitle(), sections_);
+    if (page) {
+      write_contact_sheet(*page, "Similar pictures", subtitle(), sections_);
     }
     notify_borrowed(borrowed_);
-    notify_pending(pending_);
+    gaps_.notify();
     if (has_failed_) {
       return Exit::kError;
-    }
-    if (matches_ == 0 && in_.empty()) {
-      notify_offline(client);
     }
     return matches_ > 0 ? Exit::kDone : Exit::kNothingFound;
   }
@@ -141,7 +141,7 @@ class FindCommand final : public Command {
     Answer answer = call(client, request_);
     show(answer, "no match");
     matches_ += answer.matches.size();
-    pending_ = answer.pending;
+    gaps_ = {std::max(gaps_.pending, answer.pending), std::move(answer.offline)};
     borrowed_ = std::move(answer.borrowed);
   }
 
@@ -213,8 +213,8 @@ class FindCommand final : public Command {
   }
 
   std::string subtitle() const {
-    return count_phrase(matches_, "picture") + " found" + (by_ ? ", ranked by " + *by_ : "") +
-           (pending_ > 0 ? ", with " + pending_phrase(pending_) + " pending" : "");
+    return count_phrase(matches_, "picture") + " found" + (by_ ? ", ranked by " + *by_ : "") + "." +
+           gaps_.remark();
   }
 
   std::vector<std::string> examples_;
@@ -233,7 +233,7 @@ class FindCommand final : public Command {
   std::vector<Section> sections_;
   std::vector<Path> borrowed_;
   std::uint64_t matches_ = 0;
-  std::uint64_t pending_ = 0;
+  Gaps gaps_;
   bool has_failed_ = false;
 };
 

@@ -2,6 +2,7 @@
 
 #include "client/cli/command.hpp"
 #include "client/cli/files.hpp"
+#include "client/cli/output/progress.hpp"
 #include "client/cli/output/terminal.hpp"
 #include "client/lib/line_reader.hpp"
 #include "client/lib/wire.hpp"
@@ -34,7 +35,7 @@ class ImportCommand final : public Command {
 
   Exit run() override {
     const Descriptor input = open_input(*file_);
-    LineReader lines(input.get(), "a line of " + input_name(*file_), kLongestRecord);
+    LineReader lines(input.get(), input_name(*file_), kLongestRecord);
     std::error_code not_a_file;
     const std::uintmax_t size = std::filesystem::file_size(*file_, not_a_file);
 

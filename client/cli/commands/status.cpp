@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "client/cli/command.hpp"
+#include "client/cli/output/progress.hpp"
 #include "client/cli/output/table.hpp"
 #include "client/cli/output/terminal.hpp"
 #include "client/lib/wire.hpp"
@@ -22,9 +23,8 @@ it. If it has moved for good, watch its new place, and then unwatch the old one.
 
 std::string indexed_phrase(const DaemonStatus& status) {
   const bool borrows = std::ranges::any_of(status.folders, &FolderStatus::borrowed);
-  return fmt::format("{}{}, in {}", count_phrase(status.indexed, "picture"),
-                     borrows ? " and those of borrowed folders" : "",
-                     size_phrase(status.index_bytes));
+  return count_phrase(status.indexed, "picture") +
+         (borrows ? ", not counting borrowed folders" : "");
 }
 
 std::string skipped_phrase(const DaemonStatus& status) {
@@ -50,6 +50,7 @@ void print_status(const DaemonStatus& status) {
   print_table("<", {{"indexed", indexed_phrase(status)},
                     {"pending", status.pending == 0 ? "nothing" : pending_phrase(status.pending)},
                     {"skipped", skipped_phrase(status)},
+                    {"size", size_phrase(status.index_bytes)},
                     {"model", status.model},
                     {"daemon", fmt::format("akind {}, process {}", status.version, status.pid)}});
 

@@ -1,5 +1,5 @@
 #include "client/cli/command.hpp"
-#include "client/cli/output/terminal.hpp"
+#include "client/cli/output/progress.hpp"
 
 namespace akin::cli {
 namespace {

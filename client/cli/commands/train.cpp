@@ -2,10 +2,11 @@
 
 #include "client/cli/command.hpp"
 #include "client/cli/labels.hpp"
+#include "client/cli/output/notices.hpp"
+#include "client/cli/output/progress.hpp"
 #include "client/cli/output/table.hpp"
 #include "client/cli/output/terminal.hpp"
 #include "client/lib/wire.hpp"
-#include "client/text/arguments.hpp"
 #include "client/text/phrases.hpp"
 
 namespace akin::cli {
@@ -67,7 +68,7 @@ class TrainCommand final : public Command {
     request.reset = reset_;
     request.method = method_.value_or("");
     if (folder_) {
-      request.folder = path_from(*folder_);
+      request.folder = folder_of_classes(*folder_);
     } else if (labels_) {
       request.labels = read_labels(*labels_);
     } else if (!reset_) {

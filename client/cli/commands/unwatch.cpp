@@ -1,5 +1,5 @@
 #include "client/cli/command.hpp"
-#include "client/cli/output/terminal.hpp"
+#include "client/cli/output/progress.hpp"
 #include "client/text/arguments.hpp"
 
 namespace akin::cli {

@@ -3,14 +3,13 @@
 #include <fmt/core.h>
 #include <glob.h>
 
-#include <sstream>
-
 #include "client/cli/files.hpp"
 #include "client/cli/integration/thunar.hpp"
 #include "client/cli/integration/user_files.hpp"
 #include "client/cli/output/terminal.hpp"
 #include "client/lib/xdg.hpp"
 #include "client/text/embedded.hpp"
+#include "client/text/pieces.hpp"
 
 namespace akin::cli {
 namespace {
@@ -34,9 +33,11 @@ bool loads_python(std::string_view manager) {
 
 std::vector<MenuFile> menu_files() {
   std::vector<MenuFile> files;
-  std::istringstream places((std::string(embedded("places.txt"))));
-  for (std::string entry, place; places >> entry >> place;) {
-    const auto installed = read_system_file("XDG_DATA_DIRS", "/usr/local/share:/usr/share", place);
+  const std::vector<std::string> places = pieces_of(embedded("places.txt"), " \n");
+  for (std::size_t at = 0; at < places.size(); at += 2) {
+    const std::string& entry = places[at];
+    const std::string& place = places.at(at + 1);
+    const auto installed = read_first(xdg::data_dirs(), place);
     files.push_back({.entry = entry,
                      .path = xdg::data_home() / place,
                      // Dolphin runs a user's entry only if it is executable.
@@ -61,7 +62,7 @@ void set_thunar_actions(const std::string& actions) {
   const Path name = "Thunar/uca.xml";
   const Path path = xdg::config_home() / name;
   const std::string seed =
-      read_system_file("XDG_CONFIG_DIRS", "/etc/xdg", name).value_or(std::string(kNoThunarActions));
+      read_first(xdg::config_dirs(), name).value_or(std::string(kNoThunarActions));
   const std::string old = read_file(path).value_or(seed);
 
   std::string merged;

@@ -2,6 +2,7 @@
 
 #include "client/cli/files.hpp"
 #include "client/cli/integration/user_files.hpp"
+#include "client/cli/output/progress.hpp"
 #include "client/cli/output/terminal.hpp"
 #include "client/lib/launch.hpp"
 #include "client/lib/process.hpp"
@@ -24,10 +25,9 @@ bool reload_units() {
   return run_program({"systemctl", "--user", "daemon-reload"}).succeeded;
 }
 
-void switch_units(const char* verb) {
-  const Outcome outcome =
-      run_program({"systemctl", "--user", verb, "--now", "akin.socket", "akin.service"});
-  if (!outcome.succeeded) {
+void systemctl(const char* verb, std::vector<std::string> arguments) {
+  arguments.insert(arguments.begin(), {"systemctl", "--user", verb});
+  if (const Outcome outcome = run_program(std::move(arguments)); !outcome.succeeded) {
     throw Error(ErrorCode::kFailed,
                 std::string("cannot ") + verb + " the service: " + outcome.complaint);
   }
@@ -49,8 +49,7 @@ void enable_service() {
   remove_user_file(autostart_file());
 
   const std::string service = filled_in("akin.service.in");
-  if (read_system_file("XDG_DATA_DIRS", "/usr/local/share:/usr/share",
-                       "systemd/user/akin.service") == service ||
+  if (read_first(xdg::data_dirs(), "systemd/user/akin.service") == service ||
       read_file("/usr/lib/systemd/user/akin.service") == service) {
     remove_user_units();
   } else {
@@ -63,13 +62,15 @@ void enable_service() {
   if (!is_systemd_service()) {
     call(Stop());
   }
-  switch_units("enable");
+  systemctl("enable", {"akin.socket", "akin.service"});
+  // One that runs may be of another installation.
+  systemctl("restart", {"akin.service"});
   print("The service is enabled, and starts at login.\n");
 }
 
 void disable_service() {
   if (is_systemd_service()) {
-    switch_units("disable");
+    systemctl("disable", {"--now", "akin.socket", "akin.service"});
     print("The service is disabled.\n");
   }
   remove_user_units();

@@ -2,13 +2,14 @@
 
 #include <fmt/core.h>
 
-#include <sstream>
+#include <boost/algorithm/string/replace.hpp>
 
 #include "client/cli/files.hpp"
 #include "client/cli/output/terminal.hpp"
 #include "client/lib/programs.hpp"
 #include "client/text/embedded.hpp"
 #include "client/text/phrases.hpp"
+#include "client/text/pieces.hpp"
 
 namespace akin::cli {
 namespace {
@@ -36,14 +37,9 @@ std::string quotable_folder() {
 
 std::string filled_in(std::string_view name) {
   std::string text(embedded(name));
-  for (const auto& [mark, program] :
-       {std::pair<std::string_view, const char*>("@AKIN_WINDOW@", "/akin-window"),
-        {"@AKIND_PATH@", "/akind"}}) {
-    const std::string path = quotable_folder() + program;
-    for (std::size_t at = 0; (at = text.find(mark, at)) != std::string::npos; at += path.size()) {
-      text.replace(at, mark.size(), path);
-    }
-  }
+  const std::string folder = quotable_folder();
+  boost::replace_all(text, "@AKIN_WINDOW@", folder + "/akin-window");
+  boost::replace_all(text, "@AKIND_PATH@", folder + "/akind");
   return text;
 }
 
@@ -73,11 +69,8 @@ void remove_user_file(const Path& path) {
   }
 }
 
-std::optional<std::string> read_system_file(const char* variable, const char* fallback,
-                                            const Path& name) {
-  const char* value = std::getenv(variable);
-  std::istringstream folders(value != nullptr && *value != '\0' ? value : fallback);
-  for (std::string folder; std::getline(folders, folder, ':');) {
+std::optional<std::string> read_first(std::string_view folders, const Path& name) {
+  for (const std::string& folder : pieces_of(folders, ":")) {
     if (folder.starts_with('/') && access((folder / name).c_str(), R_OK) == 0) {
       return read_file(folder / name);
     }

@@ -3,7 +3,6 @@
 #include <optional>
 #include <string>
 #include <string_view>
-#include <vector>
 
 #include "akin/protocol.hpp"
 
@@ -17,8 +16,7 @@ std::string filled_in(std::string_view name);
 void add_user_file(const Path& path, std::string content, bool is_executable = false);
 void remove_user_file(const Path& path);
 
-/// The first file with this relative name in the folders of a variable such as XDG_DATA_DIRS.
-std::optional<std::string> read_system_file(const char* variable, const char* fallback,
-                                            const Path& name);
+/// The first file with this relative name in a list of folders such as xdg::data_dirs().
+std::optional<std::string> read_first(std::string_view folders, const Path& name);
 
 }  // namespace akin::cli

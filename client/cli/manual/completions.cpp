@@ -1,7 +1,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <sstream>
 
 #include "client/cli/command.hpp"
 #include "client/cli/manual/manual.hpp"
@@ -51,9 +50,11 @@ case $words[1] in
 
 Words names_of(const Parameter& parameter) {
   Words names;
-  std::istringstream list(parameter.names);
-  for (std::string name; std::getline(list, name, ',');) {
-    names.push_back(name);
+  if (parameter.letter() != '\0') {
+    names.push_back({'-', parameter.letter()});
+  }
+  if (parameter.is_option()) {
+    names.emplace_back(parameter.label());
   }
   return names;
 }
@@ -95,7 +96,7 @@ std::string fish_values(const Parameter& parameter) {
                              : values == "folders" ? " -f -a '(__fish_complete_directories)'"
                              : values == "none"    ? " -f"
                                                    : " -f -a '" + values + "'";
-  return (parameter.names.empty() || parameter.value.empty() ? "" : " -r") + source;
+  return (!parameter.is_option() || parameter.value.empty() ? "" : " -r") + source;
 }
 
 }  // namespace
@@ -110,7 +111,7 @@ std::string bash_completion() {
     std::string after_options;
     for (const Parameter& parameter : entry.make()->syntax().parameters) {
       std::ranges::copy(names_of(parameter), std::back_inserter(options));
-      if (parameter.names.empty()) {
+      if (!parameter.is_option()) {
         operands = values_of(parameter);
       } else if (!parameter.value.empty()) {
         after_options += fmt::format("      [[ $previous != @({}) ]] || operands='{}'\n",
@@ -130,8 +131,8 @@ std::string zsh_completion() {
     summaries += fmt::format("  '{}:{}'\n", entry.name, plain(entry.summary));
     cases += fmt::format("  {}) _arguments -S '--help[Show the help]'", entry.name);
     for (const Parameter& parameter : entry.make()->syntax().parameters) {
-      const char* repeats = std::holds_alternative<Words*>(parameter.target) ? "*" : "";
-      if (parameter.names.empty()) {
+      const char* repeats = parameter.repeats() ? "*" : "";
+      if (!parameter.is_option()) {
         cases += fmt::format(" \\\n    '{}{}'", repeats, zsh_action(parameter));
       }
       for (const std::string& name : names_of(parameter)) {
@@ -155,7 +156,7 @@ std::string fish_completion() {
         script += name.starts_with("--") ? " -l " + name.substr(2) : " -s " + name.substr(1);
       }
       script += fish_values(parameter);
-      script += parameter.names.empty() ? "\n" : fmt::format(" -d '{}'\n", plain(parameter.help));
+      script += !parameter.is_option() ? "\n" : fmt::format(" -d '{}'\n", plain(parameter.help));
     }
   }
   return script;

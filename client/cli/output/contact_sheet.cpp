@@ -3,13 +3,13 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 #include <future>
 #include <thread>
 
-#include "client/cli/output/page.hpp"
-#include "client/cli/output/terminal.hpp"
+#include "client/cli/output/progress.hpp"
 #include "client/lib/base64.hpp"
-#include "client/text/arguments.hpp"
+#include "client/text/file_uri.hpp"
 #include "client/text/phrases.hpp"
 
 namespace akin::cli {
@@ -21,18 +21,26 @@ constexpr std::uint32_t kThumbnailSide = 256;
 /// Requests in flight. More would only queue in the daemon, ahead of someone's query.
 constexpr unsigned kMostThumbnailers = 4;
 
+bool is_about_the_file(const Error& error) {
+  constexpr std::array kCodes = {ErrorCode::kNotFound,    ErrorCode::kDenied,
+                                 ErrorCode::kNotAPicture, ErrorCode::kUnreadable,
+                                 ErrorCode::kTooLarge,    ErrorCode::kBadRequest};
+  return std::ranges::count(kCodes, error.code()) > 0;
+}
+
 Preview preview_of(Client& client, const Card& card) {
   try {
     return client.call(Thumbnail{.example = card.source, .side = kThumbnailSide});
   } catch (const Error& error) {
-    if (error.code() == ErrorCode::kNoDaemon) {
+    if (!is_about_the_file(error)) {
       throw;
     }
     return {};
   }
 }
 
-/// Hands out the previews of cards in order, while it fetches the next few.
+/// Hands out the previews of the cards that repeat no other, in order, while it fetches the next
+/// few.
 class PreviewQueue {
  public:
   explicit PreviewQueue(const std::vector<Section>& sections)
@@ -40,7 +48,9 @@ class PreviewQueue {
         fetching_(clients_.size()) {
     for (const Section& section : sections) {
       for (const Card& card : section.cards) {
-        cards_.push_back(&card);
+        if (!card.repeats) {
+          cards_.push_back(&card);
+        }
       }
     }
     for (std::size_t index = 0; index < clients_.size(); ++index) {
@@ -91,8 +101,7 @@ std::string figure(const Card& card, const Preview& preview) {
   }
 
   if (card.file.size > 0) {
-    markup += fmt::format("<span>{} · {}</span>", dimensions_phrase(card.file),
-                          size_phrase(card.file.size));
+    markup += fmt::format("<span>{}</span>", facts_phrase(card.file));
   } else if (preview.width > 0) {
     markup +=
         fmt::format("<span>{}</span>", dimensions_phrase({{}, preview.width, preview.height}));
@@ -108,16 +117,20 @@ Card card_of(const Match& match, std::string note) {
           .note = std::move(note)};
 }
 
-void write_contact_sheet(const std::string& target, const std::string& title,
-                         const std::string& subtitle, const std::vector<Section>& sections) {
-  Page page(target, title, subtitle);
+void write_contact_sheet(Page& page, const std::string& title, const std::string& subtitle,
+                         const std::vector<Section>& sections) {
+  page.begin(title, subtitle);
   PreviewQueue previews(sections);
 
   for (const Section& section : sections) {
     page.write(fmt::format("<h2>{} <small>{}</small></h2>\n<div class=\"cards\">\n",
                            escape_markup(section.heading), escape_markup(section.remark)));
+    Preview preview;
     for (const Card& card : section.cards) {
-      page.write(figure(card, previews.next()));
+      if (!card.repeats) {
+        preview = previews.next();
+      }
+      page.write(figure(card, preview));
     }
     page.write("</div>\n");
   }

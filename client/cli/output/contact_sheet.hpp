@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "akin/protocol.hpp"
+#include "client/cli/output/page.hpp"
 
 namespace akin::cli {
 
@@ -14,6 +15,8 @@ struct Card {
   File file;
   std::string note;
   bool marked = false;
+  /// Whether it has the bytes of the card before it, and so that card's thumbnail.
+  bool repeats = false;
 };
 
 struct Section {
@@ -24,8 +27,9 @@ struct Section {
 
 Card card_of(const Match& match, std::string note);
 
-/// Writes a Page of cards, with thumbnails from the daemon. A file that has none says so.
-void write_contact_sheet(const std::string& target, const std::string& title,
-                         const std::string& subtitle, const std::vector<Section>& sections);
+/// Fills and finishes a page of cards, with thumbnails from the daemon. A file that cannot be read
+/// says so on its card; any other failure throws Error.
+void write_contact_sheet(Page& page, const std::string& title, const std::string& subtitle,
+                         const std::vector<Section>& sections);
 
 }  // namespace akin::cli

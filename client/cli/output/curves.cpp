@@ -4,8 +4,6 @@
 
 #include <array>
 
-#include "client/cli/output/page.hpp"
-
 namespace akin::cli {
 namespace {
 
@@ -93,9 +91,8 @@ std::string legend(const std::vector<RankingQuality>& rankings) {
 
 }  // namespace
 
-void write_curves(const std::string& target, const std::string& subtitle,
-                  const Evaluation& evaluation) {
-  Page page(target, "Ranking quality", subtitle);
+void write_curves(Page& page, const std::string& subtitle, const Evaluation& evaluation) {
+  page.begin("Ranking quality", subtitle);
   page.write("<h2>Precision by recall</h2>\n" + chart(evaluation.rankings));
   page.write("<h2>Precision of the first matches</h2>\n" + legend(evaluation.rankings));
   page.finish();

@@ -3,9 +3,7 @@
 #include <fcntl.h>
 #include <fmt/core.h>
 #include <strings.h>
-#include <sys/stat.h>
 
-#include "client/cli/files.hpp"
 #include "client/lib/system_failure.hpp"
 #include "client/text/arguments.hpp"
 #include "client/text/embedded.hpp"
@@ -53,39 +51,42 @@ std::string escape_markup(std::string_view text) {
   return escaped;
 }
 
-void check_page_target(const std::string& target) {
-  if (target != "-" && std::filesystem::is_regular_file(path_from(target)) &&
-      !is_page(path_from(target))) {
+Page::Page(const std::string& target) : target_(target) {
+  const Path path = path_from(target);
+  std::error_code ignored;
+  const std::filesystem::file_status old = status(path, ignored);
+
+  if (target == "-" || target == "/dev/stdout") {
+    stream_ = Descriptor(fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0));
+  } else if (is_regular_file(old) && !is_page(path)) {
     throw Error(
         ErrorCode::kBadRequest,
         target + " exists and is not a web page; --html takes the name of the page to write");
+  } else if (is_stream(target) || (exists(old) && !is_regular_file(old))) {
+    stream_ = Descriptor(open(path.c_str(), O_WRONLY | O_TRUNC | O_CLOEXEC));
+  } else {
+    draft_.emplace(path);
+  }
+
+  if (!draft_ && !stream_) {
+    throw system_failure("write " + target);
   }
 }
 
-Page::Page(const std::string& target, std::string_view title, std::string_view subtitle)
-    : target_(target),
-      file_(target == "-" ? dup(STDOUT_FILENO)
-                          : open(path_from(target).c_str(),
-                                 O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, S_IRUSR | S_IWUSR)) {
-  struct stat facts {};
-  if (!file_ || fstat(file_.get(), &facts) != 0) {
-    throw system_failure("write " + target);
-  }
-  // A file that was there already has kept its mode. FAT has none to change.
-  if (S_ISREG(facts.st_mode) && target != "-") {
-    fchmod(file_.get(), S_IRUSR | S_IWUSR);
-  }
-
+void Page::begin(std::string_view title, std::string_view subtitle) {
   write(fmt::format(kHead, kDoctype, escape_markup(title), escape_markup(subtitle),
                     embedded("page.css")));
 }
 
 void Page::write(std::string_view markup) {
-  write_all(file_, markup, target_);
+  write_all(draft_ ? draft_->file() : stream_, markup, target_);
 }
 
 void Page::finish() {
   write("</main>\n</html>\n");
+  if (draft_) {
+    draft_->commit();
+  }
 }
 
 }  // namespace akin::cli

@@ -2,8 +2,8 @@ akin_embed(embedded shortcuts.ui style.css)
 
 add_executable(akin-window ${embedded}
   actions.cpp duplicates_trash.cpp duplicates_view.cpp gallery.cpp gallery_input.cpp gtk.cpp
-  inspector.cpp layout.cpp main.cpp main_window.cpp query_bar.cpp search_view.cpp session.cpp
-  thumbnails.cpp tile.cpp transfer.cpp trash.cpp view.cpp worker.cpp)
+  inspector.cpp layout.cpp main.cpp main_window.cpp notices.cpp query_bar.cpp search_view.cpp
+  session.cpp thumbnails.cpp tile.cpp transfer.cpp trash.cpp view.cpp worker.cpp)
 target_link_libraries(akin-window PRIVATE akin-text PkgConfig::gtk Threads::Threads)
 # What GTK has deprecated since 4.8 has no replacement in 4.8.
 target_compile_definitions(akin-window PRIVATE AKIN_VERSION="${PROJECT_VERSION}"

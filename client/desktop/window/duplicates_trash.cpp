@@ -1,5 +1,6 @@
 // How a DuplicatesView moves the marked files to the trash, and back.
 
+#include <algorithm>
 #include <set>
 
 #include "client/desktop/window/duplicates_view.hpp"
@@ -28,23 +29,30 @@ std::vector<Cull> DuplicatesView::culls() {
 void DuplicatesView::confirm_trash() {
   const std::vector<Cull> chosen = culls();
   std::uint64_t files = 0;
+  std::uint64_t differing = 0;
   for (const Cull& cull : chosen) {
     files += cull.unwanted.size();
+    const auto has_twin = [&](const Match& file) { return twin_of(file, cull) != nullptr; };
+    differing += std::ranges::count_if(cull.unwanted, std::not_fn(has_twin));
   }
 
   const std::string question = "Move " + count_phrase(files, "marked file") + " to the trash?";
   GtkWidget* dialog =
       gtk_message_dialog_new(window_of(view_.widget()), GTK_DIALOG_MODAL, GTK_MESSAGE_QUESTION,
                              GTK_BUTTONS_CANCEL, "%s", question.c_str());
-  gtk_message_dialog_format_secondary_text(
-      GTK_MESSAGE_DIALOG(dialog), "At least one file of each group stays, and you can undo this.");
+  std::string remark = "At least one file of each group stays, and you can undo this.";
+  if (differing > 0) {
+    remark += "\n" + count_phrase(differing, "marked file") + (differing == 1 ? " is" : " are") +
+              " not identical to the best file that stays.";
+  }
+  gtk_message_dialog_format_secondary_text(GTK_MESSAGE_DIALOG(dialog), "%s", remark.c_str());
   styled(gtk_dialog_add_button(GTK_DIALOG(dialog), "_Move to Trash", GTK_RESPONSE_ACCEPT),
          {"destructive-action"});
   gtk_dialog_set_default_response(GTK_DIALOG(dialog), GTK_RESPONSE_CANCEL);
 
   connect(dialog, "response", [this, dialog, chosen](int response) {
     if (response == GTK_RESPONSE_ACCEPT) {
-      move_files([chosen] { return move_to_trash(chosen); }, /*is_to_trash=*/true);
+      move_files(std::bind_front(move_to_trash, chosen), /*is_to_trash=*/true);
     }
     gtk_window_destroy(GTK_WINDOW(dialog));
   });
@@ -55,17 +63,21 @@ void DuplicatesView::undo() {
   if (!undoable_.empty() && !is_moving_) {
     const std::vector<TrashedFile> files = std::move(undoable_.back());
     undoable_.pop_back();
-    move_files([files] { return restore(files); }, /*is_to_trash=*/false);
+    move_files(std::bind_front(restore, files), /*is_to_trash=*/false);
   }
 }
 
-void DuplicatesView::move_files(std::function<TrashReport()> move, bool is_to_trash) {
+void DuplicatesView::move_files(std::function<TrashReport(const OnProgress&)> move,
+                                bool is_to_trash) {
   is_moving_ = true;
   view_.show_banner(is_to_trash ? "Checking the files and moving them…" : "Restoring…", false);
   update();
   mover_.run(
       [this, move = std::move(move), is_to_trash](Worker& worker) {
-        worker.post([this, report = move(), is_to_trash] { show_moved(report, is_to_trash); });
+        const TrashReport report = move([&](const Progress& progress) {
+          worker.post([this, progress] { view_.show_progress(progress); });
+        });
+        worker.post([this, report, is_to_trash] { show_moved(report, is_to_trash); });
       },
       [this, is_to_trash](const std::string& reason) {
         show_moved({{}, {reason}}, is_to_trash);
@@ -90,6 +102,7 @@ void DuplicatesView::show_moved(const TrashReport& report, bool is_to_trash) {
     undo_button = Button{"Undo", [this] { undo(); }};
   }
   is_moving_ = false;
+  view_.hide_progress();
   update();
 
   const std::string done =

@@ -6,10 +6,23 @@
 #include "client/text/phrases.hpp"
 
 namespace akin::window {
+namespace {
+
+std::string no_duplicates_phrase(const Dupes& request) {
+  const std::string place = request.folders.empty()       ? "the watched folders"
+                            : request.folders.size() == 1 ? folder_phrase(request.folders[0])
+                                                          : "these folders";
+  const std::string subject = request.identical ? "No file" : "No picture";
+  return request.against
+             ? subject + " of " + place + " is in " + folder_phrase(*request.against) + " already."
+             : subject + " is in " + place + " twice.";
+}
+
+}  // namespace
 
 DuplicatesView::DuplicatesView(Thumbnails& thumbnails)
     : view_(
-          thumbnails, [this] { inspect(); }, [this](std::size_t card) { toggle(card); }),
+          thumbnails, [this] { inspect(); }, std::bind_front(&DuplicatesView::toggle, this)),
       inspector_(thumbnails) {
   Actions& actions = view_.actions();
   actions.add("trash", "Move to Trash…", "Delete", [this] { confirm_trash(); });
@@ -57,27 +70,28 @@ void DuplicatesView::ask(Worker& worker, const Dupes& request, const std::vector
   }
 
   std::vector<Group> groups;
+  DupesSummary summary;
   try {
-    client.call(request, on_progress, [&](Group group) { groups.push_back(std::move(group)); });
+    summary =
+        client.call(request, on_progress, [&](Group group) { groups.push_back(std::move(group)); });
   } catch (const Error& error) {
     if (error.code() != ErrorCode::kEmptyIndex) {
       throw;
     }
   }
-  worker.post([this, groups = std::move(groups)]() mutable { show(std::move(groups)); });
+  worker.post([this, groups = std::move(groups), summary]() mutable {
+    show(std::move(groups), summary.offline);
+  });
 }
 
-void DuplicatesView::show(std::vector<Group> groups) {
+void DuplicatesView::show(std::vector<Group> groups, const std::vector<Path>& offline) {
   view_.hide_progress();
   if (groups.empty()) {
     const auto choose = [this] {
       gtk_widget_activate_action(view_.widget(), "window.duplicates-in", nullptr);
     };
-    view_.show_message("emblem-ok-symbolic", "No Duplicates",
-                       request_.folders.size() == 1
-                           ? "No picture is in " + folder_phrase(request_.folders[0]) + " twice."
-                           : "No picture is in these folders twice.",
-                       {{"Look in Another Folder…", choose}});
+    view_.show_nothing_found("emblem-ok-symbolic", "No Duplicates", no_duplicates_phrase(request_),
+                             offline, {{"Look in Another Folder…", choose}});
     return;
   }
 
@@ -99,6 +113,7 @@ void DuplicatesView::show(std::vector<Group> groups) {
   }
   view_.gallery().set_sections(std::move(sections), /*from_the_top=*/true);
   view_.show_gallery();
+  view_.show_offline(offline);
   mark(/*identical_files=*/true);
 }
 
@@ -114,19 +129,42 @@ void DuplicatesView::inspect() {
   }
 }
 
-void DuplicatesView::toggle(std::size_t card) {
-  std::vector<Card>& cards = view_.gallery().cards();
-  const std::size_t group = group_of(card);
-  const auto kept =
-      std::ranges::count(&cards[first_cards_[group]], cards.data() + first_cards_[group + 1], false,
-                         &Card::is_checked);
-
-  if (cards[card].is_checked == false && kept == 1) {
+void DuplicatesView::toggle(const std::set<std::size_t>& chosen) {
+  if (!is_moving_ && !mark_where_allowed(chosen) && !unmark(chosen)) {
     view_.show_banner("One file of each group always stays. Unmark another first.", true);
-  } else if (cards[card].is_checked && !is_moving_) {
-    cards[card].is_checked = cards[card].is_checked == false;
   }
   update();
+}
+
+bool DuplicatesView::mark_where_allowed(const std::set<std::size_t>& chosen) {
+  std::vector<Card>& cards = view_.gallery().cards();
+  std::vector<std::size_t> kept(groups_.size());
+  for (std::size_t card = 0; card < cards.size(); ++card) {
+    kept[group_of(card)] += cards[card].is_checked == false ? 1 : 0;
+  }
+
+  // Backwards, so that of a whole group it is the best file that stays.
+  bool has_changed = false;
+  for (auto card = chosen.rbegin(); card != chosen.rend(); ++card) {
+    if (cards[*card].is_checked == false && kept[group_of(*card)] > 1) {
+      cards[*card].is_checked = true;
+      --kept[group_of(*card)];
+      has_changed = true;
+    }
+  }
+  return has_changed;
+}
+
+bool DuplicatesView::unmark(const std::set<std::size_t>& chosen) {
+  std::vector<Card>& cards = view_.gallery().cards();
+  bool has_changed = false;
+  for (const std::size_t card : chosen) {
+    if (cards[card].is_checked == true) {
+      cards[card].is_checked = false;
+      has_changed = true;
+    }
+  }
+  return has_changed;
 }
 
 void DuplicatesView::mark(bool identical_files) {
@@ -162,6 +200,7 @@ void DuplicatesView::update() {
   }
 
   view_.actions().enable("trash", marked > 0 && !is_moving_);
+  view_.actions().enable("identical", !is_moving_);
   view_.actions().enable("none", marked > 0 && !is_moving_);
   view_.actions().enable("undo", !undoable_.empty() && !is_moving_);
   if (!groups_.empty()) {

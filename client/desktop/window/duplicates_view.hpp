@@ -1,5 +1,6 @@
 #pragma once
 
+#include <set>
 #include <vector>
 
 #include "client/desktop/window/inspector.hpp"
@@ -24,10 +25,14 @@ class DuplicatesView {
   /// On the worker's thread.
   void ask(Worker& worker, const Dupes& request, const std::vector<Path>& to_watch);
 
-  void show(std::vector<Group> groups);
+  void show(std::vector<Group> groups, const std::vector<Path>& offline);
   std::size_t group_of(std::size_t card) const;
   void inspect();
-  void toggle(std::size_t card);
+  /// Marks the cards or, where no more of them can be marked, unmarks them.
+  void toggle(const std::set<std::size_t>& chosen);
+  /// Both return whether any card has changed.
+  bool mark_where_allowed(const std::set<std::size_t>& chosen);
+  bool unmark(const std::set<std::size_t>& chosen);
   void mark(bool identical_files);
   /// Brings notes, counts and buttons into line with the marks.
   void update();
@@ -36,7 +41,7 @@ class DuplicatesView {
   void confirm_trash();
   void undo();
   /// Runs `move` off the main thread, and shows what it reports.
-  void move_files(std::function<TrashReport()> move, bool is_to_trash);
+  void move_files(std::function<TrashReport(const OnProgress&)> move, bool is_to_trash);
   void show_moved(const TrashReport& report, bool is_to_trash);
 
   View view_;

@@ -96,6 +96,11 @@ std::vector<Path> Gallery::selected_paths() const {
   return paths;
 }
 
+bool Gallery::has_selected_file() const {
+  return !std::ranges::all_of(selection_,
+                              [this](std::size_t card) { return cards_[card].is_gone; });
+}
+
 void Gallery::refresh() {
   for (auto& [index, line] : shown_) {
     std::size_t card = layout_.lines()[index].first_card;
@@ -172,7 +177,8 @@ Gallery::ShownLine Gallery::show_line(const Layout::Line& line) {
   for (std::size_t column = 0; column < line.cards; ++column) {
     const std::size_t card = line.first_card + column;
     const File& file = cards_[card].file;
-    const Tile& tile = shown.tiles.emplace_back(file, [this, card] { listeners_.on_toggle(card); });
+    const Tile& tile =
+        shown.tiles.emplace_back(file, [this, card] { listeners_.on_toggle({card}); });
     gtk_widget_set_size_request(tile.widget(), layout_.tile_width(), metrics_.tile_height);
     gtk_fixed_put(GTK_FIXED(canvas_), tile.widget(), layout_.left_of(column), line.top);
     thumbnails_.show(tile.picture(), {file.path, {}}, file.modified, kTileThumbnailSide);

@@ -20,12 +20,14 @@ struct Section {
 /// has widgets, so the number of cards costs next to nothing. GtkGridView has no headings.
 class Gallery {
  public:
+  using OnToggle = std::function<void(const std::set<std::size_t>& cards)>;
+
   struct Listeners {
     std::function<void()> on_selection;
     /// A double click, or Enter.
     std::function<void()> on_activate;
-    /// A check box, or Space.
-    std::function<void(std::size_t card)> on_toggle;
+    /// A check box, for its card; or Space, for the selection that the cursor is in.
+    OnToggle on_toggle;
   };
 
   Gallery(Thumbnails& thumbnails, Listeners listeners);
@@ -43,6 +45,7 @@ class Gallery {
 
   std::optional<std::size_t> cursor() const { return cursor_; }
   std::vector<Path> selected_paths() const;
+  bool has_selected_file() const;
 
  private:
   /// The widgets of one line of the layout.

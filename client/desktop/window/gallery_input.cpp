@@ -134,7 +134,7 @@ bool Gallery::press_key(guint key, GdkModifierType modifiers) {
     }
     move_cursor(cursor, GDK_CONTROL_MASK);
   } else if (key == GDK_KEY_space) {
-    listeners_.on_toggle(cursor);
+    listeners_.on_toggle(selection_.contains(cursor) ? selection_ : std::set{cursor});
   } else if ((key == GDK_KEY_Return || key == GDK_KEY_KP_Enter) && !has_control) {
     listeners_.on_activate();
   } else if (key == GDK_KEY_Menu || (key == GDK_KEY_F10 && (modifiers & GDK_SHIFT_MASK) != 0)) {

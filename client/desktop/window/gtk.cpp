@@ -31,6 +31,10 @@ GtkWidget* styled(GtkWidget* widget, std::initializer_list<const char*> classes)
   return widget;
 }
 
+void set_class(GtkWidget* widget, const char* name, bool is_set) {
+  is_set ? gtk_widget_add_css_class(widget, name) : gtk_widget_remove_css_class(widget, name);
+}
+
 GtkWidget* box(GtkOrientation orientation, int spacing,
                std::initializer_list<GtkWidget*> children) {
   GtkWidget* widget = gtk_box_new(orientation, spacing);

@@ -72,6 +72,7 @@ void call_completion(GObject* source, GAsyncResult* result, gpointer function);
 
 /// Gives a widget the classes that style.css knows it by, and returns it.
 GtkWidget* styled(GtkWidget* widget, std::initializer_list<const char*> classes);
+void set_class(GtkWidget* widget, const char* name, bool is_set);
 
 GtkWidget* box(GtkOrientation orientation, int spacing, std::initializer_list<GtkWidget*> children);
 

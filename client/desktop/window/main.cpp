@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <array>
 #include <clocale>
 #include <cstdio>
@@ -28,9 +29,23 @@ struct Options {
   gboolean version = FALSE;
 };
 
-std::vector<std::string> strings_of(char** list) {
-  return list == nullptr ? std::vector<std::string>()
-                         : std::vector<std::string>(list, list + g_strv_length(list));
+/// A file manager names a file on a share by a URI such as smb://, for which GIO knows a path.
+std::string local_name(const char* argument) {
+  const Owned<GFile> file(g_file_new_for_commandline_arg(argument));
+  const char* path = g_file_is_native(file.get()) != 0 ? nullptr : g_file_peek_path(file.get());
+  return path == nullptr ? argument : path;
+}
+
+std::vector<std::string> names_in(char** list) {
+  std::vector<std::string> names;
+  for (; list != nullptr && *list != nullptr; ++list) {
+    names.push_back(local_name(*list));
+  }
+  return names;
+}
+
+bool names_a_folder(const std::string& argument) {
+  return g_file_test(path_from(argument).c_str(), G_FILE_TEST_IS_DIR) != 0;
 }
 
 /// Prints the help and exits, if asked to.
@@ -83,15 +98,18 @@ void start(MainWindow& window, const Options& options) {
 
   // A file manager has no terminal, so from here on errors belong in the window.
   try {
-    query.in = paths_from(strings_of(options.in));
-    query.unlike = examples_from(strings_of(options.unlike));
-    if (options.dupes != 0) {
+    query.in = paths_from(names_in(options.in));
+    query.unlike = examples_from(names_in(options.unlike));
+    const std::vector<std::string> operands = names_in(options.operands);
+    // As when folders are dropped on the window, or on its launcher.
+    const bool are_folders = !operands.empty() && std::ranges::all_of(operands, names_a_folder);
+    if (options.dupes != 0 || (are_folders && query.in.empty())) {
       duplicates = Dupes{
-          .folders = paths_from(strings_of(options.operands)),
+          .folders = paths_from(operands),
           .against = options.against ? std::optional(path_from(options.against)) : std::nullopt,
           .identical = options.identical != 0};
     } else {
-      query.examples = examples_from(strings_of(options.operands));
+      query.examples = examples_from(operands);
     }
   } catch (const Error& error) {
     problem = error.what();

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <chrono>
+#include <cmath>
 
 #include "client/text/phrases.hpp"
 
@@ -14,9 +15,9 @@ constexpr std::chrono::milliseconds kRequeryInterval(1500);
 constexpr std::uint32_t kShowMoreFactor = 5;
 
 /// An index that is still empty has no matches yet, which is no failure.
-Answer answer_to(Client& client, const Find& query, const OnProgress& on_progress = {}) {
+Answer answer_to(Client& client, const Find& query) {
   try {
-    return client.call(query, on_progress);
+    return client.call(query);
   } catch (const Error& error) {
     if (error.code() != ErrorCode::kEmptyIndex) {
       throw;
@@ -69,10 +70,10 @@ SearchView::SearchView(Thumbnails& thumbnails, std::function<void(bool)> on_hist
           thumbnails,
           [this] {
             for (const char* name : {"more", "less", "only"}) {
-              view_.actions().enable(name, !view_.gallery().selected_paths().empty());
+              view_.actions().enable(name, view_.gallery().has_selected_file());
             }
           },
-          [](std::size_t /*card*/) {}),
+          [](const auto& /*cards*/) {}),
       query_bar_(thumbnails, view_.actions(), [this](Find query) { search(std::move(query)); }) {
   Actions& actions = view_.actions();
   actions.add("more", "More Like This", "<Control>m", [this] { refine(&Find::examples); });
@@ -203,14 +204,17 @@ void SearchView::show(const Answer& answer, bool is_final) {
     view_.actions().enable("longer", has_more);
     gtk_widget_set_visible(show_more_, has_more);
   } else if (is_final) {
-    view_.show_message("system-search-symbolic", "No Matches",
-                       "There is no other picture in the folders that were searched.");
+    view_.show_nothing_found("system-search-symbolic", "No Matches",
+                             "There is no other picture in the folders that were searched.",
+                             answer.offline);
   }
 
   if (is_final && !answer.borrowed.empty()) {
     view_.show_banner(
         folder_phrase(answer.borrowed[0]) + " is not watched, so other searches do not look there.",
         false, Button{"Watch It", [this, folder = answer.borrowed[0]] { run({folder}); }});
+  } else if (is_final && !answer.matches.empty()) {
+    view_.show_offline(answer.offline);
   }
 }
 

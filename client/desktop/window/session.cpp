@@ -2,7 +2,7 @@
 
 #include <array>
 
-#include "client/text/arguments.hpp"
+#include "client/text/file_uri.hpp"
 
 namespace akin::window {
 namespace {
@@ -27,9 +27,13 @@ void apply_colour_scheme(GAsyncResult* result) {
     return;
   }
   // The number comes inside a tuple and one or two variants, depending on the portal.
-  while (g_variant_is_container(value.get()) != 0) {
+  while (g_variant_is_container(value.get()) != 0 && g_variant_n_children(value.get()) > 0) {
     value.reset(g_variant_get_child_value(value.get(), 0));
   }
+  if (g_variant_is_of_type(value.get(), G_VARIANT_TYPE_UINT32) == 0) {
+    return;
+  }
+
   // With no preference, 0, the user's GTK settings stand.
   const guint32 scheme = g_variant_get_uint32(value.get());
   constexpr const char* kSetting = "gtk-application-prefer-dark-theme";

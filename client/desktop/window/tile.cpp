@@ -8,20 +8,12 @@ namespace {
 
 constexpr int kPictureHeight = 132;
 
-void set_class(GtkWidget* widget, const char* name, bool is_set) {
-  is_set ? gtk_widget_add_css_class(widget, name) : gtk_widget_remove_css_class(widget, name);
-}
-
 }  // namespace
 
 std::string folder_phrase(const Path& folder) {
   const std::string home = g_get_home_dir();
   const bool is_below_home = folder.native().starts_with(home + "/");
   return printable(is_below_home ? "~" + folder.native().substr(home.size()) : folder.native());
-}
-
-std::string facts_phrase(const File& file) {
-  return dimensions_phrase(file) + " · " + size_phrase(file.size);
 }
 
 Tile::Tile(const File& file, std::function<void()> on_toggle)

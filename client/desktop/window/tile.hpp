@@ -23,9 +23,6 @@ struct Card {
 /// "~/Pictures/2024".
 std::string folder_phrase(const Path& folder);
 
-/// "640×480 · 51.2 kB".
-std::string facts_phrase(const File& file);
-
 /// The widgets that show one card. Their parent owns them.
 class Tile {
  public:

@@ -5,7 +5,7 @@
 #include <sstream>
 
 #include "client/lib/utf8.hpp"
-#include "client/text/arguments.hpp"
+#include "client/text/file_uri.hpp"
 
 namespace akin::window {
 namespace {

@@ -14,6 +14,9 @@
 namespace akin::window {
 namespace {
 
+/// Few reads, and blocks that stay in the cache.
+constexpr std::streamsize kComparedAtOnce = 64 << 10;
+
 using Inode = std::pair<dev_t, ino_t>;
 
 /// Nothing unless it is still the regular file that was indexed.
@@ -29,10 +32,20 @@ std::optional<Inode> inode_if_unchanged(const File& file) {
 }
 
 bool have_equal_bytes(const Path& first, const Path& second) {
-  using Reader = std::istreambuf_iterator<char>;
   std::ifstream one(first, std::ios::binary);
   std::ifstream other(second, std::ios::binary);
-  return one && other && std::equal(Reader(one), Reader(), Reader(other), Reader());
+  const auto next_block = [](std::ifstream& file) {
+    std::string block(kComparedAtOnce, '\0');
+    block.resize(file.read(block.data(), kComparedAtOnce).gcount());
+    return block;
+  };
+
+  while (one && other) {
+    if (next_block(one) != next_block(other)) {
+      return false;
+    }
+  }
+  return one.eof() && other.eof();
 }
 
 /// Why the group must be left alone, if it must.
@@ -60,10 +73,8 @@ std::optional<std::string> objection_to(const Cull& cull) {
   }
 
   // Size and date can be kept through an edit, and identical files are marked without a look.
-  const auto twin = std::ranges::find(cull.kept, Relation::kIdentical, &Match::relation);
   for (const Match& file : cull.unwanted) {
-    if (twin != cull.kept.end() && file.relation == Relation::kIdentical &&
-        !have_equal_bytes(file.path, twin->path)) {
+    if (const Match* twin = twin_of(file, cull); twin && !have_equal_bytes(file.path, twin->path)) {
       return about(file, " is no longer identical, so its group was left alone.");
     }
   }
@@ -88,9 +99,18 @@ void trash_one(const Path& path, TrashReport& report) {
 
 }  // namespace
 
-TrashReport move_to_trash(const std::vector<Cull>& culls) {
+const Match* twin_of(const Match& file, const Cull& cull) {
+  if (file.relation != Relation::kIdentical) {
+    return nullptr;
+  }
+  const auto twin = std::ranges::find(cull.kept, Relation::kIdentical, &Match::relation);
+  return twin == cull.kept.end() ? nullptr : &*twin;
+}
+
+TrashReport move_to_trash(const std::vector<Cull>& culls, const OnProgress& on_progress) {
   TrashReport report;
-  for (const Cull& cull : culls) {
+  for (std::uint64_t done = 0; const Cull& cull : culls) {
+    on_progress({"groups checked", done++, culls.size()});
     if (auto objection = objection_to(cull)) {
       report.problems.push_back(std::move(*objection));
       continue;
@@ -102,9 +122,10 @@ TrashReport move_to_trash(const std::vector<Cull>& culls) {
   return report;
 }
 
-TrashReport restore(const std::vector<TrashedFile>& files) {
+TrashReport restore(const std::vector<TrashedFile>& files, const OnProgress& on_progress) {
   TrashReport report;
-  for (const TrashedFile& file : files) {
+  for (std::uint64_t done = 0; const TrashedFile& file : files) {
+    on_progress({"files restored", done++, files.size()});
     Failure failure;
     if (g_file_move(gio_file(file.in_trash).get(), gio_file(file.original).get(),
                     G_FILE_COPY_NOFOLLOW_SYMLINKS, nullptr, nullptr, nullptr, failure.out()) == 0) {

@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "akin/protocol.hpp"
+#include "akin/client.hpp"
 
 namespace akin::window {
 
@@ -25,11 +25,14 @@ struct TrashReport {
   std::vector<std::string> problems;
 };
 
+/// The kept file that an unwanted one is known to be identical to, or null.
+const Match* twin_of(const Match& file, const Cull& cull);
+
 /// Leaves a group alone unless it keeps a file, each of its files is still as it was indexed, and
 /// those called identical still have equal bytes.
-TrashReport move_to_trash(const std::vector<Cull>& culls);
+TrashReport move_to_trash(const std::vector<Cull>& culls, const OnProgress& on_progress);
 
 /// Never overwrites.
-TrashReport restore(const std::vector<TrashedFile>& files);
+TrashReport restore(const std::vector<TrashedFile>& files, const OnProgress& on_progress);
 
 }  // namespace akin::window

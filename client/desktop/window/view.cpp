@@ -11,32 +11,6 @@ namespace {
 
 /// Each may become a window of its own.
 constexpr std::size_t kMostOpenedAtOnce = 10;
-constexpr int kMessageIconSide = 96;
-constexpr int kMessageColumns = 56;
-
-/// The daemon's reasons start in lower case, to follow "akin: ".
-std::string sentence(const std::string& text) {
-  std::string shown = printable(text);
-  if (!shown.empty() && shown.substr(0, shown.find(' ')).find_first_of("./") == std::string::npos) {
-    shown[0] = g_ascii_toupper(shown[0]);
-  }
-  return shown;
-}
-
-GtkWidget* paragraph(const std::string& text) {
-  GtkWidget* label = gtk_label_new(sentence(text).c_str());
-  gtk_label_set_wrap(GTK_LABEL(label), TRUE);
-  gtk_label_set_wrap_mode(GTK_LABEL(label), PANGO_WRAP_WORD_CHAR);
-  return label;
-}
-
-GtkWidget* make_button(const Button& button) {
-  GtkWidget* widget = gtk_button_new_with_label(printable(button.label).c_str());
-  gtk_widget_set_valign(widget, GTK_ALIGN_CENTER);
-  // Later, since most buttons remove themselves.
-  connect(widget, "clicked", [on_click = button.on_click] { on_main_thread(on_click); });
-  return widget;
-}
 
 std::optional<Path> pictures_folder() {
   // An unset folder is given as the home folder.
@@ -50,21 +24,19 @@ std::optional<Path> pictures_folder() {
 
 }  // namespace
 
-View::View(Thumbnails& thumbnails, std::function<void()> on_selection,
-           std::function<void(std::size_t)> on_toggle)
+View::View(Thumbnails& thumbnails, std::function<void()> on_selection, Gallery::OnToggle on_toggle)
     : root_(gtk_box_new(GTK_ORIENTATION_VERTICAL, 0)),
-      banner_(styled(gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 8), {"banner"})),
       progress_(styled(gtk_progress_bar_new(), {"work"})),
       pages_(gtk_stack_new()),
-      message_(styled(gtk_box_new(GTK_ORIENTATION_VERTICAL, 12), {"message"})),
       summary_(line_label("", PANGO_ELLIPSIZE_END, {"dim-label"})),
       bar_(gtk_action_bar_new()),
       actions_(root_, "view"),
+      banner_(actions_),
       gallery_(thumbnails,
                {.on_selection =
                     [this, on_selection = std::move(on_selection)] {
                       for (const char* name : {"open", "reveal", "copy"}) {
-                        actions_.enable(name, !gallery_.selected_paths().empty());
+                        actions_.enable(name, gallery_.has_selected_file());
                       }
                       on_selection();
                     },
@@ -106,9 +78,7 @@ void View::assemble(GtkWidget* above, GtkWidget* beside,
         GTK_TYPE_PANED, "start-child", gallery_.widget(), "end-child", beside, "shrink-start-child",
         FALSE, "shrink-end-child", FALSE, "resize-end-child", FALSE, nullptr));
   }
-  gtk_widget_set_halign(message_, GTK_ALIGN_CENTER);
-  gtk_widget_set_valign(message_, GTK_ALIGN_CENTER);
-  gtk_stack_add_child(GTK_STACK(pages_), message_);
+  gtk_stack_add_child(GTK_STACK(pages_), message_.widget());
   gtk_stack_add_child(GTK_STACK(pages_), results_);
   gtk_progress_bar_set_show_text(GTK_PROGRESS_BAR(progress_), TRUE);
 
@@ -121,12 +91,11 @@ void View::assemble(GtkWidget* above, GtkWidget* beside,
   gtk_action_bar_pack_start(GTK_ACTION_BAR(bar_), summary_);
   gtk_action_bar_pack_end(GTK_ACTION_BAR(bar_), box(GTK_ORIENTATION_HORIZONTAL, 6, buttons));
 
-  for (GtkWidget* part : {above, banner_, progress_, pages_, bar_}) {
+  for (GtkWidget* part : {above, banner_.widget(), progress_, pages_, bar_}) {
     if (part != nullptr) {
       gtk_box_append(GTK_BOX(root_), part);
     }
   }
-  hide_banner();
   hide_progress();
 }
 
@@ -148,7 +117,7 @@ void View::take_focus() {
   if (gtk_stack_get_visible_child(GTK_STACK(pages_)) == results_) {
     gallery_.focus();
   } else {
-    gtk_window_set_focus(window_of(root_), first_choice_);
+    gtk_window_set_focus(window_of(root_), message_.first_choice());
   }
 }
 
@@ -162,29 +131,9 @@ void View::show_gallery() {
 
 void View::show_message(const char* icon, const std::string& heading, const std::string& text,
                         const std::vector<Button>& buttons) {
-  GtkWidget* image = styled(gtk_image_new_from_icon_name(icon), {"dim-label"});
-  gtk_image_set_pixel_size(GTK_IMAGE(image), kMessageIconSide);
-  GtkWidget* explanation = paragraph(text);
-  gtk_label_set_max_width_chars(GTK_LABEL(explanation), kMessageColumns);
-  gtk_label_set_justify(GTK_LABEL(explanation), GTK_JUSTIFY_CENTER);
-
-  GtkWidget* choices = styled(gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 8), {"choices"});
-  gtk_widget_set_halign(choices, GTK_ALIGN_CENTER);
-  for (const Button& button : buttons) {
-    gtk_box_append(GTK_BOX(choices), make_button(button));
-  }
-  first_choice_ = gtk_widget_get_first_child(choices);
-  if (first_choice_ != nullptr) {
-    gtk_widget_add_css_class(first_choice_, "suggested-action");
-  }
-
-  remove_children(message_);
-  for (GtkWidget* part :
-       {image, styled(gtk_label_new(heading.c_str()), {"title-1"}), explanation, choices}) {
-    gtk_box_append(GTK_BOX(message_), part);
-  }
+  message_.show(icon, heading, text, buttons);
   gallery_.set_sections({}, /*from_the_top=*/true);
-  gtk_stack_set_visible_child(GTK_STACK(pages_), message_);
+  gtk_stack_set_visible_child(GTK_STACK(pages_), message_.widget());
   gtk_widget_hide(bar_);
   set_title(heading);
   take_focus();
@@ -207,33 +156,38 @@ void View::offer_folders(const std::function<void(Path)>& watch,
                buttons);
 }
 
-void View::show_banner(const std::string& text, bool is_problem, std::optional<Button> button) {
-  GtkWidget* label = paragraph(text);
-  gtk_label_set_xalign(GTK_LABEL(label), 0);
-  gtk_widget_set_hexpand(label, TRUE);
-
-  // In a box of their own: beside a label that wraps, GTK 4.8 gives these two heights at once.
-  GtkWidget* buttons = box(GTK_ORIENTATION_HORIZONTAL, 8,
-                           {styled(actions_.button("dismiss", "window-close-symbolic"), {"flat"})});
-  gtk_widget_set_valign(buttons, GTK_ALIGN_CENTER);
-  if (button) {
-    gtk_box_prepend(GTK_BOX(buttons), make_button(*button));
-  }
-
-  remove_children(banner_);
-  gtk_box_append(GTK_BOX(banner_), label);
-  gtk_box_append(GTK_BOX(banner_), buttons);
-
-  is_problem ? gtk_widget_add_css_class(banner_, "problem")
-             : gtk_widget_remove_css_class(banner_, "problem");
-  gtk_widget_show(banner_);
+void View::show_banner(const std::string& text, bool is_problem,
+                       const std::optional<Button>& button) {
+  banner_.show(text, is_problem, button);
 }
 
 void View::hide_banner() {
-  const bool had_focus = gtk_widget_get_focus_child(banner_) != nullptr;
-  gtk_widget_hide(banner_);
+  const bool had_focus = gtk_widget_get_focus_child(banner_.widget()) != nullptr;
+  gtk_widget_hide(banner_.widget());
   if (had_focus) {
     take_focus();
+  }
+}
+
+void View::show_nothing_found(const char* icon, const std::string& heading, const std::string& text,
+                              const std::vector<Path>& offline,
+                              const std::vector<Button>& buttons) {
+  if (offline.empty()) {
+    show_message(icon, heading, text, buttons);
+    return;
+  }
+
+  const auto refresh = [this] { gtk_widget_activate_action(root_, "window.refresh", nullptr); };
+  show_message(
+      "drive-harddisk-symbolic",
+      heading + (offline.size() == 1 ? ", but a Folder Is Offline" : ", but Folders Are Offline"),
+      offline_phrase(offline) + ". Connect or unlock the drive, and try again.",
+      {{"Try Again", refresh}});
+}
+
+void View::show_offline(const std::vector<Path>& offline) {
+  if (!offline.empty()) {
+    show_banner(offline_phrase(offline) + ".", /*is_problem=*/false);
   }
 }
 
@@ -252,19 +206,14 @@ void View::hide_progress() {
 }
 
 void View::start(Worker::Job job, const std::string& failure, std::function<void()> try_again) {
-  cancel();
+  hide_progress();
+  hide_banner();
   worker_ = std::make_unique<Worker>();
   worker_->run(
       std::move(job), [=, this, try_again = std::move(try_again)](const std::string& reason) {
         hide_progress();
         show_message("dialog-warning-symbolic", failure, reason, {{"Try Again", try_again}});
       });
-}
-
-void View::cancel() {
-  worker_.reset();
-  hide_progress();
-  hide_banner();
 }
 
 void View::await_indexing(Worker& worker, const OnProgress& on_progress) {

@@ -7,21 +7,16 @@
 
 #include "client/desktop/window/actions.hpp"
 #include "client/desktop/window/gallery.hpp"
+#include "client/desktop/window/notices.hpp"
 #include "client/desktop/window/worker.hpp"
 
 namespace akin::window {
-
-struct Button {
-  std::string label;
-  std::function<void()> on_click;
-};
 
 /// What both of the window's views are made of: a gallery or a message in its place, a banner and
 /// a progress bar above, and a bar of buttons below. Also what both can do with the selected files.
 class View {
  public:
-  View(Thumbnails& thumbnails, std::function<void()> on_selection,
-       std::function<void(std::size_t card)> on_toggle);
+  View(Thumbnails& thumbnails, std::function<void()> on_selection, Gallery::OnToggle on_toggle);
 
   /// Builds the widgets. `above` and `beside` the gallery may be null.
   void assemble(GtkWidget* above, GtkWidget* beside, std::initializer_list<GtkWidget*> buttons);
@@ -37,36 +32,40 @@ class View {
   void show_gallery();
   void show_message(const char* icon, const std::string& heading, const std::string& text,
                     const std::vector<Button>& buttons = {});
+  /// A message, unless there are `offline` folders: then it says that, since they may hold it.
+  void show_nothing_found(const char* icon, const std::string& heading, const std::string& text,
+                          const std::vector<Path>& offline,
+                          const std::vector<Button>& buttons = {});
   /// `watch` gets the Pictures folder, or another that the user chooses.
   void offer_folders(const std::function<void(Path)>& watch, std::optional<Button> alternative);
 
-  void show_banner(const std::string& text, bool is_problem, std::optional<Button> button = {});
-  void hide_banner();
+  void show_banner(const std::string& text, bool is_problem,
+                   const std::optional<Button>& button = {});
+  /// In the banner, if there are any.
+  void show_offline(const std::vector<Path>& offline);
   void show_progress(const Progress& progress);
   void hide_progress();
 
   /// Cancels the request that runs and starts another. If it fails, `try_again` is offered.
   void start(Worker::Job job, const std::string& failure, std::function<void()> try_again);
-  void cancel();
   /// For a job: returns once nothing is pending. Where indexing is stuck, as on a full disk, it
   /// says so in the banner and returns, since what is indexed can still be shown.
   void await_indexing(Worker& worker, const OnProgress& on_progress);
 
  private:
   void add_file_actions();
+  void hide_banner();
   void take_focus();
 
   GtkWidget* root_;
-  GtkWidget* banner_;
   GtkWidget* progress_;
   GtkWidget* pages_;
-  GtkWidget* message_;
-  /// The message's first button, if it has any.
-  GtkWidget* first_choice_ = nullptr;
   GtkWidget* summary_;
   GtkWidget* results_ = nullptr;
   GtkWidget* bar_;
   Actions actions_;
+  Banner banner_;
+  Message message_;
   Gallery gallery_;
   std::string title_;
   std::unique_ptr<Worker> worker_;

@@ -24,6 +24,8 @@ struct FailedAnswer {
   std::vector<Path> examples;
   std::uint64_t pending = 0;
   std::vector<Match> matches;
+  std::vector<Path> borrowed;
+  std::vector<Path> offline;
   Refusal error;
 };
 
@@ -35,7 +37,7 @@ BOOST_DESCRIBE_ENUM(Relation, kIdentical, kCopy, kSimilar)
 BOOST_DESCRIBE_ENUM(FolderState, kWatched, kPolled, kOffline)
 
 BOOST_DESCRIBE_STRUCT(Refusal, (), (code, reason))
-BOOST_DESCRIBE_STRUCT(FailedAnswer, (), (examples, pending, matches, error))
+BOOST_DESCRIBE_STRUCT(FailedAnswer, (), (examples, pending, matches, borrowed, offline, error))
 BOOST_DESCRIBE_STRUCT(Progress, (), (stage, done, total))
 BOOST_DESCRIBE_STRUCT(Example, (), (path, bytes))
 BOOST_DESCRIBE_STRUCT(File, (), (path, width, height, size, modified))

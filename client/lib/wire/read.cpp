@@ -84,7 +84,7 @@ Reply<R> parse_reply(std::string_view line) {
 }
 
 Record parse_record(std::string_view line) {
-  Reader reader(line, /*strict=*/true);
+  Reader reader(line, /*strict=*/false);
   Record record;
   reader.get_fields(reader.top(), record);
   return record;

@@ -145,12 +145,10 @@ const Reader::Object& Reader::as_object(const Value& value) const {
   return value.get_object();
 }
 
-std::size_t Reader::choice(const Value& value, const std::vector<std::string>& words) const {
+std::optional<std::size_t> Reader::choice(const Value& value,
+                                          const std::vector<std::string>& words) const {
   const auto found = std::ranges::find(words, as_text(value));
-  if (found == words.end()) {
-    fail("cannot be " + quoted_excerpt(as_text(value)));
-  }
-  return found - words.begin();
+  return found == words.end() ? std::nullopt : std::optional(found - words.begin());
 }
 
 const Reader::Value* Reader::exact_twin(const Object& source, std::string_view name) {

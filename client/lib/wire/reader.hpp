@@ -119,7 +119,8 @@ class Reader {
   template <typename T>
   requires std::is_enum_v<T>
   void get(const Value& value, T& target) {
-    target = static_cast<T>(choice(value, spellings<T>()));
+    target =
+        static_cast<T>(choice(value, spellings<T>()).value_or(static_cast<std::size_t>(target)));
   }
 
   template <typename T>
@@ -129,7 +130,9 @@ class Reader {
   std::string_view as_text(const Value& value) const;
   const boost::json::array& as_list(const Value& value) const;
   const Object& as_object(const Value& value) const;
-  std::size_t choice(const Value& value, const std::vector<std::string>& words) const;
+  /// Nothing for a word that only a newer daemon knows; no request has an enumeration.
+  std::optional<std::size_t> choice(const Value& value,
+                                    const std::vector<std::string>& words) const;
   static const Value* exact_twin(const Object& source, std::string_view name);
 
   void refuse_unknown(const Object& source, std::initializer_list<KnownField> known,

@@ -205,7 +205,7 @@ std::string json_line(const Value& value) {
 }
 
 std::string failed_answer_line(const Path& example, const Error& error) {
-  return json_line(FailedAnswer{{example}, 0, {}, refusal_of(error)});
+  return json_line(FailedAnswer{{example}, 0, {}, {}, {}, refusal_of(error)});
 }
 
 #define AKIN_WRITE_REQUEST(R) template std::string request_line(const R&, std::int64_t)

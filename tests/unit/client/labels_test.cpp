@@ -25,6 +25,11 @@ TEST_CASE("a table of labels reads the same however it was saved") {
   CHECK(files[1].query);
 }
 
+TEST_CASE("a label is one label in any letter case, and however its accents were typed") {
+  const std::string csv = "path,labels\na,\u00c9t\u00e9 e\u0301te\u0301 \u200b\u00c9T\u00c9\n";
+  CHECK(cli::parse_labels(csv, "/").at(0).labels == std::vector<std::string>{"\u00e9t\u00e9"});
+}
+
 TEST_CASE("a mistake in a table of labels names its line") {
   const auto [csv, words] = GENERATE(table<std::string, const char*>({
       {"", "line 1: expected a header"},
@@ -34,6 +39,8 @@ TEST_CASE("a mistake in a table of labels names its line") {
       {"path,labels\r\n\r\na.jpg,\"x\r\ny\"\r\nb.jpg,sea,sky\r\n", "line 5: more cells"},
       {"path,labels\na.jpg,x\n,sky\n", "line 3: the path is empty"},
       {"path,labels\na.jpg,x\n\"b.jpg,sky\nc.jpg,sea\n", "line 3: a stray or unclosed quote"},
+      {"path,labels\na.jpg,\xe9t\xe9\n", "line 2: the labels are not UTF-8"},
+      {"path,labels,split\na.jpg,x,train\nb.jpg,x,test\n", "line 3: the split is \"test\""},
   }));
   CHECK(mentions(refusal_of([&csv = csv] { cli::parse_labels(csv, "/"); }), words));
 }

@@ -1,4 +1,5 @@
 #include "client/text/arguments.hpp"
+#include "client/text/file_uri.hpp"
 #include "client/text/phrases.hpp"
 #include "tests/unit/client/refusal.hpp"
 
@@ -29,6 +30,11 @@ TEST_CASE("a file URI gives back every byte of its path") {
   CHECK(path_from(file_uri(name)).native() == name);
   CHECK(file_uri("/a b/é%") == "file:///a%20b/%C3%A9%25");
   CHECK(path_from("file://localhost/100%.jpg%2") == "/100%.jpg%2");
+  CHECK(path_from(file_uri(name, host_name())).native() == name);
+  CHECK(path_from("File:/a%20b#1 2") == "/a b#1 2");
+  CHECK(path_from("notes:/a%20b") == std::filesystem::absolute("notes:/a%20b"));
+  CHECK(path_from("/saved/http://a") == "/saved/http://a");
+  CHECK(mentions(refusal_of([] { path_from("file://"); }), "no file on this machine"));
   CHECK(
       mentions(refusal_of([] { path_from("file://other.invalid/a"); }), "no file on this machine"));
   CHECK(mentions(refusal_of([] { path_from("file:///a%00"); }), "NUL"));

@@ -121,6 +121,11 @@ TEST_CASE("a client passes over what a newer daemon adds") {
         3);
   const auto reply = wire::parse_reply<Wait>(R"({"error":{"code":"new","reason":"why"}})");
   CHECK(std::get<Error>(reply).code() == ErrorCode::kFailed);
+
+  const auto answer =
+      wire::parse_reply<Find>(R"({"result":{"matches":[{"path":"/a","relation":"new"}]}})");
+  CHECK(std::get<Answer>(answer).matches.at(0).relation == Relation::kSimilar);
+  CHECK(wire::parse_record(R"({"path":"/a","size":3,"new":1})").size == 3);
 }
 
 TEST_CASE("base64 gives back bytes of every length") {

@@ -1,0 +1,72 @@
+#include "client/cli/output/notices.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <span>
+
+#include "client/cli/output/terminal.hpp"
+#include "client/text/phrases.hpp"
+
+namespace akin::cli {
+namespace {
+
+/// A table of labels can borrow hundreds.
+constexpr std::size_t kMostNamedFolders = 3;
+
+/// Quoted if a shell would need that, so that a suggested command can be pasted.
+std::string shell_word(const std::string& word) {
+  if (word.find_first_of(" \t\n!\"#$&'()*;<>?[\\]^`{|}~") == std::string::npos) {
+    return word;
+  }
+  std::string quoted = "'";
+  for (const char letter : word) {
+    quoted += letter == '\'' ? std::string_view("'\\''") : std::string_view(&letter, 1);
+  }
+  return quoted + "'";
+}
+
+}  // namespace
+
+void Gaps::notify() const {
+  if (pending > 0) {
+    cli::notify(
+        pending_phrase(pending) +
+        " pending, so this may be incomplete; 'akin wait' returns when the index is current");
+  }
+  if (!offline.empty()) {
+    cli::notify(offline_phrase(offline) + "; see 'akin status'");
+  }
+}
+
+std::string Gaps::remark() const {
+  return (pending == 0 ? "" : " Still to be indexed: " + pending_phrase(pending) + ".") +
+         (offline.empty() ? "" : " " + offline_phrase(offline) + ".");
+}
+
+void notify_borrowed(const std::vector<Path>& folders) {
+  if (folders.empty()) {
+    return;
+  }
+
+  std::string command = "akin watch";
+  for (const Path& folder : std::span(folders).first(std::min(folders.size(), kMostNamedFolders))) {
+    command.append(" ").append(shell_word(folder));
+  }
+  notify(folders.size() == 1
+             ? "this folder is not watched, and is forgotten after a day unused. To keep it: " +
+                   command
+             : fmt::format(
+                   "{} are not watched, and are forgotten after a day unused. To keep them: {}{}",
+                   count_phrase(folders.size(), "folder"), command,
+                   folders.size() > kMostNamedFolders ? " ..." : ""));
+}
+
+void notify_missing(const std::vector<Path>& files) {
+  if (!files.empty()) {
+    notify(fmt::format("left out {} that could not be found or read as pictures, such as {}",
+                       count_phrase(files.size(), "labelled file"), files.front().native()));
+  }
+}
+
+}  // namespace akin::cli

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "akin/protocol.hpp"
+
+/// What a user should know beside an answer. Each says nothing where there is nothing to say.
+namespace akin::cli {
+
+/// What a search has left out.
+struct Gaps {
+  std::uint64_t pending = 0;
+  std::vector<Path> offline = {};
+
+  void notify() const;
+  /// Sentences to follow the subtitle of a page, which may be read by someone else.
+  std::string remark() const;
+};
+
+/// These folders are not watched.
+void notify_borrowed(const std::vector<Path>& folders);
+
+/// These labelled files could not be used.
+void notify_missing(const std::vector<Path>& files);
+
+}  // namespace akin::cli
