@@ -1,6 +1,7 @@
 """What `cmake --install` and the Debian packages put in place, used as their users would."""
 
 import fcntl
+import hashlib
 import os
 import re
 import shlex
@@ -11,6 +12,9 @@ from drawing import draw
 from instance import BIN, PATIENCE, TOP
 
 BUILD = BIN.parent
+
+# What the public headers declared under each name of the shared library.
+DECLARATIONS = {"libakin.so.0.1": "ea31a19ff8a081b2"}
 
 pytestmark = pytest.mark.skipif(
     not re.search(r"^AKIN_SANITIZE:\w+=$", (BUILD / "CMakeCache.txt").read_text(), re.M),
@@ -99,6 +103,14 @@ def test_the_clients_in_the_docs_work(prefix, akin, photos, pair, tmp_path):
         assert first.endswith(f" {pair[1]}") and second.endswith("other.jpg")
 
 
+def test_the_library_changes_its_name_whenever_its_structs_change(prefix):
+    """Programs hold these structs by value, so even a field added at the end would break them."""
+    headers = "".join(path.read_text() for path in sorted(prefix.glob("include/akin/*")))
+    digest = hashlib.sha256(re.sub(r"//.*|\s", "", headers).encode()).hexdigest()[:16]
+    name = next(prefix.rglob("libakin.so")).readlink().name
+    assert DECLARATIONS.get(name) == digest, "raise the minor version, and add its line above"
+
+
 def test_the_manual_pages_are_sound_and_the_shells_complete(prefix, photos):
     share = prefix / "share"
     pages = list(share.glob("man/man1/*"))
@@ -141,3 +153,5 @@ def test_the_packages_have_their_dependencies_and_a_server_needs_no_gtk(tmp_path
     assert 'Exec="/usr/bin/akin-window"' in entry.read_text()
     assert (usr / "share/man/man1/akin.1.gz").exists()
     assert (usr / "share/zsh/vendor-completions/_akin").exists()
+
+    run("lintian", "--fail-on", "error,warning", "--no-user-dirs", "--no-cfg", *debs.values())
