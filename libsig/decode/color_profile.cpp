@@ -3,7 +3,6 @@
 #include <lcms2.h>
 
 #include <algorithm>
-#include <cmath>
 #include <cstdlib>
 #include <list>
 #include <memory>
@@ -91,47 +90,7 @@ cmsHTRANSFORM transform_for(std::span<const std::uint8_t> profile, std::uint32_t
   return recent.front().transform.get();
 }
 
-/// The light, from 0 to 1, that a stored `value` stands for.
-double light_of(double value, VideoColors::Curve curve) {
-  if (curve == VideoColors::Curve::kLinear) {
-    return value;
-  }
-  if (curve == VideoColors::Curve::kSrgb) {
-    return value <= 0.04045 ? value / 12.92 : std::pow((value + 0.055) / 1.055, 2.4);
-  }
-
-  // SMPTE ST 2084 gives candelas a square metre, of which ITU-R BT.2408 calls 203 white.
-  const double root = std::pow(value, 1 / 78.84375);
-  const double ratio = std::max(root - 0.8359375, 0.0) / (18.8515625 - 18.6875 * root);
-  return std::min(10000 * std::pow(ratio, 1 / 0.1593017578125) / 203, 1.0);
-}
-
 }  // namespace
-
-std::vector<std::uint8_t> profile_of(const VideoColors& colors) {
-  std::array<cmsUInt16Number, 256> levels{};
-  for (std::size_t value = 0; value < levels.size(); ++value) {
-    levels[value] = std::lround(UINT16_MAX * light_of(value / 255.0, colors.curve));
-  }
-  const std::unique_ptr<cmsToneCurve, decltype(&cmsFreeToneCurve)> curve(
-      cmsBuildTabulatedToneCurve16(nullptr, levels.size(), levels.data()), cmsFreeToneCurve);
-  const std::array curves = {curve.get(), curve.get(), curve.get()};
-
-  const auto point = [&](std::size_t index) {
-    return cmsCIExyY{colors.chromaticities[2 * index], colors.chromaticities[2 * index + 1], 1};
-  };
-  const cmsCIExyYTRIPLE primaries{point(0), point(1), point(2)};
-  const cmsCIExyY white = point(3);
-  const Profile profile(cmsCreateRGBProfile(&white, &primaries, curves.data()), cmsCloseProfile);
-
-  cmsUInt32Number size = 0;
-  if (!profile || cmsSaveProfileToMem(profile.get(), nullptr, &size) == 0) {
-    return {};
-  }
-  std::vector<std::uint8_t> bytes(size);
-  cmsSaveProfileToMem(profile.get(), bytes.data(), &size);
-  return bytes;
-}
 
 void mix_ideal_inks(std::span<const std::uint8_t> cmyk, std::uint8_t* rgb) {
   for (std::size_t pixel = 0; pixel < cmyk.size() / 4; ++pixel) {

@@ -87,30 +87,37 @@ void round_to_bytes(const float* HWY_RESTRICT values, std::size_t count,
 }
 
 /// Plain arithmetic that the compiler turns into each target's own vector code.
-void flatten_on_white(const std::uint8_t* HWY_RESTRICT rgba, std::size_t pixels,
-                      std::uint8_t* HWY_RESTRICT rgb) {
-  for (std::size_t pixel = 0; pixel < pixels; ++pixel) {
-    const std::uint16_t alpha = rgba[4 * pixel + 3];
-    for (std::size_t channel = 0; channel < 3; ++channel) {
-      const std::uint16_t ink = (255 - rgba[4 * pixel + channel]) * alpha + 127;
-      rgb[3 * pixel + channel] = 255 - ink / 255;
+template <std::size_t kColors>
+void flatten_pixels(const std::uint8_t* HWY_RESTRICT samples, std::size_t count,
+                    std::uint8_t* HWY_RESTRICT result) {
+  for (std::size_t pixel = 0; pixel < count / (kColors + 1); ++pixel) {
+    const std::uint8_t* colors = samples + (kColors + 1) * pixel;
+    const std::uint16_t alpha = colors[kColors];
+    for (std::size_t channel = 0; channel < kColors; ++channel) {
+      const std::uint16_t ink = (255 - colors[channel]) * alpha + 127;
+      result[kColors * pixel + channel] = 255 - ink / 255;
     }
   }
 }
 
+void flatten_on_white(const std::uint8_t* samples, std::size_t count, std::uint32_t colors,
+                      std::uint8_t* result) {
+  (colors == 1 ? flatten_pixels<1> : flatten_pixels<3>)(samples, count, result);
+}
+
 /// Also left to the compiler.
 void ycbcr_to_rgb(const std::uint8_t* HWY_RESTRICT luma, const std::uint8_t* HWY_RESTRICT blue,
-                  const std::uint8_t* HWY_RESTRICT red, std::size_t pixels,
+                  const std::uint8_t* HWY_RESTRICT red, std::size_t pixels, YcbcrCoding coding,
                   std::uint8_t* HWY_RESTRICT rgb) {
-  // From JFIF.
   for (std::size_t pixel = 0; pixel < pixels; ++pixel) {
-    const float grey = luma[pixel] + 0.5F;
-    const float more_red = (red[pixel] - 128) * 1.402F;
-    const float more_blue = (blue[pixel] - 128) * 1.772F;
-    const float less_green = (red[pixel] - 128) * 0.714136F + (blue[pixel] - 128) * 0.344136F;
-    rgb[3 * pixel] = std::clamp(static_cast<int>(grey + more_red), 0, 255);
-    rgb[3 * pixel + 1] = std::clamp(static_cast<int>(grey - less_green), 0, 255);
-    rgb[3 * pixel + 2] = std::clamp(static_cast<int>(grey + more_blue), 0, 255);
+    const float first = luma[pixel] - coding.black[0];
+    const float second = blue[pixel] - coding.black[1];
+    const float third = red[pixel] - coding.black[2];
+    for (std::size_t channel = 0; channel < 3; ++channel) {
+      const std::array<float, 3>& weights = coding.to_rgb[channel];
+      const float value = 0.5F + weights[0] * first + weights[1] * second + weights[2] * third;
+      rgb[3 * pixel + channel] = std::clamp(static_cast<int>(value), 0, 255);
+    }
   }
 }
 
@@ -138,16 +145,18 @@ void round_to_bytes(std::span<const float> values, std::uint8_t* result) {
   HWY_DYNAMIC_DISPATCH(round_to_bytes)(values.data(), values.size(), result);
 }
 
-void flatten_on_white(std::span<const std::uint8_t> rgba, std::uint8_t* rgb) {
-  HWY_DYNAMIC_DISPATCH(flatten_on_white)(rgba.data(), rgba.size() / 4, rgb);
+void flatten_on_white(std::span<const std::uint8_t> samples, std::uint32_t colors,
+                      std::uint8_t* result) {
+  HWY_DYNAMIC_DISPATCH(flatten_on_white)(samples.data(), samples.size(), colors, result);
 }
 
 std::vector<std::uint8_t> ycbcr_to_rgb(std::span<const std::uint8_t> luma,
                                        std::span<const std::uint8_t> blue,
-                                       std::span<const std::uint8_t> red) {
+                                       std::span<const std::uint8_t> red,
+                                       const YcbcrCoding& coding) {
   std::vector<std::uint8_t> rgb(3 * luma.size());
   HWY_DYNAMIC_DISPATCH(ycbcr_to_rgb)
-  (luma.data(), blue.data(), red.data(), luma.size(), rgb.data());
+  (luma.data(), blue.data(), red.data(), luma.size(), coding, rgb.data());
   return rgb;
 }
 

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "libsig/decode/area_taps.hpp"
+#include "libsig/decode/ycbcr.hpp"
 
 // The vector loops that every decoded row passes through.
 
@@ -23,12 +24,14 @@ void filter_across(const float* row, const AreaTaps& taps, std::uint32_t channel
 /// Rounds to nearest, and clamps.
 void round_to_bytes(std::span<const float> values, std::uint8_t* result);
 
-/// Lays RGBA pixels on white, giving RGB.
-void flatten_on_white(std::span<const std::uint8_t> rgba, std::uint8_t* rgb);
+/// Lays pixels of one or three `colors` and then alpha on white, which leaves the colours.
+void flatten_on_white(std::span<const std::uint8_t> samples, std::uint32_t colors,
+                      std::uint8_t* result);
 
-/// Joins three planes of equal size, coded the way JPEG does, into RGB pixels.
+/// Joins three planes of equal size into RGB pixels.
 std::vector<std::uint8_t> ycbcr_to_rgb(std::span<const std::uint8_t> luma,
                                        std::span<const std::uint8_t> blue,
-                                       std::span<const std::uint8_t> red);
+                                       std::span<const std::uint8_t> red,
+                                       const YcbcrCoding& coding);
 
 }  // namespace sig

@@ -62,6 +62,12 @@ void Shrinker::add_row(std::uint32_t row, const std::uint8_t* samples) {
   }
 }
 
+void Shrinker::add_rows(const std::uint8_t* samples, std::size_t stride) {
+  for (std::uint32_t row = 0; row < down_.source_count(); ++row) {
+    add_row(row, samples + row * stride);
+  }
+}
+
 Raster Shrinker::finish() && {
   if (sweep_sums_.empty() && next_source_row_ < down_.source_count()) {
     const std::vector<std::uint8_t> grey(source_samples_, kMissingGrey);
@@ -104,9 +110,7 @@ void Shrinker::close_sweep() {
 Raster shrink(const std::uint8_t* samples, std::size_t stride, Extent source,
               std::uint32_t channels, Size target) {
   Shrinker shrinker(source, channels, target);
-  for (std::uint32_t row = 0; row < source.height; ++row) {
-    shrinker.add_row(row, samples + row * stride);
-  }
+  shrinker.add_rows(samples, stride);
   return std::move(shrinker).finish();
 }
 

@@ -43,6 +43,9 @@ class Shrinker {
   /// Reads as many pixels from `samples` as the extent is wide, rounded up.
   void add_row(std::uint32_t row, const std::uint8_t* samples);
 
+  /// Adds every row, with `stride` bytes from one to the next.
+  void add_rows(const std::uint8_t* samples, std::size_t stride);
+
   /// The result, in which any rows at the bottom that never came are mid-grey.
   Raster finish() &&;
 

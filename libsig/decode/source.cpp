@@ -33,6 +33,12 @@ std::size_t Source::read(std::uint64_t offset, std::span<std::uint8_t> buffer) {
   return done;
 }
 
+std::vector<std::uint8_t> Source::bytes(std::uint64_t offset, std::uint64_t count) {
+  std::vector<std::uint8_t> result(std::min(count, size_ - std::min(offset, size_)));
+  result.resize(read(offset, result));
+  return result;
+}
+
 std::uint64_t Source::number(std::uint64_t offset, std::size_t length, std::endian order) {
   std::array<std::uint8_t, sizeof(std::uint64_t)> bytes{};
   read(offset, std::span(bytes).first(length));

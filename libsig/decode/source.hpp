@@ -3,6 +3,7 @@
 #include <bit>
 #include <cstdint>
 #include <span>
+#include <vector>
 
 namespace sig {
 
@@ -21,6 +22,9 @@ class Source {
   /// Fills `buffer` from `offset` on, and returns how many bytes there were. After a failure the
   /// source seems to end there, so that codecs need only one way to stop; see error().
   std::size_t read(std::uint64_t offset, std::span<std::uint8_t> buffer);
+
+  /// As many of `count` bytes as there are from `offset` on.
+  std::vector<std::uint8_t> bytes(std::uint64_t offset, std::uint64_t count);
 
   /// The unsigned number in up to eight bytes at `offset`. Bytes past the end count as zero.
   std::uint64_t number(std::uint64_t offset, std::size_t length, std::endian order);

@@ -38,9 +38,19 @@ inline Size shrunk_size(Size full_size, std::uint32_t side) {
   return {std::min(full_size.width, side), std::min(full_size.height, side)};
 }
 
+/// Whether a video codec's filters are worth their time. They move a few levels across the edges of
+/// its blocks, which averaging four pixels each way hides.
+inline bool shows_blocks(Size coded, Size target) {
+  constexpr std::uint32_t kHidingReduction = 4;
+  return coded.width < kHidingReduction * target.width ||
+         coded.height < kHidingReduction * target.height;
+}
+
 inline tl::unexpected<DecodeError> refusal(DecodeError::Cause cause, std::string reason) {
   return tl::unexpected(DecodeError{cause, std::move(reason)});
 }
+
+inline constexpr const char* kEndsTooEarly = "it ends too early";
 
 /// `detail` is the codec's own message, of which the first line is kept.
 inline tl::unexpected<DecodeError> damaged(const std::string& detail) {

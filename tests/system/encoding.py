@@ -7,6 +7,7 @@ import tempfile
 import zlib
 from pathlib import Path
 
+import numpy
 from PIL import Image, ImageCms
 
 ORIENTATION_TAG = 274
@@ -24,6 +25,8 @@ STORING = {
 TURNS = {2: (0, [1]), 3: (2, []), 4: (0, [0]), 5: (1, [0]), 6: (3, []), 7: (3, [0]), 8: (1, [])}
 HEIC = ["heif-enc", "--quality", "80", "-p", "preset=ultrafast"]
 AVIF = ["heif-enc", "--quality", "80", "-p", "speed=9"]
+# The curves of high dynamic range, as ITU-T H.273 numbers them.
+PQ, HLG = 16, 18
 
 
 def encoded(image, kind, **options):
@@ -68,11 +71,11 @@ def box(kind, content):
     return struct.pack(">I", 8 + len(content)) + kind + content
 
 
-def with_turns(file, orientation):
+def with_turns(file, orientation, *later):
     """Adds the boxes that turn a HEIC or AVIF, as a phone does beside the EXIF tag."""
-    quarters, mirror = TURNS[orientation]
+    quarters, mirror = TURNS.get(orientation, (0, []))
     mirrors = [box(b"imir", bytes([axis])) for axis in mirror]
-    return with_properties(file, [box(b"irot", bytes([quarters])), *mirrors])
+    return with_properties(file, [box(b"irot", bytes([quarters])), *mirrors, *later])
 
 
 def with_properties(file, boxes):
@@ -107,17 +110,20 @@ def box_content(file, kind):
     return file[start + 4 : start - 4 + int.from_bytes(file[start - 4 : start])]
 
 
-def phone_heic(tiles, columns, references=()):
+def phone_heic(tiles, columns, references=(), size=None, is_overlay=False):
     """Joins HEIC files of one size into a grid, which is item 1. As on an iPhone, item 2 is a
     recipe for high dynamic range, 3 a gain map and 4 EXIF. A reference is a kind and its items."""
     width, height = struct.unpack(">II", box_content(tiles[0], b"ispe")[4:])
-    rows = len(tiles) // columns
+    rows = -(-len(tiles) // columns)
+    size = size or (columns * width, rows * height)
     pixels = [box_content(tile, b"mdat") for tile in tiles]
+    corners = [
+        struct.pack(">2H", n % columns * width, n // columns * height) for n in range(len(tiles))
+    ]
     items = [
-        (
-            b"grid",
-            struct.pack(">4B2H", 0, 0, rows - 1, columns - 1, columns * width, rows * height),
-        ),
+        (b"iovl", bytes(10) + struct.pack(">2H", *size) + b"".join(corners))
+        if is_overlay
+        else (b"grid", struct.pack(">4B2H", 0, 0, rows - 1, columns - 1, *size)),
         (b"tmap", bytes(62)),
         (b"hvc1", pixels[0]),
         (b"Exif", bytes(4) + b"II*\0\x08\0\0\0" + tiff_directory({})),
@@ -125,7 +131,7 @@ def phone_heic(tiles, columns, references=()):
     ]
     tile_items = range(5, len(items) + 1)
     properties = [
-        full_box(b"ispe", struct.pack(">II", columns * width, rows * height)),
+        full_box(b"ispe", struct.pack(">II", *size)),
         full_box(b"ispe", struct.pack(">II", width, height)),
         box(b"hvcC", box_content(tiles[0], b"hvcC")),
         full_box(b"auxC", b"urn:com:apple:photo:2020:aux:hdrgainmap\0"),
@@ -172,6 +178,27 @@ def display_p3():
         (offset,) = struct.unpack_from(">I", profile, profile.index(tag) + 4)
         struct.pack_into(">3i", profile, offset + 8, *(round(65536 * part) for part in primary))
     return bytes(profile)
+
+
+def light_of(image):
+    """The light of each sample of an sRGB picture, where 1 is white."""
+    value = numpy.asarray(image) / 255
+    return numpy.where(value <= 0.04045, value / 12.92, ((value + 0.055) / 1.055) ** 2.4)
+
+
+def high_dynamic_range(image, transfer):
+    """The values that show `image` in BT.2100's colours, with its white at 203 candelas."""
+    to_wide = [[0.6274, 0.3293, 0.0433], [0.0691, 0.9195, 0.0114], [0.0164, 0.088, 0.8956]]
+    candelas = 203 * light_of(image) @ numpy.transpose(to_wide)
+    if transfer == PQ:
+        root = (candelas / 10000) ** (2610 / 16384)
+        value = ((3424 + 2413 * 32 * root) / (4096 + 2392 * 32 * root)) ** (2523 / 32)
+    else:
+        luminance = (candelas / 1000 @ [0.2627, 0.678, 0.0593])[..., None] + 1e-9
+        scene = candelas / 1000 * luminance ** (1 / 1.2 - 1)
+        upper = 0.17883277 * numpy.log(numpy.maximum(12 * scene, 1) - 0.28466892) + 0.55991073
+        value = numpy.where(scene <= 1 / 12, numpy.sqrt(3 * scene), upper)
+    return Image.fromarray(numpy.uint8(255 * value + 0.5))
 
 
 def tiff_directory(fields, following=0):

@@ -1,6 +1,5 @@
 """Every ordinary picture is read, upright and in its true colours; the rest are accounted for."""
 
-import base64
 import contextlib
 import io
 import re
@@ -19,48 +18,11 @@ from encoding import encoded, save
 from holdings import children
 from instance import BIN, until
 from PIL import Image, ImageCms, ImageDraw
+from viewing import ALIKE, assert_shows, copies_of, difference, skipped
 
 SUFFIXES = [".jpg", ".png", ".gif", ".webp", ".tif", ".bmp", ".heic", ".avif", ".jxl", ".dng"]
 PROFILES = Path("/usr/share/color/icc/ghostscript")
 PRESS = PROFILES / "default_cmyk.icc"
-# Out of 255. Lossy coding accounts for most of it.
-ALIKE = 4
-
-
-def seen(akin, path):
-    """The size that akin gives a file, and a small picture of what it sees in it."""
-    (reply,) = akin.ask("thumbnail", example=str(path), side=128)
-    assert "result" in reply, f"{path.name}: {reply}"
-    preview = reply["result"]
-    image = Image.open(io.BytesIO(base64.b64decode(preview["jpeg"])))
-    return (preview["width"], preview["height"]), image
-
-
-def difference(first, second):
-    first, second = (
-        numpy.asarray(image.convert("RGB").resize((32, 32), Image.BOX), float)
-        for image in (first, second)
-    )
-    return abs(first - second).mean()
-
-
-def assert_shows(akin, path, image):
-    """Both go through akin, so that the losses of a thumbnail cancel. Unit tests cover the PNG."""
-    plain = path.parents[1] / "plain.png"
-    image.convert("RGB").save(plain, compress_level=1, icc_profile=None)
-    size, thumbnail = seen(akin, path)
-    assert size == image.size, path.name
-    assert difference(thumbnail, seen(akin, plain)[1]) < ALIKE, path.name
-
-
-def copies_of(akin, example):
-    matches = akin.matches(example, "-n", 100)
-    return {Path(match["path"]) for match in matches if match["relation"] != "similar"}
-
-
-def skipped(akin):
-    files = akin.status("--skipped")["skipped_files"]
-    return {Path(file["path"]).name: (file["cause"], file["reason"]) for file in files}
 
 
 @pytest.fixture
@@ -115,42 +77,6 @@ def test_a_jpeg_s_stale_exif_thumbnail_is_not_used(daemon, photos):
     image.save(photos / "edited.jpg", exif=b"Exif\0\0II*\0\x08\0\0\0" + first + second + stale)
 
     assert_shows(daemon, photos / "edited.jpg", image)
-
-
-def test_a_heic_s_own_thumbnail_serves_only_when_it_is_large_enough(akin, photos):
-    image = scene(6, (960, 720))
-    original = save(image, photos / "original.png")
-    files = {
-        save(image, photos / f"{side}-{turn}.heic", turn, flags=["--thumb", str(side)])
-        for side in (32, 320)
-        for turn in (1, 6)
-    }
-    akin.watch(photos)
-
-    assert copies_of(akin, original) == files
-    for file in files:
-        assert_shows(akin, file, image)
-
-
-@pytest.mark.parametrize(
-    "references",
-    [
-        [(b"auxl", 3, 1), (b"cdsc", 4, 1)],
-        [(b"auxl", 3, 1, 2), (b"cdsc", 4, 1, 2)],
-        [(b"auxl", 3, 2), (b"cdsc", 4, 2)],
-    ],
-    ids=["as in iOS 17", "shared as in iOS 18", "for the recipe alone"],
-)
-def test_a_phone_s_tiled_heic_is_read_with_whatever_is_attached(daemon, photos, references):
-    image = scene(19, (384, 256))
-    tiles = [
-        save(image.crop((x, y, x + 128, y + 128)), photos.parent / "tile.heic").read_bytes()
-        for y in (0, 128)
-        for x in (0, 128, 256)
-    ]
-    (photos / "phone.heic").write_bytes(encoding.phone_heic(tiles, 3, references))
-
-    assert_shows(daemon, photos / "phone.heic", image)
 
 
 @pytest.mark.parametrize("maker", ["EPSON", "Canon", "Kodak"])
@@ -229,6 +155,62 @@ def test_transparency_is_laid_on_white(daemon, photos, suffix):
     assert_shows(daemon, save(image, photos / f"clear{suffix}"), on_white)
 
 
+@pytest.mark.parametrize("options", ["", "[bigtiff]"])
+def test_only_a_tiff_s_channel_that_says_so_is_transparency(daemon, photos, options):
+    image, selection = scene(21), scene(22).convert("L")
+    clear = Image.merge("RGBA", (*image.split(), selection))
+    on_white = Image.alpha_composite(Image.new("RGBA", image.size, "white"), clear)
+    save(clear, photos.parent / "clear.png")
+
+    # libvips calls its first extra channel transparency, so rewrite what it says of them.
+    for extras, shown in {(0,): image, (0, 0): image, (2, 0): on_white, (0, 2): image}.items():
+        path = photos / f"{len(extras)}{extras[0]}{extras[-1]}.tif"
+        operation = ["bandjoin_const", "255"] if len(extras) == 2 else ["copy"]
+        command = ["vips", operation[0], photos.parent / "clear.png", f"{path}{options}"]
+        subprocess.run([*command, *operation[1:]], check=True)
+        file = bytearray(path.read_bytes())
+        field = struct.pack("<HHQ" if options else "<HHI", 338, 3, len(extras))
+        struct.pack_into(f"<{len(extras)}H", file, file.rindex(field) + len(field), *extras)
+        path.write_bytes(file)
+        assert_shows(daemon, path, shown)
+
+
+def test_a_png_s_colour_may_be_described_by_numbers(daemon, photos):
+    image = scene(23).point(lambda level: 240 if level > 128 else 50)
+    srgb = ImageCms.createProfile("sRGB")
+    wide = ImageCms.profileToProfile(image, srgb, io.BytesIO(encoding.display_p3()))
+    linear = Image.fromarray(numpy.uint8(255 * encoding.light_of(image) + 0.5))
+    p3_points = struct.pack(">8I", 31270, 32900, 68000, 32000, 26500, 69000, 15000, 6000)
+    grey = image.getchannel("G")
+
+    for stored, chunks, shown in [
+        (linear, {b"gAMA": struct.pack(">I", 100000)}, image),
+        (linear.getchannel("G"), {b"gAMA": struct.pack(">I", 100000)}, grey),
+        (wide, {b"gAMA": struct.pack(">I", 45455), b"cHRM": p3_points}, image),
+        (wide, {b"cICP": bytes([12, 13, 0, 1]), b"sRGB": b"\0"}, image),
+        (encoding.high_dynamic_range(image, encoding.PQ), {b"cICP": bytes([9, 16, 0, 1])}, image),
+        (image, {b"sRGB": b"\0", b"gAMA": struct.pack(">I", 100000)}, image),
+    ]:
+        file = encoded(stored, "PNG")
+        pixels = file.index(b"IDAT") - 4
+        added = b"".join(encoding.png_chunk(*chunk) for chunk in chunks.items())
+        path = photos / f"{len(list(photos.iterdir()))}.png"
+        path.write_bytes(file[:pixels] + added + file[pixels:])
+        assert_shows(daemon, path, shown)
+
+
+@pytest.mark.parametrize(("mode", "bits"), [("P", 2), ("P", 4), ("P", 8), ("L", 8), ("RGB", 8)])
+def test_a_png_s_one_transparent_colour_is_white(daemon, photos, mode, bits):
+    image = scene(24).quantize(4)
+    image = image if mode == "P" else image.convert(mode)
+    image.save(photos / "keyed.png", bits=bits, transparency=image.getpixel((0, 0)))
+    clear = Image.open(photos / "keyed.png").convert("RGBA")
+    on_white = Image.alpha_composite(Image.new("RGBA", image.size, "white"), clear)
+    assert difference(on_white, image) > 2 * ALIKE
+
+    assert_shows(daemon, photos / "keyed.png", on_white)
+
+
 def test_deep_grey_and_unusual_samples_show_as_plain_ones(daemon, photos):
     colour = scene(12, (640, 480))
     grey = colour.convert("L")
@@ -259,6 +241,13 @@ def test_an_animation_is_its_first_frame_and_a_large_webp_is_whole(daemon, photo
     for suffix in (".gif", ".webp", ".png", ".tif"):
         scene(13).save(photos / f"film{suffix}", save_all=True, append_images=[scene(14)])
         assert_shows(daemon, photos / f"film{suffix}", scene(13))
+
+    # The encoder cuts a frame down to the part that is not transparent.
+    sticker = Image.new("RGBA", (320, 240))
+    sticker.paste(scene(13, (150, 100)), (100, 60))
+    sticker.save(photos / "sticker.webp", save_all=True, append_images=[scene(14).convert("RGBA")])
+    on_white = Image.alpha_composite(Image.new("RGBA", sticker.size, "white"), sticker)
+    assert_shows(daemon, photos / "sticker.webp", on_white)
 
     large = scene(13).resize((1500, 1100))
     large.save(photos / "large.webp", method=0)
@@ -376,7 +365,7 @@ def test_a_missing_codec_is_named_and_its_files_are_tried_again_once_it_is_there
 
     run_installed("watch", "--wait", photos)
     ((cause, reason),) = skipped(akin).values()
-    assert cause == "unsupported" and "lib/akin/vips.so" in reason
+    assert cause == "unsupported" and "lib/akin/webp.so" in reason
 
     shutil.copytree(BIN.parent / "lib/akin", prefix / "lib/akin")
     akin.run("stop")

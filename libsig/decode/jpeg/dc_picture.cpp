@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "libsig/decode/jpeg/dc_terms.hpp"
-#include "libsig/decode/row_kernels.hpp"
+#include "libsig/decode/ycbcr.hpp"
 
 namespace sig {
 namespace {
@@ -43,7 +43,7 @@ class Plane {
     }
   }
 
-  Raster finish() { return std::move(shrinker_).finish(); }
+  Shrinker finish() { return std::move(shrinker_); }
 
  private:
   /// Even with the finest quantiser, larger terms are past black or white.
@@ -108,12 +108,10 @@ std::optional<Raster> read_dc_picture(Source& source, const JpegReader& reader, 
   if (!is_read) {
     return std::nullopt;
   }
-  if (planes.size() == 1) {
-    return planes[0].finish();
-  }
-  return Raster{target, 3,
-                ycbcr_to_rgb(planes[0].finish().samples, planes[1].finish().samples,
-                             planes[2].finish().samples)};
+
+  std::vector<Shrinker> shrinkers;
+  std::ranges::transform(planes, std::back_inserter(shrinkers), &Plane::finish);
+  return join_planes(std::move(shrinkers), coding_of(VideoColors{}));
 }
 
 }  // namespace sig

@@ -1,17 +1,19 @@
-// GIF, WebP, TIFF, BMP and JPEG XL. Loaders are called by name, so that libvips never picks one of
-// its others (PDF, SVG, ...) by a file's content. Of an animation or a document, the first frame.
+// GIF, TIFF, BMP, JPEG XL, and rare kinds of HEIC and AVIF. Loaders are called by name, so
+// that libvips never picks one of its others (PDF, SVG, ...) by a file's content. Of an animation
+// or a document, the first frame.
 
 #include <vips/vips.h>
 
 #include <algorithm>
-#include <array>
 #include <memory>
+#include <optional>
 #include <string_view>
 #include <vector>
 
 #include "libsig/decode/color_profile.hpp"
 #include "libsig/decode/limits.hpp"
 #include "libsig/decode/modules.hpp"
+#include "libsig/decode/modules/tiff_page.hpp"
 
 namespace sig {
 namespace {
@@ -33,10 +35,11 @@ Loader loader_for(Format format) {
   switch (format) {
     case Format::kGif:
       return {"gifload_source", 5, false};
-    case Format::kWebp:
-      return {"webpload_source", 5, false};
     case Format::kJpegXl:
       return {"jxlload_source", 16, true};
+    case Format::kHeic:
+    case Format::kAvif:
+      return {"heifload_source", 8, false};
     case Format::kBmp:
       return {"magickload_buffer", 13, false};
     default:
@@ -46,10 +49,6 @@ Loader loader_for(Format format) {
 
 /// Rows fetched at once.
 constexpr int kStripRows = 16;
-
-/// libwebp shrinks while it decodes. Leaving it this many times the target keeps its own filter
-/// from showing in the result.
-constexpr double kWebpOversize = 4;
 
 bool start_vips() {
   // Vector code would be compiled at run time, which a hardened service may not do.
@@ -79,12 +78,11 @@ class Input {
   Input(Format format, Source& source) : format_(format), cursor_{source} {}
 
   /// Reads only the header; pixels follow on demand. Null on failure.
-  Image load(double scale = 1) {
+  Image load() {
     const Loader loader = loader_for(format_);
     VipsImage* image = nullptr;
     if (format_ == Format::kBmp) {
-      whole_file_.resize(cursor_.source.size());
-      whole_file_.resize(cursor_.source.read(0, whole_file_));
+      whole_file_ = cursor_.source.bytes(0, cursor_.source.size());
       vips_magickload_buffer(whole_file_.data(), whole_file_.size(), &image, nullptr);
       return Image(image);
     }
@@ -92,9 +90,8 @@ class Input {
     const Reference<VipsSourceCustom> stream(vips_source_custom_new());
     g_signal_connect(stream.get(), "read", G_CALLBACK(on_read), &cursor_);
     g_signal_connect(stream.get(), "seek", G_CALLBACK(on_seek), &cursor_);
-    cursor_.position = 0;
     vips_call(loader.operation, stream.get(), &image, "access", VIPS_ACCESS_SEQUENTIAL, "memory",
-              loader.decodes_at_once, scale < 1 ? "scale" : nullptr, scale, nullptr);
+              loader.decodes_at_once, nullptr);
     return Image(image);
   }
 
@@ -148,12 +145,25 @@ void make_bytes(Image& image, bool has_profile) {
   apply(image, "cast", VIPS_FORMAT_UCHAR, "shift", TRUE);
 }
 
-/// Leaves grey, RGB or CMYK, laid on white. CMYK then has 0 as full ink.
-void make_opaque(Image& image, bool is_cmyk) {
+/// Leaves grey, RGB or CMYK, laid on white. CMYK then has 0 as full ink. `alpha` counts from the
+/// first band after those.
+void make_opaque(Image& image, bool is_cmyk, std::optional<std::uint32_t> alpha) {
   const int bands = image ? vips_image_get_bands(image.get()) : 0;
   const int colors = is_cmyk ? 4 : (bands < 3 ? 1 : 3);
-  if (bands > colors) {
-    apply(image, "extract_band", 0, "n", colors + 1);
+  const bool has_alpha = alpha && colors + static_cast<int>(*alpha) < bands;
+  if (bands > colors + (has_alpha ? 1 : 0)) {
+    VipsImage* opacity = nullptr;
+    if (has_alpha) {
+      vips_extract_band(image.get(), &opacity, colors + *alpha, nullptr);
+    }
+    apply(image, "extract_band", 0, "n", colors);
+    if (const Image held(opacity); held && image) {
+      VipsImage* joined = nullptr;
+      vips_bandjoin2(image.get(), opacity, &joined, nullptr);
+      image.reset(joined);
+    }
+  }
+  if (has_alpha) {
     VipsArrayDouble* paper = vips_array_double_newv(1, is_cmyk ? 0.0 : 255.0);
     apply(image, "flatten", "background", paper, "max_alpha", 255.0);
     vips_area_unref(VIPS_AREA(paper));
@@ -192,16 +202,6 @@ tl::expected<Raster, DecodeError> read_rows(VipsImage* image, bool has_profile, 
   return std::move(shrinker).finish();
 }
 
-/// libvips does not tell how a file was compressed.
-std::uint8_t quality_of(Format format, Source& source) {
-  std::array<std::uint8_t, 4> chunk{};
-  source.read(12, chunk);
-  const bool is_lossless_webp =
-      format == Format::kWebp && chunk == std::array<std::uint8_t, 4>{'V', 'P', '8', 'L'};
-  return format == Format::kTiff || format == Format::kBmp || is_lossless_webp ? kLosslessQuality
-                                                                               : 0;
-}
-
 StoredOrError decode_with_vips(Format format, Source& source, std::uint32_t side) {
   static const bool has_started = start_vips();
   const Loader loader = loader_for(format);
@@ -222,20 +222,14 @@ StoredOrError decode_with_vips(Format format, Source& source, std::uint32_t side
       size_from(vips_image_get_width(image.get()), vips_image_get_height(image.get()));
   stored.orientation = vips_image_get_orientation(image.get());
   stored.profile = profile_in(image.get());
-  stored.quality = quality_of(format, source);
+  stored.quality = format == Format::kTiff || format == Format::kBmp ? kLosslessQuality : 0;
   if (Verdict fits = check_size(stored.full_size, loader.held_bytes_a_pixel); !fits) {
     return tl::unexpected(fits.error());
   }
 
-  const double scale =
-      kWebpOversize * side / std::min(stored.full_size.width, stored.full_size.height);
-  if (format == Format::kWebp && scale <= 0.5 && !(image = input.load(scale))) {
-    return failure();
-  }
-
   const bool is_cmyk = vips_image_guess_interpretation(image.get()) == VIPS_INTERPRETATION_CMYK;
   make_bytes(image, !stored.profile.empty());
-  make_opaque(image, is_cmyk);
+  make_opaque(image, is_cmyk, format == Format::kTiff ? alpha_among_extras(source) : 0);
   if (!image) {
     return failure();
   }

@@ -1,5 +1,3 @@
-#include <hwy/targets.h>
-
 #include <algorithm>
 #include <array>
 #include <cstdlib>
@@ -12,6 +10,7 @@
 #include "tests/unit/catch.hpp"
 #include "tests/unit/decode/dc_oracle.hpp"
 #include "tests/unit/decode/drawn_files.hpp"
+#include "tests/unit/decode/vector_units.hpp"
 
 namespace {
 
@@ -56,14 +55,12 @@ constexpr std::uint8_t kStartOfScan = 0xDA;
 
 TEST_CASE("DC terms equal libjpeg's for any sampling, tables and restart interval") {
   std::mt19937 random(1);
-  for (const std::int64_t target : hwy::SupportedAndGeneratedTargets()) {
-    hwy::SetSupportedTargetsForTest(target);
+  on_every_vector_unit([&] {
     for (int round = 0; round < 80; ++round) {
-      CAPTURE(hwy::TargetName(target), round);
+      CAPTURE(round);
       REQUIRE(oracle::compare_dc_terms(random_jpeg(random, 400)) == Outcome::kEqual);
     }
-  }
-  hwy::SetSupportedTargetsForTest(0);
+  });
 }
 
 TEST_CASE("DC terms equal libjpeg's in scans of several windows") {

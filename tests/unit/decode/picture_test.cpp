@@ -1,7 +1,5 @@
 #include "libsig/decode/picture.hpp"
 
-#include <hwy/targets.h>
-
 #include <algorithm>
 #include <cmath>
 #include <random>
@@ -11,20 +9,11 @@
 #include "libsig/decode/row_kernels.hpp"
 #include "tests/unit/catch.hpp"
 #include "tests/unit/decode/drawn_files.hpp"
+#include "tests/unit/decode/vector_units.hpp"
 
 namespace {
 
 using namespace std::string_literals;
-
-template <typename Check>
-void on_every_vector_unit(const Check& check) {
-  for (const std::int64_t target : hwy::SupportedAndGeneratedTargets()) {
-    hwy::SetSupportedTargetsForTest(target);
-    CAPTURE(hwy::TargetName(target));
-    check();
-  }
-  hwy::SetSupportedTargetsForTest(0);
-}
 
 /// The largest distance of `small` from the plain means of its cells in `large`.
 double distance_from_means(const sig::Picture& small, const sig::Picture& large) {
@@ -101,7 +90,7 @@ TEST_CASE("Laying on white rounds every level and alpha to the nearest") {
   }
   on_every_vector_unit([&] {
     drawn::Bytes rgb(expected.size());
-    sig::flatten_on_white(rgba, rgb.data());
+    sig::flatten_on_white(rgba, 3, rgb.data());
     CHECK((rgb == expected));
   });
 }

@@ -1,0 +1,80 @@
+#include "libsig/decode/ycbcr.hpp"
+
+#include <algorithm>
+
+#include "libsig/decode/row_kernels.hpp"
+
+namespace sig {
+namespace {
+
+/// Two of H.273's matrices are not made from the shares of red and blue in luma.
+constexpr int kGreenBlueRed = 0;
+constexpr int kYcgco = 8;
+
+constexpr int kNoChroma = 128;
+
+/// In the limited range of video, luma goes from 16 to 235, and chroma from 16 to 240.
+constexpr int kVideoBlack = 16;
+constexpr int kVideoWhite = 235;
+constexpr float kVideoChromaLevels = 224;
+
+std::pair<float, float> red_and_blue_shares(int matrix) {
+  switch (matrix) {
+    case 1:  // BT.709
+      return {0.2126F, 0.0722F};
+    case 7:  // SMPTE 240M
+      return {0.212F, 0.087F};
+    case 9:  // BT.2020
+    case 10:
+      return {0.2627F, 0.0593F};
+    default:  // BT.601
+      return {0.299F, 0.114F};
+  }
+}
+
+}  // namespace
+
+YcbcrCoding coding_of(const VideoColors& colors) {
+  const int black = colors.is_full_range ? 0 : kVideoBlack;
+  const int white = colors.is_full_range ? 255 : kVideoWhite;
+  const float luma = 255.0F / (white - black);
+  if (colors.matrix == kGreenBlueRed) {
+    return {
+        {black, black, black}, {white, white, white}, {{{0, 0, luma}, {luma, 0, 0}, {0, luma, 0}}}};
+  }
+
+  YcbcrCoding coding{{black, kNoChroma, kNoChroma}, {white, kNoChroma, kNoChroma}, {}};
+  if (colors.matrix == kYcgco) {
+    coding.to_rgb = {{{luma, -luma, luma}, {luma, luma, 0}, {luma, -luma, -luma}}};
+    return coding;
+  }
+
+  const auto [red, blue] = red_and_blue_shares(colors.matrix);
+  const float green = 1 - red - blue;
+  const float chroma = colors.is_full_range ? 1 : 255 / kVideoChromaLevels;
+  const float to_red = 2 * (1 - red) * chroma;
+  const float to_blue = 2 * (1 - blue) * chroma;
+  coding.to_rgb = {{{luma, 0, to_red},
+                    {luma, -to_blue * blue / green, -to_red * red / green},
+                    {luma, to_blue, 0}}};
+  return coding;
+}
+
+Raster join_planes(std::vector<Shrinker> planes, const YcbcrCoding& coding) {
+  Raster luma = std::move(planes[0]).finish();
+  if (planes.size() == 1) {
+    const int range = coding.white[0] - coding.black[0];
+    if (range != 255) {
+      for (std::uint8_t& sample : luma.samples) {
+        sample = std::clamp(((sample - coding.black[0]) * 255 + range / 2) / range, 0, 255);
+      }
+    }
+    return luma;
+  }
+
+  return {luma.size, 3,
+          ycbcr_to_rgb(luma.samples, std::move(planes[1]).finish().samples,
+                       std::move(planes[2]).finish().samples, coding)};
+}
+
+}  // namespace sig

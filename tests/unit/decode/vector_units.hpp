@@ -1,0 +1,16 @@
+#pragma once
+
+#include <hwy/targets.h>
+
+#include "tests/unit/catch.hpp"
+
+/// Runs `check` with each kind of vector code that this processor has, and with none.
+template <typename Check>
+void on_every_vector_unit(const Check& check) {
+  for (const std::int64_t target : hwy::SupportedAndGeneratedTargets()) {
+    hwy::SetSupportedTargetsForTest(target);
+    CAPTURE(hwy::TargetName(target));
+    check();
+  }
+  hwy::SetSupportedTargetsForTest(0);
+}
