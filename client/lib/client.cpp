@@ -53,8 +53,10 @@ class Client::Session {
           break;
         case ErrorCode::kUnsupportedVersion:
         case ErrorCode::kUnknownRequest:
-          // systemd would only start the same build again, so try to get along with that one.
+          // systemd may only start the same build again, so leave it to the daemon. That looks
+          // whether its own program has been replaced, but only at a connection's first request.
           if (std::exchange(build_, 0) != 0 && is_systemd_service()) {
+            set_connection(nullptr);
             break;
           }
           if (!std::exchange(was_outdated, true)) {

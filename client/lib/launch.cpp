@@ -18,7 +18,12 @@ bool is_systemd_service() {
              .succeeded;
 }
 
+void reset_service() {
+  run_program({"systemctl", "--user", "reset-failed", "akin.socket", "akin.service"});
+}
+
 bool start_service() {
+  reset_service();
   return run_program({"systemctl", "--user", "start", "akin.service"}).succeeded;
 }
 

@@ -7,6 +7,10 @@ namespace akin {
 /// Whether this user's daemon is systemd's to start. Never so for a private instance.
 bool is_systemd_service();
 
+/// Lets systemd start the units again where they have reached their start limit, as they do after a
+/// mistake in the settings, or several quick stops.
+void reset_service();
+
 /// Returns whether systemd started the service.
 bool start_service();
 

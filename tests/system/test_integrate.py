@@ -1,6 +1,7 @@
 """`akin integrate`, in a home of its own, with a stand-in for systemctl and for the window."""
 
 import configparser
+import json
 import os
 import shlex
 import shutil
@@ -143,7 +144,25 @@ def test_a_daemon_is_started_through_systemd_once_the_units_are_enabled(desktop)
     desktop.script("systemctl", SYSTEMCTL.replace("esac", starting))
     desktop.akin("status")
     desktop.akin("stop")
-    assert (desktop.top / "systemctl.log").read_text().endswith("--user start akin.service\n")
+    assert (desktop.top / "systemctl.log").read_text().splitlines()[-2:] == [
+        "--user reset-failed akin.socket akin.service",
+        "--user start akin.service",
+    ]
+
+
+def test_a_daemon_that_systemd_runs_gives_way_after_an_upgrade(desktop):
+    def daemon():
+        return json.loads(desktop.akin("status", "--json").stdout)["pid"]
+
+    desktop.akin("integrate")
+    program = shutil.copy(BIN / "akind", desktop.bin)
+    os.utime(program, (1, 1))
+    try:
+        old = daemon()
+        os.replace(shutil.copy(program, desktop.bin / "new"), program)
+        assert daemon() != old
+    finally:
+        desktop.akin("stop")
 
 
 def test_every_entry_hands_its_files_to_the_window_and_no_shell(desktop):

@@ -58,12 +58,11 @@ void enable_service() {
   }
   reload_units();
 
-  // One started by hand would remove the socket that systemd is about to make, when it exits.
-  if (!is_systemd_service()) {
-    call(Stop());
-  }
+  // One that runs may be of another installation, and one started by hand would remove the socket
+  // that systemd is about to make, when it exits.
+  call(Stop());
   systemctl("enable", {"akin.socket", "akin.service"});
-  // One that runs may be of another installation.
+  reset_service();
   systemctl("restart", {"akin.service"});
   print("The service is enabled, and starts at login.\n");
 }
