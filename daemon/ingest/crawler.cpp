@@ -58,26 +58,20 @@ void Crawler::look(const std::string& path, FolderLook look) {
     return;
   }
 
-  Visit visit{path, look, is_root, root->is_borrowed(), {}, {}, 0};
-  const auto known = folders.find(path);
-  if ((is_root || was_mount(folders, path)) && !prober_.identity_at(path, kMountPatience)) {
-    look_at_absent(visit, ETIMEDOUT);
+  Visit visit{path, look, is_root, root->is_borrowed(), reach(path, is_root), 0};
+  OpenFolder& folder = visit.folder;
+  if (!folder.status) {
+    look_at_absent(visit);
     return;
   }
-
-  const int flags = O_RDONLY | O_DIRECTORY | O_CLOEXEC | (is_root ? 0 : O_NOFOLLOW);
-  visit.descriptor = Descriptor(open(path.c_str(), flags));
-  const auto status = visit.descriptor ? status_of(visit.descriptor.get()) : std::nullopt;
-  if (!status) {
-    look_at_absent(visit, errno);
-    return;
-  }
-  visit.volume = volume_of(visit.descriptor.get());
 
   // Watch before listing: a file created between the two would otherwise be seen by neither.
-  watcher_.follow(path, visit.descriptor, visit.volume);
-  const auto listing =
-      visit.volume.holds_files ? list(visit.descriptor, path, exclusions_) : Listing{};
+  watcher_.follow(path, folder.descriptor, folder.volume);
+  if (!folder.listing) {
+    folder.list(path, exclusions_);
+  }
+  const auto known = folders.find(path);
+  const std::optional<Listing>& listing = folder.listing;
   if (!listing) {
     set_presence(folders, known, Presence::kOffline);
     return;
@@ -90,7 +84,8 @@ void Crawler::look(const std::string& path, FolderLook look) {
     const Root* old_root = roots_.covering(old_path, exclusions_);
     return !visit.is_borrowed || old_root == nullptr || old_root->is_borrowed();
   };
-  visit.id = identify(folders, {path, *status, visit.volume, is_root, is_empty, may_take_from});
+  visit.id =
+      identify(folders, {path, *folder.status, folder.volume, is_root, is_empty, may_take_from});
   if (folders[visit.id].identity != known_identity) {
     visit.look.descent = Descent::kAll;
     for (const auto& [nested, unused] : below(roots_.by_path, path)) {
@@ -104,13 +99,34 @@ void Crawler::look(const std::string& path, FolderLook look) {
   compare_folders(visit, *listing);
 }
 
-void Crawler::look_at_absent(const Visit& visit, int cause) {
+/// A root or a mount may be a share, and so may what lies in a polled folder.
+OpenFolder Crawler::reach(const std::string& path, bool is_root) {
+  const bool is_top = is_root || was_mount(catalog_.folders(), path);
+  if (is_top && !prober_.identity_at(path, kMountPatience)) {
+    return OpenFolder(ETIMEDOUT);
+  }
+  if (is_top || watcher_.polled().contains(parent_of(path))) {
+    return prober_.open_and_list(path, is_root, exclusions_, kMountPatience);
+  }
+  return {path, is_root};
+}
+
+void Crawler::look_at_absent(const Visit& visit) {
+  const int cause = visit.folder.cause;
   if (cause == EMFILE || cause == ENFILE || cause == ENOMEM) {
     throw std::system_error(cause, std::generic_category(), "cannot list " + visit.path);
   }
+  FolderCatalog& folders = catalog_.folders();
+  if (cause == ETIMEDOUT && !visit.is_root && watcher_.polled().contains(parent_of(visit.path)) &&
+      !was_mount(folders, visit.path)) {
+    // The whole share goes offline, or each of its other folders would be waited for as long.
+    const std::string parent(parent_of(visit.path));
+    look_at_absent({parent, visit.look, roots_.by_path.contains(parent), visit.is_borrowed,
+                    OpenFolder(cause), 0});
+    return;
+  }
   watcher_.forget(visit.path);
 
-  FolderCatalog& folders = catalog_.folders();
   const auto id = folders.find(visit.path);
   const bool is_missing = cause == ENOENT || cause == ENOTDIR || cause == ELOOP;
   if (is_missing ? visit.is_root && !is_reported(visit.path)
@@ -141,7 +157,8 @@ void Crawler::compare_files(const Visit& visit, const Listing& listing) {
     const bool has_row = !rows.empty() && catalog_.name(rows.front()) == file.name;
     const Facts* facts = has_row ? &catalog_.facts(rows.front()) : nullptr;
     rows = rows.subspan(has_row ? 1 : 0);
-    if (!file.stamp || (has_row && is_current(*facts, *file.stamp, visit.volume.stable_inodes))) {
+    if (!file.stamp ||
+        (has_row && is_current(*facts, *file.stamp, visit.folder.volume.stable_inodes))) {
       continue;
     }
     if (has_row || has_picture_suffix(file.name)) {
@@ -166,7 +183,7 @@ void Crawler::sniff_others(const Visit& visit, std::span<const ListedFile* const
 
   if (digest != catalog_.folders()[visit.id].others) {
     for (const ListedFile* file : others) {
-      const Scent scent = sniff(open_quietly(visit.descriptor.get(), file->name.c_str()));
+      const Scent scent = sniff(open_quietly(visit.folder.descriptor.get(), file->name.c_str()));
       // A change of permissions changes the digest; the end of any other failure does not.
       if (scent == Scent::kPicture || (scent == Scent::kUnreadable && errno != EACCES)) {
         backlog_.add_file(join(visit.path, file->name), {.since = visit.look.since});

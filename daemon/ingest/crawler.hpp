@@ -36,12 +36,12 @@ class Crawler {
     FolderLook look;
     bool is_root;
     bool is_borrowed;
-    Descriptor descriptor;
-    Volume volume;
+    OpenFolder folder;
     FolderId id;
   };
 
-  void look_at_absent(const Visit& visit, int cause);
+  OpenFolder reach(const std::string& path, bool is_root);
+  void look_at_absent(const Visit& visit);
   void compare_files(const Visit& visit, const Listing& listing);
   void sniff_others(const Visit& visit, std::span<const ListedFile* const> others);
   void compare_folders(const Visit& visit, const Listing& listing);

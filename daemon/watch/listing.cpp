@@ -1,6 +1,7 @@
 #include "daemon/watch/listing.hpp"
 
 #include <dirent.h>
+#include <fcntl.h>
 
 #include <algorithm>
 #include <array>
@@ -33,10 +34,8 @@ bool add_entry(Listing& listing, const Descriptor& folder, const dirent64& entry
   return true;
 }
 
-}  // namespace
-
-std::optional<Listing> list(const Descriptor& folder, std::string_view path,
-                            const Exclusions& exclusions) {
+std::optional<Listing> read_entries(const Descriptor& folder, std::string_view path,
+                                    const Exclusions& exclusions, Pulse* pulse) {
   Listing listing;
   alignas(dirent64) std::array<char, 32 << 10> buffer;
   while (const ssize_t length = getdents64(folder.get(), buffer.data(), buffer.size())) {
@@ -46,6 +45,9 @@ std::optional<Listing> list(const Descriptor& folder, std::string_view path,
     for (const char* at = buffer.data(); at < buffer.data() + length;) {
       const auto& entry = *reinterpret_cast<const dirent64*>(at);
       at += entry.d_reclen;
+      if (pulse != nullptr) {
+        ++*pulse;
+      }
       // "." and ".." are excluded for being hidden.
       if (!exclusions.excludes(path, entry.d_name) && !add_entry(listing, folder, entry)) {
         return std::nullopt;
@@ -60,6 +62,19 @@ std::optional<Listing> list(const Descriptor& folder, std::string_view path,
                       listing.files.end());
   std::ranges::sort(listing.folders);
   return listing;
+}
+
+}  // namespace
+
+OpenFolder::OpenFolder(const std::string& path, bool is_root)
+    : descriptor(
+          open(path.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC | (is_root ? 0 : O_NOFOLLOW))),
+      status(descriptor ? status_of(descriptor.get()) : std::nullopt),
+      cause(errno),
+      volume(status ? volume_of(descriptor.get()) : Volume{}) {}
+
+void OpenFolder::list(std::string_view path, const Exclusions& exclusions, Pulse* pulse) {
+  listing = volume.holds_files ? read_entries(descriptor, path, exclusions, pulse) : Listing{};
 }
 
 }  // namespace akind

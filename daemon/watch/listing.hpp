@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -24,8 +25,24 @@ struct Listing {
   std::vector<std::string> folders;
 };
 
-/// Empty if the folder cannot be read to its end.
-std::optional<Listing> list(const Descriptor& folder, std::string_view path,
-                            const Exclusions& exclusions);
+/// Counts the entries that a listing has got through, for another thread to see that it goes on.
+using Pulse = std::atomic<std::uint64_t>;
+
+/// A folder on its way to being listed.
+struct OpenFolder {
+  /// Follows a link at `path` only if `is_root`.
+  OpenFolder(const std::string& path, bool is_root);
+  explicit OpenFolder(int failure) : cause(failure) {}
+
+  /// Leaves `listing` empty if the folder cannot be read to its end.
+  void list(std::string_view path, const Exclusions& exclusions, Pulse* pulse = nullptr);
+
+  Descriptor descriptor;
+  /// Empty if it could not be opened, for `cause`.
+  std::optional<FileStatus> status;
+  int cause = 0;
+  Volume volume;
+  std::optional<Listing> listing;
+};
 
 }  // namespace akind

@@ -1,12 +1,11 @@
 #include "daemon/watch/prober.hpp"
 
-#include <fcntl.h>
 #include <xxhash.h>
 
 #include <array>
+#include <memory>
 #include <thread>
-
-#include "daemon/descriptor.hpp"
+#include <utility>
 
 namespace akind {
 
@@ -23,9 +22,8 @@ std::optional<std::uint64_t> Prober::identity_at(const std::string& path,
   if (earlier == unanswered_.end() ||
       earlier->second.answer.wait_for(std::chrono::seconds(0)) == std::future_status::ready) {
     std::packaged_task<std::uint64_t()> ask([path] {
-      const Descriptor folder(open(path.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC));
-      const auto status = folder ? status_of(folder.get()) : std::nullopt;
-      return status ? identity_of(path, status->stamp, volume_of(folder.get())) : 0;
+      const OpenFolder folder(path, true);
+      return folder.status ? identity_of(path, folder.status->stamp, folder.volume) : 0;
     });
     unanswered_[path] = {std::chrono::steady_clock::now(), ask.get_future()};
     std::thread(std::move(ask)).detach();
@@ -36,6 +34,36 @@ std::optional<std::uint64_t> Prober::identity_at(const std::string& path,
     return std::nullopt;
   }
   return unanswered_.extract(path).mapped().answer.get();
+}
+
+OpenFolder Prober::open_and_list(const std::string& path, bool is_root,
+                                 const Exclusions& exclusions, std::chrono::milliseconds patience) {
+  std::erase_if(unlisted_, [](const auto& late) {
+    return late.second.wait_for(std::chrono::seconds(0)) == std::future_status::ready;
+  });
+  if (unlisted_.contains(path)) {
+    return OpenFolder(ETIMEDOUT);
+  }
+
+  // The thread has its own copy of all that it uses, since it may be left behind.
+  const auto pulse = std::make_shared<Pulse>();
+  std::packaged_task<OpenFolder()> look([path, is_root, exclusions, pulse] {
+    OpenFolder folder(path, is_root);
+    if (!folder.volume.reports_changes) {
+      folder.list(path, exclusions, pulse.get());
+    }
+    return folder;
+  });
+  std::future<OpenFolder> answer = look.get_future();
+  std::thread(std::move(look)).detach();
+
+  for (std::uint64_t seen = 0; answer.wait_for(patience) != std::future_status::ready;) {
+    if (const std::uint64_t now = *pulse; std::exchange(seen, now) == now) {
+      unlisted_[path] = std::move(answer);
+      return OpenFolder(ETIMEDOUT);
+    }
+  }
+  return answer.get();
 }
 
 }  // namespace akind

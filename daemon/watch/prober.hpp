@@ -8,7 +8,7 @@
 #include <string>
 #include <string_view>
 
-#include "daemon/watch/stamp.hpp"
+#include "daemon/watch/listing.hpp"
 
 namespace akind {
 
@@ -16,13 +16,18 @@ namespace akind {
 /// it goes by the path instead.
 std::uint64_t identity_of(std::string_view path, const Stamp& stamp, const Volume& volume);
 
-/// Asks whether a folder is there without hanging along with a share that has died.
+/// Looks at folders without hanging along with a share that has died.
 class Prober {
  public:
   /// The identity of the folder at `path`, 0 if none can be opened there, or nothing if its file
   /// system has not answered within `patience` of first being asked.
   std::optional<std::uint64_t> identity_at(const std::string& path,
                                            std::chrono::milliseconds patience);
+
+  /// Opens a folder, and lists it too unless its changes are reported, when it must be watched
+  /// first. Fails with ETIMEDOUT once its file system has been silent for `patience`.
+  OpenFolder open_and_list(const std::string& path, bool is_root, const Exclusions& exclusions,
+                           std::chrono::milliseconds patience);
 
  private:
   struct Question {
@@ -32,6 +37,7 @@ class Prober {
 
   /// Each holds a thread until its file system answers, so no path is asked about twice at once.
   std::map<std::string, Question> unanswered_;
+  std::map<std::string, std::future<OpenFolder>> unlisted_;
 };
 
 }  // namespace akind

@@ -3,6 +3,7 @@
 Each test has a daemon in user and mount namespaces of its own, where it may mount what it likes.
 """
 
+import contextlib
 import os
 import shutil
 import signal
@@ -153,22 +154,29 @@ def test_when_watches_run_out_status_gives_the_cure_and_polling_takes_over(akin,
     until(lambda: akin.status()["indexed"] == 30)
 
 
-@pytest.fixture
-def share(akin, namespace, photos, tmp_path):
-    """A FUSE mount in a watched folder. Gives the folder behind it, and the process between."""
+@contextlib.contextmanager
+def served(namespace, behind, place):
+    """Shows one folder at another through FUSE, and gives the process between."""
     if not os.access("/dev/fuse", os.W_OK):
         pytest.skip("this system has no FUSE")
-    behind, place = tmp_path / "behind", photos / "share"
-    draw(behind / "inner" / "a.jpg", 1)
     place.mkdir()
     uncached = "attr_timeout=0,entry_timeout=0"
     server = subprocess.Popen(namespace.command("bindfs", "-f", "-o", uncached, behind, place))
     try:
-        until(lambda: str(place) in Path(f"/proc/{namespace.holder.pid}/mounts").read_text())
-        yield behind, server
+        until(lambda: f"{place} " in Path(f"/proc/{namespace.holder.pid}/mounts").read_text())
+        yield server
     finally:
         server.kill()
         server.wait()
+
+
+@pytest.fixture
+def share(namespace, photos, tmp_path):
+    """A share in a watched folder. Gives the folder behind it, and its server."""
+    behind = tmp_path / "behind"
+    draw(behind / "inner" / "a.jpg", 1)
+    with served(namespace, behind, photos / "share") as server:
+        yield behind, server
 
 
 def test_a_share_is_polled(akin, namespace, share, photos):
@@ -197,6 +205,25 @@ def test_a_share_that_hangs_goes_offline_and_comes_back_undecoded(akin, namespac
     server.send_signal(signal.SIGCONT)
     until(lambda: len(indexed(akin)) == 2)
     assert akin.status()["decoded"] == 2
+
+
+def test_a_share_that_hangs_part_of_the_way_holds_up_no_other_folder(
+    akin, namespace, share, photos, tmp_path
+):
+    behind, _ = share
+    draw(tmp_path / "farther" / "b.jpg", 2)
+    with served(namespace, tmp_path / "farther", behind / "inner" / "deep") as deep:
+        namespace.start()
+        akin.watch(photos)
+
+        # The share still answers for its top folder, and stands still in the listing of `inner`.
+        deep.send_signal(signal.SIGSTOP)
+        local = draw(photos / "local.jpg", 3)
+        assert indexed(akin) == {local}
+
+        deep.send_signal(signal.SIGCONT)
+        until(lambda: len(indexed(akin)) == 3)
+        assert akin.status()["decoded"] == 3
 
 
 needs_root = pytest.mark.skipif(os.geteuid() != 0, reason="only root can act as another user")
