@@ -41,3 +41,8 @@ def xxh3(data, seed=0):
     function = ctypes.CDLL("libxxhash.so.0").XXH3_64bits_withSeed
     function.restype = ctypes.c_uint64
     return function(bytes(data), ctypes.c_size_t(len(data)), ctypes.c_uint64(seed))
+
+
+def private_kilobytes(pid):
+    lines = Path(f"/proc/{pid}/status").read_text().splitlines()
+    return next(int(line.split()[1]) for line in lines if line.startswith("RssAnon"))

@@ -1,9 +1,11 @@
 """What a daemon that is left running costs in disk, reads and wake-ups."""
 
+import os
 from pathlib import Path
 
+import pytest
 from drawing import draw, draw_many
-from holdings import children, indexed
+from holdings import children, indexed, private_kilobytes
 from instance import until
 
 
@@ -80,3 +82,25 @@ def test_folders_that_come_and_go_do_not_grow_the_index(akin, photos, tmp_path):
         (photos / "tree").rename(tmp_path / f"left-{turn}")
         akin.run("wait")
         assert akin.status()["index_bytes"] <= 2 * fresh
+
+
+@pytest.mark.skipif("AKIN_SANITIZED" in os.environ, reason="a sanitizer holds freed memory back")
+def test_memory_does_not_creep_with_requests_and_changes(akin, photos, tmp_path):
+    example = str(draw_many(photos, 30)[0])
+    outside = draw(tmp_path / "outside.jpg", 50)
+    akin.watch(photos)
+    pid = akin.status()["pid"]
+
+    def use(turn):
+        (photos / "changing.jpg").write_bytes(outside.read_bytes() + bytes([turn]))
+        akin.ask("dupes", folders=[str(photos)])
+        for n in range(100):
+            assert "result" in akin.ask("find", examples=[example if n % 10 else str(outside)])[-1]
+            assert "error" in akin.ask("find", examples=[f"/absent/{turn}-{n}"])[-1]
+            akin.ask("status")
+        return private_kilobytes(pid)
+
+    used = [use(turn) for turn in range(30)]
+
+    # Each malloc arena may come to hold half a megabyte. This is 350 bytes for each request.
+    assert min(used[25:]) - min(used[5:10]) < 2000, used

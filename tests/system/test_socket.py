@@ -6,11 +6,10 @@ import os
 import socket
 import subprocess
 import threading
-from pathlib import Path
 
 import pytest
 from drawing import draw, draw_many
-from holdings import children
+from holdings import children, private_kilobytes
 from instance import until
 
 STATUS = b'{"v":1,"op":"status"}\n'
@@ -78,11 +77,6 @@ def test_silent_slow_and_flooding_clients_hold_up_nobody(akin, photos):
     akin.run("stop")
     for connection in (flooding, *silent):
         connection.close()
-
-
-def private_kilobytes(pid):
-    lines = Path(f"/proc/{pid}/status").read_text().splitlines()
-    return next(int(line.split()[1]) for line in lines if line.startswith("RssAnon"))
 
 
 def test_64_clients_query_while_it_indexes_and_leave_nothing_behind(akin, photos, tmp_path):
