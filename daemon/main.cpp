@@ -5,6 +5,7 @@
 #include <sys/stat.h>
 #include <systemd/sd-daemon.h>
 
+#include <clocale>
 #include <csignal>
 #include <cstdlib>
 
@@ -57,6 +58,8 @@ void report_ready(Descriptor starter) {
 
 void prepare_process() {
   umask(0077);
+  // So that fnmatch() knows the letters of every alphabet, whoever started the daemon.
+  std::setlocale(LC_CTYPE, "C.UTF-8");
   std::signal(SIGPIPE, SIG_IGN);
   std::signal(SIGXFSZ, SIG_IGN);
   std::signal(SIGCHLD, SIG_DFL);

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <array>
+#include <boost/algorithm/string/replace.hpp>
 
 #include "daemon/paths.hpp"
 
@@ -18,9 +19,7 @@ constexpr std::array<std::string_view, 9> kSystemFolders{
 
 bool matches_any(const std::vector<std::string>& patterns, const std::string& text) {
   return std::ranges::any_of(patterns, [&](const std::string& pattern) {
-    // A name such as "scans [old]" means itself, though it is also a pattern.
-    return fnmatch(pattern.c_str(), text.c_str(), FNM_CASEFOLD) == 0 ||
-           strcasecmp(pattern.c_str(), text.c_str()) == 0;
+    return fnmatch(pattern.c_str(), text.c_str(), FNM_CASEFOLD) == 0;
   });
 }
 
@@ -31,11 +30,18 @@ Exclusions::Exclusions(const std::vector<std::string>& patterns) {
     while (pattern.size() > 1 && pattern.ends_with('/')) {
       pattern.pop_back();
     }
-    if (pattern.find('/') == std::string::npos) {
-      name_patterns_.push_back(pattern);
-    } else {
-      const bool anchored = pattern.starts_with('/') || pattern.starts_with('*');
-      path_patterns_.push_back(anchored ? pattern : "*/" + pattern);
+    const bool is_name = pattern.find('/') == std::string::npos;
+    if (!is_name && !pattern.starts_with('/') && !pattern.starts_with('*')) {
+      pattern.insert(0, "*/");
+    }
+    std::vector<std::string>& kind = is_name ? name_patterns_ : path_patterns_;
+    kind.push_back(pattern);
+
+    // A name such as "scans [old]" means itself, though it is also a pattern.
+    if (pattern.find_first_of("[\\") != std::string::npos) {
+      boost::replace_all(pattern, "\\", "\\\\");
+      boost::replace_all(pattern, "[", "\\[");
+      kind.push_back(pattern);
     }
   }
 }

@@ -30,6 +30,29 @@ def test_excluded_folders_get_no_watch_decode_or_match(akin, photos):
     assert watch_count(akin.status()["pid"]) == watches
 
 
+@pytest.mark.parametrize(
+    "pattern, folder",
+    [
+        ("PRIVÉ", "privé"),
+        ("priv?", "privé"),
+        ("личное", "Личное"),
+        ("Scans [Öld]", "scans [öld]"),
+        ("2020/scans [old]", "2020/scans [old]"),
+        ("CAF*", "caf\udce9"),
+    ],
+)
+def test_a_pattern_means_what_it_says_in_any_alphabet(akin, photos, pattern, folder):
+    akin.home.mkdir()
+    (akin.home / "config.toml").write_text(f'exclude = ["{pattern}"]')
+    akin.env["LC_ALL"] = "C"
+    kept = draw(photos / "a.jpg", 1)
+    draw(photos / folder / "b.jpg", 2)
+
+    akin.watch(photos)
+
+    assert indexed(akin) == {kept}
+
+
 @pytest.mark.parametrize("pattern", ["private", "a-secret*"])
 def test_a_change_of_settings_takes_effect_and_erases_what_it_excludes(akin, photos, pattern):
     kept = draw(photos / "a.jpg", 1)
