@@ -9,5 +9,6 @@ pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
 pkg_check_modules(highway REQUIRED IMPORTED_TARGET libhwy)
 
 # SSE4 and AVX2 earn their compile time. Only the Hamming scan adds AVX-512, for its popcount.
+# On Arm the kernels use NEON: they keep vectors in arrays, which SVE does not allow.
 set_property(TARGET PkgConfig::highway APPEND PROPERTY INTERFACE_COMPILE_DEFINITIONS
-  "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_AVX3)")
+  "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_AVX3|HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128)")
