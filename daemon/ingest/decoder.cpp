@@ -9,20 +9,35 @@
 #include <csignal>
 #include <cstring>
 
+#include "libsig/match/copies/closeup.hpp"
+#include "libsig/match/copies/spectrum.hpp"
+
 namespace akind {
 namespace {
 
-// Room for the largest thumbnail.
+// Room for the largest thumbnail or closeup.
 constexpr std::uint32_t kMaxBodyBytes = 16 << 20;
 
 constexpr std::chrono::seconds kProbeInterval{1};
 
-bool is_plausible(const Reading& reading, Task task) {
+bool is_plausible(const Reading& reading, const Job& job) {
   if (reading.failed()) {
     return reading.head.state > State::kStale && reading.head.state <= State::kTooSlow &&
            reading.body.size() <= kMaxReasonBytes;
   }
-  return task == Task::kDigest || task == Task::kThumbnail || reading.body.size() == kPackedBytes;
+  switch (job.task) {
+    case Task::kDigest:
+    case Task::kThumbnail:
+      return true;
+    case Task::kCloseup:
+      return reading.body.size() == sig::Closeup::packed_bytes(job.size);
+    case Task::kSpectrum:
+      return reading.body.size() == sizeof(sig::Spectrum);
+    case Task::kSign:
+    case Task::kDigestAndSign:
+      break;
+  }
+  return reading.body.size() == kPackedBytes;
 }
 
 /// Starts the program with `socket` as its input, and with nothing else of the daemon's.
@@ -70,10 +85,10 @@ Decoder::~Decoder() {
 }
 
 void Decoder::send(const Job& job, const Descriptor& file) {
-  if (tasks_.empty()) {
+  if (jobs_.empty()) {
     last_sign_of_life_ = Clock::now();
   }
-  tasks_.push_back(job.task);
+  jobs_.push_back(job);
 
   iovec data{const_cast<Job*>(&job), sizeof job};
   alignas(cmsghdr) std::array<char, CMSG_SPACE(sizeof(int))> control{};
@@ -131,10 +146,10 @@ std::optional<Reading> Decoder::take_reading() {
     inbox_.erase(0, sizeof reading.head + reading.head.length);
 
     if (is_ready_) {
-      if (tasks_.empty() || !is_plausible(reading, tasks_.front())) {
+      if (jobs_.empty() || !is_plausible(reading, jobs_.front())) {
         return refuse();
       }
-      tasks_.pop_front();
+      jobs_.pop_front();
       return reading;
     }
     if (reading.failed()) {
@@ -147,7 +162,7 @@ std::optional<Reading> Decoder::take_reading() {
 
 bool Decoder::stands_still() {
   const auto now = Clock::now();
-  if (tasks_.empty() || now < std::max(last_probed_, last_sign_of_life_) + kProbeInterval) {
+  if (jobs_.empty() || now < std::max(last_probed_, last_sign_of_life_) + kProbeInterval) {
     return false;
   }
   last_probed_ = now;

@@ -70,7 +70,7 @@ class Decoder {
   pid_t pid_ = 0;
   Descriptor socket_;
   std::string inbox_;
-  std::deque<Task> tasks_;
+  std::deque<Job> jobs_;
   bool is_ready_ = false;
   std::optional<Ending> ending_;
   Clock::time_point last_sign_of_life_;

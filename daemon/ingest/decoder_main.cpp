@@ -16,6 +16,8 @@
 #include "daemon/priority.hpp"
 #include "libsig/decode/decode.hpp"
 #include "libsig/decode/limits.hpp"
+#include "libsig/match/copies/closeup.hpp"
+#include "libsig/match/copies/spectrum.hpp"
 
 namespace akind {
 namespace {
@@ -85,18 +87,40 @@ std::string thumbnail_of(const sig::Decoded& decoded, std::uint32_t side) {
   return {reinterpret_cast<const char*>(jpeg.data()), jpeg.size()};
 }
 
+std::uint32_t side_for(const Job& job) {
+  const bool signs = job.task == Task::kSign || job.task == Task::kDigestAndSign;
+  return signs ? sig::kSide : std::max({job.side, job.size.width, job.size.height});
+}
+
+std::string body_for(const Job& job, const sig::Decoded& decoded) {
+  if (job.task == Task::kThumbnail) {
+    return thumbnail_of(decoded, job.side);
+  }
+  if (job.task == Task::kCloseup) {
+    return decoded.picture.size == job.size
+               ? sig::Closeup::pack(decoded.picture)
+               : sig::Closeup::pack(sig::resample(decoded.picture, job.size));
+  }
+  if (job.task == Task::kSpectrum) {
+    // A preview that stands in for the picture says nothing of its finest detail.
+    const sig::Spectrum spectrum =
+        decoded.picture.size == job.size ? sig::spectrum_of(decoded.picture) : sig::Spectrum{};
+    return {spectrum.begin(), spectrum.end()};
+  }
+  return signature_of(decoded);
+}
+
 Reading perform(const Job& job, int file) {
   Reading reading;
   if (job.task != Task::kDigest) {
-    const bool thumbnail = job.task == Task::kThumbnail;
-    const auto decoded = sig::decode(file, thumbnail ? job.side : sig::kSide);
+    const auto decoded = sig::decode(file, side_for(job));
     if (!decoded) {
       return failure_of(decoded.error());
     }
     reading.head.size = decoded->full_size;
     reading.head.format = decoded->format;
     reading.head.quality = decoded->quality;
-    reading.body = thumbnail ? thumbnail_of(*decoded, job.side) : signature_of(*decoded);
+    reading.body = body_for(job, *decoded);
   }
   if (job.task == Task::kDigest || job.task == Task::kDigestAndSign) {
     Reading digested = digest(file);

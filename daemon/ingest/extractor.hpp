@@ -30,6 +30,9 @@ enum class Task : std::uint32_t {
   kSign,
   kDigestAndSign,
   kThumbnail,
+  /// A packed sig::Closeup.
+  kCloseup,
+  kSpectrum,
 };
 
 /// What a decoder process is asked, with the file's descriptor attached.
@@ -37,6 +40,8 @@ struct Job {
   Task task = Task::kDigest;
   /// The longer side of a thumbnail.
   std::uint32_t side = 0;
+  /// Of a closeup, or of the picture whose spectrum is taken.
+  sig::Size size{};
 };
 
 /// What came of a job. Unless the state is kSigned, only the reason counts.
@@ -45,7 +50,7 @@ struct Reading {
   struct Head {
     Content content{};
     sig::Size size;
-    /// Of the signature, the thumbnail or the reason that follows.
+    /// Of the body or the reason that follows.
     std::uint32_t length = 0;
     State state = State::kSigned;
     sig::Format format = sig::Format::kNone;

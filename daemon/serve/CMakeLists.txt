@@ -4,5 +4,6 @@ akin_library(akind-serve
   search.cpp server.cpp status.cpp watch.cpp
   eval.cpp labels.cpp train.cpp)
 target_sources(akind-serve PRIVATE
+  closer_looks.cpp look_record.cpp
   dupes.cpp duplicates_against.cpp duplicates_among.cpp family_record.cpp holdings.cpp)
 target_link_libraries(akind-serve PUBLIC akin-protocol akind-ingest PRIVATE Boost::headers sig-train)

@@ -3,6 +3,7 @@
 #include "daemon/serve/examples.hpp"
 #include "daemon/serve/handlers.hpp"
 #include "daemon/serve/properties.hpp"
+#include "libsig/match/copies/inquiry.hpp"
 
 namespace akind {
 
@@ -15,13 +16,17 @@ akin::Comparison handle(const akin::Compare& request, Context& context) {
   comparison.a = file_of(path_a, a.facts);
   comparison.b = file_of(path_b, b.facts);
   comparison.hash_distance = std::popcount(a.codes.hash ^ b.codes.hash);
+  CloserLooks looks(context.decoders);
+  const auto look = [&](Row, const sig::Doubt& doubt) {
+    return looks.look(original_of(request.a, a.facts), original_of(request.b, b.facts), doubt);
+  };
   if (a.facts.content == b.facts.content) {
     comparison.relation = akin::Relation::kIdentical;
     comparison.score = 1;
-  } else if (auto copy = sig::check_copy(a.signature.copy, b.signature.copy)) {
+  } else if (auto copy = sig::check_sure_copy(a.signature.copy, b.signature.copy, 0, look)) {
     comparison.relation = akin::Relation::kCopy;
-    comparison.score = copy->score;
-    comparison.differences = std::move(copy->differences);
+    comparison.score = copy->verdict.score;
+    comparison.differences = std::move(copy->verdict.differences);
   } else {
     comparison.score = sig::likeness(a.codes.embedding, b.codes.embedding);
   }

@@ -3,12 +3,31 @@
 #include "daemon/paths.hpp"
 #include "daemon/priority.hpp"
 #include "daemon/serve/duplicates.hpp"
+#include "daemon/serve/group_listing.hpp"
 #include "daemon/serve/handlers.hpp"
+#include "daemon/serve/look_record.hpp"
 #include "daemon/serve/named_folders.hpp"
 #include "daemon/serve/refusal.hpp"
 
 namespace akind {
 namespace {
+
+// More merit than any edit costs: a RAW file holds more than its preview shows.
+constexpr float kRawFavour = 10;
+// A JPEG of a screenshot is the larger file, and its ringing passes for sharpness.
+constexpr float kLosslessFavour = 0.15F;
+constexpr std::uint8_t kLossless = 100;
+
+sig::FileEvidence evidence_from(const Snapshot& snapshot, LookRecord& looks) {
+  return {[&](Row row) { return static_cast<bool>(original_of(snapshot, row).open()); },
+          std::bind_front(&LookRecord::look, &looks),
+          std::bind_front(&LookRecord::spectrum, &looks),
+          [&](Row row) { return snapshot.facts(row).stamp.modified; },
+          [&](Row row) {
+            const bool is_lossless = snapshot.facts(row).quality == kLossless;
+            return is_raw(snapshot, row) ? kRawFavour : is_lossless ? kLosslessFavour : 0;
+          }};
+}
 
 void take_out(sig::RowSet& rows, const sig::RowSet& others) {
   for (std::size_t word = 0; word < rows.words().size(); ++word) {
@@ -58,15 +77,20 @@ akin::DupesSummary handle(const akin::Dupes& request, Context& context) {
       context.caller.progress(name, done, total);
     };
   };
-  const DuplicateSearch search{
-      *view->snapshot, request.identical, {.progress = stage("comparing")}, stage("grouping")};
+  const auto find_groups = [&] {
+    LookRecord looks(*view->snapshot, context.data / "looks");
+    const DuplicateSearch search{*view->snapshot,
+                                 request.identical,
+                                 evidence_from(*view->snapshot, looks),
+                                 {.progress = stage("comparing")},
+                                 stage("grouping")};
+    return request.against
+               ? against(*view, folders, named.paths.back(), search)
+               : duplicates_among(view->within(folders), context.data / "families", search);
+  };
   std::vector<akin::Group> groups;
   if (view->is_usable) {
-    groups = in_background([&] {
-      return request.against
-                 ? against(*view, folders, named.paths.back(), search)
-                 : duplicates_among(view->within(folders), context.data / "families", search);
-    });
+    groups = in_background(find_groups);
   }
 
   std::ranges::sort(groups, {}, [](const akin::Group& group) {

@@ -6,6 +6,7 @@
 #include "akin/protocol.hpp"
 #include "daemon/index/snapshot.hpp"
 #include "libsig/match/copies/crew.hpp"
+#include "libsig/match/copies/file_evidence.hpp"
 
 namespace akind {
 
@@ -14,6 +15,7 @@ struct DuplicateSearch {
   const Snapshot& snapshot;
   /// Whether to keep to equal bytes.
   bool identical = false;
+  sig::FileEvidence files;
   /// Is told how far the comparing is.
   sig::Crew crew;
   /// Likewise for the dividing into groups that follows.

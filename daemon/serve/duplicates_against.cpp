@@ -4,6 +4,7 @@
 
 #include "daemon/serve/duplicates.hpp"
 #include "daemon/serve/group_listing.hpp"
+#include "libsig/match/copies/counterparts.hpp"
 
 namespace akind {
 namespace {
@@ -15,53 +16,48 @@ struct Counterpart {
   std::optional<sig::CopyVerdict> verdict;
 };
 
-class Shelf {
- public:
-  Shelf(const Snapshot& snapshot, const sig::RowSet& rows)
-      : snapshot_(snapshot), holdings_(snapshot, rows), all_(snapshot.rows(), false), raw_(all_) {
-    for (std::size_t picture = 0; picture < holdings_.pictures().size(); ++picture) {
-      const Row row = holdings_.pictures()[picture];
-      by_content_[snapshot.facts(row).content] = picture;
-      all_.insert(row);
-      if (is_raw(snapshot, row)) {
-        raw_.insert(row);
-      }
+std::vector<std::optional<Counterpart>> counterparts_of(const Holdings& offered,
+                                                        const Holdings& kept,
+                                                        const DuplicateSearch& search) {
+  const Snapshot& snapshot = search.snapshot;
+  std::map<Content, std::size_t> by_content;
+  for (std::size_t picture = 0; picture < kept.pictures().size(); ++picture) {
+    by_content[snapshot.facts(kept.pictures()[picture]).content] = picture;
+  }
+
+  // Those that equal bytes do not settle, the RAW files apart.
+  std::array<std::vector<std::size_t>, 2> open;
+  std::vector<std::optional<Counterpart>> counterparts(offered.pictures().size());
+  for (std::size_t picture = 0; picture < counterparts.size(); ++picture) {
+    const Row row = offered.pictures()[picture];
+    if (const auto same = by_content.find(snapshot.facts(row).content); same != by_content.end()) {
+      counterparts[picture] = {same->second, std::nullopt};
+    } else if (!search.identical) {
+      open[is_raw(snapshot, row) ? 1 : 0].push_back(picture);
     }
   }
 
-  const Holdings& holdings() const { return holdings_; }
-
-  std::optional<Counterpart> counterpart_of(Row row, bool identical) const {
-    if (const auto same = by_content_.find(snapshot_.facts(row).content);
-        same != by_content_.end()) {
-      return Counterpart{same->second, std::nullopt};
-    }
-    if (identical) {
-      return std::nullopt;
-    }
-
+  for (const bool raw : {false, true}) {
+    const std::vector<std::size_t>& pictures = open[raw ? 1 : 0];
+    std::vector<Row> rows(pictures.size());
+    std::ranges::transform(pictures, rows.begin(), [&](auto at) { return offered.pictures()[at]; });
     // Having a JPEG of a shot is not having its RAW file.
-    const sig::CopyColumns columns = snapshot_.copies();
-    const sig::CopySignature offered = columns.at(row);
-    for (const sig::Copy& copy :
-         sig::find_copies(columns, offered, 1, is_raw(snapshot_, row) ? raw_ : all_)) {
-      snapshot_.verify(row, Part::kSignature);
-      snapshot_.verify(copy.row, Part::kSignature);
-      if (auto verdict = sig::check_copy(columns.at(copy.row), offered)) {
-        return Counterpart{by_content_.at(snapshot_.facts(copy.row).content), std::move(verdict)};
+    std::vector<Row> shelf;
+    std::ranges::copy_if(kept.pictures(), std::back_inserter(shelf),
+                         [&](Row row) { return !rows.empty() && (!raw || is_raw(snapshot, row)); });
+
+    auto found = sig::find_counterparts(snapshot.copies(), rows, shelf, search.files, search.crew);
+    for (std::size_t at = 0; at < rows.size(); ++at) {
+      if (std::optional<sig::Copy>& copy = found[at]) {
+        snapshot.verify(rows[at], Part::kSignature);
+        snapshot.verify(copy->row, Part::kSignature);
+        counterparts[pictures[at]] = {by_content.at(snapshot.facts(copy->row).content),
+                                      std::move(copy->verdict)};
       }
     }
-    return std::nullopt;
   }
-
- private:
-  const Snapshot& snapshot_;
-  Holdings holdings_;
-  std::map<Content, std::size_t> by_content_;
-  /// One row for each picture.
-  sig::RowSet all_;
-  sig::RowSet raw_;
-};
+  return counterparts;
+}
 
 /// The rows of `offered` that are not just other names for one of `kept`.
 std::vector<Row> other_files(const Snapshot& snapshot, std::span<const Row> offered,
@@ -87,16 +83,10 @@ std::vector<Row> other_files(const Snapshot& snapshot, std::span<const Row> offe
 std::vector<akin::Group> duplicates_against(const sig::RowSet& rows, const sig::RowSet& kept,
                                             const DuplicateSearch& search) {
   const Snapshot& snapshot = search.snapshot;
-  const Shelf shelf(snapshot, kept);
+  const Holdings shelf(snapshot, kept);
   const Holdings offered(snapshot, rows);
   const std::size_t total = offered.pictures().size();
-
-  std::vector<std::optional<Counterpart>> counterparts(total);
-  std::atomic<std::size_t> done = 0;
-  search.crew.for_each(total, [&](std::size_t picture) {
-    counterparts[picture] = shelf.counterpart_of(offered.pictures()[picture], search.identical);
-    search.crew.progress(++done, total);
-  });
+  const auto counterparts = counterparts_of(offered, shelf, search);
 
   std::map<std::size_t, akin::Group> by_kept;
   for (std::size_t picture = 0; picture < total; ++picture) {
@@ -104,7 +94,7 @@ std::vector<akin::Group> duplicates_against(const sig::RowSet& rows, const sig::
     if (!counterpart) {
       continue;
     }
-    const std::span<const Row> kept_rows = shelf.holdings().rows_of(counterpart->picture);
+    const std::span<const Row> kept_rows = shelf.rows_of(counterpart->picture);
     const std::vector<Row> others = other_files(
         snapshot, offered.rows_of(picture), counterpart->verdict ? kept_rows.first(0) : kept_rows);
     if (others.empty()) {

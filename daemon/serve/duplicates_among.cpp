@@ -12,9 +12,6 @@
 namespace akind {
 namespace {
 
-// More merit than any edit costs: a RAW file holds more than its preview shows.
-constexpr float kRawFavour = 10;
-
 /// Numbers of pictures in a Holdings, rising.
 using Family = std::vector<std::uint32_t>;
 
@@ -42,11 +39,7 @@ std::vector<sig::Families::Label> compare_pictures(const Holdings& everything,
         next.add(search.snapshot.facts(rows[picture]).content, *label);
       }
     }
-    try {
-      next.save(path);
-    } catch (const std::system_error&) {
-      // A full disk is when this answer is wanted most, and the record only saves time.
-    }
+    next.save(path);
   };
 
   try {
@@ -133,7 +126,7 @@ Family take_companions(Family& family, const Holdings& holdings, const Snapshot&
 
 /// Divides a family, and marks the pictures that it puts in groups.
 void list_groups(const Family& family, const Holdings& holdings, const DuplicateSearch& search,
-                 const std::function<void()>& on_copy, std::vector<std::uint8_t>& listed,
+                 const sig::Crew& crew, std::vector<std::uint8_t>& listed,
                  std::vector<akin::Group>& groups) {
   const Snapshot& snapshot = search.snapshot;
   std::vector<Row> rows;
@@ -149,8 +142,13 @@ void list_groups(const Family& family, const Holdings& holdings, const Duplicate
     add_files(groups.back(), Holdings::files_of(snapshot, holdings.rows_of(picture_at[row])),
               verdict);
   };
-  const auto favour = [&](Row row) { return is_raw(snapshot, row) ? kRawFavour : 0; };
-  for (const sig::CopyGroup& group : sig::group_family(snapshot.copies(), rows, favour, on_copy)) {
+  // The age of a picture is that of its oldest file.
+  sig::FileEvidence files = search.files;
+  files.modified = [&](Row row) {
+    return search.files.modified(
+        std::ranges::min(holdings.rows_of(picture_at.at(row)), {}, search.files.modified));
+  };
+  for (const sig::CopyGroup& group : sig::group_family(snapshot.copies(), rows, files, crew)) {
     groups.emplace_back();
     add(group.best, nullptr);
     for (const sig::Copy& copy : group.copies) {
@@ -172,12 +170,14 @@ std::vector<akin::Group> duplicates_among(const sig::RowSet& rows,
   std::vector<std::vector<akin::Group>> by_family(families.size());
   const std::size_t total = holdings.pictures().size();
   std::atomic<std::size_t> left = families.size();
-  const auto report = [&] { search.grouping(families.size() - left, families.size()); };
+  const sig::Crew crew{search.crew.threads, [&](auto, auto) {
+                         search.grouping(families.size() - left, families.size());
+                       }};
   search.crew.for_each(families.size(), [&](std::size_t at) {
     Family family = families[at];
     const Family companions = take_companions(family, holdings, search.snapshot);
-    list_groups(family, holdings, search, report, listed, by_family[at]);
-    list_groups(companions, holdings, search, report, listed, by_family[at]);
+    list_groups(family, holdings, search, crew, listed, by_family[at]);
+    list_groups(companions, holdings, search, crew, listed, by_family[at]);
     --left;
   });
 

@@ -27,7 +27,8 @@ std::optional<Reading> await(Decoder& decoder) {
 
 }  // namespace
 
-ExampleDecoders::ExampleDecoders() : closer_([this] { end_unused(); }) {}
+ExampleDecoders::ExampleDecoders(Decoder::Priority priority)
+    : priority_(priority), closer_([this] { end_unused(); }) {}
 
 ExampleDecoders::~ExampleDecoders() {
   {
@@ -64,7 +65,7 @@ std::unique_ptr<Decoder> ExampleDecoders::take() {
   given_back_.wait(lock, [&] { return busy_ < kMostBusy; });
   std::unique_ptr<Decoder> decoder;
   if (spares_.empty()) {
-    decoder = std::make_unique<Decoder>(Decoder::Priority::kNormal);
+    decoder = std::make_unique<Decoder>(priority_);
   } else {
     decoder = std::move(spares_.back());
     spares_.pop_back();

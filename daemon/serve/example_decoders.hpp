@@ -10,11 +10,11 @@
 
 namespace akind {
 
-/// Decoders of normal priority for the pictures that requests bring, so that none waits behind
-/// indexing. They are started on demand and end after a pause. Any thread may call it.
+/// Decoders for the pictures that requests need, so that none waits behind indexing. They are
+/// started on demand and end after a pause. Any thread may call it.
 class ExampleDecoders {
  public:
-  ExampleDecoders();
+  explicit ExampleDecoders(Decoder::Priority priority = Decoder::Priority::kNormal);
   ExampleDecoders(const ExampleDecoders&) = delete;
   ExampleDecoders& operator=(const ExampleDecoders&) = delete;
   ~ExampleDecoders();
@@ -27,6 +27,7 @@ class ExampleDecoders {
   void give_back(std::unique_ptr<Decoder> decoder);
   void end_unused();
 
+  Decoder::Priority priority_;
   std::mutex mutex_;
   std::condition_variable given_back_;
   std::condition_variable has_spares_;

@@ -124,6 +124,13 @@ Subject read_example(const akin::Example& example, const View& view, Context& co
   return subject;
 }
 
+Original original_of(const akin::Example& example, const Facts& facts) {
+  return {facts.content, facts.size, [&example, stamp = facts.stamp] {
+            return example.bytes ? open_example(example).descriptor
+                                 : open_unchanged(example.path, stamp);
+          }};
+}
+
 akin::File file_of(std::string path, const Facts& facts) {
   return {std::move(path), facts.size.width, facts.size.height, facts.stamp.size,
           facts.stamp.modified};

@@ -2,6 +2,7 @@
 
 #include <string>
 
+#include "daemon/serve/closer_looks.hpp"
 #include "daemon/serve/handlers.hpp"
 
 namespace akind {
@@ -17,6 +18,9 @@ struct Subject {
 /// Takes the picture from the index if that has the file as it is now, and else has it decoded.
 /// Refuses with the reason when it cannot.
 Subject read_example(const akin::Example& example, const View& view, Context& context);
+
+/// For a closer look at a picture that read_example() has read. It refers to `example`.
+Original original_of(const akin::Example& example, const Facts& facts);
 
 akin::File file_of(std::string path, const Facts& facts);
 

@@ -17,7 +17,6 @@ class FamilyRecord {
   /// Empty if the file is missing, damaged, or from a release that judges copies otherwise.
   static FamilyRecord load(const std::filesystem::path& path);
 
-  bool empty() const { return members_.empty(); }
   std::size_t size() const { return members_.size(); }
   std::optional<std::uint32_t> family_of(const Content& content) const;
 

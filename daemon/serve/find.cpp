@@ -122,8 +122,14 @@ akin::Answer handle(const akin::Find& request, Context& context) {
   // Nearly always one round. One that finds too few, for hard links among them, shows about how
   // many rows a picture takes, and the next asks for that and half as many again.
   const std::size_t liked = request.examples.size();
+  CloserLooks looks(context.decoders);
+  const auto look = [&](std::size_t example, Row row, const sig::Doubt& doubt) {
+    context.caller.progress("comparing", example, liked);
+    return looks.look(original_of(request.examples[example], entries[example].facts),
+                      original_of(*view->snapshot, row), doubt);
+  };
   const Query query{std::span(entries).first(liked), std::span(entries).subspan(liked), paths,
-                    ranking};
+                    ranking, look};
   for (std::size_t count = request.count;;) {
     std::vector<Hit> hits = search(*view, query, count, among);
     Matches matches(*view->snapshot, paths);

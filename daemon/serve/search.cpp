@@ -4,6 +4,8 @@
 #include <future>
 #include <unordered_map>
 
+#include "libsig/match/copies/inquiry.hpp"
+
 namespace akind {
 namespace {
 
@@ -42,7 +44,7 @@ std::vector<Row> leave_out_examples(const Snapshot& snapshot, const Query& query
 }
 
 /// Takes up to `count` of the `same_bytes`, and then copies, out of `among`.
-std::vector<Hit> take_same_pictures(const Snapshot& snapshot, std::span<const Entry> examples,
+std::vector<Hit> take_same_pictures(const Snapshot& snapshot, const Query& query,
                                     std::span<const Row> same_bytes, std::size_t count,
                                     sig::RowSet& among) {
   // By path, since rows are in the order that the decoders finished.
@@ -60,9 +62,12 @@ std::vector<Hit> take_same_pictures(const Snapshot& snapshot, std::span<const En
   }
 
   const std::size_t identical = hits.size();
-  for (const Entry& example : identical < count ? examples : examples.first(0)) {
-    for (sig::Copy& copy :
-         sig::find_copies(snapshot.copies(), example.signature.copy, count - identical, among)) {
+  for (std::size_t at = 0; at < query.like.size() && identical < count; ++at) {
+    const auto look = [&](Row row, const sig::Doubt& doubt) {
+      return query.look ? query.look(at, row, doubt) : sig::Findings{.is_same = true};
+    };
+    for (sig::Copy& copy : sig::find_sure_copies(snapshot.copies(), query.like[at].signature.copy,
+                                                 count - identical, among, look)) {
       snapshot.verify(copy.row, Part::kSignature);
       hits.push_back({copy.row, akin::Relation::kCopy, copy.verdict.score,
                       std::move(copy.verdict.differences)});
@@ -95,7 +100,7 @@ std::vector<Hit> search_best(const View& view, const Query& query, std::span<con
     if_alone = std::async(std::launch::async, look_alikes, count, among);
   }
 
-  std::vector<Hit> hits = take_same_pictures(*view.snapshot, query.like, same_bytes, count, among);
+  std::vector<Hit> hits = take_same_pictures(*view.snapshot, query, same_bytes, count, among);
   if (hits.size() < count) {
     const bool is_known = hits.empty() && if_alone.valid();
     for (const sig::LookAlike& alike :
@@ -121,8 +126,7 @@ std::vector<Hit> search_by(const View& view, const Query& query, std::span<const
     matches.insert(match.row);
   }
   std::unordered_map<Row, Hit> same;
-  for (Hit& hit :
-       take_same_pictures(*view.snapshot, query.like, same_bytes, ranked.size(), matches)) {
+  for (Hit& hit : take_same_pictures(*view.snapshot, query, same_bytes, ranked.size(), matches)) {
     same[hit.row] = std::move(hit);
   }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <span>
 #include <string>
@@ -26,6 +27,8 @@ struct Query {
   std::span<const std::string> paths;
   /// Nothing for the best ranking: identical files, then copies, then look-alikes.
   std::optional<sig::Ranking> ranking;
+  /// Takes a closer look at one of `like`, by its position, and a row. Without it, prints decide.
+  std::function<std::optional<sig::Findings>(std::size_t, Row, const sig::Doubt&)> look{};
 };
 
 /// Nothing for "", "default" and "best". Refuses what does not parse.

@@ -4,6 +4,9 @@ set_source_files_properties(${vector_sources} PROPERTIES SKIP_UNITY_BUILD_INCLUS
 akin_library(sig-copies ${vector_sources} plane.cpp
   content.cpp copy_signature.cpp pattern.cpp print.cpp spots.cpp
   agreement.cpp alignment.cpp blemishes.cpp check.cpp framing.cpp placement.cpp tiles.cpp
+  colors.cpp print_colors.cpp
+  closer_look.cpp closeup.cpp lettering.cpp overlay.cpp residue.cpp spectrum.cpp
+  counterparts.cpp crowd.cpp gathering.cpp inquiry.cpp
   families.cpp find_copies.cpp groups.cpp lineup.cpp search.cpp)
 target_link_libraries(sig-copies PUBLIC sig-hamming Threads::Threads PRIVATE PkgConfig::highway)
 # Without this, the compiler will not turn a loop with a clamp or a comparison into vector code.

@@ -4,6 +4,7 @@
 #include <numeric>
 
 #include "libsig/match/copies/blemishes.hpp"
+#include "libsig/match/copies/quantile.hpp"
 
 namespace sig::copies {
 namespace {
@@ -46,12 +47,6 @@ constexpr int kLight = 160;
 constexpr float kLightShare = 0.88F;
 // The side() that tells which picture has the mark.
 constexpr float kClearSide = 0.15F;
-
-float quantile(std::vector<float> values, float share) {
-  const auto at = values.begin() + static_cast<int>(share * static_cast<float>(values.size()));
-  std::nth_element(values.begin(), at, values.end());
-  return *at;
-}
 
 bool vouches(const Slopes& slopes, float tilt, float pixels) {
   return slopes.misfit() < kVouchingMisfit * slopes.energy() &&
@@ -167,12 +162,12 @@ std::optional<Agreement> judge(const Tiles& tiles, const Plane& wide) {
   }
 
   const std::vector<Blemish> blemishes = find_blemishes(tiles, misfits, limit, on_paper);
-  agreement.is_clean_paper = on_paper && blemishes.empty();
+  agreement.has_blemishes = !blemishes.empty();
+  agreement.on_paper = on_paper;
   if (!blemishes.empty()) {
     const Blemish all = std::accumulate(blemishes.begin(), blemishes.end(), Blemish{});
-    if (all.pixels > kMostBlemished * pixels || !are_marks(blemishes, on_paper)) {
-      return std::nullopt;
-    }
+    agreement.is_altered = all.pixels > kMostBlemished * pixels || !are_marks(blemishes, on_paper);
+    agreement.is_one_patch = is_one_patch(blemishes);
     if (std::abs(all.side()) > kClearSide) {
       agreement.marked = all.side() > 0 ? Agreement::Marked::kWide : Agreement::Marked::kClose;
     }

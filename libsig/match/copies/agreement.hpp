@@ -14,12 +14,16 @@ struct Agreement {
   enum class Marked : std::uint8_t { kNeither, kWide, kClose } marked = Marked::kNeither;
   /// The energy of the close picture's fine detail over the wide one's.
   float sharpness = 1;
-  /// Whether they are pages, slides or drawings, with no mark on either.
-  bool is_clean_paper = false;
+  /// Whether some tiles differ, and whether in a way that no mark explains.
+  bool has_blemishes = false;
+  bool is_altered = false;
+  /// Whether they are all in one small place.
+  bool is_one_patch = false;
+  /// Whether they are pages, slides or drawings.
+  bool on_paper = false;
 };
 
-/// Nothing unless the tiles show one picture, with at most something laid over one side. `wide` is
-/// the picture that they divide.
+/// Nothing unless most of the tiles show one picture. `wide` is the picture that they divide.
 std::optional<Agreement> judge(const Tiles& tiles, const Plane& wide);
 
 }  // namespace sig::copies

@@ -27,8 +27,7 @@ constexpr float kSettled = 0.06F;
 /// The relief at a quarter and at half of the print's size, with filters widened by `zoom`.
 std::array<Plane, 2> reliefs_of(const Plane& grey, Point zoom) {
   const Plane half = halve(blur(grey, zoom * kReliefBlur));
-  return {relief(halve(blur(half, zoom * kReliefBlur)), zoom * kReliefRadius, kReliefNoise),
-          relief(half, zoom * kReliefRadius, kReliefNoise)};
+  return {relief_of(halve(blur(half, zoom * kReliefBlur)), zoom), relief_of(half, zoom)};
 }
 
 }  // namespace
@@ -43,6 +42,28 @@ Plane seen_from(const Plane& like, const Plane& source, const Affine& to_source,
               like.width(), like.height(), Point{0.25F, 0.25F} - margin);
 }
 
+Plane relief_of(const Plane& grey, Point zoom) {
+  return relief(grey, zoom * kReliefRadius, kReliefNoise);
+}
+
+Affine refine(const Plane& fixed, const Plane& moving, Affine to_moving, Point margin) {
+  const Point pixel{1 / static_cast<float>(fixed.width()), 1 / static_cast<float>(fixed.height())};
+  for (int step = 0; step < kMostSteps; ++step) {
+    const auto equations =
+        motion_equations(fixed, seen_from(fixed, moving, to_moving, margin), kOutlier);
+    const auto [xx, xy, dx, yx, yy, dy] = solve(equations.normal, equations.target, 0.02F);
+    to_moving = to_moving * Affine{1 + xx * pixel.x, xy * pixel.x,     dx * pixel.x,
+                                   yx * pixel.y,     1 + yy * pixel.y, dy * pixel.y};
+
+    const float across = std::abs(dx) + (std::abs(xx) + std::abs(xy)) / 2;
+    const float down = std::abs(dy) + (std::abs(yx) + std::abs(yy)) / 2;
+    if (std::max(across, down) < kSettled) {
+      break;
+    }
+  }
+  return to_moving;
+}
+
 Affine align(const Unpacked& wide, const Unpacked& close, Affine to_close) {
   const Point shrink = to_close.inverse().zoom();
   const auto wide_reliefs = reliefs_of(wide.grey, {1, 1});
@@ -50,21 +71,7 @@ Affine align(const Unpacked& wide, const Unpacked& close, Affine to_close) {
 
   const bool is_small = std::min(shrink.x, shrink.y) < kSmall;
   for (std::size_t level = is_small ? 1 : 0; level < wide_reliefs.size(); ++level) {
-    const Plane& fixed = wide_reliefs[level];
-    const float pixel = 1 / static_cast<float>(fixed.width());
-    for (int step = 0; step < kMostSteps; ++step) {
-      const auto equations =
-          motion_equations(fixed, seen_from(fixed, close_reliefs[level], to_close), kOutlier);
-      const auto [xx, xy, dx, yx, yy, dy] = solve(equations.normal, equations.target, 0.02F);
-      to_close = to_close * Affine{1 + xx * pixel, xy * pixel,     dx * pixel,
-                                   yx * pixel,     1 + yy * pixel, dy * pixel};
-
-      const float across = std::abs(dx) + (std::abs(xx) + std::abs(xy)) / 2;
-      const float down = std::abs(dy) + (std::abs(yx) + std::abs(yy)) / 2;
-      if (std::max(across, down) < kSettled) {
-        break;
-      }
-    }
+    to_close = refine(wide_reliefs[level], close_reliefs[level], to_close);
   }
   return to_close;
 }

@@ -15,6 +15,12 @@ struct Unpacked {
   Plane grey;
 };
 
+/// What pictures are aligned by, with filters widened by `zoom`.
+Plane relief_of(const Plane& grey, Point zoom);
+
+/// Improves a map between the unit frames of two reliefs. `margin` is as seen_from() has it.
+Affine refine(const Plane& fixed, const Plane& moving, Affine to_moving, Point margin = {});
+
 /// Improves a map from `wide`'s unit frame to `close`'s until their details lie on each other.
 Affine align(const Unpacked& wide, const Unpacked& close, Affine to_close);
 

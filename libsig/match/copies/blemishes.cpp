@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <numeric>
+#include <utility>
 
 namespace sig::copies {
 namespace {
@@ -12,8 +13,6 @@ constexpr float kSpeckMass = 8;
 constexpr float kFaintDeviation = 11;
 // In a photograph, nothing fainter than this is a subject.
 constexpr float kUnseenDeviation = 3;
-// A side() past one means the same detail in both pictures, and only fainter in one.
-constexpr float kOnlyContrast = 1.3F;
 // A line of a caption, in tiles: its length exceeds twice its thickness by the second.
 constexpr int kThickestStrip = 4;
 constexpr int kStripExcess = 3;
@@ -30,20 +29,12 @@ constexpr float kOneSided = 0.6F;
 // The tiles that a sticker or a logo may cover.
 constexpr float kLargestSticker = 45;
 
-int length_of(const Blemish& blemish) {
-  return std::max(blemish.right - blemish.left, blemish.bottom - blemish.top);
-}
-
-int thickness_of(const Blemish& blemish) {
-  return std::min(blemish.right - blemish.left, blemish.bottom - blemish.top);
-}
-
 bool is_thin(const Blemish& blemish) {
-  return thickness_of(blemish) <= kThickestStrip;
+  return blemish.thickness() <= kThickestStrip;
 }
 
 bool is_strip(const Blemish& blemish) {
-  return is_thin(blemish) && length_of(blemish) >= thickness_of(blemish) * 2 + kStripExcess;
+  return is_thin(blemish) && blemish.length() >= blemish.thickness() * 2 + kStripExcess;
 }
 
 bool is_added(const Blemish& blemish) {
@@ -60,48 +51,66 @@ Blemish Blemish::operator+(const Blemish& other) const {
           slopes + other.slopes,          excess + other.excess,    deviation + other.deviation};
 }
 
-std::vector<Blemish> find_blemishes(const Tiles& tiles, const Misfits& misfits, float limit,
-                                    bool on_paper) {
-  std::bitset<std::tuple_size_v<Tiles>> taken;
-  std::vector<int> open;
-  const auto reach = [&](int x, int y) {
-    const int at = y * kTilesASide + x;
-    if (std::min(x, y) >= 0 && std::max(x, y) < kTilesASide && misfits[at] > limit && !taken[at]) {
-      taken.set(at);
-      open.push_back(at);
+std::vector<Blemish> join_touching(std::span<const Blemish> tiles, int reach) {
+  const Blemish all = std::accumulate(tiles.begin(), tiles.end(), Blemish{});
+  const int stride = all.right + 2 * reach;
+  std::vector<const Blemish*> grid(stride * (all.bottom + 2 * reach));
+  const auto slot = [&](int x, int y) -> auto& {
+    return grid[(y + reach) * stride + x + reach];
+  };
+  for (const Blemish& tile : tiles) {
+    slot(tile.left, tile.top) = &tile;
+  }
+
+  std::vector<Blemish> joined;
+  std::vector<const Blemish*> open;
+  const auto take = [&](int x, int y) {
+    if (const Blemish* tile = std::exchange(slot(x, y), nullptr)) {
+      open.push_back(tile);
     }
   };
-
-  const float faint = std::max(kFaintDeviation * limit, on_paper ? 0 : kUnseenDeviation);
-  std::vector<Blemish> blemishes;
-  for (int seed = 0; seed < static_cast<int>(tiles.size()); ++seed) {
-    Blemish blemish;
-    reach(seed % kTilesASide, seed / kTilesASide);
+  for (const Blemish& seed : tiles) {
+    take(seed.left, seed.top);
+    if (!open.empty()) {
+      joined.emplace_back();
+    }
     while (!open.empty()) {
-      const int at = open.back();
+      const Blemish& tile = *open.back();
       open.pop_back();
-      const int x = at % kTilesASide;
-      const int y = at / kTilesASide;
-      const Tile& tile = tiles[at];
-      blemish = blemish + Blemish{x,
-                                  y,
-                                  x + 1,
-                                  y + 1,
-                                  misfits[at],
-                                  tile.pixels,
-                                  tile.slopes(),
-                                  tile.excess,
-                                  tile.deviation};
-      for (int neighbour = 0; neighbour < 9; ++neighbour) {
-        reach(x + neighbour % 3 - 1, y + neighbour / 3 - 1);
+      joined.back() = joined.back() + tile;
+      for (int y = tile.top - reach; y <= tile.top + reach; ++y) {
+        for (int x = tile.left - reach; x <= tile.left + reach; ++x) {
+          take(x, y);
+        }
       }
     }
-    if (blemish.mass > kSpeckMass * limit && blemish.deviation > faint * blemish.pixels &&
-        std::abs(blemish.side()) < kOnlyContrast) {
-      blemishes.push_back(blemish);
+  }
+  return joined;
+}
+
+std::vector<Blemish> find_blemishes(const Tiles& tiles, const Misfits& misfits, float limit,
+                                    bool on_paper) {
+  std::vector<Blemish> unfit;
+  for (int at = 0; at < static_cast<int>(tiles.size()); ++at) {
+    const int x = at % kTilesASide;
+    const int y = at / kTilesASide;
+    if (const Tile& tile = tiles[at]; misfits[at] > limit) {
+      unfit.push_back({x, y, x + 1, y + 1, misfits[at], tile.pixels, tile.slopes(), tile.excess,
+                       tile.deviation});
     }
   }
+
+  const float faint = std::max(kFaintDeviation * limit, on_paper ? 0 : kUnseenDeviation);
+  std::vector<Blemish> blemishes = join_touching(unfit, 1);
+  std::erase_if(blemishes, [&](const Blemish& blemish) {
+    return !(blemish.mass > kSpeckMass * limit && blemish.deviation > faint * blemish.pixels &&
+             !blemish.is_only_contrast());
+  });
   return blemishes;
+}
+
+bool is_one_patch(std::span<const Blemish> blemishes) {
+  return blemishes.size() == 1 && blemishes[0].pixels < kLargestSticker * kTileSide * kTileSide;
 }
 
 bool are_marks(std::span<const Blemish> blemishes, bool on_paper) {
@@ -109,11 +118,10 @@ bool are_marks(std::span<const Blemish> blemishes, bool on_paper) {
   if (on_paper) {
     // There, a few more words make another document.
     const float least = is_strip(all) ? kPaperDeviation : kStarkDeviation;
-    return is_thin(all) && length_of(all) > kThickestStrip && is_added(all) &&
+    return is_thin(all) && all.length() > kThickestStrip && is_added(all) &&
            all.deviation > least * all.pixels;
   }
-  if (is_thin(all) &&
-      all.evenness() > (length_of(all) >= 2 * thickness_of(all) ? kEven : kVeryEven)) {
+  if (is_thin(all) && all.evenness() > (all.length() >= 2 * all.thickness() ? kEven : kVeryEven)) {
     return true;
   }
   // Outlined letters and banners both lighten and darken, but no subject has their shape.
@@ -121,7 +129,7 @@ bool are_marks(std::span<const Blemish> blemishes, bool on_paper) {
     return all.deviation > kBoldDeviation * all.pixels;
   }
   if (blemishes.size() == 1) {
-    return is_added(all) && all.pixels < kLargestSticker * kTileSide * kTileSide;
+    return is_added(all) && is_one_patch(blemishes);
   }
 
   // A subject that moved far leaves two blemishes, each of which looks like a sticker.

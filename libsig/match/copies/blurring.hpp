@@ -10,14 +10,14 @@ namespace sig::copies {
 /// A Gaussian blur, in pixels.
 Plane blur(const Plane& plane, Point sigma);
 
+/// What takes a blur of `has` to `wanted`.
+inline float more_blur(float has, float wanted) {
+  return std::sqrt(std::fmax(0.0F, wanted * wanted - has * has));
+}
+
 /// The determinant of the Hessian times `gain`: high at the middle of a blob. Not valid at the
 /// outermost pixels.
 Plane blobness(const Plane& plane, float gain);
-
-struct Pixel {
-  int x = 0;
-  int y = 0;
-};
 
 /// The pixels, two or more from the edge, that exceed `floor` and their eight neighbours.
 std::vector<Pixel> peaks(const Plane& plane, float floor);

@@ -1,6 +1,7 @@
 #include "libsig/match/copies/content.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 
 namespace sig::copies {
@@ -13,6 +14,11 @@ constexpr float kBorderStep = 20;
 constexpr int kStepWidth = 3;
 // Less would be too few pixels to tell a picture by.
 constexpr int kLeastContent = 32;
+// Plain ground is level in the first share of a picture, as behind a slide, or has one grey level
+// in the second, as between the lines of a terminal.
+constexpr float kLevelShare = 0.42F;
+constexpr float kGroundShare = 0.15F;
+constexpr float kLevelStep = 0.5F;
 // Longer panoramas are squeezed to this, to leave room for spots.
 constexpr float kMaxAspect = 6;
 
@@ -71,6 +77,26 @@ Box find_content(const Plane& grey) {
   trim(box.left, box.right, Side{grey.row(box.top), 1, stride, height, kSide}.border(box.framed),
        Side{grey.row(box.top) + kSide - 1, -1, stride, height, kSide}.border(box.framed));
   return box;
+}
+
+bool has_plain_ground(const Plane& grey, const Box& box) {
+  constexpr int kSampleEvery = 3;
+  const Box part = box.framed ? box : Box{};
+  std::array<int, 256> counts{};
+  int level = 0;
+  int all = 0;
+  for (int y = part.top; y + 1 < part.bottom; y += kSampleEvery) {
+    for (int x = part.left; x + 1 < part.right; x += kSampleEvery) {
+      const float* at = grey.row(y) + x;
+      level += static_cast<int>(std::abs(at[1] - *at) < kLevelStep &&
+                                std::abs(at[grey.stride()] - *at) < 3 * kLevelStep);
+      ++counts[static_cast<std::uint8_t>(*at)];
+      ++all;
+    }
+  }
+  const auto commonest = std::max_element(counts.begin(), counts.end());
+  return static_cast<float>(level) > kLevelShare * static_cast<float>(all) ||
+         static_cast<float>(*commonest) > kGroundShare * static_cast<float>(all);
 }
 
 Frame::Frame(const CopySketch& sketch) {

@@ -21,6 +21,9 @@ struct Box {
 /// What is left of a square picture without its frames, bars and margins of any plain colour.
 Box find_content(const Plane& grey);
 
+/// Whether much of a square picture, less any frame, is one level or all but level.
+bool has_plain_ground(const Plane& grey, const Box& box);
+
 /// The true size and shape of a picture's content. Sane for any sketch.
 struct Frame {
   explicit Frame(const CopySketch& sketch);

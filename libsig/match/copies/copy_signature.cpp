@@ -6,6 +6,7 @@
 
 #include "libsig/match/copies/content.hpp"
 #include "libsig/match/copies/print.hpp"
+#include "libsig/match/copies/print_colors.hpp"
 #include "libsig/match/copies/resizing.hpp"
 #include "libsig/match/copies/spots.hpp"
 
@@ -13,7 +14,7 @@ namespace sig {
 namespace {
 
 static_assert(std::has_unique_object_representations_v<CopySignature>);
-static_assert(sizeof(CopySignature) <= 3000);
+static_assert(sizeof(CopySignature) <= 3100);
 
 std::uint8_t colorfulness(const Picture& square, const copies::Box& box) {
   constexpr int kSampleEvery = 4;
@@ -53,15 +54,18 @@ CopySignature copy_signature(const Decoded& decoded, const Picture& square) {
   sketch.content = {box.left, box.top, box.right, box.bottom};
   sketch.colorfulness = colorfulness(square, box);
   sketch.framed = static_cast<std::uint8_t>(box.framed);
+  sketch.plain = static_cast<std::uint8_t>(copies::has_plain_ground(grey, box));
+  sketch.png = static_cast<std::uint8_t>(decoded.format == Format::kPng);
   sketch.spots = copies::find_spots(grey, box, copies::Frame(sketch).shape);
 
   signature.keys = keys_of(sketch);
   signature.print = copies::encode_print(grey, box);
+  signature.print.colors = copies::encode_colors(square, box);
   return signature;
 }
 
 std::uint64_t copy_signature_version() {
-  return 2;
+  return 3;
 }
 
 }  // namespace sig

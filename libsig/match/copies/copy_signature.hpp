@@ -52,15 +52,19 @@ struct CopySketch {
   std::uint8_t colorfulness = 0;
   /// Nonzero if the borders are a frame or bars, and not margins.
   std::uint8_t framed = 0;
-  std::array<std::uint8_t, 2> spare{};
+  /// Nonzero if much of it is plain ground, as in a page, a slide, a drawing or an icon.
+  std::uint8_t plain = 0;
+  /// Nonzero for a PNG file, as screenshots are however busy, and photographs seldom.
+  std::uint8_t png = 0;
 };
 
 /// Read for the few rows that reach the copy check: the content in grey, 96 pixels a side, as
-/// cosine terms of 8 by 8 blocks.
+/// cosine terms of 8 by 8 blocks, and its colours roughly.
 struct CopyPrint {
   static constexpr int kSide = 96;
   static constexpr int kBlocksASide = 12;
   static constexpr int kBlocks = kBlocksASide * kBlocksASide;
+  static constexpr int kColorsASide = 8;
 
   std::array<std::uint8_t, kBlocks> means{};
   /// Logarithms of how strong each term is over the picture, and each block over the terms.
@@ -68,6 +72,8 @@ struct CopyPrint {
   std::array<std::uint8_t, kBlocks> gains{};
   /// 112 bits for each block, shared among the terms by their spreads.
   std::array<std::array<std::uint8_t, kBlocks>, 14> terms{};
+  /// Cb and Cr, as in JPEG.
+  std::array<std::array<std::uint8_t, 2>, kColorsASide * kColorsASide> colors{};
 };
 
 /// What recognises a picture again after an edit. Any bit pattern is safe to use.

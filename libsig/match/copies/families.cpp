@@ -106,6 +106,7 @@ void Families::compare(const Crew& crew) {
       const auto found = [&](const Copy& copy) {
         join(place, copy.row);
         crew.progress(done, rows_.size());
+        return true;
       };
       lineups[known_[place]].search(place, place + 1, strangers_to(place, strangers[known_[place]]),
                                     is_wanted, found);

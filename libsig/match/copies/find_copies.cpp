@@ -47,7 +47,9 @@ std::optional<CopyVerdict> check_copy(const CopySignature& example, const CopySi
   if (!to_other) {
     return std::nullopt;
   }
-  return copies::check({example.sketch, example.print}, {other.sketch, other.print}, *to_other);
+  auto verdict =
+      copies::check({example.sketch, example.print}, {other.sketch, other.print}, *to_other);
+  return verdict && !verdict->is_near_miss ? verdict : std::nullopt;
 }
 
 std::vector<Copy> find_copies(const CopyColumns& columns, const CopySignature& example,

@@ -5,10 +5,10 @@
 #include <cstdint>
 #include <optional>
 #include <span>
-#include <string>
 #include <vector>
 
 #include "libsig/match/copies/copy_signature.hpp"
+#include "libsig/match/copies/verdict.hpp"
 #include "libsig/match/hamming/row_set.hpp"
 
 namespace sig {
@@ -22,21 +22,8 @@ struct CopyColumns {
   CopySignature at(Row row) const;
 };
 
-struct CopyVerdict {
-  /// From 0 to 1: how well the shared part agrees.
-  float score = 0;
-  /// How the copy differs from the example, a word each: "smaller", "mirrored", "cropped".
-  std::vector<std::string> differences;
-  /// Above zero if the copy is better to keep than the example: fuller, sharper, less edited.
-  float merit = 0;
-};
-
-struct Copy {
-  Row row = 0;
-  CopyVerdict verdict;
-};
-
-/// Whether `other` is the same picture as `example`, re-saved or edited.
+/// Whether `other` is the same picture as `example`, re-saved or edited, as far as their prints
+/// tell. inquiry.hpp settles the doubts that this and find_copies() leave.
 std::optional<CopyVerdict> check_copy(const CopySignature& example, const CopySignature& other);
 
 /// Up to `count` copies of `example` in `among`, closest first.

@@ -42,10 +42,7 @@ Point sides_of(const CopySketch& sketch) {
 Framing::Framing(const Frame& first, const Frame& second, const Affine& to_second) {
   const Affine pixels =
       Affine::scaling(second.pixels) * to_second * Affine::scaling(first.pixels).inverse();
-  const bool crosswise = std::abs(pixels.yx) > std::abs(pixels.xx);
-  orientation = (crosswise ? kTranspose : 0) |
-                ((crosswise ? pixels.yx : pixels.xx) < 0 ? kFlipX : 0) |
-                ((crosswise ? pixels.xy : pixels.yy) < 0 ? kFlipY : 0);
+  orientation = nearest_orientation(pixels);
 
   const Affine rest = as_affine(inverse(orientation)) * pixels;
   const float across = rest.yx / rest.xx;

@@ -17,6 +17,15 @@ struct Point {
   float length() const { return std::sqrt(dot(*this)); }
 };
 
+struct Pixel {
+  int x = 0;
+  int y = 0;
+};
+
+inline Point as_point(Pixel pixel) {
+  return {static_cast<float>(pixel.x), static_cast<float>(pixel.y)};
+}
+
 /// Takes (x, y) to (xx x + xy y + dx, yx x + yy y + dy).
 struct Affine {
   float xx = 1;
@@ -80,6 +89,12 @@ inline Affine as_affine(Orientation orientation) {
   const float x = (orientation & kFlipX) != 0 ? -1 : 1;
   const float y = (orientation & kFlipY) != 0 ? -1 : 1;
   return (orientation & kTranspose) != 0 ? Affine{0, y, 0, x, 0, 0} : Affine{x, 0, 0, 0, y, 0};
+}
+
+inline Orientation nearest_orientation(const Affine& map) {
+  const bool crosswise = std::abs(map.yx) > std::abs(map.xx);
+  return (crosswise ? kTranspose : 0) | ((crosswise ? map.yx : map.xx) < 0 ? kFlipX : 0) |
+         ((crosswise ? map.xy : map.yy) < 0 ? kFlipY : 0);
 }
 
 }  // namespace sig::copies

@@ -1,10 +1,10 @@
 #pragma once
 
-#include <cstdint>
-#include <functional>
 #include <span>
 #include <vector>
 
+#include "libsig/match/copies/crew.hpp"
+#include "libsig/match/copies/file_evidence.hpp"
 #include "libsig/match/copies/find_copies.hpp"
 
 namespace sig {
@@ -17,10 +17,8 @@ struct CopyGroup {
 };
 
 /// Divides a family into groups of two or more, with no picture in two. Of pictures that are
-/// equally good, the earlier in `rows` is kept. `favour` adds to a row's merit for what its pixels
-/// do not show. `on_copy` is called for each copy found, and may throw to stop the work.
+/// equally good, the earlier in `rows` is kept. The crew's progress is called with no counts.
 std::vector<CopyGroup> group_family(const CopyColumns& columns, std::span<const Row> rows,
-                                    const std::function<float(Row)>& favour,
-                                    const std::function<void()>& on_copy);
+                                    const FileEvidence& files, const Crew& crew);
 
 }  // namespace sig

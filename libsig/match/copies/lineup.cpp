@@ -17,7 +17,7 @@ Lineup::Lineup(const CopyColumns& columns, std::span<const Row> rows,
 
 void Lineup::search(std::uint32_t place, std::uint32_t first, const RowSet& among,
                     const std::function<bool(std::uint32_t)>& is_wanted,
-                    const std::function<void(Copy)>& found) const {
+                    const std::function<bool(Copy)>& found) const {
   const auto start = static_cast<Row>(std::ranges::lower_bound(members_, first) - members_.begin());
   if (start == members_.size()) {
     return;
@@ -31,11 +31,7 @@ void Lineup::search(std::uint32_t place, std::uint32_t first, const RowSet& amon
     hit.row = members_[hit.row];
   }
 
-  const auto keep = [&](Copy copy) {
-    found(std::move(copy));
-    return true;
-  };
-  follow_up(std::move(hits), {columns_, example, is_wanted, keep, rows_});
+  follow_up(std::move(hits), {columns_, example, is_wanted, found, rows_, true});
 }
 
 }  // namespace sig::copies

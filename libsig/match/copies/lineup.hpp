@@ -21,9 +21,10 @@ class Lineup {
 
   /// Searches for copies of the picture at `place`, in the members from `first` on whose positions
   /// in members() are in `among`. The callbacks are as Search has them, but with places for rows.
+  /// Near misses are found too.
   void search(std::uint32_t place, std::uint32_t first, const RowSet& among,
               const std::function<bool(std::uint32_t)>& is_wanted,
-              const std::function<void(Copy)>& found) const;
+              const std::function<bool(Copy)>& found) const;
 
  private:
   const CopyColumns& columns_;

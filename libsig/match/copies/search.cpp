@@ -19,6 +19,8 @@ struct Patience {
   int checked = 12;
 };
 
+// Pages from one template try nobody's patience, but this many take half a second.
+constexpr int kMostNearMisses = 4000;
 // The hits that are weighed in one round.
 constexpr int kRound = 300;
 // Reads ahead by this many rows, to overlap their cache misses.
@@ -128,6 +130,7 @@ class Examiner {
 
 void follow_up(std::vector<KeyHit> hits, const Search& search) {
   Examiner examiner(search);
+  int near_misses = 0;
   for (bool fruitful = true; fruitful && !hits.empty();) {
     const std::vector<Lead> leads = weigh(take_strongest(hits, kRound), search);
     fruitful = false;
@@ -138,7 +141,8 @@ void follow_up(std::vector<KeyHit> hits, const Search& search) {
         fruitful = true;
       } else if (const std::optional<CopyVerdict>& verdict = examiner.examine(row)) {
         fruitful = true;
-        if (!search.found({row, *verdict})) {
+        const bool is_kept_back = verdict->is_near_miss && !search.wants_near_misses;
+        if (is_kept_back ? ++near_misses > kMostNearMisses : !search.found({row, *verdict})) {
           return;
         }
       }

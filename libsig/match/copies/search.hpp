@@ -18,6 +18,8 @@ struct Search {
   std::function<bool(Copy)> found;
   /// If not empty, what are called rows here are positions in this list.
   std::span<const Row> rows{};
+  /// Whether `found` is given near misses too.
+  bool wants_near_misses = false;
 
   const CopySketch& sketch(Row row) const {
     return columns.sketches[rows.empty() ? row : rows[row]];

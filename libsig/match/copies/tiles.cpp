@@ -24,11 +24,6 @@ float own_blur(float pixels) {
   return kPrintBlur * std::max(1.0F, kPrintSide / pixels);
 }
 
-/// What takes a blur of `has` to `wanted`.
-float more_blur(float has, float wanted) {
-  return std::sqrt(std::max(0.0F, wanted * wanted - has * has));
-}
-
 struct Sample {
   float from = 0;
   float to = 0;

@@ -66,6 +66,11 @@ std::vector<Row> numbers(std::size_t count) {
   return rows;
 }
 
+FileEvidence files_that_agree() {
+  return {[](Row) { return true; }, [](Row, Row, const Doubt&) { return Findings{true}; },
+          [](Row) { return std::nullopt; }, [](Row) { return 0; }, [](Row) { return 0; }};
+}
+
 }  // namespace
 
 TEST_CASE("orientations compose as their maps do") {
@@ -296,8 +301,9 @@ TEST_CASE("the fullest picture leads its group, unless another is favoured") {
   const Row whole = collection.add(sign_scene(3));
   collection.add(sign_scene(3, {}, 1));
   const auto leader = [&](float favour) {
-    const auto groups = group_family(
-        collection.columns(), numbers(3), [&](Row row) { return row == crop ? favour : 0; }, [] {});
+    FileEvidence files = files_that_agree();
+    files.favour = [&](Row row) { return row == crop ? favour : 0; };
+    const auto groups = group_family(collection.columns(), numbers(3), files, {1});
     REQUIRE(groups.size() == 1);
     CHECK(groups[0].copies.size() == 2);
     return groups[0].best;
