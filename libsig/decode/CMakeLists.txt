@@ -9,38 +9,38 @@ pkg_check_modules(codecs REQUIRED IMPORTED_TARGET lcms2 libexif libisal libjpeg 
 # The codecs that are always loaded, and what they share with the modules.
 akin_library(sig-codecs
   color_numbers.cpp color_profile.cpp limits.cpp orientation.cpp source.cpp ycbcr.cpp
-  png/colors.cpp png/filters.cpp png/header.cpp png/pixel_stream.cpp png/png.cpp png/reader.cpp
+  png/color_chunks.cpp png/inflating_stream.cpp png/png.cpp png/reader.cpp
   jpeg/block_finder.cpp jpeg/dc_picture.cpp jpeg/dc_terms.cpp jpeg/encoder.cpp jpeg/jpeg.cpp
   jpeg/reader.cpp jpeg/scan_data.cpp jpeg/step_tables.cpp)
 target_link_libraries(sig-codecs
   PUBLIC sig-picture tl::expected PkgConfig::codecs fmt::fmt
   PRIVATE PkgConfig::highway)
-set_source_files_properties(jpeg/block_finder.cpp png/filters.cpp
-  PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+set_source_files_properties(jpeg/block_finder.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 # What HEIC and AVIF share, which is all but the video codec.
-akin_library(sig-heif heif/box.cpp heif/heif.cpp heif/items.cpp heif/tiles.cpp heif/view.cpp)
-target_link_libraries(sig-heif PUBLIC sig-codecs)
+pkg_check_modules(libheif REQUIRED IMPORTED_TARGET libheif)
+akin_library(sig-heif heif/frame_images.cpp heif/heif.cpp heif/plugin.cpp heif/references.cpp)
+target_link_libraries(sig-heif PUBLIC sig-codecs PkgConfig::libheif)
 
 akin_library(sig-decode decode.cpp modules.cpp)
 target_link_libraries(sig-decode
   PUBLIC sig-picture tl::expected
   PRIVATE sig-codecs ${CMAKE_DL_LIBS})
 
-# modules/NAME.cpp with its PACKAGES and further SOURCES, as lib/akin/NAME.so. See modules.hpp.
+# modules/NAME.cpp and what it needs, as lib/akin/NAME.so. See modules.hpp.
 function(akin_codec_module name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "PACKAGES;SOURCES")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "PACKAGES;LIBRARIES;SOURCES")
   pkg_check_modules(for-${name} REQUIRED IMPORTED_TARGET ${arg_PACKAGES})
   add_library(codec-${name} MODULE modules/${name}.cpp ${arg_SOURCES})
-  target_link_libraries(codec-${name} PRIVATE sig-heif sig-codecs PkgConfig::for-${name})
+  target_link_libraries(codec-${name} PRIVATE ${arg_LIBRARIES} sig-codecs PkgConfig::for-${name})
   set_target_properties(codec-${name} PROPERTIES
     PREFIX "" OUTPUT_NAME ${name} LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/akin)
   add_dependencies(sig-decode codec-${name})
   install(TARGETS codec-${name} LIBRARY DESTINATION lib/akin COMPONENT akin)
 endfunction()
 
-akin_codec_module(av1 PACKAGES dav1d)
-akin_codec_module(hevc PACKAGES libavcodec libavutil)
+akin_codec_module(av1 PACKAGES dav1d LIBRARIES sig-heif)
+akin_codec_module(hevc PACKAGES libavcodec libavutil LIBRARIES sig-heif)
 akin_codec_module(raw PACKAGES libraw SOURCES modules/tiff_page.cpp)
 akin_codec_module(vips PACKAGES vips SOURCES modules/tiff_page.cpp)
 akin_codec_module(webp PACKAGES libwebp libwebpdemux)

@@ -37,18 +37,6 @@ StoredOrError decode_raw_or_tiff(Format& format, Source& source, std::uint32_t s
   return tiff || raw.error().cause == kUnsupported ? tiff : raw;
 }
 
-/// The fast way reads what cameras and converters write. libheif, behind libvips, knows more.
-StoredOrError decode_heic_or_avif(Format format, Source& source, std::uint32_t side) {
-  StoredOrError fast =
-      decode_in_module(format == Format::kHeic ? "hevc" : "av1", format, source, side);
-  if (fast || fast.error().cause == kTooLarge) {
-    return fast;
-  }
-
-  StoredOrError slow = decode_in_module("vips", format, source, side);
-  return slow ? slow : fast;
-}
-
 StoredOrError run_codec(Format& format, Source& source, std::uint32_t side) {
   switch (format) {
     case Format::kJpeg:
@@ -56,8 +44,9 @@ StoredOrError run_codec(Format& format, Source& source, std::uint32_t side) {
     case Format::kPng:
       return decode_png(source, side);
     case Format::kHeic:
+      return decode_in_module("hevc", format, source, side);
     case Format::kAvif:
-      return decode_heic_or_avif(format, source, side);
+      return decode_in_module("av1", format, source, side);
     case Format::kWebp:
       return decode_in_module("webp", format, source, side);
     case Format::kGif:

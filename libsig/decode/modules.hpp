@@ -5,7 +5,7 @@
 #include "libsig/decode/source.hpp"
 #include "libsig/decode/stored.hpp"
 
-// libavcodec, dav1d, libwebp, LibRaw and libvips bring dozens of shared libraries with them. Each
+// libheif, libavcodec, libwebp, LibRaw and libvips bring dozens of shared libraries with them. Each
 // is wrapped in a module that is loaded when a file first needs it, so that the daemon, which is
 // also its own decoder, starts fast, and a folder of JPEG and PNG files never pays for them.
 

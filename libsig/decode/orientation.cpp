@@ -10,6 +10,13 @@
 namespace sig {
 namespace {
 
+/// How to walk the stored picture so as to meet its pixels in upright order.
+struct Walk {
+  bool by_columns;
+  bool from_right;
+  bool from_bottom;
+};
+
 constexpr std::array<Walk, 8> kWalks = {{{false, false, false},
                                          {false, true, false},
                                          {false, true, true},
@@ -59,10 +66,6 @@ int exif_orientation(std::span<const std::uint8_t> exif) {
     orientation = exif_get_slong(entry->data, order);
   }
   return is_turned(orientation) ? orientation : 1;
-}
-
-int orientation_of(const Walk& walk) {
-  return 1 + (std::ranges::find(kWalks, walk) - kWalks.begin());
 }
 
 Size upright(Size stored, int orientation) {

@@ -7,18 +7,6 @@
 
 namespace sig {
 
-/// How to walk the stored picture so as to meet its pixels in upright order.
-struct Walk {
-  bool by_columns = false;
-  bool from_right = false;
-  bool from_bottom = false;
-
-  bool operator==(const Walk&) const = default;
-};
-
-/// EXIF's number for it.
-int orientation_of(const Walk& walk);
-
 /// The orientation, 1 to 8, in an EXIF block with or without its "Exif" prefix; 1 if it has none.
 int exif_orientation(std::span<const std::uint8_t> exif);
 

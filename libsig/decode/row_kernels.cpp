@@ -106,18 +106,51 @@ void flatten_on_white(const std::uint8_t* samples, std::size_t count, std::uint3
 }
 
 /// Also left to the compiler.
-void ycbcr_to_rgb(const std::uint8_t* HWY_RESTRICT luma, const std::uint8_t* HWY_RESTRICT blue,
-                  const std::uint8_t* HWY_RESTRICT red, std::size_t pixels, YcbcrCoding coding,
-                  std::uint8_t* HWY_RESTRICT rgb) {
-  for (std::size_t pixel = 0; pixel < pixels; ++pixel) {
-    const float first = luma[pixel] - coding.black[0];
-    const float second = blue[pixel] - coding.black[1];
-    const float third = red[pixel] - coding.black[2];
-    for (std::size_t channel = 0; channel < 3; ++channel) {
-      const std::array<float, 3>& weights = coding.to_rgb[channel];
-      const float value = 0.5F + weights[0] * first + weights[1] * second + weights[2] * third;
-      rgb[3 * pixel + channel] = std::clamp(static_cast<int>(value), 0, 255);
-    }
+void narrow(const std::uint16_t* HWY_RESTRICT samples, std::size_t count, int bits,
+            std::uint8_t* HWY_RESTRICT result) {
+  const std::uint16_t level = 1 << (bits - 8);
+  const std::uint16_t most = UINT8_MAX * level;
+  // A multiplication stays in 16-bit lanes, where a shift by a variable would not.
+  const std::uint16_t scale = (UINT16_MAX + 1) / level;
+  for (std::size_t index = 0; index < count; ++index) {
+    const std::uint16_t rounded = std::min(samples[index], most) + level / 2;
+    result[index] = std::uint32_t{rounded} * scale >> 16;
+  }
+}
+
+template <typename Floats>
+HWY_INLINE void convert_pixels(Floats floats, const std::array<const std::uint8_t*, 3>& planes,
+                               const YcbcrCoding& coding, const std::array<std::uint8_t*, 3>& rgb,
+                               std::size_t index) {
+  const hn::Rebind<std::int32_t, Floats> words;
+  const hn::Rebind<std::uint8_t, Floats> bytes;
+  const auto from_black = [&](std::size_t plane) HWY_ATTR {
+    const auto samples = hn::PromoteTo(words, hn::LoadU(bytes, planes[plane] + index));
+    return hn::ConvertTo(floats, hn::Sub(samples, hn::Set(words, coding.black[plane])));
+  };
+  const auto luma = from_black(0);
+  const auto blue = from_black(1);
+  const auto red = from_black(2);
+
+  for (std::size_t channel = 0; channel < rgb.size(); ++channel) {
+    const std::array<float, 3>& weights = coding.to_rgb[channel];
+    auto sum = hn::MulAdd(luma, hn::Set(floats, weights[0]), hn::Set(floats, 0.5F));
+    sum = hn::MulAdd(blue, hn::Set(floats, weights[1]), sum);
+    sum = hn::MulAdd(red, hn::Set(floats, weights[2]), sum);
+    hn::StoreU(hn::DemoteTo(bytes, hn::ConvertTo(words, sum)), bytes, rgb[channel] + index);
+  }
+}
+
+/// Takes copies, which no store can change, so that they stay in registers.
+void ycbcr_to_rgb(std::array<const std::uint8_t*, 3> planes, std::size_t pixels, YcbcrCoding coding,
+                  std::array<std::uint8_t*, 3> rgb) {
+  const hn::ScalableTag<float> floats;
+  std::size_t index = 0;
+  for (; index + hn::Lanes(floats) <= pixels; index += hn::Lanes(floats)) {
+    convert_pixels(floats, planes, coding, rgb, index);
+  }
+  for (; index < pixels; ++index) {
+    convert_pixels(hn::CappedTag<float, 1>(), planes, coding, rgb, index);
   }
 }
 
@@ -131,6 +164,7 @@ HWY_EXPORT(add_weighted);
 HWY_EXPORT(filter_across);
 HWY_EXPORT(round_to_bytes);
 HWY_EXPORT(flatten_on_white);
+HWY_EXPORT(narrow);
 HWY_EXPORT(ycbcr_to_rgb);
 
 void add_weighted(std::span<const std::uint8_t> samples, float weight, float* sums) {
@@ -150,14 +184,18 @@ void flatten_on_white(std::span<const std::uint8_t> samples, std::uint32_t color
   HWY_DYNAMIC_DISPATCH(flatten_on_white)(samples.data(), samples.size(), colors, result);
 }
 
-std::vector<std::uint8_t> ycbcr_to_rgb(std::span<const std::uint8_t> luma,
-                                       std::span<const std::uint8_t> blue,
-                                       std::span<const std::uint8_t> red,
-                                       const YcbcrCoding& coding) {
-  std::vector<std::uint8_t> rgb(3 * luma.size());
-  HWY_DYNAMIC_DISPATCH(ycbcr_to_rgb)
-  (luma.data(), blue.data(), red.data(), luma.size(), coding, rgb.data());
-  return rgb;
+const std::uint8_t* as_bytes(const std::uint8_t* samples, std::size_t count, int bits,
+                             std::uint8_t* room) {
+  if (bits <= 8) {
+    return samples;
+  }
+  HWY_DYNAMIC_DISPATCH(narrow)(reinterpret_cast<const std::uint16_t*>(samples), count, bits, room);
+  return room;
+}
+
+void ycbcr_to_rgb(const std::array<const std::uint8_t*, 3>& planes, std::size_t pixels,
+                  const YcbcrCoding& coding, const std::array<std::uint8_t*, 3>& rgb) {
+  HWY_DYNAMIC_DISPATCH(ycbcr_to_rgb)(planes, pixels, coding, rgb);
 }
 
 }  // namespace sig

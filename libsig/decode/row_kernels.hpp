@@ -1,9 +1,9 @@
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <span>
-#include <vector>
 
 #include "libsig/decode/area_taps.hpp"
 #include "libsig/decode/ycbcr.hpp"
@@ -28,10 +28,12 @@ void round_to_bytes(std::span<const float> values, std::uint8_t* result);
 void flatten_on_white(std::span<const std::uint8_t> samples, std::uint32_t colors,
                       std::uint8_t* result);
 
-/// Joins three planes of equal size into RGB pixels.
-std::vector<std::uint8_t> ycbcr_to_rgb(std::span<const std::uint8_t> luma,
-                                       std::span<const std::uint8_t> blue,
-                                       std::span<const std::uint8_t> red,
-                                       const YcbcrCoding& coding);
+/// Samples of 8 `bits` as they are. Deeper ones, of two bytes each, are rounded into `room`.
+const std::uint8_t* as_bytes(const std::uint8_t* samples, std::size_t count, int bits,
+                             std::uint8_t* room);
+
+/// From three planes with a sample for each pixel to three others, which may be the same ones.
+void ycbcr_to_rgb(const std::array<const std::uint8_t*, 3>& planes, std::size_t pixels,
+                  const YcbcrCoding& coding, const std::array<std::uint8_t*, 3>& rgb);
 
 }  // namespace sig

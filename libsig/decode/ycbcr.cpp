@@ -1,6 +1,6 @@
 #include "libsig/decode/ycbcr.hpp"
 
-#include <algorithm>
+#include <utility>
 
 #include "libsig/decode/row_kernels.hpp"
 
@@ -10,8 +10,6 @@ namespace {
 /// Two of H.273's matrices are not made from the shares of red and blue in luma.
 constexpr int kGreenBlueRed = 0;
 constexpr int kYcgco = 8;
-
-constexpr int kNoChroma = 128;
 
 /// In the limited range of video, luma goes from 16 to 235, and chroma from 16 to 240.
 constexpr int kVideoBlack = 16;
@@ -39,11 +37,10 @@ YcbcrCoding coding_of(const VideoColors& colors) {
   const int white = colors.is_full_range ? 255 : kVideoWhite;
   const float luma = 255.0F / (white - black);
   if (colors.matrix == kGreenBlueRed) {
-    return {
-        {black, black, black}, {white, white, white}, {{{0, 0, luma}, {luma, 0, 0}, {0, luma, 0}}}};
+    return {{black, black, black}, {{{0, 0, luma}, {luma, 0, 0}, {0, luma, 0}}}};
   }
 
-  YcbcrCoding coding{{black, kNoChroma, kNoChroma}, {white, kNoChroma, kNoChroma}, {}};
+  YcbcrCoding coding{{black, kNoChroma, kNoChroma}, {}};
   if (colors.matrix == kYcgco) {
     coding.to_rgb = {{{luma, -luma, luma}, {luma, luma, 0}, {luma, -luma, -luma}}};
     return coding;
@@ -63,18 +60,26 @@ YcbcrCoding coding_of(const VideoColors& colors) {
 Raster join_planes(std::vector<Shrinker> planes, const YcbcrCoding& coding) {
   Raster luma = std::move(planes[0]).finish();
   if (planes.size() == 1) {
-    const int range = coding.white[0] - coding.black[0];
-    if (range != 255) {
-      for (std::uint8_t& sample : luma.samples) {
-        sample = std::clamp(((sample - coding.black[0]) * 255 + range / 2) / range, 0, 255);
-      }
-    }
     return luma;
   }
 
-  return {luma.size, 3,
-          ycbcr_to_rgb(luma.samples, std::move(planes[1]).finish().samples,
-                       std::move(planes[2]).finish().samples, coding)};
+  std::array samples = {std::move(luma.samples), std::move(planes[1]).finish().samples,
+                        std::move(planes[2]).finish().samples};
+  ycbcr_to_rgb({samples[0].data(), samples[1].data(), samples[2].data()}, samples[0].size(), coding,
+               {samples[0].data(), samples[1].data(), samples[2].data()});
+  return interleave(samples, luma.size);
+}
+
+Raster interleave(const std::array<std::vector<std::uint8_t>, 3>& rgb, Size size) {
+  Raster raster{size, 3, std::vector<std::uint8_t>(3 * rgb[0].size())};
+  std::uint8_t* pixels = raster.samples.data();
+  for (const std::vector<std::uint8_t>& plane : rgb) {
+    for (std::size_t place = 0; const std::uint8_t sample : plane) {
+      pixels[3 * place++] = sample;
+    }
+    ++pixels;
+  }
+  return raster;
 }
 
 }  // namespace sig

@@ -15,6 +15,13 @@ def akin(tmp_path):
 
 
 @pytest.fixture
+def daemon(akin):
+    """One that is running already."""
+    akin.status()
+    return akin
+
+
+@pytest.fixture
 def photos(tmp_path):
     folder = tmp_path.resolve() / "photos"
     folder.mkdir()

@@ -52,7 +52,7 @@ def save(image, path, orientation=1, profile=None, flags=()):
             image.save(source, quality=95, **options)
             convert(source, path, flags)
         if path.suffix != ".jxl" and orientation != 1:
-            path.write_bytes(with_turns(path.read_bytes(), orientation))
+            path.write_bytes(with_properties(path.read_bytes(), turns(orientation)))
     else:
         image.save(path, **options, **({"quality": 90} if path.suffix != ".tif" else {}))
     return path
@@ -71,11 +71,10 @@ def box(kind, content):
     return struct.pack(">I", 8 + len(content)) + kind + content
 
 
-def with_turns(file, orientation, *later):
-    """Adds the boxes that turn a HEIC or AVIF, as a phone does beside the EXIF tag."""
+def turns(orientation):
+    """The boxes that turn a HEIC or AVIF, which a phone writes beside the EXIF tag."""
     quarters, mirror = TURNS.get(orientation, (0, []))
-    mirrors = [box(b"imir", bytes([axis])) for axis in mirror]
-    return with_properties(file, [box(b"irot", bytes([quarters])), *mirrors, *later])
+    return [box(b"irot", bytes([quarters])), *(box(b"imir", bytes([axis])) for axis in mirror)]
 
 
 def with_properties(file, boxes):
@@ -110,7 +109,7 @@ def box_content(file, kind):
     return file[start + 4 : start - 4 + int.from_bytes(file[start - 4 : start])]
 
 
-def phone_heic(tiles, columns, references=(), size=None, is_overlay=False):
+def phone_heic(tiles, columns, references=(), size=None, orientation=1, is_overlay=False):
     """Joins HEIC files of one size into a grid, which is item 1. As on an iPhone, item 2 is a
     recipe for high dynamic range, 3 a gain map and 4 EXIF. A reference is a kind and its items."""
     width, height = struct.unpack(">II", box_content(tiles[0], b"ispe")[4:])
@@ -135,8 +134,11 @@ def phone_heic(tiles, columns, references=(), size=None, is_overlay=False):
         full_box(b"ispe", struct.pack(">II", width, height)),
         box(b"hvcC", box_content(tiles[0], b"hvcC")),
         full_box(b"auxC", b"urn:com:apple:photo:2020:aux:hdrgainmap\0"),
+        *turns(orientation),
     ]
-    links = {1: [1], 2: [1], 3: [2, 3, 4]} | dict.fromkeys(tile_items, [2, 3])
+    links = {1: [1, *range(5, len(properties) + 1)], 2: [1], 3: [2, 3, 4]} | dict.fromkeys(
+        tile_items, [2, 3]
+    )
 
     start = box(b"ftyp", b"heic\0\0\0\0mif1heictmap")
     offset, places, kinds = len(start) + 8, b"", b""

@@ -25,12 +25,6 @@ PROFILES = Path("/usr/share/color/icc/ghostscript")
 PRESS = PROFILES / "default_cmyk.icc"
 
 
-@pytest.fixture
-def daemon(akin):
-    akin.status()
-    return akin
-
-
 def test_the_same_picture_in_any_two_formats_is_a_copy_and_alike_by_colour(akin, photos):
     image = scene(100, (640, 480))
     files = {save(image, photos / f"same{suffix}") for suffix in SUFFIXES}

@@ -1,12 +1,13 @@
 #pragma once
 
+#include <libheif/heif.h>
+
 #include <array>
 #include <cstddef>
 #include <cstdint>
 #include <memory>
 #include <optional>
-#include <string_view>
-#include <vector>
+#include <span>
 
 #include "libsig/decode/color_numbers.hpp"
 #include "libsig/decode/picture.hpp"
@@ -15,20 +16,14 @@ namespace sig {
 
 /// One picture as a video codec gives it: luma and, unless it is grey, two planes of chroma.
 struct Frame {
-  struct Layout {
-    std::uint32_t planes = 0;
-    /// How many pixels across and down share a sample of chroma.
-    Size chroma_step;
-    /// With more than 8, a sample takes two bytes.
-    int bits = 0;
-
-    Size step(std::uint32_t plane) const { return plane == 0 ? Size{1, 1} : chroma_step; }
-    bool operator==(const Layout&) const = default;
-  };
-
   Size size;
-  Layout layout;
+  bool is_grey = false;
+  /// How many pixels across and down share a sample of chroma.
+  Size chroma_step;
+  /// With more than 8, a sample takes two bytes.
+  int bits = 0;
   VideoColors colors;
+
   std::array<const void*, 3> planes{};
   std::array<std::ptrdiff_t, 3> strides{};
   /// Keeps the planes alive.
@@ -36,9 +31,8 @@ struct Frame {
 };
 
 struct CodedFrame {
-  /// The content of the item's property that FrameCodec names.
-  std::vector<std::uint8_t> settings;
-  std::vector<std::uint8_t> data;
+  /// As libheif gives it to a decoder.
+  std::span<const std::uint8_t> data;
   /// A larger frame is not to be decoded.
   std::uint32_t most_pixels = 0;
   /// Whether to run the filters that smooth the edges of blocks.
@@ -46,9 +40,8 @@ struct CodedFrame {
 };
 
 struct FrameCodec {
-  std::string_view item_kind;
-  std::string_view settings_kind;
-  /// Nothing if the frame is damaged.
+  heif_compression_format format;
+  /// Nothing if the frame is damaged, or beyond this codec.
   std::optional<Frame> (*decode)(const CodedFrame& coded);
 };
 

@@ -1,202 +1,273 @@
+// HEIC and AVIF. libvips would call libheif too, but it takes any thumbnail that is large enough,
+// and it drops the colour description that these formats inherit from video.
+
 #include "libsig/decode/heif/heif.hpp"
+
+#include <libheif/heif.h>
 
 #include <algorithm>
 #include <cmath>
 #include <optional>
+#include <vector>
 
-#include "libsig/decode/heif/items.hpp"
-#include "libsig/decode/heif/tiles.hpp"
-#include "libsig/decode/heif/view.hpp"
+#include "libsig/decode/heif/owned.hpp"
+#include "libsig/decode/heif/plugin.hpp"
+#include "libsig/decode/heif/references.hpp"
 #include "libsig/decode/limits.hpp"
-#include "libsig/decode/orientation.hpp"
-#include "libsig/decode/ycbcr.hpp"
+#include "libsig/decode/row_kernels.hpp"
 
 namespace sig {
 namespace {
 
-/// The rest of the colour property of one `kind`, of which an item may have several.
-Box color_property(const Item& item, std::string_view kind) {
-  for (Box property : item.properties) {
-    if (property.is("colr") && property.text(4) == kind) {
-      return property;
+using Context = HeifOwned<heif_context, heif_context_free>;
+using Handle = HeifOwned<heif_image_handle, heif_image_handle_release>;
+
+/// The decoder's planes, libheif's copy of them, and their conversion.
+constexpr double kHeldBytesAPixel = 8;
+
+/// A file as libheif reads it.
+struct Input {
+  Cursor cursor;
+  /// The offsets, rising, of bytes that libheif is given as question marks.
+  std::vector<std::uint64_t> hidden;
+
+  bool read(void* bytes, std::size_t count) {
+    const std::uint64_t start = cursor.position;
+    if (cursor.read(bytes, count) != count) {
+      return false;
     }
-  }
-  return {};
-}
-
-/// A grid may leave it to its tiles to describe the colours.
-Box color_property(const Item& item, const Item& tile, std::string_view kind) {
-  const Box own = color_property(item, kind);
-  return own.left() > 0 ? own : color_property(tile, kind);
-}
-
-/// Where the container has no numbers, those in the coded frame count.
-VideoColors colors_in(Box numbers, const VideoColors& coded) {
-  if (numbers.left() == 0) {
-    return coded;
-  }
-  const auto next = [&] { return static_cast<int>(numbers.number(2)); };
-  return {next(), next(), next(), (numbers.number(1) & 0x80) != 0};
-}
-
-std::vector<std::uint8_t> profile_in(const Item& item, const Tiles& tiles, Raster& raster) {
-  const Item tile = tiles.first_tile();
-  for (const std::string_view kind : {"prof", "rICC"}) {
-    if (const Box profile = color_property(item, tile, kind); profile.left() > 0) {
-      return profile.rest();
+    for (auto offset = std::ranges::lower_bound(hidden, start);
+         offset != hidden.end() && *offset - start < count; ++offset) {
+      static_cast<char*>(bytes)[*offset - start] = '?';
     }
+    return true;
   }
-  return fit_to_profile(raster,
-                        colors_in(color_property(item, tile, "nclx"), tiles.coded_colors()));
-}
-
-std::optional<Item> alpha_of(const Items& items, const Item& item) {
-  for (const ItemId id : items.referrers("auxl", item.id)) {
-    const Item helper = items.item(id);
-    Box purpose = helper.property("auxC");
-    purpose.version();
-    const std::string name = purpose.text(purpose.left());
-    if (name.starts_with("urn:mpeg:mpegB:cicp:systems:auxiliary:alpha") ||
-        name.starts_with("urn:mpeg:hevc:2015:auxid:1") ||
-        name.starts_with("urn:mpeg:avc:2015:auxid:1")) {
-      return helper;
-    }
-  }
-  return std::nullopt;
-}
-
-/// How opaque each pixel of a picture is. The item that says so may have another size.
-class Opacity {
- public:
-  Opacity(Tiles tiles, Size picture, bool is_premultiplied)
-      : tiles_(std::move(tiles)), picture_(picture), is_premultiplied_(is_premultiplied) {}
-
-  /// Goes to a row of the picture.
-  Verdict seek(std::uint64_t row) {
-    return tiles_.seek(row * tiles_.size().height / picture_.height).map([&] {
-      row_ = tiles_.samples(0);
-    });
-  }
-
-  /// Changes that row's `samples` of one plane, of which each spans `step` pixels.
-  void lay_on_white(std::uint8_t* samples, std::uint32_t step, int black, int white) const {
-    const double advance = 1.0 * step * tiles_.size().width / picture_.width;
-    for (std::uint32_t index = 0; index * step < picture_.width; ++index) {
-      const int clear = 255 - row_[static_cast<std::size_t>(index * advance)];
-      const int paper = (white - (is_premultiplied_ ? black : samples[index])) * clear;
-      samples[index] = std::min((samples[index] * 255 + paper + 127) / 255, 255);
-    }
-  }
-
- private:
-  Tiles tiles_;
-  Size picture_;
-  bool is_premultiplied_;
-  const std::uint8_t* row_ = nullptr;
 };
 
-tl::expected<Raster, DecodeError> shrink_view(Tiles& tiles, std::optional<Opacity>& opacity,
-                                              const View& view, const YcbcrCoding& coding,
-                                              Size target) {
-  const Frame::Layout& layout = tiles.layout();
-  std::vector<Shrinker> planes;
-  for (std::uint32_t plane = 0; plane < layout.planes; ++plane) {
-    const Size step = layout.step(plane);
-    const Extent extent{1.0 * view.size.width / step.width, 1.0 * view.size.height / step.height};
-    planes.emplace_back(extent, 1, target);
-  }
-
-  for (std::uint32_t row = 0; row < view.size.height; ++row) {
-    const std::uint32_t stored_row = view.corner.height + row;
-    const Verdict is_read = tiles.seek(stored_row).and_then([&] {
-      return opacity ? opacity->seek(stored_row) : Verdict();
-    });
-    if (!is_read) {
-      return tl::unexpected(is_read.error());
-    }
-
-    for (std::uint32_t plane = 0; plane < layout.planes; ++plane) {
-      const Size step = layout.step(plane);
-      if (row % step.height == 0) {
-        std::uint8_t* samples = tiles.samples(plane);
-        if (opacity) {
-          opacity->lay_on_white(samples, step.width, coding.black[plane], coding.white[plane]);
-        }
-        planes[plane].add_row(row / step.height, samples + view.corner.width / step.width);
-      }
-    }
-  }
-  return join_planes(std::move(planes), coding);
+Cursor& cursor_of(void* user) {
+  return static_cast<Input*>(user)->cursor;
 }
 
-/// `item` is the `primary` picture, or a thumbnail that stands in for it.
-StoredOrError read_item(const Items& items, const Item& item, const Item& primary, Size seen_size,
-                        std::uint32_t side, const FrameCodec& codec) {
-  const View view = view_of(item);
-  const Size full_size = upright(seen_size, view.orientation);
-  const Size target = shrunk_size(full_size, side);
-  const bool is_filtered = shows_blocks(view.size, target);
-  auto tiles = Tiles::open(items, item, codec, is_filtered);
-  if (!tiles) {
-    return tl::unexpected(tiles.error());
-  }
-
-  std::optional<Opacity> opacity;
-  if (const std::optional<Item> alpha = alpha_of(items, item)) {
-    auto alpha_tiles = Tiles::open(items, *alpha, codec, is_filtered);
-    if (!alpha_tiles) {
-      return tl::unexpected(alpha_tiles.error());
-    }
-    opacity.emplace(std::move(*alpha_tiles), view.stored_size,
-                    !items.targets("prem", item.id).empty());
-  }
-
-  const VideoColors colors =
-      colors_in(color_property(item, tiles->first_tile(), "nclx"), tiles->coded_colors());
-  return shrink_view(*tiles, opacity, view, coding_of(colors), target).map([&](Raster raster) {
-    std::vector<std::uint8_t> profile = profile_in(primary, *tiles, raster);
-    return Stored{std::move(raster), full_size, view.orientation, std::move(profile)};
-  });
+heif_reader make_reader() {
+  heif_reader reader{};
+  reader.reader_api_version = 1;
+  reader.get_position = [](void* user) { return cursor_of(user).position; };
+  reader.read = [](void* bytes, std::size_t count, void* user) {
+    return static_cast<Input*>(user)->read(bytes, count) ? 0 : 1;
+  };
+  reader.seek = [](std::int64_t position, void* user) {
+    return cursor_of(user).seek(position, SEEK_SET) < 0 ? 1 : 0;
+  };
+  reader.wait_for_file_size = [](std::int64_t size, void* user) {
+    return static_cast<std::uint64_t>(size) <= cursor_of(user).source.size()
+               ? heif_reader_grow_status_size_reached
+               : heif_reader_grow_status_size_beyond_eof;
+  };
+  return reader;
 }
 
-Size seen_size_of(const Item& item) {
-  const View view = view_of(item);
-  return upright(view.size, view.orientation);
+tl::unexpected<DecodeError> failure(const heif_error& error) {
+  if (error.code == heif_error_Memory_allocation_error) {
+    return out_of_memory();
+  }
+  if (error.code == heif_error_Unsupported_feature ||
+      error.code == heif_error_Unsupported_filetype) {
+    return refusal(DecodeError::Cause::kUnsupported,
+                   std::string("is beyond the installed libheif: ") + error.message);
+  }
+  return damaged(error.message);
 }
 
-/// Whether a thumbnail shows the whole of the picture, and has pixels enough.
-bool can_stand_in(Size small, Size large, Size target) {
+/// libheif applies the file's turns and crops, to sizes and pixels alike. An EXIF tag only repeats
+/// them, and is not to be applied as well.
+Size size_of(const heif_image_handle* handle) {
+  return size_from(heif_image_handle_get_width(handle), heif_image_handle_get_height(handle));
+}
+
+/// Whether `thumbnail` shows the whole of `primary`, and has pixels enough.
+bool can_stand_in(const heif_image_handle* thumbnail, const heif_image_handle* primary,
+                  Size target) {
   // Encoders round a thumbnail's sides to even numbers.
   constexpr double kRoundingPixels = 2;
+  const Size small = size_of(thumbnail);
+  const Size large = size_of(primary);
   const double mismatch = 1.0 * small.width * large.height - 1.0 * small.height * large.width;
   return small.width >= target.width && small.height >= target.height &&
          small.width < large.width &&
-         std::abs(mismatch) <= kRoundingPixels * std::max(large.width, large.height);
+         std::abs(mismatch) <= kRoundingPixels * std::max(large.width, large.height) &&
+         heif_image_handle_has_alpha_channel(thumbnail) ==
+             heif_image_handle_has_alpha_channel(primary);
+}
+
+Handle usable_thumbnail(const heif_image_handle* primary, Size target) {
+  std::vector<heif_item_id> items(heif_image_handle_get_number_of_thumbnails(primary));
+  heif_image_handle_get_list_of_thumbnail_IDs(primary, items.data(), items.size());
+  for (const heif_item_id item : items) {
+    heif_image_handle* opened = nullptr;
+    heif_image_handle_get_thumbnail(primary, item, &opened);
+    if (Handle thumbnail(opened); thumbnail && can_stand_in(opened, primary, target)) {
+      return thumbnail;
+    }
+  }
+  return nullptr;
+}
+
+std::optional<VideoColors> colors_in(const heif_image_handle* handle) {
+  heif_color_profile_nclx* found = nullptr;
+  heif_image_handle_get_nclx_color_profile(handle, &found);
+  const HeifNclx nclx(found);
+  if (!nclx) {
+    return std::nullopt;
+  }
+  return VideoColors{nclx->color_primaries, nclx->transfer_characteristics,
+                     nclx->matrix_coefficients, nclx->full_range_flag != 0};
+}
+
+std::vector<std::uint8_t> profile_in(const heif_image_handle* handle, Raster& raster) {
+  const std::size_t size = heif_image_handle_get_raw_color_profile_size(handle);
+  if (size == 0 || size > kMaxProfileBytes) {
+    return fit_to_profile(raster, colors_in(handle).value_or(VideoColors()));
+  }
+  std::vector<std::uint8_t> profile(size);
+  heif_image_handle_get_raw_color_profile(handle, profile.data());
+  return profile;
+}
+
+struct PlaneView {
+  const std::uint8_t* samples = nullptr;
+  int stride = 0;
+  Size size;
+
+  PlaneView(const heif_image* image, heif_channel channel)
+      : size(size_from(heif_image_get_width(image, channel),
+                       heif_image_get_height(image, channel))) {
+    samples = heif_image_get_plane_readonly(image, channel, &stride);
+  }
+};
+
+Raster shrink_planes(const heif_image* image, Size target) {
+  const auto shrunk = [&](heif_channel channel) {
+    const PlaneView plane(image, channel);
+    const int bits = heif_image_get_bits_per_pixel_range(image, channel);
+    Shrinker shrinker(extent_of(plane.size), 1, target);
+    std::vector<std::uint8_t> room(plane.size.width);
+    for (std::size_t row = 0; row < plane.size.height; ++row) {
+      shrinker.add_row(
+          row, as_bytes(plane.samples + row * plane.stride, room.size(), bits, room.data()));
+    }
+    return std::move(shrinker).finish().samples;
+  };
+  return interleave({shrunk(heif_channel_R), shrunk(heif_channel_G), shrunk(heif_channel_B)},
+                    target);
+}
+
+Raster shrink_rgba(const heif_image* image, bool is_premultiplied, Size target) {
+  const PlaneView plane(image, heif_channel_interleaved);
+  Shrinker shrinker(extent_of(plane.size), 3, target);
+  std::vector<std::uint8_t> rgb(std::size_t{3} * plane.size.width);
+  for (std::size_t row = 0; row < plane.size.height; ++row) {
+    const std::span rgba(plane.samples + row * plane.stride, std::size_t{4} * plane.size.width);
+    if (is_premultiplied) {
+      for (std::size_t sample = 0; sample < rgb.size(); ++sample) {
+        const std::uint8_t* pixel = &rgba[sample / 3 * 4];
+        rgb[sample] = std::min(pixel[sample % 3] + 255 - pixel[3], 255);
+      }
+    } else {
+      flatten_on_white(rgba, 3, rgb.data());
+    }
+    shrinker.add_row(row, rgb.data());
+  }
+  return std::move(shrinker).finish();
+}
+
+tl::expected<Raster, DecodeError> read_pixels(const heif_image_handle* handle, Size target) {
+  // libheif works in planes, so taking those saves a pass.
+  const bool takes_planes = heif_image_handle_has_alpha_channel(handle) == 0;
+  const HeifOwned<heif_decoding_options, heif_decoding_options_free> options(
+      heif_decoding_options_alloc());
+  options->convert_hdr_to_8bit = takes_planes ? 0 : 1;
+  heif_image* decoded = nullptr;
+  const heif_error error = heif_decode_image(
+      handle, &decoded, heif_colorspace_RGB,
+      takes_planes ? heif_chroma_444 : heif_chroma_interleaved_RGBA, options.get());
+  if (error.code != heif_error_Ok) {
+    return failure(error);
+  }
+
+  const HeifImage image(decoded);
+  return takes_planes
+             ? shrink_planes(decoded, target)
+             : shrink_rgba(decoded, heif_image_handle_is_premultiplied_alpha(handle) != 0, target);
+}
+
+tl::expected<Raster, DecodeError> read_item(const heif_image_handle* handle, Size target,
+                                            const FrameCodec& codec) {
+  const Size stored_size = size_from(heif_image_handle_get_ispe_width(handle),
+                                     heif_image_handle_get_ispe_height(handle));
+  if (Verdict fits = check_size(stored_size, kHeldBytesAPixel); !fits) {
+    return tl::unexpected(fits.error());
+  }
+
+  {
+    const FramePlugin plugin(
+        codec, {stored_size, colors_in(handle), heif_image_handle_has_alpha_channel(handle) != 0,
+                shows_blocks(size_of(handle), target)});
+    if (auto raster = read_pixels(handle, target);
+        raster || raster.error().cause == DecodeError::Cause::kTooLarge) {
+      return raster;
+    }
+  }
+  // libheif's own decoders forgive more, and some systems have libavcodec without HEVC.
+  return read_pixels(handle, target);
+}
+
+StoredOrError read_primary(Input input, std::uint32_t side, const FrameCodec& codec) {
+  static const heif_reader reader = make_reader();
+  const Context context(heif_context_alloc());
+  // Each core has a decoder process of its own.
+  heif_context_set_max_decoding_threads(context.get(), 0);
+
+  heif_image_handle* opened = nullptr;
+  heif_error error = heif_context_read_from_reader(context.get(), &reader, &input, nullptr);
+  if (error.code == heif_error_Ok) {
+    error = heif_context_get_primary_image_handle(context.get(), &opened);
+  }
+  if (error.code != heif_error_Ok) {
+    return failure(error);
+  }
+
+  const Handle primary(opened);
+  const Size size = size_of(primary.get());
+  const Size target = shrunk_size(size, side);
+  return check_size(size)
+      .and_then([&] {
+        if (const Handle thumbnail = usable_thumbnail(primary.get(), target)) {
+          if (auto raster = read_item(thumbnail.get(), target, codec)) {
+            return raster;
+          }
+        }
+        return read_item(primary.get(), target, codec);
+      })
+      .map([&](Raster raster) {
+        std::vector<std::uint8_t> profile = profile_in(primary.get(), raster);
+        return Stored{std::move(raster), size, 1, std::move(profile)};
+      });
 }
 
 }  // namespace
 
 StoredOrError decode_heif(Source& source, std::uint32_t side, const FrameCodec& codec) {
-  const Items items(source);
-  const Item primary = items.item(items.primary());
-  if (primary.kind.empty()) {
-    return damaged("it names no picture");
+  static const heif_error started = heif_init(nullptr);
+  if (started.code != heif_error_Ok) {
+    return failure(started);
   }
 
-  const Size size = seen_size_of(primary);
-  return check_size(size).and_then([&] {
-    for (const ItemId id : items.referrers("thmb", primary.id)) {
-      const Item thumbnail = items.item(id);
-      if (can_stand_in(seen_size_of(thumbnail), size, shrunk_size(size, side)) &&
-          alpha_of(items, thumbnail).has_value() == alpha_of(items, primary).has_value()) {
-        if (StoredOrError stored = read_item(items, thumbnail, primary, size, side, codec)) {
-          return stored;
-        }
-        break;
-      }
-    }
-    return read_item(items, primary, primary, size, side, codec);
-  });
+  StoredOrError stored = read_primary({{source}, {}}, side, codec);
+  if (stored || stored.error().cause != DecodeError::Cause::kDamaged) {
+    return stored;
+  }
+  std::vector<std::uint64_t> needless = needless_references(source);
+  return needless.empty() ? stored : read_primary({{source}, std::move(needless)}, side, codec);
 }
 
 }  // namespace sig

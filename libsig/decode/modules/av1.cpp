@@ -1,4 +1,4 @@
-// AVIF, by dav1d.
+// AVIF, with dav1d as the decoder.
 
 #include <dav1d/dav1d.h>
 
@@ -39,9 +39,9 @@ Decoder open_decoder(const CodedFrame& coded) {
 Frame frame_of(const std::shared_ptr<Dav1dPicture>& picture) {
   const Dav1dSequenceHeader& header = *picture->seq_hdr;
   return {size_from(picture->p.w, picture->p.h),
-          {header.monochrome != 0 ? 1U : 3U,
-           {1U << header.ss_hor, 1U << header.ss_ver},
-           picture->p.bpc},
+          header.monochrome != 0,
+          {1U << header.ss_hor, 1U << header.ss_ver},
+          picture->p.bpc,
           {header.pri, header.trc, header.mtrx, header.color_range != 0},
           {picture->data[0], picture->data[1], picture->data[2]},
           {picture->stride[0], picture->stride[1], picture->stride[1]},
@@ -73,7 +73,7 @@ std::optional<Frame> decode_frame(const CodedFrame& coded) {
 }
 
 StoredOrError decode_avif(Format /*format*/, Source& source, std::uint32_t side) {
-  return decode_heif(source, side, {"av01", "av1C", decode_frame});
+  return decode_heif(source, side, {heif_compression_AV1, decode_frame});
 }
 
 }  // namespace

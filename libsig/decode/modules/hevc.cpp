@@ -1,7 +1,8 @@
-// HEIC, by libavcodec. It brings many libraries, but needs a quarter less time than libde265.
+// HEIC, with libavcodec as the decoder. It brings many libraries, but is faster than libde265.
 
 extern "C" {
 #include <libavcodec/avcodec.h>
+#include <libavutil/intreadwrite.h>
 #include <libavutil/pixdesc.h>
 }
 
@@ -32,14 +33,6 @@ bool succeeds(int result) {
 }
 
 bool open_decoder(AVCodecContext& context, const CodedFrame& coded) {
-  context.extradata =
-      static_cast<std::uint8_t*>(av_mallocz(coded.settings.size() + AV_INPUT_BUFFER_PADDING_SIZE));
-  if (context.extradata == nullptr) {
-    throw std::bad_alloc();
-  }
-  std::ranges::copy(coded.settings, context.extradata);
-  context.extradata_size = coded.settings.size();
-
   // Each core has a decoder process of its own.
   context.thread_count = 1;
   context.max_pixels = coded.most_pixels;
@@ -50,13 +43,23 @@ bool open_decoder(AVCodecContext& context, const CodedFrame& coded) {
   return succeeds(avcodec_open2(&context, nullptr, nullptr));
 }
 
+/// libheif puts its length before each unit of the stream, where libavcodec expects a start code.
+void copy_with_start_codes(std::span<const std::uint8_t> units, std::uint8_t* result) {
+  constexpr std::array<std::uint8_t, 4> kStartCode = {0, 0, 0, 1};
+  std::ranges::copy(units, result);
+  for (std::uint64_t start = 0; start + kStartCode.size() <= units.size();
+       start += kStartCode.size() + AV_RB32(&units[start])) {
+    std::ranges::copy(kStartCode, result + start);
+  }
+}
+
 Frame frame_of(const std::shared_ptr<AVFrame>& frame) {
   const AVPixFmtDescriptor& format =
       *av_pix_fmt_desc_get(static_cast<AVPixelFormat>(frame->format));
   return {size_from(frame->width, frame->height),
-          {format.nb_components,
-           {1U << format.log2_chroma_w, 1U << format.log2_chroma_h},
-           format.comp[0].depth},
+          format.nb_components == 1,
+          {1U << format.log2_chroma_w, 1U << format.log2_chroma_h},
+          format.comp[0].depth,
           {frame->color_primaries, frame->color_trc, frame->colorspace,
            frame->color_range == AVCOL_RANGE_JPEG},
           {frame->data[0], frame->data[1], frame->data[2]},
@@ -73,8 +76,9 @@ std::optional<Frame> decode_frame(const CodedFrame& coded) {
     return std::nullopt;
   }
 
+  copy_with_start_codes(coded.data, packet->data);
+
   // No packet is the end of the stream.
-  std::ranges::copy(coded.data, packet->data);
   const bool is_decoded = succeeds(avcodec_send_packet(context.get(), packet.get())) &&
                           succeeds(avcodec_send_packet(context.get(), nullptr)) &&
                           succeeds(avcodec_receive_frame(context.get(), frame.get()));
@@ -83,11 +87,7 @@ std::optional<Frame> decode_frame(const CodedFrame& coded) {
 
 StoredOrError decode_heic(Format /*format*/, Source& source, std::uint32_t side) {
   av_log_set_level(AV_LOG_QUIET);
-  if (avcodec_find_decoder(AV_CODEC_ID_HEVC) == nullptr) {
-    return refusal(DecodeError::Cause::kUnsupported,
-                   "is in a format that the installed libavcodec does not read");
-  }
-  return decode_heif(source, side, {"hvc1", "hvcC", decode_frame});
+  return decode_heif(source, side, {heif_compression_HEVC, decode_frame});
 }
 
 }  // namespace

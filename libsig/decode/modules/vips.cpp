@@ -1,6 +1,5 @@
-// GIF, TIFF, BMP, JPEG XL, and rare kinds of HEIC and AVIF. Loaders are called by name, so
-// that libvips never picks one of its others (PDF, SVG, ...) by a file's content. Of an animation
-// or a document, the first frame.
+// GIF, TIFF, BMP and JPEG XL. Loaders are called by name, so that libvips never picks one of its
+// others (PDF, SVG, ...) by a file's content. Of an animation or a document, the first frame.
 
 #include <vips/vips.h>
 
@@ -37,9 +36,6 @@ Loader loader_for(Format format) {
       return {"gifload_source", 5, false};
     case Format::kJpegXl:
       return {"jxlload_source", 16, true};
-    case Format::kHeic:
-    case Format::kAvif:
-      return {"heifload_source", 8, false};
     case Format::kBmp:
       return {"magickload_buffer", 13, false};
     default:

@@ -5,20 +5,23 @@
 #include <span>
 #include <vector>
 
-#include "libsig/decode/limits.hpp"
 #include "libsig/decode/png/reader.hpp"
 
 namespace sig {
 namespace {
 
-/// The pixels that one pass of an interlaced file brings: every `step`th from `first` on.
+/// The pixels that one pass of a file brings: every `step`th from `first` on.
 struct Pass {
-  Size first;
-  Size step;
+  Size first{0, 0};
+  Size step{1, 1};
   Size count;
 };
 
-std::vector<Pass> passes_of(Size size) {
+std::vector<Pass> passes_of(Size size, bool is_interlaced) {
+  if (!is_interlaced) {
+    return {Pass{.count = size}};
+  }
+
   std::vector<Pass> passes;
   for (std::uint32_t index = 0; index < PNG_INTERLACE_ADAM7_PASSES; ++index) {
     const Pass pass{{PNG_PASS_START_COL(index), PNG_PASS_START_ROW(index)},
@@ -32,51 +35,54 @@ std::vector<Pass> passes_of(Size size) {
 }
 
 /// Shrinks the next pass as a picture of its own, which it is unless the file is interlaced.
-StoredOrError read_one_pass(PngReader& reader, Size size, Size target) {
-  Shrinker shrinker(extent_of(size), reader.channels(), target);
-  reader.start_pass(size);
-  for (std::uint32_t row = 0; row < size.height; ++row) {
-    const std::uint8_t* samples = reader.read_row();
+StoredOrError read_one_pass(PngReader& reader, const Pass& pass, Size target) {
+  Shrinker shrinker(extent_of(pass.count), reader.channels(), target);
+  std::uint32_t row = 0;
+  for (; row < pass.count.height; ++row) {
+    const std::uint8_t* samples = reader.read_row(pass.count.width);
     if (samples == nullptr) {
-      if (reader.is_cut_short() && check_rows_present(row, size.height)) {
-        break;
-      }
-      return reader.failure();
+      break;
     }
     shrinker.add_row(row, samples);
   }
-  return reader.finish(std::move(shrinker).finish());
+
+  if (row < pass.count.height &&
+      !(reader.is_cut_short() && check_rows_present(row, pass.count.height))) {
+    return reader.failure();
+  }
+  if (row == reader.size().height && !reader.is_interlaced()) {
+    reader.read_trailer();
+  }
+  return reader.with_metadata(std::move(shrinker).finish());
 }
 
 /// An interlaced file that is cut short still holds the whole picture, more coarsely.
-StoredOrError read_last_whole_pass(Source& source, const PngHeader& header,
-                                   std::span<const Pass> whole, Size target) {
-  PngReader reader(source, header);
-  for (const Pass& pass : whole.first(whole.size() - 1)) {
-    reader.start_pass(pass.count);
-    for (std::uint32_t row = 0; row < pass.count.height; ++row) {
-      if (reader.read_row() == nullptr) {
-        return reader.failure();
+StoredOrError read_last_whole_pass(Source& source, std::span<const Pass> whole, Size target) {
+  PngReader reader(source);
+  return reader.read_header().and_then([&] {
+    for (const Pass& pass : whole.first(whole.size() - 1)) {
+      for (std::uint32_t row = 0; row < pass.count.height; ++row) {
+        if (reader.read_row(0) == nullptr) {
+          return StoredOrError(reader.failure());
+        }
       }
     }
-  }
-  return read_one_pass(reader, whole.back().count, target);
+    return read_one_pass(reader, whole.back(), target);
+  });
 }
 
-StoredOrError read_interlaced(Source& source, const PngHeader& header, Size target) {
-  const std::vector<Pass> passes = passes_of(header.size);
-  PngReader reader(source, header);
+StoredOrError read_interlaced(Source& source, PngReader& reader, std::span<const Pass> passes,
+                              Size target) {
   const std::size_t channels = reader.channels();
-  Shrinker shrinker(extent_of(header.size), channels, target, Shrinker::Order::kInterlaced);
+  Shrinker shrinker(extent_of(reader.size()), channels, target, Shrinker::Order::kInterlaced);
   for (std::size_t index = 0; index < passes.size(); ++index) {
     const Pass& pass = passes[index];
-    std::vector<std::uint8_t> spread(header.size.width * channels);
-    reader.start_pass(pass.count);
+    std::vector<std::uint8_t> spread(reader.size().width * channels);
     for (std::uint32_t row = 0; row < pass.count.height; ++row) {
-      const std::uint8_t* samples = reader.read_row();
+      const std::uint8_t* samples = reader.read_row(pass.count.width);
       if (samples == nullptr) {
         return reader.is_cut_short() && index > 0
-                   ? read_last_whole_pass(source, header, std::span(passes).first(index), target)
+                   ? read_last_whole_pass(source, passes.first(index), target)
                    : reader.failure();
       }
 
@@ -89,21 +95,20 @@ StoredOrError read_interlaced(Source& source, const PngHeader& header, Size targ
       shrinker.add_row(pass.first.height + row * pass.step.height, spread.data());
     }
   }
-  return reader.finish(std::move(shrinker).finish());
+
+  reader.read_trailer();
+  return reader.with_metadata(std::move(shrinker).finish());
 }
 
 }  // namespace
 
 StoredOrError decode_png(Source& source, std::uint32_t side) {
-  return read_png_header(source).and_then([&](const PngHeader& header) {
-    return check_size(header.size).and_then([&] {
-      const Size target = shrunk_size(header.size, side);
-      if (header.is_interlaced) {
-        return read_interlaced(source, header, target);
-      }
-      PngReader reader(source, header);
-      return read_one_pass(reader, header.size, target);
-    });
+  PngReader reader(source);
+  return reader.read_header().and_then([&] {
+    const Size target = shrunk_size(reader.size(), side);
+    const std::vector<Pass> passes = passes_of(reader.size(), reader.is_interlaced());
+    return reader.is_interlaced() ? read_interlaced(source, reader, passes, target)
+                                  : read_one_pass(reader, passes.front(), target);
   });
 }
 

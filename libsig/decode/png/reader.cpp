@@ -1,74 +1,139 @@
 #include "libsig/decode/png/reader.hpp"
 
-#include <algorithm>
+#include <csetjmp>
+#include <cstring>
+#include <new>
 
 #include "libsig/decode/orientation.hpp"
-#include "libsig/decode/png/filters.hpp"
+#include "libsig/decode/png/color_chunks.hpp"
+#include "libsig/decode/row_kernels.hpp"
 
 namespace sig {
-namespace {
 
-/// At each call, ISA-L copies some 100 KB to keep its history. This much still fits the cache.
-constexpr std::size_t kInflatedBytes = 256 << 10;
-
-}  // namespace
-
-PngReader::PngReader(Source& source, const PngHeader& header)
-    : header_(header), stream_(source, header.pixels_offset), colors_(header) {}
-
-void PngReader::start_pass(Size size) {
-  width_ = size.width;
-  rows_to_inflate_ = size.height;
-
-  const std::size_t row_bytes = header_.row_bytes(width_);
-  const std::size_t rows = std::min(1 + kInflatedBytes / (1 + row_bytes), rows_to_inflate_);
-  inflated_.resize(rows * (1 + row_bytes) + kFilterSlack);
-  row_.assign(row_bytes + kFilterSlack, 0);
-  above_.resize(row_.size());
+PngReader::PngReader(Source& source)
+    : stream_(source),
+      png_(png_create_read_struct(PNG_LIBPNG_VER_STRING, this, on_error,
+                                  [](png_structp, const char*) {})),
+      info_(png_create_info_struct(png_)) {
+  if (info_ == nullptr) {
+    png_destroy_read_struct(&png_, nullptr, nullptr);
+    throw std::bad_alloc();
+  }
 }
 
-const std::uint8_t* PngReader::read_row() {
-  const std::size_t row_bytes = header_.row_bytes(width_);
-  const std::size_t filtered_bytes = 1 + row_bytes;
-  if (unread_.empty()) {
-    const std::size_t rows =
-        std::min((inflated_.size() - kFilterSlack) / filtered_bytes, rows_to_inflate_);
-    rows_to_inflate_ -= rows;
-    unread_ = {inflated_.data(), stream_.read({inflated_.data(), rows * filtered_bytes})};
-  }
-  if (unread_.size() < filtered_bytes) {
-    return nullptr;
-  }
-
-  std::swap(row_, above_);
-  if (!unfilter(unread_.data(), above_.data(), row_bytes, header_.row_bytes(1), row_.data())) {
-    has_unknown_filter_ = true;
-    return nullptr;
-  }
-  unread_ = unread_.subspan(filtered_bytes);
-  return colors_.convert(row_.data(), width_);
+PngReader::~PngReader() {
+  png_destroy_read_struct(&png_, &info_, nullptr);
 }
 
-StoredOrError PngReader::finish(Raster raster) {
-  const std::vector<std::uint8_t> late_exif = stream_.read_trailer();
-  if (stream_.failure() == PixelStream::Failure::kWrongCrc) {
+template <typename Calls>
+bool PngReader::attempt(const Calls& calls) {
+  if (setjmp(png_jmpbuf(png_)) != 0) {
+    return false;
+  }
+  calls();
+  return true;
+}
+
+Verdict PngReader::read_header() {
+  if (!attempt([this] { read_info(); })) {
     return failure();
   }
-  const int orientation = exif_orientation(header_.exif.empty() ? late_exif : header_.exif);
-  std::vector<std::uint8_t> profile =
-      header_.video_colors ? fit_to_profile(raster, *header_.video_colors) : header_.profile;
-  return Stored{std::move(raster), header_.size, orientation, std::move(profile), kLosslessQuality};
-}
-
-bool PngReader::is_cut_short() const {
-  return stream_.failure() == PixelStream::Failure::kCutShort && !has_unknown_filter_;
-}
-
-tl::unexpected<DecodeError> PngReader::failure() const {
-  if (stream_.failure() == PixelStream::Failure::kWrongCrc) {
-    return damaged("its pixels fail their checksum");
+  if (Verdict fits = check_size(size()); !fits) {
+    return fits;
   }
-  return damaged(is_cut_short() ? kEndsTooEarly : "its pixels do not decompress");
+  if (!attempt([this] { choose_layout(); })) {
+    return failure();
+  }
+
+  row_.resize(png_get_rowbytes(png_, info_));
+  flattened_.resize(png_get_channels(png_, info_) > channels() ? row_.size() : 0);
+  return {};
+}
+
+Size PngReader::size() const {
+  return {png_get_image_width(png_, info_), png_get_image_height(png_, info_)};
+}
+
+std::uint32_t PngReader::channels() const {
+  return png_get_channels(png_, info_) < 3 ? 1 : 3;
+}
+
+bool PngReader::is_interlaced() const {
+  return png_get_interlace_type(png_, info_) != PNG_INTERLACE_NONE;
+}
+
+const std::uint8_t* PngReader::read_row(std::size_t width) {
+  if (!attempt([this] { png_read_row(png_, row_.data(), nullptr); })) {
+    return nullptr;
+  }
+  if (flattened_.empty()) {
+    return row_.data();
+  }
+  flatten_on_white({row_.data(), (channels() + 1) * width}, channels(), flattened_.data());
+  return flattened_.data();
+}
+
+void PngReader::read_trailer() {
+  attempt([this] { png_read_end(png_, info_); });
+}
+
+Stored PngReader::with_metadata(Raster raster) const {
+  Stored stored{std::move(raster), size(), 1, {}, kLosslessQuality};
+  png_bytep bytes = nullptr;
+  png_uint_32 count = 0;
+  if (png_get_eXIf_1(png_, info_, &count, &bytes) != 0) {
+    stored.orientation = exif_orientation({bytes, count});
+  }
+  stored.profile = profile_in(png_, info_, stored.raster);
+  return stored;
+}
+
+void PngReader::on_error(png_structp png, const char* message) {
+  auto& self = *static_cast<PngReader*>(png_get_error_ptr(png));
+  std::strncpy(self.message_.data(), message, self.message_.size() - 1);
+  png_longjmp(png, 1);
+}
+
+void PngReader::on_read(png_structp png, png_bytep bytes, std::size_t count) {
+  InflatingStream& stream = *static_cast<InflatingStream*>(png_get_io_ptr(png));
+  const bool is_header = (png_get_io_state(png) & PNG_IO_CHUNK_HDR) != 0;
+  if (is_header ? stream.read_chunk_header({bytes, count}) : stream.read({bytes, count})) {
+    return;
+  }
+
+  switch (stream.failure()) {
+    case InflatingStream::Failure::kWrongCrc:
+      png_error(png, "its pixels fail their checksum");
+    case InflatingStream::Failure::kBadCompression:
+      png_error(png, "its pixels do not decompress");
+    default:
+      png_error(png, kEndsTooEarly);
+  }
+}
+
+void PngReader::read_info() {
+  png_set_read_fn(png_, &stream_, on_read);
+  // check_size() gives the better message.
+  png_set_user_limits(png_, PNG_UINT_31_MAX, PNG_UINT_31_MAX);
+  png_set_chunk_malloc_max(png_, kMaxProfileBytes);
+#ifdef PNG_IGNORE_ADLER32
+  png_set_option(png_, PNG_IGNORE_ADLER32, PNG_OPTION_ON);
+#endif
+
+  // Text can inflate to gigabytes, and is of no use here.
+  static constexpr png_byte kTextChunks[] = "tEXt\0zTXt\0iTXt";
+  png_set_keep_unknown_chunks(png_, PNG_HANDLE_CHUNK_NEVER, kTextChunks, 3);
+  keep_color_chunks(png_);
+  png_read_info(png_, info_);
+
+  // From here on, the stream checks the pixels' CRCs.
+  png_set_crc_action(png_, PNG_CRC_QUIET_USE, PNG_CRC_NO_CHANGE);
+}
+
+void PngReader::choose_layout() {
+  png_set_expand(png_);
+  png_set_scale_16(png_);
+  png_read_update_info(png_, info_);
 }
 
 }  // namespace sig

@@ -1,50 +1,61 @@
 #pragma once
 
+#include <png.h>
+
+#include <array>
 #include <cstdint>
-#include <span>
 #include <vector>
 
-#include "libsig/decode/png/colors.hpp"
-#include "libsig/decode/png/header.hpp"
-#include "libsig/decode/png/pixel_stream.hpp"
+#include "libsig/decode/limits.hpp"
+#include "libsig/decode/png/inflating_stream.hpp"
 #include "libsig/decode/stored.hpp"
 
 namespace sig {
 
-/// Reads a PNG file's rows as bytes of grey or RGB, laid on white.
+/// Has libpng read rows as 8-bit grey or RGB, lays them on white, and reports errors as values.
 class PngReader {
  public:
-  /// `header` must outlive this.
-  PngReader(Source& source, const PngHeader& header);
+  explicit PngReader(Source& source);
+  ~PngReader();
+  PngReader(const PngReader&) = delete;
+  PngReader& operator=(const PngReader&) = delete;
 
-  std::uint32_t channels() const { return colors_.channels(); }
+  /// Call it first, and once.
+  Verdict read_header();
 
-  /// Call it before the first row. The passes of an interlaced file come one after the other, as
-  /// small pictures.
-  void start_pass(Size size);
+  Size size() const;
+  std::uint32_t channels() const;
+  bool is_interlaced() const;
 
-  /// The pass's next row, or null.
-  const std::uint8_t* read_row();
+  /// The next row, of which `width` pixels are wanted, or null. The passes of an interlaced file
+  /// come one after the other, as small pictures.
+  const std::uint8_t* read_row(std::size_t width);
 
-  /// Checks what is left of the file, and adds its metadata to `raster`.
-  StoredOrError finish(Raster raster);
+  /// After the last row, finds an EXIF block that follows the pixels.
+  void read_trailer();
+
+  Stored with_metadata(Raster raster) const;
 
   /// These two tell why reading failed.
-  bool is_cut_short() const;
-  tl::unexpected<DecodeError> failure() const;
+  bool is_cut_short() const { return stream_.failure() == InflatingStream::Failure::kCutShort; }
+  tl::unexpected<DecodeError> failure() const { return damaged(message_.data()); }
 
  private:
-  const PngHeader& header_;
-  PixelStream stream_;
-  PngColors colors_;
-  bool has_unknown_filter_ = false;
+  /// Errors leave `calls` by longjmp, so they may hold nothing with a destructor.
+  template <typename Calls>
+  bool attempt(const Calls& calls);
 
-  std::size_t width_ = 0;
-  std::size_t rows_to_inflate_ = 0;
-  std::vector<std::uint8_t> inflated_;
-  std::span<const std::uint8_t> unread_;
+  static void on_error(png_structp png, const char* message);
+  static void on_read(png_structp png, png_bytep bytes, std::size_t count);
+  void read_info();
+  void choose_layout();
+
+  InflatingStream stream_;
+  std::array<char, 128> message_{};
+  png_structp png_ = nullptr;
+  png_infop info_ = nullptr;
   std::vector<std::uint8_t> row_;
-  std::vector<std::uint8_t> above_;
+  std::vector<std::uint8_t> flattened_;
 };
 
 }  // namespace sig

@@ -88,9 +88,6 @@ Bytes png(sig::Size size, std::span<const std::uint8_t> samples, const PngOption
   };
   png_set_write_fn(png, &file, append, [](png_structp) {});
   png_set_compression_level(png, 1);
-  png_set_filter(
-      png, 0,
-      options.filter < PNG_FILTER_VALUE_LAST ? PNG_FILTER_NONE << options.filter : PNG_ALL_FILTERS);
   png_set_compression_buffer_size(png, options.idat_bytes);
 
   const int type = (options.channels > 2 ? PNG_COLOR_MASK_COLOR : 0) |

@@ -28,8 +28,6 @@ struct PngOptions {
   int depth = 8;
   bool is_interlaced = false;
   std::size_t idat_bytes = 8192;
-  /// 0 to 4 for one filter in every row. Otherwise libpng chooses, row by row.
-  int filter = 5;
 };
 
 Bytes png(sig::Size size, std::span<const std::uint8_t> samples, const PngOptions& options = {});

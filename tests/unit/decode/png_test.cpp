@@ -8,7 +8,6 @@
 #include "libsig/decode/limits.hpp"
 #include "tests/unit/catch.hpp"
 #include "tests/unit/decode/drawn_files.hpp"
-#include "tests/unit/decode/vector_units.hpp"
 
 namespace {
 
@@ -46,33 +45,6 @@ TEST_CASE("A PNG of any layout and size is the average of its pixels on white") 
     REQUIRE(drawn::error_of(drawn::png(size, samples, options),
                             on_white(size, samples, options.channels)) < 0.02);
   }
-}
-
-TEST_CASE("Each of PNG's filters is undone exactly, in noise and where rows repeat") {
-  std::mt19937 random(5);
-  on_every_vector_unit([&] {
-    for (int round = 0; round < 80; ++round) {
-      const sig::Size size{static_cast<std::uint32_t>(1 + random() % sig::kSide), 12};
-      const drawn::PngOptions options{
-          .channels = 1 + round % 4, .depth = round / 4 % 2 == 0 ? 8 : 16, .filter = round % 5};
-
-      // Stretches of noise, of the row above, and of the pixel on the left.
-      const std::size_t row_samples = std::size_t{size.width} * options.channels;
-      drawn::Bytes samples(row_samples * size.height);
-      std::size_t distance = 0;
-      for (std::size_t index = 0; index < samples.size(); ++index) {
-        if (random() % 70 == 0) {
-          distance =
-              std::array<std::size_t, 3>{0, row_samples, row_samples / size.width}[random() % 3];
-        }
-        samples[index] = distance == 0 || distance > index ? random() : samples[index - distance];
-      }
-
-      CAPTURE(round, size.width);
-      REQUIRE(drawn::error_of(drawn::png(size, samples, options),
-                              on_white(size, samples, options.channels)) == 0);
-    }
-  });
 }
 
 TEST_CASE("Colour under zero alpha has no effect") {
