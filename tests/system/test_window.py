@@ -187,8 +187,9 @@ def test_space_marks_a_whole_selection_but_the_best_file_and_then_unmarks_it(dup
     assert [path.exists() for path in duplicates] == [True, False, False]
 
 
-def test_a_folder_in_place_of_an_example_shows_its_duplicates(duplicates, photos, show):
+def test_either_entry_works_on_a_folder_and_on_a_picture(duplicates, photos, show):
     show("find", photos.as_uri()).shows("1 group of duplicates, 1 file marked")
+    show("dupes", photos / "a.jpg").shows("3 pictures like a.jpg")
 
 
 def test_finding_nothing_is_explained_by_a_folder_that_is_offline(akin, duplicates, photos, show):

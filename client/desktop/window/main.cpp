@@ -5,6 +5,7 @@
 
 #include "client/desktop/window/main_window.hpp"
 #include "client/desktop/window/session.hpp"
+#include "client/desktop/window/transfer.hpp"
 #include "client/text/arguments.hpp"
 #include "client/text/embedded.hpp"
 #include "client/text/phrases.hpp"
@@ -44,8 +45,16 @@ std::vector<std::string> names_in(char** list) {
   return names;
 }
 
-bool names_a_folder(const std::string& argument) {
-  return g_file_test(path_from(argument).c_str(), G_FILE_TEST_IS_DIR) != 0;
+/// What is named decides, as when it is dropped on the window: a launcher takes folders too, and a
+/// file manager's Scripts menu offers both entries for any file.
+bool asks_for_duplicates(const Options& options, const std::vector<std::string>& operands) {
+  const auto are_all = [&](GFileTest kind) {
+    return !operands.empty() && std::ranges::all_of(operands, [=](const std::string& operand) {
+      return g_file_test(path_from(operand).c_str(), kind) != 0;
+    });
+  };
+  return options.dupes != 0 ? options.against != nullptr || !are_all(G_FILE_TEST_IS_REGULAR)
+                            : options.in == nullptr && are_all(G_FILE_TEST_IS_DIR);
 }
 
 /// Prints the help and exits, if asked to.
@@ -101,9 +110,7 @@ void start(MainWindow& window, const Options& options) {
     query.in = paths_from(names_in(options.in));
     query.unlike = examples_from(names_in(options.unlike));
     const std::vector<std::string> operands = names_in(options.operands);
-    // As when folders are dropped on the window, or on its launcher.
-    const bool are_folders = !operands.empty() && std::ranges::all_of(operands, names_a_folder);
-    if (options.dupes != 0 || (are_folders && query.in.empty())) {
+    if (asks_for_duplicates(options, operands)) {
       duplicates = Dupes{
           .folders = paths_from(operands),
           .against = options.against ? std::optional(path_from(options.against)) : std::nullopt,
@@ -147,6 +154,7 @@ void run(int argc, char** argv) {
   while (is_open) {
     g_main_context_iteration(nullptr, TRUE);
   }
+  hand_over_clipboard();
 }
 
 }  // namespace

@@ -10,6 +10,9 @@
 namespace akin::window {
 namespace {
 
+/// A clipboard manager that hangs must not keep the process alive.
+constexpr guint kHandOverMilliseconds = 2000;
+
 /// Pixels first: a browser offers them along with a web address, which is of no use here.
 std::array<GType, 3> accepted_types() {
   return {GDK_TYPE_TEXTURE, GDK_TYPE_FILE_LIST, G_TYPE_STRING};
@@ -92,6 +95,23 @@ void copy_paths(GtkWidget* widget, const std::vector<Path>& paths) {
     text.append(text.empty() ? "" : "\n").append(is_a_line ? path.native() : file_uri(path));
   }
   gdk_clipboard_set_text(gtk_widget_get_clipboard(widget), text.c_str());
+}
+
+void hand_over_clipboard() {
+  GdkClipboard* clipboard = gdk_display_get_clipboard(gdk_display_get_default());
+  // Static, since whichever of the two comes second does so after this has returned.
+  static bool is_over = false;
+  gdk_clipboard_store_async(clipboard, G_PRIORITY_DEFAULT, nullptr, call_completion,
+                            completion([](GAsyncResult* /*result*/) { is_over = true; }));
+  const auto give_up = [](gpointer /*nothing*/) {
+    is_over = true;
+    return G_SOURCE_REMOVE;
+  };
+  g_timeout_add(kHandOverMilliseconds, give_up, nullptr);
+
+  while (!is_over) {
+    g_main_context_iteration(nullptr, TRUE);
+  }
 }
 
 void accept_drops(GtkWidget* widget, OnExamples on_examples) {

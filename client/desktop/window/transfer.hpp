@@ -17,6 +17,9 @@ GdkContentProvider* offer_files(const std::vector<Path>& paths);
 /// One path a line.
 void copy_paths(GtkWidget* widget, const std::vector<Path>& paths);
 
+/// Hands what was copied to the clipboard manager, if there is one, so that it outlasts the window.
+void hand_over_clipboard();
+
 void accept_drops(GtkWidget* widget, OnExamples on_examples);
 void paste(GtkWidget* widget, OnExamples on_examples);
 
