@@ -133,6 +133,7 @@ def test_the_manual_pages_are_sound_and_the_shells_complete(prefix, photos):
         assert complete("unw") == ["unwatch"]
         assert complete("dupes", "--ag") == ["--against"]
         assert complete("train", "--method", "it") == ["itq"]
+    assert in_bash("train", "--method", "=", "it") == ["itq"]
     run("zsh", "-n", share / "zsh/site-functions/_akin")
 
 

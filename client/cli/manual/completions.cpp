@@ -14,6 +14,7 @@ constexpr const char* kBashScript = R"(# Completion of akin for bash.
 _akin() {{
   local current=$2 previous=$3 options='' operands=none
   COMPREPLY=()
+  [[ $previous != = ]] || previous=${{COMP_WORDS[COMP_CWORD - 2]}}
   if ((COMP_CWORD == 1)); then
     mapfile -t COMPREPLY < <(compgen -W '{} --help --version' -- "$current")
     return
