@@ -99,19 +99,16 @@ void copy_paths(GtkWidget* widget, const std::vector<Path>& paths) {
 
 void hand_over_clipboard() {
   GdkClipboard* clipboard = gdk_display_get_clipboard(gdk_display_get_default());
-  // Static, since whichever of the two comes second does so after this has returned.
-  static bool is_over = false;
+  // Static, since the call may still complete after the time is up.
+  static GMainLoop* const loop = g_main_loop_new(nullptr, FALSE);
   gdk_clipboard_store_async(clipboard, G_PRIORITY_DEFAULT, nullptr, call_completion,
-                            completion([](GAsyncResult* /*result*/) { is_over = true; }));
+                            completion([](GAsyncResult* /*result*/) { g_main_loop_quit(loop); }));
   const auto give_up = [](gpointer /*nothing*/) {
-    is_over = true;
+    g_main_loop_quit(loop);
     return G_SOURCE_REMOVE;
   };
   g_timeout_add(kHandOverMilliseconds, give_up, nullptr);
-
-  while (!is_over) {
-    g_main_context_iteration(nullptr, TRUE);
-  }
+  g_main_loop_run(loop);
 }
 
 void accept_drops(GtkWidget* widget, OnExamples on_examples) {
