@@ -4,7 +4,7 @@
 
 #include "daemon/ingest/crawler.hpp"
 #include "daemon/paths.hpp"
-#include "libsig/match/hamming/cores.hpp"
+#include "libsig/match/crew.hpp"
 
 namespace akind {
 namespace {

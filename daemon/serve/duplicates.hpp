@@ -5,8 +5,8 @@
 
 #include "akin/protocol.hpp"
 #include "daemon/index/snapshot.hpp"
-#include "libsig/match/copies/crew.hpp"
 #include "libsig/match/copies/file_evidence.hpp"
+#include "libsig/match/crew.hpp"
 
 namespace akind {
 

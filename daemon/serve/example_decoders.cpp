@@ -2,7 +2,7 @@
 
 #include <poll.h>
 
-#include "libsig/match/hamming/cores.hpp"
+#include "libsig/match/crew.hpp"
 
 namespace akind {
 namespace {

@@ -66,9 +66,9 @@ void study_examples(Folders folders) {
 
     fmt::print("{:12}", folder.filename().string());
     for (const std::size_t count : {1, 3}) {
-      // Both runs draw the same two companions, and neither may find them.
-      std::mt19937 random(1);
       const auto ranker = [&](sig::Row query, sig::RowSet among) {
+        // Both runs draw the same two companions, and neither may find them.
+        std::mt19937 random(query);
         std::vector<sig::Row> others = classes[set.labels[query][0]];
         std::erase(others, query);
         std::ranges::shuffle(others, random);

@@ -6,8 +6,8 @@
 #include <span>
 #include <vector>
 
-#include "libsig/match/copies/crew.hpp"
 #include "libsig/match/copies/find_copies.hpp"
+#include "libsig/match/crew.hpp"
 
 namespace sig {
 

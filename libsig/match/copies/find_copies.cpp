@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "libsig/match/copies/check.hpp"
-#include "libsig/match/copies/crew.hpp"
 #include "libsig/match/copies/search.hpp"
+#include "libsig/match/crew.hpp"
 
 namespace sig {
 namespace {

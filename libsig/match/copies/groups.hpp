@@ -3,9 +3,9 @@
 #include <span>
 #include <vector>
 
-#include "libsig/match/copies/crew.hpp"
 #include "libsig/match/copies/file_evidence.hpp"
 #include "libsig/match/copies/find_copies.hpp"
+#include "libsig/match/crew.hpp"
 
 namespace sig {
 

@@ -5,8 +5,8 @@
 #include <optional>
 #include <vector>
 
-#include "libsig/match/copies/crew.hpp"
 #include "libsig/match/copies/find_copies.hpp"
+#include "libsig/match/crew.hpp"
 
 namespace sig {
 

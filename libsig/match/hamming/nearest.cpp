@@ -1,9 +1,8 @@
 #include "libsig/match/hamming/nearest.hpp"
 
 #include <algorithm>
-#include <future>
 
-#include "libsig/match/hamming/cores.hpp"
+#include "libsig/match/crew.hpp"
 #include "libsig/match/hamming/scan.hpp"
 #include "libsig/match/hamming/shortlist.hpp"
 
@@ -20,24 +19,18 @@ std::vector<Neighbor> nearest(const Level& level, std::size_t count, const RowSe
   if (count == 0) {
     return {};
   }
-  std::size_t shares = std::max<std::size_t>(1, among.rows() / kRowsPerThread);
-  if (shares > 1) {
-    shares = std::min<std::size_t>(usable_cores(), shares);
-  }
-  const auto scan_share = [&](std::size_t share) {
+  const unsigned worthwhile = among.rows() / kRowsPerThread;
+  const Crew crew{.threads = worthwhile > 1 ? std::min(usable_cores(), worthwhile) : 1};
+  std::vector shares(crew.threads, Shortlist(count, level.max_distance(), ties));
+  crew.for_each(shares.size(), [&](std::size_t share) {
     const std::size_t blocks = among.words().size();
-    Shortlist shortlist(count, level.max_distance(), ties);
-    scan(level, among, blocks * share / shares, blocks * (share + 1) / shares, shortlist);
-    return shortlist;
-  };
+    scan(level, among, blocks * share / shares.size(), blocks * (share + 1) / shares.size(),
+         shares[share]);
+  });
 
-  std::vector<std::future<Shortlist>> others;
-  for (std::size_t share = 1; share < shares; ++share) {
-    others.push_back(std::async(std::launch::async, scan_share, share));
-  }
-  Shortlist shortlist = scan_share(0);
-  for (auto& other : others) {
-    for (const Neighbor& neighbor : other.get().sorted()) {
+  Shortlist& shortlist = shares.front();
+  for (const Shortlist& other : std::span(shares).subspan(1)) {
+    for (const Neighbor& neighbor : other.sorted()) {
       shortlist.offer(neighbor.row, neighbor.distance);
     }
   }

@@ -2,38 +2,51 @@
 
 #include <algorithm>
 
+#include "libsig/match/crew.hpp"
+
 namespace sig {
 namespace {
 
-/// Adds one query to the sums in `quality`. `hits` are the places of its right matches, from 1.
-void add_query(std::span<const std::size_t> hits, std::size_t right, std::size_t rows,
-               Quality& quality) {
-  ++quality.queries;
+/// The quality of one query. `hits` are the places of its right matches, from 1.
+Quality quality_of(std::span<const std::size_t> hits, std::size_t right, std::size_t rows) {
+  Quality quality;
+  quality.queries = 1;
   for (std::size_t at = 0; at < Quality::kCutOffs.size(); ++at) {
     const std::size_t cut_off = std::min(Quality::kCutOffs[at], rows);
     const double found = std::ranges::upper_bound(hits, cut_off) - hits.begin();
-    quality.precision[at] += found / cut_off;
+    quality.precision[at] = found / cut_off;
   }
 
-  std::array<double, Quality::kCurveSteps + 1> best{};
   for (std::size_t found = 1; found <= hits.size(); ++found) {
     const double precision = static_cast<double>(found) / hits[found - 1];
     quality.mean_average_precision += precision / right;
-    double& at_recall = best[found * Quality::kCurveSteps / right];
+    double& at_recall = quality.curve[found * Quality::kCurveSteps / right];
     at_recall = std::max(at_recall, precision);
   }
-  double best_beyond = 0;
-  for (std::size_t step = best.size(); step-- > 0;) {
-    best_beyond = std::max(best_beyond, best[step]);
-    quality.curve[step] += best_beyond;
+  for (std::size_t step = Quality::kCurveSteps; step-- > 0;) {
+    quality.curve[step] = std::max(quality.curve[step], quality.curve[step + 1]);
   }
+  return quality;
 }
 
-void divide_by_queries(Quality& quality) {
-  const auto to_mean = [&](double& sum) { sum /= std::max<std::size_t>(quality.queries, 1); };
-  std::ranges::for_each(quality.precision, to_mean);
-  std::ranges::for_each(quality.curve, to_mean);
-  to_mean(quality.mean_average_precision);
+/// One with no queries counts for nothing.
+Quality mean_of(std::span<const Quality> each) {
+  Quality mean;
+  const auto add = [](auto& sums, const auto& values) {
+    std::ranges::transform(sums, values, sums.begin(), std::plus());
+  };
+  for (const Quality& one : each) {
+    mean.queries += one.queries;
+    mean.mean_average_precision += one.mean_average_precision;
+    add(mean.precision, one.precision);
+    add(mean.curve, one.curve);
+  }
+
+  const auto divide = [&](double& sum) { sum /= std::max<std::size_t>(mean.queries, 1); };
+  std::ranges::for_each(mean.precision, divide);
+  std::ranges::for_each(mean.curve, divide);
+  divide(mean.mean_average_precision);
+  return mean;
 }
 
 }  // namespace
@@ -58,42 +71,39 @@ double Quality::precision_at(std::size_t cut_off) const {
 }
 
 Quality evaluate(const Ranker& ranker, std::span<const LabelSet> labels,
-                 std::span<const Row> queries, RowSet database, const ProgressReport& progress) {
+                 std::span<const Row> queries, const RowSet& database,
+                 const ProgressReport& progress) {
   const std::vector<std::vector<Row>> labelled = rows_by_label(labels);
-  Quality quality;
-  for (std::size_t done = 0; done < queries.size(); ++done) {
+  std::vector<Quality> each(queries.size());
+  Crew().for_each(queries.size(), [&](std::size_t at) {
     if (progress) {
-      progress(done, queries.size());
+      progress(at, queries.size());
     }
-    const Row query = queries[done];
-    const bool in_database = database.contains(query);
-    database.erase(query);
+    RowSet others = database;
+    others.erase(queries[at]);
 
-    RowSet right(database.rows(), false);
-    for (const std::uint32_t label : labels[query]) {
+    RowSet right(others.rows(), false);
+    for (const std::uint32_t label : labels[queries[at]]) {
       for (const Row row : labelled[label]) {
-        if (database.contains(row)) {
+        if (others.contains(row)) {
           right.insert(row);
         }
       }
     }
-    if (const std::size_t right_count = right.count(); right_count > 0) {
-      std::vector<std::size_t> hits;
-      const std::vector<Row> ranked = ranker(query, database);
-      for (std::size_t place = 0; place < ranked.size(); ++place) {
-        if (right.contains(ranked[place])) {
-          hits.push_back(place + 1);
-        }
-      }
-      add_query(hits, right_count, database.count(), quality);
+    if (right.empty()) {
+      return;
     }
 
-    if (in_database) {
-      database.insert(query);
+    std::vector<std::size_t> hits;
+    const std::vector<Row> ranked = ranker(queries[at], others);
+    for (std::size_t place = 0; place < ranked.size(); ++place) {
+      if (right.contains(ranked[place])) {
+        hits.push_back(place + 1);
+      }
     }
-  }
-  divide_by_queries(quality);
-  return quality;
+    each[at] = quality_of(hits, right.count(), others.count());
+  });
+  return mean_of(each);
 }
 
 }  // namespace sig

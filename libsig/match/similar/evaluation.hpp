@@ -53,8 +53,9 @@ std::vector<Row> rows_of(const std::vector<Match>& matches) {
 }
 
 /// Ranks `database`, less the query itself, for each of `queries`. `labels` has an entry a row.
+/// `ranker` and `progress` are called from a thread on each core.
 Quality evaluate(const Ranker& ranker, std::span<const LabelSet> labels,
-                 std::span<const Row> queries, RowSet database,
+                 std::span<const Row> queries, const RowSet& database,
                  const ProgressReport& progress = {});
 
 }  // namespace sig

@@ -1,14 +1,24 @@
 #pragma once
 
+#include <sched.h>
+
+#include <algorithm>
 #include <atomic>
 #include <cstddef>
 #include <functional>
 #include <future>
+#include <thread>
 #include <vector>
 
-#include "libsig/match/hamming/cores.hpp"
-
 namespace sig {
+
+/// How many cores this thread may run on. Unlike hardware_concurrency(), it heeds taskset and
+/// cpusets.
+inline unsigned usable_cores() {
+  cpu_set_t allowed;
+  const bool fits = sched_getaffinity(0, sizeof allowed, &allowed) == 0;
+  return fits ? CPU_COUNT(&allowed) : std::max(1U, std::thread::hardware_concurrency());
+}
 
 /// How long work is run and watched.
 struct Crew {
