@@ -25,8 +25,10 @@ namespace {
 // Stays in the second-level cache between the read and the hash.
 constexpr std::size_t kDigestChunk = 128 << 10;
 
-// More than any JPEG or PNG of a usual size needs.
-constexpr int kKeptHeapBytes = 32 << 20;
+// Enough for a phone's photo in a format that is decoded whole, in the largest blocks that glibc
+// will keep.
+constexpr int kKeptHeapBytes = 128 << 20;
+constexpr int kKeptBlockBytes = 32 << 20;
 
 Reading failure_of(const sig::DecodeError& error) {
   using Cause = sig::DecodeError::Cause;
@@ -165,7 +167,7 @@ int run_decoder(std::string_view priority) {
   prctl(PR_SET_NAME, "akin-decoder");
 
   // By default, each picture's buffers would go back to the kernel and be faulted in again.
-  mallopt(M_MMAP_THRESHOLD, kKeptHeapBytes / 2);
+  mallopt(M_MMAP_THRESHOLD, kKeptBlockBytes);
   mallopt(M_TRIM_THRESHOLD, kKeptHeapBytes);
   if (priority == kIdleArgument) {
     run_when_idle();
