@@ -40,12 +40,17 @@ HWY_INLINE Vector linear_light(const std::uint8_t* bytes) {
                         hn::Mul(coded, hn::Set(floats, 1 / 12.92F)));
 }
 
-/// The CIE's compression of one tristimulus value, given as its weights of red, green and blue.
-HWY_INLINE Vector compressed(Vector red, Vector green, Vector blue, std::array<float, 3> weights) {
+/// One tristimulus value: a row of the sRGB matrix, divided by the white point.
+HWY_INLINE Vector mixed(Vector red, Vector green, Vector blue, std::array<float, 3> weights) {
   const Floats floats;
   Vector value = hn::Mul(red, hn::Set(floats, weights[0]));
   value = hn::MulAdd(green, hn::Set(floats, weights[1]), value);
-  value = hn::MulAdd(blue, hn::Set(floats, weights[2]), value);
+  return hn::MulAdd(blue, hn::Set(floats, weights[2]), value);
+}
+
+/// The CIE's compression of a tristimulus value.
+HWY_INLINE Vector compressed(Vector value) {
+  const Floats floats;
   return hn::IfThenElse(hn::Gt(value, hn::Set(floats, 0.008856F)),
                         polynomial(kTwoThirdsPower, hn::Sqrt(value)),
                         hn::MulAdd(value, hn::Set(floats, 7.787F), hn::Set(floats, 16 / 116.0F)));
@@ -57,42 +62,64 @@ HWY_INLINE void store_scaled(Vector value, float gain, std::int16_t* out) {
   hn::StoreU(hn::DemoteTo(samples, rounded), samples, out);
 }
 
+/// One row of three channels.
+template <typename Value>
+struct alignas(HWY_MAX_BYTES) Channels : std::array<std::array<Value, kSide>, 3> {};
+
+HWY_INLINE void separate(const std::uint8_t* rgb, Channels<std::uint8_t>& row) {
+  const hn::CappedTag<std::uint8_t, 32> bytes;
+  for (std::size_t at = 0; at < kSide; at += hn::Lanes(bytes)) {
+    hn::Vec<decltype(bytes)> red;
+    hn::Vec<decltype(bytes)> green;
+    hn::Vec<decltype(bytes)> blue;
+    hn::LoadInterleaved3(bytes, rgb + 3 * at, red, green, blue);
+    hn::Store(red, bytes, &row[0][at]);
+    hn::Store(green, bytes, &row[1][at]);
+    hn::Store(blue, bytes, &row[2][at]);
+  }
+}
+
+/// Short loops keep more pixels in flight than one long chain of dependent steps.
+HWY_INLINE void to_compressed_xyz(const Channels<std::uint8_t>& rgb, Channels<float>& row) {
+  const Floats floats;
+  for (std::size_t channel = 0; channel < 3; ++channel) {
+    for (std::size_t at = 0; at < kSide; at += hn::Lanes(floats)) {
+      hn::Store(linear_light(&rgb[channel][at]), floats, &row[channel][at]);
+    }
+  }
+  for (std::size_t at = 0; at < kSide; at += hn::Lanes(floats)) {
+    const Vector red = hn::Load(floats, &row[0][at]);
+    const Vector green = hn::Load(floats, &row[1][at]);
+    const Vector blue = hn::Load(floats, &row[2][at]);
+    hn::Store(mixed(red, green, blue, {0.433953F, 0.376219F, 0.189828F}), floats, &row[0][at]);
+    hn::Store(mixed(red, green, blue, {0.212671F, 0.715160F, 0.072169F}), floats, &row[1][at]);
+    hn::Store(mixed(red, green, blue, {0.017758F, 0.109477F, 0.872765F}), floats, &row[2][at]);
+  }
+  for (std::array<float, kSide>& channel : row) {
+    for (std::size_t at = 0; at < kSide; at += hn::Lanes(floats)) {
+      hn::Store(compressed(hn::Load(floats, &channel[at])), floats, &channel[at]);
+    }
+  }
+}
+
 }  // namespace
 
 void convert_to_lab(const std::uint8_t* rgb, Lab& lab) {
-  const hn::CappedTag<std::uint8_t, 32> bytes;
-  std::array<std::array<std::uint8_t, kSide>, 3> row;
-
+  const Floats floats;
+  Channels<std::uint8_t> coded;
+  Channels<float> xyz;
   for (std::uint32_t line = 0; line < kSide; ++line) {
-    for (std::size_t at = 0; at < kSide; at += hn::Lanes(bytes)) {
-      hn::Vec<decltype(bytes)> red;
-      hn::Vec<decltype(bytes)> green;
-      hn::Vec<decltype(bytes)> blue;
-      hn::LoadInterleaved3(bytes, rgb + 3 * (line * kSide + at), red, green, blue);
-      hn::StoreU(red, bytes, &row[0][at]);
-      hn::StoreU(green, bytes, &row[1][at]);
-      hn::StoreU(blue, bytes, &row[2][at]);
-    }
+    separate(rgb + 3 * line * kSide, coded);
+    to_compressed_xyz(coded, xyz);
 
-    // Two short loops keep more pixels in flight than one long chain of dependent steps.
-    std::array<std::array<float, kSide>, 3> light;
-    for (std::size_t channel = 0; channel < 3; ++channel) {
-      for (std::size_t at = 0; at < kSide; at += hn::Lanes(Floats())) {
-        hn::StoreU(linear_light(&row[channel][at]), Floats(), &light[channel][at]);
-      }
-    }
     std::int16_t* lightness = lab.lightness[line];
     std::int16_t* a = lab.a[line];
     std::int16_t* b = lab.b[line];
-    for (std::size_t at = 0; at < kSide; at += hn::Lanes(Floats())) {
-      const Vector red = hn::LoadU(Floats(), &light[0][at]);
-      const Vector green = hn::LoadU(Floats(), &light[1][at]);
-      const Vector blue = hn::LoadU(Floats(), &light[2][at]);
-      // The sRGB matrix, each row divided by the white point.
-      const Vector x = compressed(red, green, blue, {0.433953F, 0.376219F, 0.189828F});
-      const Vector y = compressed(red, green, blue, {0.212671F, 0.715160F, 0.072169F});
-      const Vector z = compressed(red, green, blue, {0.017758F, 0.109477F, 0.872765F});
-      store_scaled(hn::Sub(y, hn::Set(Floats(), 16 / 116.0F)), 116, lightness + at);
+    for (std::size_t at = 0; at < kSide; at += hn::Lanes(floats)) {
+      const Vector x = hn::Load(floats, &xyz[0][at]);
+      const Vector y = hn::Load(floats, &xyz[1][at]);
+      const Vector z = hn::Load(floats, &xyz[2][at]);
+      store_scaled(hn::Sub(y, hn::Set(floats, 16 / 116.0F)), 116, lightness + at);
       store_scaled(hn::Sub(x, y), 500, a + at);
       store_scaled(hn::Sub(y, z), 200, b + at);
     }

@@ -66,6 +66,21 @@ void multiply_transposed(std::span<const float> left, std::span<const float> rig
   }
 }
 
+void square_transposed(std::span<const float> matrix, std::size_t rows, std::span<float> product) {
+  const std::size_t width = matrix.size() / rows;
+  for (std::size_t y = 0; y < width; y += kMatrixStep) {
+    for (std::size_t x = y; x < width; x += hn::Lanes(TileTag())) {
+      multiply_tile<kMatrixStep, 1>({&matrix[y], width}, {&matrix[x], width}, rows,
+                                    &product[y * width + x]);
+    }
+    for (std::size_t x = 0; x < y; ++x) {
+      for (std::size_t row = y; row < y + kMatrixStep; ++row) {
+        product[row * width + x] = product[x * width + row];
+      }
+    }
+  }
+}
+
 }  // namespace sig::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
@@ -73,10 +88,15 @@ HWY_AFTER_NAMESPACE();
 namespace sig {
 
 HWY_EXPORT(multiply_transposed);
+HWY_EXPORT(square_transposed);
 
 void transposed_product(std::span<const float> left, std::span<const float> right, std::size_t rows,
                         std::span<float> product) {
   HWY_DYNAMIC_DISPATCH(multiply_transposed)(left, right, rows, product);
+}
+
+void transposed_square(std::span<const float> matrix, std::size_t rows, std::span<float> product) {
+  HWY_DYNAMIC_DISPATCH(square_transposed)(matrix, rows, product);
 }
 
 }  // namespace sig

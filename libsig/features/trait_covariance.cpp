@@ -26,16 +26,20 @@ constexpr int kOctaves = 9;
 /// An element off the diagonal stands for two, but is the less steady.
 constexpr float kOffDiagonalWeight = 1.2F;
 
+/// A vector that straddles two cache lines takes twice as long to load.
+template <typename Values>
+struct alignas(kMatrixStep * sizeof(float)) Aligned : Values {};
+
 /// Cell after cell.
 template <int kSize>
-using CellOutputs = std::array<float, kCells * kSize>;
+using CellOutputs = Aligned<std::array<float, kCells * kSize>>;
 
 template <int kSize>
 CellOutputs<kSize> whiten(const std::array<CellMap, kSize>& traits,
                           const SquareMatrix<kSize>& basis) {
   CellOutputs<kSize> outputs;
-  transposed_product({reinterpret_cast<const float*>(traits.data()), outputs.size()}, basis, kSize,
-                     outputs);
+  transposed_product({reinterpret_cast<const float*>(traits.data()), outputs.size()},
+                     Aligned<SquareMatrix<kSize>>{basis}, kSize, outputs);
   return outputs;
 }
 
@@ -54,8 +58,8 @@ float squared_length(const float* values) {
 /// doubles. So a few squarings give a matrix logarithm, with no eigenvectors.
 template <int kSize>
 float* append_logarithm(const CellOutputs<kSize>& outputs, float* out) {
-  SquareMatrix<kSize> power;
-  transposed_product(outputs, outputs, kCells, power);
+  Aligned<SquareMatrix<kSize>> power;
+  transposed_square(outputs, kCells, power);
   for (float& value : power) {
     value *= -1 / (kCells * kLargestMoment);
   }
@@ -63,10 +67,10 @@ float* append_logarithm(const CellOutputs<kSize>& outputs, float* out) {
     power[at * kSize + at] += 1;
   }
 
-  SquareMatrix<kSize> sum = power;
+  Aligned<SquareMatrix<kSize>> sum = power;
   for (int octave = 0; octave < kOctaves; ++octave) {
-    SquareMatrix<kSize> squared;
-    transposed_product(power, power, kSize, squared);
+    Aligned<SquareMatrix<kSize>> squared;
+    transposed_square(power, kSize, squared);
     for (int at = 0; at < kSize * kSize; ++at) {
       // Rounds away what is too small to matter, before it turns subnormal and slow.
       power[at] = (squared[at] + 1) - 1;

@@ -98,7 +98,11 @@ tl::expected<Raster, DecodeError> read_scaled(JpegReader& reader, const Stored& 
   const Extent extent{static_cast<double>(info.image_width) / reduction,
                       static_cast<double>(info.image_height) / reduction};
   Shrinker shrinker(extent, mixes_inks ? 3 : info.output_components, target);
-  std::vector<std::uint8_t> row(std::size_t{info.output_width} * info.output_components);
+
+  // libjpeg-turbo writes an aligned row past the cache, and reading it back then takes longer than
+  // shrinking it. So the row starts at an odd address.
+  std::vector<std::uint8_t> room(1 + std::size_t{info.output_width} * info.output_components);
+  const std::span row = std::span(room).subspan(1);
   std::vector<std::uint8_t> mixed(mixes_inks ? row.size() : 0);
 
   const bool is_whole = reader.attempt([&] {

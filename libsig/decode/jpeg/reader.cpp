@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 #include <jerror.h>
 
+#include <algorithm>
 #include <cstdlib>
 #include <string_view>
 
@@ -77,8 +78,19 @@ void JpegReader::refill() {
     input_.next_input_byte = kEndOfImage.data();
     input_.bytes_in_buffer = kEndOfImage.size();
     note_end_of_data();
+  } else if (next_offset_ + input_.bytes_in_buffer == source_.size()) {
+    pad_after_end();
   }
   next_offset_ += input_.bytes_in_buffer;
+}
+
+/// libjpeg decodes with its slow loop once few bytes are left, which is a tenth of a small file.
+void JpegReader::pad_after_end() {
+  const std::span last(buffer_.get(), input_.bytes_in_buffer);
+  if (last.size() >= kEndOfImage.size() && std::ranges::equal(last.last<2>(), kEndOfImage)) {
+    std::fill_n(last.end(), kPaddingBytes, 0);
+    input_.bytes_in_buffer += kPaddingBytes;
+  }
 }
 
 void JpegReader::note_end_of_data() {

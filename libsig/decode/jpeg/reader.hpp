@@ -64,15 +64,18 @@ class JpegReader {
  private:
   /// Most small pictures arrive in one read, and a camera's metadata in one or two.
   static constexpr std::size_t kBufferBytes = 64 << 10;
+  /// What libjpeg wants to have in hand for its fast loop: 512 bytes for each block of an MCU.
+  static constexpr std::size_t kPaddingBytes = 512 * D_MAX_BLOCKS_IN_MCU;
 
   static JpegReader& of(void* client_data) { return *static_cast<JpegReader*>(client_data); }
   void install_callbacks();
   void refill();
+  void pad_after_end();
   void note_end_of_data();
 
   Source& source_;
   std::unique_ptr<std::uint8_t[]> buffer_ =
-      std::make_unique_for_overwrite<std::uint8_t[]>(kBufferBytes);
+      std::make_unique_for_overwrite<std::uint8_t[]>(kBufferBytes + kPaddingBytes);
   std::uint64_t next_offset_ = 0;
   std::uint32_t rows_before_end_ = UINT32_MAX;
   int whole_scans_ = 0;
