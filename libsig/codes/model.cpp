@@ -75,10 +75,7 @@ std::vector<std::byte> Model::serialize() const {
 }
 
 Codes Model::encode(const Descriptor& descriptor) const {
-  return codes_of(to_direction(weights().embedding(widened(descriptor))));
-}
-
-Codes Model::codes_of(const Embedding& embedding) const {
+  const Embedding embedding = to_direction(weights().embedding(widened(descriptor)));
   Codes codes{.hash = sign_bits<float>(weights().hash(widened(embedding))), .embedding = embedding};
   for (std::size_t word = 0; word < codes.wide.size(); ++word) {
     codes.wide[word] = sign_bits(std::span(embedding).subspan(64 * word).first<64>());

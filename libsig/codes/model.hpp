@@ -61,9 +61,6 @@ class Model {
 
   Codes encode(const Descriptor& descriptor) const;
 
-  /// The codes that go with an embedding.
-  Codes codes_of(const Embedding& embedding) const;
-
   const ModelWeights& weights() const;
 
   /// Equal for two models only when their codes may be compared.

@@ -13,7 +13,8 @@ inline constexpr std::size_t kMatrixStep = 8;
 void transposed_product(std::span<const float> left, std::span<const float> right, std::size_t rows,
                         std::span<float> product);
 
-/// The same with `matrix` on both sides. That product is symmetric, which saves up to half the work.
+/// The same with `matrix` on both sides. That product is symmetric, which saves up to half the
+/// work.
 void transposed_square(std::span<const float> matrix, std::size_t rows, std::span<float> product);
 
 }  // namespace sig

@@ -23,10 +23,8 @@ struct NamedColor {
 };
 
 constexpr Range kAny;
-constexpr std::array<NamedColor, 17> kNamedColors{{
+constexpr std::array<NamedColor, 15> kNamedColors{{
     {&Palette::black, {-999, 12}, {0, 12}, kAny},
-    {&Palette::dark, {-999, 30}, kAny, kAny},
-    {&Palette::light, {70, 999}, kAny, kAny},
     {&Palette::white, {85, 999}, {0, 10}, kAny},
     {&Palette::grey, {25, 80}, {0, 8}, kAny},
     {&Palette::vivid, kAny, {40, 999}, kAny},

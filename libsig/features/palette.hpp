@@ -24,10 +24,8 @@ struct Palette {
   MeanColor bottom;
   MeanColor center;
 
-  /// Shares of the picture, which overlap: a dark red area is dark and red.
+  /// Shares of the picture, which overlap: a bright red area is vivid and red.
   float black = 0;
-  float dark = 0;
-  float light = 0;
   float white = 0;
   float grey = 0;
   float vivid = 0;

@@ -1,8 +1,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <ctime>
-#include <functional>
 
 #include "libsig/match/similar/code_table.hpp"
 #include "tools/model/recipe.hpp"
@@ -15,66 +13,7 @@ namespace {
 constexpr std::size_t kMostQueries = 1000;
 constexpr std::size_t kMostMatches = 1000;
 
-constexpr std::size_t kTimedPictures = 200;
-constexpr int kTimingRounds = 5;
-
-/// Microseconds of processor time for each picture, in the best of a few rounds.
-double time_each(std::size_t pictures, const std::function<void(std::size_t)>& work) {
-  std::clock_t best = std::numeric_limits<std::clock_t>::max();
-  for (int round = 0; round < kTimingRounds; ++round) {
-    const std::clock_t start = std::clock();
-    for (std::size_t at = 0; at < pictures; ++at) {
-      work(at);
-    }
-    best = std::min(best, std::clock() - start);
-  }
-  return 1e6 * best / CLOCKS_PER_SEC / pictures;
-}
-
 }  // namespace
-
-void study_costs(const std::filesystem::path& folder) {
-  const PictureSet set = PictureSet::of_classes(folder);
-  std::vector<Square> squares;
-  std::vector<sig::Lab> labs;
-  std::vector<sig::Lab> halves;
-  std::vector<sig::Lab> quarters;
-  for (std::size_t at = 0; at < kTimedPictures; ++at) {
-    squares.push_back(read_square(set.files[at * set.files.size() / kTimedPictures]));
-    labs.push_back(sig::to_lab(squares.back().picture));
-    halves.push_back(halved(labs.back()));
-    quarters.push_back(halved(halves.back()));
-  }
-  const sig::Extractor& extractor = sig::Extractor::built_in();
-  const auto model = sig::Model::built_in();
-  const sig::Features features = features_of(squares[0], extractor.basis);
-
-  const auto report = [](const char* step, const std::function<void(std::size_t)>& work) {
-    fmt::print("{:32}{:5.0f} us\n", step, time_each(kTimedPictures, work));
-  };
-  report("Lab", [&](std::size_t at) { halved(sig::to_lab(squares[at].picture)); });
-  report("palette", [&](std::size_t at) { measure_palette(halved(quarters[at])); });
-  report("colour histogram", [&](std::size_t at) { color_histogram(quarters[at]); });
-  report("wavelet energies", [&](std::size_t at) {
-    for (const sig::Plane* plane : {&labs[at].lightness, &halves[at].a, &halves[at].b}) {
-      wavelet_energy(lifting_wavelet(*plane));
-    }
-  });
-  report("contours and shape", [&](std::size_t at) {
-    measure_shape(find_contours(halves[at].lightness), squares[at].full_size);
-  });
-  report("Haar magnitude", [&](std::size_t at) { haar_magnitude(labs[at].lightness); });
-  report("GLCM", [&](std::size_t at) { cooccurrences(halves[at].lightness); });
-  report("edge histogram", [&](std::size_t at) { edge_histogram(labs[at].lightness); });
-  report("trait covariance", [&](std::size_t at) {
-    trait_covariance(cell_traits(measure_cells(labs[at].lightness, halves[at])), extractor.basis);
-  });
-  report("descriptor and codes",
-         [&](std::size_t) { model->encode(extractor.reduce(sig::feature_vector(features))); });
-  report("all, from pixels to codes", [&](std::size_t at) {
-    model->encode(sig::describe(squares[at].picture, squares[at].full_size).descriptor);
-  });
-}
 
 void study_blocks(const std::filesystem::path& training, Folders tests) {
   const Recipe recipe(training);
@@ -100,7 +39,8 @@ void study_blocks(const std::filesystem::path& training, Folders tests) {
                                        kMostMatches, among));
           },
           set.labels, queries, sig::RowSet(set.files.size(), true));
-      fmt::print("   {:.3f} {:.3f}", quality.precision_at(20), quality.mean_average_precision);
+      fmt::print("   {:.3f} {:.3f}", quality.precision_at(kScreenful),
+                 quality.mean_average_precision);
     }
   };
   report("all", Blocks().set());

@@ -7,9 +7,10 @@
 #include <numeric>
 #include <random>
 
+#include "libsig/codes/train/fitting.hpp"
 #include "libsig/codes/train/hashers.hpp"
 #include "libsig/codes/train/metric.hpp"
-#include "libsig/match/similar/code_table.hpp"
+#include "tools/model/nuisance.hpp"
 
 namespace model_tool {
 namespace {
@@ -80,36 +81,6 @@ sig::TraitBasis fit_trait_basis(const PictureSet& set) {
   }
   std::ranges::copy(odd_axes.values(), basis.odd.begin());
   return basis;
-}
-
-Square mirrored_and_reexposed(Square square, std::mt19937& random) {
-  const float gamma = std::lognormal_distribution(0.0F, 0.2F)(random);
-  const float gain = std::lognormal_distribution(0.0F, 0.15F)(random);
-  std::array<std::uint8_t, 256> curve{};
-  for (std::size_t level = 0; level < curve.size(); ++level) {
-    curve[level] = std::min(255 * gain * std::pow(level / 255.0F, gamma), 255.0F);
-  }
-
-  const std::vector<std::uint8_t> source = square.picture.rgb;
-  for (std::size_t at = 0; at < source.size(); ++at) {
-    const std::size_t pixel = at / 3;
-    const std::size_t opposite = pixel - 2 * (pixel % sig::kSide) + sig::kSide - 1;
-    square.picture.rgb[at] = curve[source[3 * opposite + at % 3]];
-  }
-  return square;
-}
-
-/// Gives every other picture a thin black or white frame, as scans and screenshots have.
-Square sometimes_framed(Square square, std::mt19937& random) {
-  const std::size_t width = random() % 2 == 0 ? 0 : 1 + random() % 3;
-  const std::uint8_t level = random() % 2 == 0 ? 0 : 255;
-  const auto is_outer = [&](std::size_t at) { return at < width || at >= sig::kSide - width; };
-  for (std::size_t at = 0; at < square.picture.rgb.size(); ++at) {
-    if (is_outer(at / 3 % sig::kSide) || is_outer(at / 3 / sig::kSide)) {
-      square.picture.rgb[at] = level;
-    }
-  }
-  return square;
 }
 
 sig::PropertyValues calibrate_thresholds(std::span<const sig::PropertyValues> pictures) {
@@ -184,7 +155,7 @@ Recipe::Recipe(const std::filesystem::path& folder)
     const sig::Features features = features_of(square, basis_);
     properties.push_back(sig::property_values(features));
     std::ranges::copy(sig::feature_vector(features), vectors_[row].begin());
-    const Square twin = sometimes_framed(mirrored_and_reexposed(square, random), random);
+    const Square twin = with_nuisances(square, random);
     std::ranges::copy(sig::feature_vector(features_of(twin, basis_)), twins[row].begin());
   }
 
@@ -235,13 +206,9 @@ Fitted Recipe::fit(Blocks blocks) const {
   extractor.version = XXH3_64bits(&extractor, sizeof(extractor));
 
   const std::vector<sig::Descriptor> descriptors = fitted.reduce(vectors_);
-  const auto weights = std::make_unique<sig::ModelWeights>();
-  sig::LabelMetric(sig::as_points(descriptors), set_.labels)
-      .map(kDefaultStrength)
-      .store(weights->embedding);
-  const sig::CodeTable table(sig::Model(*weights, extractor.version), descriptors);
-  sig::fit_itq(sig::as_points(table.columns().embeddings)).store(weights->hash);
-  fitted.model = std::make_unique<sig::Model>(*weights, extractor.version);
+  const sig::LabelMetric metric(sig::as_points(descriptors), set_.labels);
+  fitted.model = std::make_unique<sig::Model>(
+      sig::fit_model(descriptors, metric.map(kDefaultStrength), sig::fit_itq, extractor.version));
   return fitted;
 }
 

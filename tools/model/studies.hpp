@@ -6,6 +6,9 @@
 /// The measurements of docs/ that the command line cannot give. Each prints a table.
 namespace model_tool {
 
+/// How many matches `akin find` shows by default.
+inline constexpr std::size_t kScreenful = 20;
+
 using Folders = std::span<const std::filesystem::path>;
 
 /// How often each named property holds, and how far it repeats another.

@@ -1,6 +1,7 @@
 find_package(Eigen3 3.4 REQUIRED NO_MODULE)
 
-akin_library(sig-train affine_map.cpp itq.cpp lsh.cpp matrix.cpp metric.cpp training.cpp)
+akin_library(sig-train
+  affine_map.cpp fitting.cpp itq.cpp lsh.cpp matrix.cpp metric.cpp split.cpp training.cpp)
 target_link_libraries(sig-train PUBLIC sig-similar PRIVATE Eigen3::Eigen PkgConfig::xxhash fmt::fmt)
 target_compile_definitions(sig-train PRIVATE EIGEN_MPL2_ONLY)
 

@@ -1,13 +1,14 @@
 #include "libsig/codes/train/training.hpp"
 
 #include <fmt/core.h>
-#include <xxhash.h>
 
 #include <algorithm>
 #include <numeric>
 
+#include "libsig/codes/train/fitting.hpp"
 #include "libsig/codes/train/hashers.hpp"
 #include "libsig/codes/train/metric.hpp"
+#include "libsig/codes/train/split.hpp"
 #include "libsig/match/hamming/nearest.hpp"
 #include "libsig/match/similar/code_table.hpp"
 
@@ -16,15 +17,6 @@ namespace {
 
 constexpr std::array<std::string_view, 3> kMethodNames{"s3plh", "itq", "lsh"};
 
-/// With fewer, the held-out pictures would say nothing.
-constexpr std::size_t kFewestLabelled = 20;
-
-/// One picture in this many is held out, and as many again choose the strength.
-constexpr std::size_t kFolds = 5;
-
-/// So many queries measure a precision to about 0.01.
-constexpr std::size_t kMostHeldOut = 1000;
-
 /// What the strength of a LabelMetric is chosen from: a few labels bear little, and many bear much.
 constexpr std::array kStrengths{0.05F, 0.2F, 0.4F, 0.6F, 0.8F};
 
@@ -32,103 +24,6 @@ constexpr std::array kStrengths{0.05F, 0.2F, 0.4F, 0.6F, 0.8F};
 constexpr std::size_t kStepsPerTrial = 8;
 constexpr std::size_t kTrialSteps = kStepsPerTrial * kStrengths.size();
 constexpr std::size_t kAllSteps = kTrialSteps + kHashBits + 2 * kStepsPerTrial;
-
-/// The labelled pictures, in an order that depends on them alone: first those always learned from,
-/// then those that choose the strength, then those held out.
-struct Split {
-  std::vector<Descriptor> descriptors;
-  std::vector<LabelSet> labels;
-  std::size_t choosing_from = 0;
-  std::size_t held_out_from = 0;
-};
-
-/// Positions in `descriptors`, shuffled by their content, and no more than training can use.
-std::vector<std::size_t> sample_by_content(std::span<const Descriptor> descriptors) {
-  std::vector<std::pair<std::uint64_t, std::size_t>> keys;
-  keys.reserve(descriptors.size());
-  for (const Descriptor& descriptor : descriptors) {
-    keys.emplace_back(XXH3_64bits(descriptor.data(), descriptor.size()), keys.size());
-  }
-  std::ranges::sort(keys);
-  std::vector<std::size_t> order(std::min(keys.size(), kMostTrainingPictures));
-  for (std::size_t at = 0; at < order.size(); ++at) {
-    order[at] = keys[at].second;
-  }
-  return order;
-}
-
-/// A picture's part depends on its content alone. So identical files stay together, and a model
-/// trained earlier on these labels, or some of them, has not learned from the held-out ones either.
-Split split_labelled(const TrainingSet& set) {
-  std::array<std::vector<std::size_t>, 3> parts;
-  for (const std::size_t at : sample_by_content(set.labelled)) {
-    const std::size_t fold = XXH3_64bits(set.labelled[at].data(), kDimensions) % kFolds;
-    const bool room = fold < 2 && parts[2 - fold].size() < kMostHeldOut;
-    parts[room ? 2 - fold : 0].push_back(at);
-  }
-
-  Split split;
-  split.choosing_from = parts[0].size();
-  split.held_out_from = parts[0].size() + parts[1].size();
-  for (const std::vector<std::size_t>& part : parts) {
-    for (const std::size_t at : part) {
-      split.descriptors.push_back(set.labelled[at]);
-      split.labels.push_back(set.labels[at]);
-    }
-  }
-  return split;
-}
-
-/// For each picture that shares a label with another, how many do, at the least.
-std::vector<std::size_t> partner_counts(std::span<const LabelSet> labels) {
-  const std::vector<std::vector<Row>> members = rows_by_label(labels);
-  std::vector<std::size_t> counts;
-  for (const LabelSet& own : labels) {
-    std::size_t most = 0;
-    for (const std::uint32_t label : own) {
-      most = std::max(most, members[label].size() - 1);
-    }
-    if (most > 0) {
-      counts.push_back(most);
-    }
-  }
-  return counts;
-}
-
-/// The held-out pictures that have a right match to find.
-std::size_t count_testable(const Split& split) {
-  const std::vector<std::vector<Row>> members = rows_by_label(split.labels);
-  return std::ranges::count_if(
-      std::span(split.labels).subspan(split.held_out_from), [&](const LabelSet& own) {
-        return std::ranges::any_of(own,
-                                   [&](std::uint32_t label) { return members[label].size() > 1; });
-      });
-}
-
-/// Empty when there are enough labels.
-std::string shortage_of(std::span<const LabelSet> labels) {
-  const std::size_t pictures = partner_counts(labels).size();
-  const auto kinds =
-      std::ranges::count_if(rows_by_label(labels), [&](const std::vector<Row>& rows) {
-        return rows.size() >= 2 && rows.size() < labels.size();
-      });
-  if (pictures >= kFewestLabelled && kinds >= 2) {
-    return {};
-  }
-  return fmt::format(
-      "too few labels: training needs at least {} pictures that share a label with another, and 2 "
-      "such labels that tell pictures apart; found {} and {}",
-      kFewestLabelled, pictures, kinds);
-}
-
-/// As many first matches as a typical picture has partners, up to a screenful.
-std::size_t cut_off_for(std::span<const LabelSet> labels) {
-  std::vector<std::size_t> counts = partner_counts(labels);
-  std::ranges::sort(counts);
-  const std::size_t typical =
-      counts.empty() ? 1 : std::min<std::size_t>(counts[counts.size() / 2], 20);
-  return *std::prev(std::ranges::upper_bound(Quality::kCutOffs, typical));
-}
 
 /// Measures models on the last pictures of a list, each a query against all the others.
 struct Trial {
@@ -164,11 +59,8 @@ class Lesson {
 
   Model fit(float strength, HashMethod method, std::uint64_t fitted_to,
             const ProgressReport& progress) const {
-    const auto weights = std::make_unique<ModelWeights>();
-    metric_.map(strength).store(weights->embedding);
-    const CodeTable table(Model(*weights, fitted_to), descriptors_);
-    fit_hash(as_points(table.columns().embeddings), method, progress).store(weights->hash);
-    return {*weights, fitted_to};
+    const auto hasher = [&](const Matrix& points) { return fit_hash(points, method, progress); };
+    return fit_model(descriptors_, metric_.map(strength), hasher, fitted_to);
   }
 
  private:

@@ -1,5 +1,3 @@
-#include <hwy/targets.h>
-
 #include <bit>
 #include <cmath>
 #include <cstring>
@@ -16,6 +14,7 @@
 #include "libsig/match/copies/warping.hpp"
 #include "tests/unit/catch.hpp"
 #include "tests/unit/copies/scenery.hpp"
+#include "tests/unit/vector_units.hpp"
 
 using namespace sig;
 using namespace sig::copies;
@@ -23,15 +22,6 @@ using namespace sig::copies;
 namespace {
 
 const Affine kCrop = Affine::scaling({0.72F, 0.8F}, {0.1F, -0.06F});
-
-void on_every_target(const auto& test) {
-  for (const auto target : hwy::SupportedAndGeneratedTargets()) {
-    hwy::SetSupportedTargetsForTest(target);
-    INFO(hwy::TargetName(target));
-    test();
-  }
-  hwy::SetSupportedTargetsForTest(0);
-}
 
 Plane noise_plane(int width, int height) {
   std::mt19937 random(width);

@@ -10,7 +10,7 @@
 #include "tests/unit/catch.hpp"
 #include "tests/unit/decode/dc_oracle.hpp"
 #include "tests/unit/decode/drawn_files.hpp"
-#include "tests/unit/decode/vector_units.hpp"
+#include "tests/unit/vector_units.hpp"
 
 namespace {
 
@@ -55,7 +55,7 @@ constexpr std::uint8_t kStartOfScan = 0xDA;
 
 TEST_CASE("DC terms equal libjpeg's for any sampling, tables and restart interval") {
   std::mt19937 random(1);
-  on_every_vector_unit([&] {
+  on_every_target([&] {
     for (int round = 0; round < 80; ++round) {
       CAPTURE(round);
       REQUIRE(oracle::compare_dc_terms(random_jpeg(random, 400)) == Outcome::kEqual);

@@ -9,7 +9,7 @@
 #include "libsig/decode/row_kernels.hpp"
 #include "tests/unit/catch.hpp"
 #include "tests/unit/decode/drawn_files.hpp"
-#include "tests/unit/decode/vector_units.hpp"
+#include "tests/unit/vector_units.hpp"
 
 namespace {
 
@@ -42,7 +42,7 @@ sig::Format sniff_text(std::string start) {
 }  // namespace
 
 TEST_CASE("Shrinking by whole ratios gives plain averages") {
-  on_every_vector_unit([] {
+  on_every_target([] {
     std::mt19937 random(5);
     for (int round = 0; round < 60; ++round) {
       const auto upto = [&](int most) { return static_cast<std::uint32_t>(1 + random() % most); };
@@ -88,7 +88,7 @@ TEST_CASE("Laying on white rounds every level and alpha to the nearest") {
       rgba.push_back(alpha);
     }
   }
-  on_every_vector_unit([&] {
+  on_every_target([&] {
     drawn::Bytes rgb(expected.size());
     sig::flatten_on_white(rgba, 3, rgb.data());
     CHECK((rgb == expected));

@@ -1,12 +1,11 @@
 #pragma once
 
-#include <hwy/targets.h>
-
 #include <array>
 #include <random>
 
 #include "libsig/decode/picture.hpp"
 #include "libsig/features/plane.hpp"
+#include "tests/unit/vector_units.hpp"
 
 namespace sig {
 
@@ -56,15 +55,6 @@ inline Picture discs(unsigned seed, bool mirrored = false) {
     }
     return Rgb{};
   });
-}
-
-/// Runs `check` with each set of vector instructions that this processor has.
-void on_every_target(auto check) {
-  for (const std::int64_t target : hwy::SupportedAndGeneratedTargets()) {
-    hwy::SetSupportedTargetsForTest(target);
-    check();
-  }
-  hwy::SetSupportedTargetsForTest(0);
 }
 
 }  // namespace sig

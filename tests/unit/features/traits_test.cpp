@@ -89,6 +89,23 @@ TEST_CASE("every vector target multiplies matrices as a plain loop does") {
   });
 }
 
+TEST_CASE("a matrix's product with itself is the same by the symmetric short cut") {
+  constexpr std::size_t kRows = 13;
+  std::mt19937 random(2);
+  for (const std::size_t width : {8, 24, 40}) {
+    std::vector<float> matrix(kRows * width);
+    std::ranges::generate(matrix, [&] { return static_cast<int>(random() % 19) - 9; });
+
+    on_every_target([&] {
+      std::vector<float> expected(width * width);
+      transposed_product(matrix, matrix, kRows, expected);
+      std::vector<float> product(expected.size(), -1);
+      transposed_square(matrix, kRows, product);
+      CHECK(product == expected);
+    });
+  }
+}
+
 Traits traits_of(const Picture& picture) {
   const Lab lab = to_lab(picture);
   return cell_traits(measure_cells(lab.lightness, halved(lab)));

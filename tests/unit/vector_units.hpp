@@ -6,7 +6,7 @@
 
 /// Runs `check` with each kind of vector code that this processor has, and with none.
 template <typename Check>
-void on_every_vector_unit(const Check& check) {
+void on_every_target(const Check& check) {
   for (const std::int64_t target : hwy::SupportedAndGeneratedTargets()) {
     hwy::SetSupportedTargetsForTest(target);
     CAPTURE(hwy::TargetName(target));
