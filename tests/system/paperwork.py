@@ -3,6 +3,7 @@
 import random
 
 import numpy
+from drawing import scene
 from PIL import Image, ImageDraw, ImageFilter, ImageFont
 
 FACES = ["DejaVuSans.ttf", "DejaVuSerif.ttf", "DejaVuSans-Bold.ttf"]
@@ -87,7 +88,20 @@ def chat(seed, number):
     return image
 
 
-TEMPLATES = [letter, bill, slide, terminal, chat]
+def post(seed, number):
+    """A screenshot that is mostly a picture."""
+    rng, face, image, pen = _begin(seed, (750, 1000), "white")
+    grain = Image.frombytes("RGB", (150, 160), rng.randbytes(3 * 150 * 160))
+    photo = Image.blend(scene(seed, (750, 800)), grain.resize((750, 800), Image.BICUBIC), 0.3)
+    image.paste(photo, (0, 70))
+    font = ImageFont.truetype(face, 22)
+    pen.text((20, 20), words(rng, 2), "black", font)
+    pen.text((20, 890), f"{words(rng, 2)} {number}", "black", font)
+    pen.text((20, 930), words(rng, 6), "grey", font)
+    return image
+
+
+TEMPLATES = [letter, bill, slide, terminal, chat, post]
 
 
 def scanned(image, seed):

@@ -8,7 +8,7 @@ import pytest
 from drawing import scene
 from editing import EDITS, save, scaled
 from instance import Instance
-from paperwork import TEMPLATES, bill, chart, letter, product, scanned, slide
+from paperwork import TEMPLATES, bill, chart, letter, post, product, scanned, slide
 from PIL import Image, ImageDraw, ImageFont
 from test_copies import copies_of
 from test_dupes import groups
@@ -64,6 +64,13 @@ def test_a_slide_with_one_more_line_is_not_a_marked_copy(akin, photos):
     before = save(slide(1, ""), photos / "before.png")
     after = save(slide(1, "and this is what we decided to do about it"), photos / "after.png")
     assert relation(akin, before, after) == relation(akin, after, before) == "similar"
+
+
+def test_words_in_a_screenshot_are_no_watermark(akin, photos):
+    texts = ["", "sold to the first bidder", "kept for the time being"]
+    paths = [save(post(1, text), photos / f"{n}.png") for n, text in enumerate(texts)]
+    akin.watch(photos)
+    assert copies_of(akin, paths) == [{}] * 3
 
 
 def test_each_copy_finds_its_page_in_a_crowd_and_nothing_is_read_twice(akin, photos):

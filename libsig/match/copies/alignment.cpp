@@ -1,6 +1,7 @@
 #include "libsig/match/copies/alignment.hpp"
 
 #include <cmath>
+#include <numeric>
 
 #include "libsig/match/copies/blurring.hpp"
 #include "libsig/match/copies/print.hpp"
@@ -34,6 +35,10 @@ std::array<Plane, 2> reliefs_of(const Plane& grey, Point zoom) {
 
 Unpacked::Unpacked(const CopySketch& its_sketch, const CopyPrint& its_print)
     : sketch(its_sketch), print(its_print), frame(sketch), grey(decode_print(print)) {}
+
+float Unpacked::lightness() const {
+  return std::accumulate(print.means.begin(), print.means.end(), 0.0F) / CopyPrint::kBlocks;
+}
 
 Plane seen_from(const Plane& like, const Plane& source, const Affine& to_source, Point margin) {
   return warp(source,

@@ -9,6 +9,9 @@ namespace sig::copies {
 struct Unpacked {
   Unpacked(const CopySketch& its_sketch, const CopyPrint& its_print);
 
+  /// The mean grey level.
+  float lightness() const;
+
   const CopySketch& sketch;
   const CopyPrint& print;
   Frame frame;

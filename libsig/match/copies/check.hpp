@@ -11,7 +11,4 @@ namespace sig::copies {
 std::optional<CopyVerdict> check(const Unpacked& example, const Unpacked& other,
                                  const Affine& to_other);
 
-/// Records that the copy has a mark that the example lacks, or the reverse, unless that is known.
-void note_mark(CopyVerdict& verdict, bool is_on_copy);
-
 }  // namespace sig::copies

@@ -3,103 +3,31 @@
 #include <algorithm>
 #include <numeric>
 
+#include "libsig/match/copies/changes.hpp"
 #include "libsig/match/copies/colors.hpp"
 #include "libsig/match/copies/lettering.hpp"
-#include "libsig/match/copies/residue.hpp"
 
 namespace sig::copies {
 namespace {
 
-// A cell has changed when it differs by the first, in grey levels, plus the second times the noise.
-// Photographs get more: filters act on each colour, and denoisers on each texture, in their own
-// way.
+// In grey levels. Photographs get more: filters act on each colour, and denoisers on each texture,
+// in their own way.
 constexpr float kLeastChange = 8;
 constexpr float kLeastPhotoChange = 22;
-constexpr float kChangeOverNoise = 3;
-// Where the tones were changed, highlights clip and colours part, so this share of that is added.
-constexpr float kChangeOverRetoning = 0.5F;
-// Likewise where one was sharpened, by more than resizing does.
-constexpr float kChangeOverBlurGap = 200;
-constexpr float kResizingGap = 0.07F;
-// So much is never noise, but two pictures that differ all over.
-constexpr float kSureChange = 60;
-// A watermark is longer than this share of the picture. A digit or a bird is not.
-constexpr float kShortestMark = 0.04F;
-// The evenness or side() by which a change is something added to one picture.
-constexpr float kEvenMark = 0.93F;
-constexpr float kOneSidedMark = 0.35F;
-// Less will do for a line of letters, which is this many times as long as it is thick.
-constexpr float kEvenLine = 0.35F;
-constexpr int kLineShape = 3;
 // A sticker changes the chroma in and around it by this many levels on average, and leaves the
 // slopes less correlated than this.
 constexpr float kStickerColor = 3;
 constexpr float kKeptDetail = 0.5F;
 // The share of that change which is all one way.
 constexpr float kEvenColor = 0.85F;
-// Cells this far apart belong to one mark, as the words of a line do.
-constexpr int kMarkReach = 2;
-constexpr int kLineReach = 6;
+// In pixels. Less cannot be aligned.
+constexpr int kLeastSide = 8;
 // More changes than this are taken as one, to bound the work.
 constexpr std::size_t kMostChanges = 64;
 // The slack of a chroma: a least one, and shares of the noise and of the chroma's local slope.
 constexpr float kLeastColorSlack = 7;
 constexpr float kColorOverNoise = 1;
 constexpr float kColorOverSlope = 0.7F;
-
-int extent_of(const Blemish& blemish) {
-  return blemish.length() * Residue::kCellSide;
-}
-
-std::vector<Blemish> changes_in(const Residue& residue, float least, int reach = kMarkReach) {
-  const float limit =
-      std::min(kSureChange,
-               least + kChangeOverNoise * residue.noise + kChangeOverRetoning * residue.retoning +
-                   kChangeOverBlurGap * std::max(0.0F, residue.blur_gap - kResizingGap));
-  std::vector<Blemish> cells;
-  std::ranges::copy_if(residue.cells, std::back_inserter(cells),
-                       [&](const Blemish& cell) { return cell.mass > limit; });
-  return join_touching(cells, reach);
-}
-
-bool is_line(const Blemish& change) {
-  return change.length() >= kLineShape * change.thickness();
-}
-
-/// Where a caption may lie whose letters are as light as what is behind them.
-std::vector<Blemish> faint_lines_in(const Residue& residue) {
-  std::vector<Blemish> lines = changes_in(residue, kLeastChange, kLineReach);
-  std::erase_if(lines, [](const Blemish& change) { return !is_line(change); });
-  for (Blemish& line : lines) {
-    const int length = line.right - line.left;
-    line.left -= length;
-    line.right += length;
-  }
-  return lines;
-}
-
-/// Whether the changes were laid on one picture, and are not something that moved.
-bool are_watermarks(const std::vector<Blemish>& changes, const Closeup::Layer& layer) {
-  const Blemish all = std::accumulate(changes.begin(), changes.end(), Blemish{});
-  const Blemish& longest = *std::ranges::max_element(changes, {}, extent_of);
-  const auto side = static_cast<float>(std::max(layer.width, layer.height));
-  if (static_cast<float>(extent_of(longest)) < kShortestMark * side) {
-    return false;
-  }
-  if (all.evenness() < (is_line(longest) ? kEvenLine : kEvenMark) &&
-      std::abs(all.side()) < kOneSidedMark) {
-    return false;
-  }
-
-  // A mark must not excuse what moved elsewhere.
-  return std::ranges::all_of(changes, [&](const Blemish& change) {
-    const bool is_in_line = change.top < longest.bottom && change.bottom > longest.top;
-    const bool is_alike =
-        change.excess * std::copysign(1.0F, all.excess) > kEvenLine * change.deviation ||
-        change.side() * std::copysign(1.0F, all.side()) > kOneSidedMark;
-    return is_in_line || is_alike || change.mass < kSureChange;
-  });
-}
 
 /// The colours of the places that both pictures show.
 struct Colors {
@@ -177,21 +105,44 @@ namespace sig {
 
 Findings look_closer(const Closeup& example, const Closeup& other, const Doubt& doubt) {
   using namespace copies;
+  for (const Closeup* closeup : {&example, &other}) {
+    if (std::min(closeup->greys()[0].width, closeup->greys()[0].height) < kLeastSide) {
+      return {};
+    }
+  }
+
   const Overlay overlay(example, other, doubt);
   const Residue residue = residue_of(overlay);
   Findings findings{.trace = residue.trace};
 
+  if (!residue.cells.empty()) {
+    const Blemish& worst = *std::ranges::max_element(residue.cells, {}, &Blemish::mass);
+    const Point middle = as_point({worst.left, worst.top}) + Point{0.5F, 0.5F};
+    findings.zone = zone_of(overlay.to_file(0, *residue.layer)(middle * Residue::kCellSide));
+  }
+
   std::vector<Blemish> changes = changes_in(residue, kLeastChange);
   const auto sum = [&] { return std::accumulate(changes.begin(), changes.end(), Blemish{}); };
   // A caption may make a photograph seem a document, so it is the other picture that counts.
-  const bool has_still_more = !changes.empty() && sum().side() > 0;
-  if (!changes.empty() && is_document(has_still_more ? overlay.moved() : overlay.still())) {
+  const int barer = !changes.empty() && (sum().side() > 0) == overlay.is_first_still() ? 1 : 0;
+  const Closeup& bare = barer == 0 ? example : other;
+  if (!changes.empty() && is_document(bare)) {
     return findings;
   }
 
   changes = changes_in(residue, kLeastPhotoChange);
   std::erase_if(changes, [](const Blemish& change) { return change.is_only_contrast(); });
-  std::vector<Blemish> covered = faint_lines_in(residue);
+  const auto is_in_text = [&](const Blemish& change) {
+    const Affine to_bare = overlay.to_file(barer, *residue.layer);
+    return is_lettered(bare, to_bare(as_point({change.left, change.top}) * Residue::kCellSide),
+                       to_bare(as_point({change.right, change.bottom}) * Residue::kCellSide));
+  };
+  if (doubt.is_plain && changes.size() <= kMostChanges &&
+      std::ranges::any_of(changes, is_in_text)) {
+    return findings;
+  }
+
+  std::vector<Blemish> covered = faint_lines_in(residue, kLeastChange);
   covered.insert(covered.end(), changes.begin(), changes.end());
   if (covered.size() > kMostChanges) {
     covered = {std::accumulate(covered.begin(), covered.end(), Blemish{})};
@@ -199,7 +150,7 @@ Findings look_closer(const Closeup& example, const Closeup& other, const Doubt& 
   const Colors colors = colors_of(overlay, residue, covered);
   using enum Doubt::Question;
   if (doubt.question == kDetail && !changes.empty() && are_watermarks(changes, *residue.layer)) {
-    findings.marked = has_still_more == overlay.is_first_still() ? -1 : 1;
+    findings.marked = barer == 0 ? 1 : -1;
   } else if (doubt.question != kColors && !changes.empty() &&
              !is_sticker(sum(), colors.within_changes)) {
     return findings;

@@ -90,14 +90,15 @@ std::string Closeup::pack(const Picture& picture) {
 
   const int level = color_level_of(picture.size);
   const int width = static_cast<int>(picture.size.width >> level);
-  const int count = static_cast<int>(pixels_at(picture.size, level));
-  for (int at = 0; at < count; ++at) {
-    const int left = at % width << level;
-    const int top = at / width << level;
-    const auto [blue, red] =
-        copies::mean_chroma(picture, {left, top}, {left + (1 << level), top + (1 << level)}, 1);
-    to[pixels + at] = static_cast<char>(blue);
-    to[pixels + count + at] = static_cast<char>(red);
+  const int height = static_cast<int>(picture.size.height >> level);
+  char* chroma = to + pixels;
+  for (int y = 0; y < height; ++y) {
+    for (int x = 0; x < width; ++x, ++chroma) {
+      const auto [blue, red] = copies::mean_chroma(picture, {x << level, y << level},
+                                                   {(x + 1) << level, (y + 1) << level}, 1);
+      chroma[0] = static_cast<char>(blue);
+      chroma[width * height] = static_cast<char>(red);
+    }
   }
   return packed;
 }

@@ -10,7 +10,7 @@ namespace {
 
 // The cosine between the traces of copies is seldom under 0.7. Unrelated ones stay within 0.2.
 constexpr float kLeastLikeness = 0.3F;
-// A copy's trace is nearly always the nearest. The others are for pages one digit away.
+// A copy's trace is nearly always the nearest. The other tries are for pages one digit away.
 constexpr int kRefusals = 3;
 
 float dot(const Trace& a, const Trace& b) {

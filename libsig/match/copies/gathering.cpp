@@ -84,11 +84,13 @@ std::vector<Copy> Gathering::copies_of(Row place, const RowSet& among, std::size
   const CopySignature example = columns_.at(rows_[place]);
   const auto accept = [&](Row other) {
     std::optional<Copy> copy =
-        copies.size() < count
+        copies.size() < count && !refuted_.contains(std::minmax(place, other))
             ? check_sure_copy(example, columns_.at(rows_[other]), other, look_from(place))
             : std::nullopt;
     if (copy) {
       copies.push_back(std::move(*copy));
+    } else if (copies.size() < count) {
+      refuted_.insert(std::minmax(place, other));
     }
     return copy.has_value();
   };

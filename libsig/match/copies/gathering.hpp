@@ -2,7 +2,9 @@
 
 #include <cstddef>
 #include <deque>
+#include <set>
 #include <span>
+#include <utility>
 #include <vector>
 
 #include "libsig/match/copies/crowd.hpp"
@@ -44,6 +46,8 @@ class Gathering {
   /// For each place, its crowd or null.
   std::vector<const Gathered*> crowd_of_;
   RowSet uncrowded_;
+  /// Pairs in a crowd, the lower place first. Its members tend to be each other's nearest.
+  std::set<std::pair<Row, Row>> refuted_;
 };
 
 }  // namespace sig::copies

@@ -8,4 +8,7 @@ namespace sig::copies {
 /// or a drawing, and not a photograph.
 bool is_document(const Closeup& closeup);
 
+/// Whether it has text in and around the box between two corners, given in its unit frame.
+bool is_lettered(const Closeup& closeup, Point corner, Point opposite);
+
 }  // namespace sig::copies

@@ -145,8 +145,8 @@ Affine Overlay::between(const Closeup::Layer& layer, const Closeup::Layer& partn
   return partner.to_pixels * to_moved_ * layer.to_pixels.inverse();
 }
 
-Affine Overlay::to_first(const Closeup::Layer& layer) const {
-  return (is_first_still_ ? Affine{} : to_moved_) * layer.to_pixels.inverse();
+Affine Overlay::to_file(int which, const Closeup::Layer& layer) const {
+  return (is_first_still_ == (which == 0) ? Affine{} : to_moved_) * layer.to_pixels.inverse();
 }
 
 const Closeup::Layer& Overlay::partner_of(const Closeup::Layer& layer) const {
@@ -158,6 +158,14 @@ const Closeup::Layer& Overlay::partner_of(const Closeup::Layer& layer) const {
 
 std::array<Plane, 2> Overlay::cut(const Closeup::Layer& layer, const Closeup::Layer& partner,
                                   Pixel corner, Pixel size) const {
+  const auto own_part = [&](const Closeup::Layer& of) {
+    return blur(of.cut(corner.x, corner.y, size.x, size.y), {kHidingBlur, kHidingBlur});
+  };
+  if (coincide_ && nearest_orientation(to_moved_) == 0 && layer.width == partner.width &&
+      layer.height == partner.height) {
+    return {own_part(layer), own_part(partner)};
+  }
+
   const Affine to_partner = between(layer, partner) * Affine::scaling({1, 1}, as_point(corner));
   const auto [from, end] = bounds_in(partner, to_partner, size);
   const Plane part = partner.cut(from.x, from.y, end.x - from.x, end.y - from.y);
@@ -167,10 +175,9 @@ std::array<Plane, 2> Overlay::cut(const Closeup::Layer& layer, const Closeup::La
     return more_blur(kSampledBlur, wanted);
   };
   const Point shrink = to_partner.inverse().zoom();
-  return {blur(layer.cut(corner.x, corner.y, size.x, size.y), {kHidingBlur, kHidingBlur}),
-          warp(blur(part, {needed(shrink.x), needed(shrink.y)}),
-               Affine::scaling({1, 1}, as_point(from) * -1) * to_partner, size.x, size.y,
-               {INFINITY, INFINITY})};
+  return {own_part(layer), warp(blur(part, {needed(shrink.x), needed(shrink.y)}),
+                                Affine::scaling({1, 1}, as_point(from) * -1) * to_partner, size.x,
+                                size.y, {INFINITY, INFINITY})};
 }
 
 int Overlay::span(const Closeup::Layer& layer, const Closeup::Layer& partner, Pixel corner,

@@ -17,8 +17,8 @@ class Overlay {
   const Closeup& still() const { return is_first_still_ ? first_ : second_; }
   const Closeup& moved() const { return is_first_still_ ? second_ : first_; }
 
-  /// From the pixels of a layer of the still picture to the first file's unit frame.
-  Affine to_first(const Closeup::Layer& layer) const;
+  /// From the pixels of a layer of the still picture to the unit frame of file 0 or 1.
+  Affine to_file(int which, const Closeup::Layer& layer) const;
 
   /// The moved picture's grey layer that suits one of the still picture's.
   const Closeup::Layer& partner_of(const Closeup::Layer& layer) const;

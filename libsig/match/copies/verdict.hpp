@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <cmath>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -10,6 +11,18 @@
 #include "libsig/match/hamming/row_set.hpp"
 
 namespace sig {
+
+/// An example's file is divided into zones, numbered row by row.
+inline constexpr int kZonesASide = 16;
+
+/// The zone of a point in the unit frame, or the nearest.
+inline std::uint8_t zone_of(copies::Point place) {
+  const auto step = [](float along) {
+    return static_cast<int>(
+        std::fmin(std::fmax(along + 0.5F, 0.0F) * kZonesASide, kZonesASide - 1));
+  };
+  return step(place.y) * kZonesASide + step(place.x);
+}
 
 /// What two prints leave open, and what a closer look at their files starts from.
 struct Doubt {
@@ -29,6 +42,8 @@ struct Doubt {
   } question = Question::kDetail;
   /// Whether they pass for copies if a file cannot be read: photographs whose prints agree.
   bool is_slight = false;
+  /// How far apart the prints are in each zone, in eighths of a grey level.
+  std::array<std::uint8_t, kZonesASide * kZonesASide> gaps{};
 };
 
 struct CopyVerdict {
@@ -42,8 +57,6 @@ struct CopyVerdict {
   float enlargement = 0;
   /// Whether the copy differs in a way that does not show which of the two was edited.
   bool is_reversible = false;
-  /// How far apart the prints are where they differ most, in grey levels.
-  float gap = 0;
   /// If set, this is no copy until a closer look has said so.
   std::optional<Doubt> doubt{};
   /// Not a copy, but from the same template. Only searches that ask for these are given them.
@@ -64,6 +77,8 @@ struct Findings {
   bool is_same = false;
   /// 1 if the other picture has a watermark that the example lacks, and -1 for the reverse.
   std::int8_t marked = 0;
+  /// The zone in which they differ most.
+  std::uint8_t zone = 0;
   Trace trace{};
 };
 

@@ -1,1 +1,2 @@
-akin_unit_test(copies SOURCES copies_test.cpp LIBRARIES sig-copies PkgConfig::highway)
+akin_unit_test(copies SOURCES closer_look_test.cpp copies_test.cpp
+  LIBRARIES sig-copies sig-picture PkgConfig::highway)
