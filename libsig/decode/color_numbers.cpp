@@ -25,6 +25,10 @@ constexpr int kLinear = 8;
 constexpr int kPerceptualQuantizer = 16;
 constexpr int kHybridLogGamma = 18;
 
+Curve power_of(double gamma) {
+  return [gamma](double value) { return std::pow(value, gamma); };
+}
+
 double srgb_light(double value) {
   return value <= 0.04045 ? value / 12.92 : std::pow((value + 0.055) / 1.055, 2.4);
 }
@@ -73,7 +77,7 @@ Curve curve_of(int transfer) {
     case kPerceptualQuantizer:
       return perceptual_quantizer_light;
     case kHybridLogGamma:
-      return [](double root) { return root * root; };
+      return power_of(2);
     default:
       return nullptr;
   }
@@ -140,9 +144,15 @@ std::vector<std::uint8_t> fit_to_profile(Raster& raster, const VideoColors& colo
 
 std::vector<std::uint8_t> profile_of(const Chromaticities& primaries, double gamma,
                                      std::uint32_t channels) {
-  const Curve power = [gamma](double value) { return std::pow(value, gamma); };
-  return make_profile(primaries, std::abs(gamma - kUsualGamma) <= kGammaTolerance ? nullptr : power,
+  return make_profile(primaries,
+                      std::abs(gamma - kUsualGamma) <= kGammaTolerance ? nullptr : power_of(gamma),
                       channels);
+}
+
+std::vector<std::uint8_t> adobe_rgb_profile() {
+  static const std::vector<std::uint8_t> profile =
+      make_profile({0.64, 0.33, 0.21, 0.71, 0.15, 0.06, 0.3127, 0.329}, power_of(kUsualGamma), 3);
+  return profile;
 }
 
 }  // namespace sig

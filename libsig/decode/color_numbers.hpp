@@ -34,4 +34,6 @@ std::vector<std::uint8_t> profile_of(const Chromaticities& primaries, double gam
 /// dynamic range is cut off at paper white.
 std::vector<std::uint8_t> fit_to_profile(Raster& raster, const VideoColors& colors);
 
+std::vector<std::uint8_t> adobe_rgb_profile();
+
 }  // namespace sig

@@ -114,6 +114,20 @@ def test_wide_gamut_copies_have_the_original_s_colours(daemon, photos, suffix, s
         assert_shows(daemon, path, image)
 
 
+def test_a_camera_s_adobe_rgb_needs_no_profile(daemon, photos):
+    image = scene(8).point(lambda level: 240 if level > 128 else 50)
+    wide = ImageCms.profileToProfile(
+        image, ImageCms.createProfile("sRGB"), str(PROFILES / "a98.icc")
+    )
+
+    # An editor that converts to sRGB corrects the colour space, and may leave the other tag.
+    for space, stored in {0xFFFF: wide, 1: image}.items():
+        directories = [{0x8769: 26}, {0xA001: space, 0xA005: 56}, {1: (2, 4, b"R03\0")}]
+        exif = b"Exif\0\0II*\0\x08\0\0\0" + b"".join(map(encoding.tiff_directory, directories))
+        stored.save(photos / f"{space}.jpg", exif=exif, quality=90, icc_profile=None)
+        assert_shows(daemon, photos / f"{space}.jpg", image)
+
+
 @pytest.mark.parametrize("suffix", [".jpg", ".tif"])
 def test_cmyk_copies_have_the_original_s_colours(daemon, photos, suffix):
     # Colours that a press can print.

@@ -6,11 +6,12 @@
 #include <numeric>
 #include <optional>
 
+#include "libsig/decode/color_numbers.hpp"
 #include "libsig/decode/color_profile.hpp"
+#include "libsig/decode/exif.hpp"
 #include "libsig/decode/jpeg/dc_picture.hpp"
 #include "libsig/decode/jpeg/reader.hpp"
 #include "libsig/decode/limits.hpp"
-#include "libsig/decode/orientation.hpp"
 
 namespace sig {
 namespace {
@@ -138,8 +139,12 @@ StoredOrError read_picture(Source& source, JpegReader& reader, std::uint32_t sid
 
   Stored stored;
   stored.full_size = {info.image_width, info.image_height};
-  stored.orientation = exif_orientation(reader.exif());
+  const Exif exif = read_exif(reader.exif());
+  stored.orientation = exif.orientation;
   stored.profile = reader.profile();
+  if (stored.profile.empty() && exif.is_adobe_rgb && info.num_components == 3) {
+    stored.profile = adobe_rgb_profile();
+  }
   stored.quality = quality_of(reader.quantisation(0));
 
   const Size target = shrunk_size(stored.full_size, side);

@@ -8,9 +8,9 @@
 #include <span>
 #include <vector>
 
+#include "libsig/decode/exif.hpp"
 #include "libsig/decode/limits.hpp"
 #include "libsig/decode/modules.hpp"
-#include "libsig/decode/orientation.hpp"
 #include "libsig/decode/row_kernels.hpp"
 #include "libsig/decode/ycbcr.hpp"
 
@@ -105,7 +105,7 @@ StoredOrError decode_webp(Format /*format*/, Source& source, std::uint32_t side)
   return read_frame(frame, canvas, shrunk_size(canvas, side)).map([&](Stored stored) {
     const std::span<const std::uint8_t> profile = chunk_in(file, "ICCP");
     stored.profile.assign(profile.begin(), profile.end());
-    stored.orientation = exif_orientation(chunk_in(file, "EXIF"));
+    stored.orientation = read_exif(chunk_in(file, "EXIF")).orientation;
     return stored;
   });
 }

@@ -4,7 +4,7 @@
 #include <cstring>
 #include <new>
 
-#include "libsig/decode/orientation.hpp"
+#include "libsig/decode/exif.hpp"
 #include "libsig/decode/png/color_chunks.hpp"
 #include "libsig/decode/row_kernels.hpp"
 
@@ -82,7 +82,7 @@ Stored PngReader::with_metadata(Raster raster) const {
   png_bytep bytes = nullptr;
   png_uint_32 count = 0;
   if (png_get_eXIf_1(png_, info_, &count, &bytes) != 0) {
-    stored.orientation = exif_orientation({bytes, count});
+    stored.orientation = read_exif({bytes, count}).orientation;
   }
   stored.profile = profile_in(png_, info_, stored.raster);
   return stored;
