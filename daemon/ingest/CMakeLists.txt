@@ -4,7 +4,7 @@ akin_library(akind-sandbox sandbox.cpp)
 target_link_libraries(akind-sandbox PRIVATE sig-decode PkgConfig::seccomp)
 
 akin_library(akind-ingest
-  catalog.cpp crawler.cpp decoder.cpp decoder_pool.cpp extractor.cpp folder_catalog.cpp
+  catalog.cpp comparisons.cpp crawler.cpp decoder.cpp decoder_pool.cpp extractor.cpp folder_catalog.cpp
   folder_identity.cpp folder_tree.cpp indexer.cpp intake.cpp pipeline.cpp sniffing.cpp store.cpp
   upkeep.cpp view.cpp)
 target_link_libraries(akind-ingest

@@ -8,6 +8,7 @@
 #include <sstream>
 
 #include "daemon/index/compaction.hpp"
+#include "daemon/ingest/comparisons.hpp"
 #include "daemon/ingest/extractor.hpp"
 
 namespace akind {
@@ -142,6 +143,7 @@ void Store::compact(const std::shared_ptr<const sig::Model>& model,
     throw;
   }
   follow_index();
+  forget_comparisons(folder_, *snapshot());
 }
 
 void Store::verify_header() const {

@@ -78,19 +78,31 @@ akin::DupesSummary handle(const akin::Dupes& request, Context& context) {
     };
   };
   const auto find_groups = [&] {
-    LookRecord looks(*view->snapshot, context.data / "looks");
+    LookRecord looks(*view->snapshot, context.data);
     const DuplicateSearch search{*view->snapshot,
                                  request.identical,
                                  evidence_from(*view->snapshot, looks),
                                  {.progress = stage("comparing")},
                                  stage("grouping")};
-    return request.against
-               ? against(*view, folders, named.paths.back(), search)
-               : duplicates_among(view->within(folders), context.data / "families", search);
+    return request.against ? against(*view, folders, named.paths.back(), search)
+                           : duplicates_among(view->within(folders), context.data, search);
   };
   std::vector<akin::Group> groups;
   if (view->is_usable) {
-    groups = in_background(find_groups);
+    // What the index has erased meanwhile must not come back with what this request saves.
+    const auto forget_erased = [&] {
+      const std::shared_ptr<const Snapshot> now = context.indexer.view()->snapshot;
+      if (now->generation() != view->snapshot->generation()) {
+        forget_comparisons(context.data, *now);
+      }
+    };
+    try {
+      groups = in_background(find_groups);
+    } catch (...) {
+      forget_erased();
+      throw;
+    }
+    forget_erased();
   }
 
   std::ranges::sort(groups, {}, [](const akin::Group& group) {

@@ -22,10 +22,10 @@ struct DuplicateSearch {
   std::function<void(std::size_t, std::size_t)> grouping;
 };
 
-/// The groups that `rows` form among themselves. Keeps what it learns in the file `record`, also
+/// The groups that `rows` form among themselves. Keeps what it learns in the folder `data`, also
 /// when it is interrupted, so that the next call compares only what is new.
 std::vector<akin::Group> duplicates_among(const sig::RowSet& rows,
-                                          const std::filesystem::path& record,
+                                          const std::filesystem::path& data,
                                           const DuplicateSearch& search);
 
 /// For each of `kept` that some of `rows` duplicate, a group that starts with it.

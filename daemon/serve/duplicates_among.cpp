@@ -18,7 +18,7 @@ using Family = std::vector<std::uint32_t>;
 /// The family of each picture of `everything`, of which those in `record` have met before.
 std::vector<sig::Families::Label> compare_pictures(const Holdings& everything,
                                                    const FamilyRecord& record,
-                                                   const std::filesystem::path& path,
+                                                   const std::filesystem::path& data,
                                                    const DuplicateSearch& search) {
   const std::span<const Row> rows = everything.pictures();
   std::vector<sig::Families::Label> labels(rows.size());
@@ -39,7 +39,7 @@ std::vector<sig::Families::Label> compare_pictures(const Holdings& everything,
         next.add(search.snapshot.facts(rows[picture]).content, *label);
       }
     }
-    next.save(path);
+    next.save(data);
   };
 
   try {
@@ -54,17 +54,17 @@ std::vector<sig::Families::Label> compare_pictures(const Holdings& everything,
 
 /// The families of two or more among `holdings`, which are those of `rows`.
 std::vector<Family> families_of(const Holdings& holdings, sig::RowSet rows,
-                                const std::filesystem::path& path, const DuplicateSearch& search) {
+                                const std::filesystem::path& data, const DuplicateSearch& search) {
   // The record is of pictures that have all met, so newcomers must meet those outside `rows` too.
   const Snapshot& snapshot = search.snapshot;
-  const FamilyRecord record = FamilyRecord::load(path);
+  const FamilyRecord record = FamilyRecord::load(data);
   for (const Row row : snapshot.searchable().members()) {
     if (!rows.contains(row) && record.family_of(snapshot.facts(row).content)) {
       rows.insert(row);
     }
   }
   const Holdings everything(snapshot, rows);
-  const auto labels = compare_pictures(everything, record, path, search);
+  const auto labels = compare_pictures(everything, record, data, search);
 
   // Both are in the same order.
   std::vector<std::pair<sig::Families::Label, std::uint32_t>> labelled;
@@ -160,11 +160,11 @@ void list_groups(const Family& family, const Holdings& holdings, const Duplicate
 }  // namespace
 
 std::vector<akin::Group> duplicates_among(const sig::RowSet& rows,
-                                          const std::filesystem::path& record,
+                                          const std::filesystem::path& data,
                                           const DuplicateSearch& search) {
   const Holdings holdings(search.snapshot, rows);
   const std::vector<Family> families =
-      search.identical ? std::vector<Family>() : families_of(holdings, rows, record, search);
+      search.identical ? std::vector<Family>() : families_of(holdings, rows, data, search);
 
   std::vector<std::uint8_t> listed(holdings.pictures().size());
   std::vector<std::vector<akin::Group>> by_family(families.size());

@@ -5,7 +5,7 @@
 #include <optional>
 #include <vector>
 
-#include "daemon/index/entry.hpp"
+#include "daemon/ingest/comparisons.hpp"
 
 namespace akind {
 
@@ -15,23 +15,18 @@ namespace akind {
 class FamilyRecord {
  public:
   /// Empty if the file is missing, damaged, or from a release that judges copies otherwise.
-  static FamilyRecord load(const std::filesystem::path& path);
+  static FamilyRecord load(const std::filesystem::path& folder);
 
   std::size_t size() const { return members_.size(); }
   std::optional<std::uint32_t> family_of(const Content& content) const;
 
   /// family_of() sees what is added only once the record has been saved.
   void add(const Content& content, std::uint32_t family);
-  void save(const std::filesystem::path& path);
+  void save(const std::filesystem::path& folder);
 
  private:
-  struct Member {
-    std::uint64_t content = 0;
-    std::uint64_t family = 0;
-  };
-
-  /// By rising content.
-  std::vector<Member> members_;
+  /// By rising name.
+  std::vector<FamilyMember> members_;
 };
 
 }  // namespace akind

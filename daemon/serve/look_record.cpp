@@ -2,8 +2,6 @@
 
 #include <cstring>
 
-#include "daemon/serve/sealed_list.hpp"
-
 namespace akind {
 namespace {
 
@@ -13,10 +11,10 @@ constexpr std::size_t kMostUnused = 32'768;
 
 }  // namespace
 
-LookRecord::LookRecord(const Snapshot& snapshot, std::filesystem::path path)
-    : snapshot_(snapshot), path_(std::move(path)) {
-  for (const Item& item : load_sealed<Item>(path_)) {
-    unused_.emplace(item.key, item.bytes);
+LookRecord::LookRecord(const Snapshot& snapshot, std::filesystem::path folder)
+    : snapshot_(snapshot), folder_(std::move(folder)) {
+  for (const StoredLook& item : load_comparisons<StoredLook>(folder_)) {
+    unused_.emplace(item.pictures, item.bytes);
   }
 }
 
@@ -24,20 +22,21 @@ LookRecord::~LookRecord() {
   if (!has_news_) {
     return;
   }
-  std::vector<Item> items;
+  std::vector<StoredLook> items;
   for (const auto* looks : {&used_, &unused_}) {
     for (const auto& [key, bytes] : *looks) {
       items.push_back({key, bytes});
     }
   }
   items.resize(std::min(items.size(), used_.size() + kMostUnused));
-  save_sealed(path_, items);
+  save_comparisons(folder_, items);
 }
 
 template <typename Value>
 std::optional<Value> LookRecord::recall(Row first, Row second, const auto& find_out) {
   static_assert(sizeof(Value) <= sizeof(Bytes) && std::is_trivially_copyable_v<Value>);
-  const Key key{snapshot_.facts(first).content[1], snapshot_.facts(second).content[1]};
+  const Key key{short_name(snapshot_.facts(first).content),
+                short_name(snapshot_.facts(second).content)};
   std::unique_lock lock(mutex_);
   used_.insert(unused_.extract(key));
   if (const auto known = used_.find(key); known != used_.end()) {

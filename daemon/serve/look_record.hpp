@@ -1,10 +1,10 @@
 #pragma once
 
-#include <array>
 #include <filesystem>
 #include <map>
 #include <mutex>
 
+#include "daemon/ingest/comparisons.hpp"
 #include "daemon/serve/closer_looks.hpp"
 
 namespace akind {
@@ -14,7 +14,7 @@ namespace akind {
 /// pixel. Any thread may call it.
 class LookRecord {
  public:
-  LookRecord(const Snapshot& snapshot, std::filesystem::path path);
+  LookRecord(const Snapshot& snapshot, std::filesystem::path folder);
   LookRecord(const LookRecord&) = delete;
   LookRecord& operator=(const LookRecord&) = delete;
   /// Saves what is new, so that an interrupted request loses nothing.
@@ -24,20 +24,14 @@ class LookRecord {
   std::optional<sig::Spectrum> spectrum(Row row);
 
  private:
-  /// Two pictures, or one twice for its spectrum.
-  using Key = std::array<std::uint64_t, 2>;
-  using Bytes = std::array<std::byte, 264>;
-
-  struct Item {
-    Key key{};
-    Bytes bytes{};
-  };
+  using Key = decltype(StoredLook::pictures);
+  using Bytes = decltype(StoredLook::bytes);
 
   template <typename Value>
   std::optional<Value> recall(Row first, Row second, const auto& find_out);
 
   const Snapshot& snapshot_;
-  std::filesystem::path path_;
+  std::filesystem::path folder_;
   ExampleDecoders decoders_{Decoder::Priority::kIdle};
   CloserLooks looks_{decoders_};
 

@@ -106,6 +106,26 @@ def test_each_copy_finds_its_page_in_a_crowd_and_nothing_is_read_twice(akin, pho
     assert sorted(groups(akin)) == pairs
 
 
+def test_what_the_index_erases_is_forgotten_and_the_rest_is_not(akin, photos):
+    pairs = {}
+    for seed, name in enumerate(("kept", "secret")):
+        page = bill(seed, "1.00")
+        pairs[name] = [save(page, photos / name / "a.png"), save(page, photos / name / "b.jpg")]
+    akin.watch(photos / "kept", photos / "secret")
+    assert sorted(groups(akin)) == list(pairs.values())
+    before = {name: (akin.home / name).read_bytes() for name in ("families", "looks")}
+
+    akin.run("unwatch", photos / "secret")
+    for name, size in (("families", 16), ("looks", 280)):
+        assert (akin.home / name).stat().st_size - 8 == (len(before[name]) - 8) // 2 >= size
+    written = (akin.home / "looks").stat().st_ino
+    assert groups(akin) == [pairs["kept"]]
+    assert (akin.home / "looks").stat().st_ino == written, "what is left is what was needed"
+
+    akin.run("unwatch", photos / "kept")
+    assert not any((akin.home / name).exists() for name in before)
+
+
 def test_a_page_whose_file_cannot_be_read_is_no_copy(akin, photos, tmp_path):
     page = save(bill(1, "12.00"), photos / "page.png")
     photo = save(scene(1), photos / "photo.jpg")

@@ -20,6 +20,8 @@ constexpr float kStickerColor = 3;
 constexpr float kKeptDetail = 0.5F;
 // The share of that change which is all one way.
 constexpr float kEvenColor = 0.85F;
+// Tones this many levels apart mean a filter, and what comes with a filter is a caption.
+constexpr float kFiltered = 12;
 // In pixels. Less cannot be aligned.
 constexpr int kLeastSide = 8;
 // More changes than this are taken as one, to bound the work.
@@ -137,7 +139,7 @@ Findings look_closer(const Closeup& example, const Closeup& other, const Doubt& 
     return is_lettered(bare, to_bare(as_point({change.left, change.top}) * Residue::kCellSide),
                        to_bare(as_point({change.right, change.bottom}) * Residue::kCellSide));
   };
-  if (doubt.is_plain && changes.size() <= kMostChanges &&
+  if (doubt.is_plain && residue.retoning < kFiltered && changes.size() <= kMostChanges &&
       std::ranges::any_of(changes, is_in_text)) {
     return findings;
   }
