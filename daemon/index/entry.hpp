@@ -9,7 +9,7 @@
 #include "libsig/codes/appearance.hpp"
 #include "libsig/codes/model.hpp"
 #include "libsig/decode/format.hpp"
-#include "libsig/match/copies/copy_signature.hpp"
+#include "libsig/match/copies/signature/copy_signature.hpp"
 #include "libsig/match/hamming/row_set.hpp"
 
 namespace akind {

@@ -9,7 +9,7 @@
 #include "daemon/index/header.hpp"
 #include "daemon/index/journal.hpp"
 #include "daemon/index/mapping.hpp"
-#include "libsig/match/copies/find_copies.hpp"
+#include "libsig/match/copies/search/find_copies.hpp"
 #include "libsig/match/hamming/ranking.hpp"
 #include "libsig/match/similar/look_alikes.hpp"
 

@@ -9,8 +9,8 @@
 #include <csignal>
 #include <cstring>
 
-#include "libsig/match/copies/closeup.hpp"
-#include "libsig/match/copies/spectrum.hpp"
+#include "libsig/match/copies/closer/closeup.hpp"
+#include "libsig/match/copies/closer/spectrum.hpp"
 
 namespace akind {
 namespace {

@@ -16,8 +16,8 @@
 #include "daemon/priority.hpp"
 #include "libsig/decode/decode.hpp"
 #include "libsig/decode/limits.hpp"
-#include "libsig/match/copies/closeup.hpp"
-#include "libsig/match/copies/spectrum.hpp"
+#include "libsig/match/copies/closer/closeup.hpp"
+#include "libsig/match/copies/closer/spectrum.hpp"
 
 namespace akind {
 namespace {

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "libsig/match/copies/closer_look.hpp"
+#include "libsig/match/copies/closer/closer_look.hpp"
 
 namespace akind {
 namespace {

@@ -11,8 +11,8 @@
 
 #include "daemon/index/snapshot.hpp"
 #include "daemon/serve/example_decoders.hpp"
-#include "libsig/match/copies/closeup.hpp"
-#include "libsig/match/copies/spectrum.hpp"
+#include "libsig/match/copies/closer/closeup.hpp"
+#include "libsig/match/copies/closer/spectrum.hpp"
 
 namespace akind {
 

@@ -3,7 +3,7 @@
 #include "daemon/serve/examples.hpp"
 #include "daemon/serve/handlers.hpp"
 #include "daemon/serve/properties.hpp"
-#include "libsig/match/copies/inquiry.hpp"
+#include "libsig/match/copies/search/inquiry.hpp"
 
 namespace akind {
 

@@ -5,7 +5,7 @@
 
 #include "akin/protocol.hpp"
 #include "daemon/index/snapshot.hpp"
-#include "libsig/match/copies/file_evidence.hpp"
+#include "libsig/match/copies/groups/file_evidence.hpp"
 #include "libsig/match/crew.hpp"
 
 namespace akind {

@@ -4,7 +4,7 @@
 
 #include "daemon/serve/duplicates.hpp"
 #include "daemon/serve/group_listing.hpp"
-#include "libsig/match/copies/counterparts.hpp"
+#include "libsig/match/copies/groups/counterparts.hpp"
 
 namespace akind {
 namespace {

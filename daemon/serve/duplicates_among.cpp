@@ -6,8 +6,8 @@
 #include "daemon/serve/duplicates.hpp"
 #include "daemon/serve/family_record.hpp"
 #include "daemon/serve/group_listing.hpp"
-#include "libsig/match/copies/families.hpp"
-#include "libsig/match/copies/groups.hpp"
+#include "libsig/match/copies/groups/families.hpp"
+#include "libsig/match/copies/groups/groups.hpp"
 
 namespace akind {
 namespace {

@@ -4,7 +4,7 @@
 #include <future>
 #include <unordered_map>
 
-#include "libsig/match/copies/inquiry.hpp"
+#include "libsig/match/copies/search/inquiry.hpp"
 
 namespace akind {
 namespace {

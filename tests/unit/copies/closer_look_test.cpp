@@ -1,4 +1,4 @@
-#include "libsig/match/copies/closer_look.hpp"
+#include "libsig/match/copies/closer/closer_look.hpp"
 
 #include <algorithm>
 #include <random>

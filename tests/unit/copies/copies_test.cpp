@@ -5,13 +5,13 @@
 #include <set>
 #include <stdexcept>
 
-#include "libsig/match/copies/blurring.hpp"
-#include "libsig/match/copies/families.hpp"
-#include "libsig/match/copies/groups.hpp"
-#include "libsig/match/copies/print.hpp"
-#include "libsig/match/copies/probes.hpp"
-#include "libsig/match/copies/resizing.hpp"
-#include "libsig/match/copies/warping.hpp"
+#include "libsig/match/copies/groups/families.hpp"
+#include "libsig/match/copies/groups/groups.hpp"
+#include "libsig/match/copies/planes/blurring.hpp"
+#include "libsig/match/copies/planes/resizing.hpp"
+#include "libsig/match/copies/planes/warping.hpp"
+#include "libsig/match/copies/search/probes.hpp"
+#include "libsig/match/copies/signature/print.hpp"
 #include "tests/unit/catch.hpp"
 #include "tests/unit/copies/scenery.hpp"
 #include "tests/unit/vector_units.hpp"

@@ -6,8 +6,8 @@
 #include <random>
 #include <vector>
 
-#include "libsig/match/copies/find_copies.hpp"
-#include "libsig/match/copies/geometry.hpp"
+#include "libsig/match/copies/planes/geometry.hpp"
+#include "libsig/match/copies/search/find_copies.hpp"
 
 /// The signature of a scene of overlapping discs. `view` takes the picture's unit frame to the
 /// scene's, and `grain` seeds a faint noise, as re-saving would add.

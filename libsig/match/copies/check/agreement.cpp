@@ -1,0 +1,178 @@
+#include "libsig/match/copies/check/agreement.hpp"
+
+#include <algorithm>
+#include <numeric>
+
+#include "libsig/match/copies/check/blemishes.hpp"
+#include "libsig/match/copies/planes/quantile.hpp"
+
+namespace sig::copies {
+namespace {
+
+constexpr float kTilePixels = kTileSide * kTileSide;
+// The slope energy a pixel that heavy compression can add: to a photograph, and each way on paper.
+constexpr float kSlopeNoise = 5;
+constexpr float kPaperNoise = 1.5F;
+// The share of a strong edge's energy that the print's coding scatters around it.
+constexpr float kRinging = 0.1F;
+// The usual misfit of a copy's tiles is about 0.02, and 0.13 for small print. Other pages of one
+// template start at 0.3.
+constexpr float kMostUsualMisfit = 0.12F;
+constexpr float kMostPaperMisfit = 0.2F;
+// Those hold where the pictures share this much of the wide one, and shrink with less.
+constexpr float kAmpleOverlap = 0.6F;
+// A tile is a blemish when its misfit passes the first, plus the second times the usual one.
+constexpr float kBlemishMisfit = 0.2F;
+constexpr float kBlemishOverUsual = 3;
+// Where most tiles are all but equal, less is needed: one word on a page, or a small subject.
+constexpr float kMost = 0.7F;
+constexpr float kCleanPaperMisfit = 0.04F;
+constexpr float kCleanMisfit = 0.09F;
+constexpr float kCleanOverMost = 4;
+// Two lines of large letters cover about this share of a picture.
+constexpr float kMostBlemished = 0.36F;
+// The mean misfit of the other tiles, in the same form. Another shot of a scene agrees very well in
+// some parts and poorly in others, where a copy's noise is even.
+constexpr float kMeanMisfit = 0.035F;
+constexpr float kMeanOverUsual = 2;
+// A tile vouches for a copy when it agrees this well in this much detail a pixel. It takes several,
+// in each direction, since stripes and gradients are common to many pictures.
+constexpr float kVouchingMisfit = 0.2F;
+constexpr float kVouchingDetail = 0.3F;
+constexpr int kFewestVouching = 8;
+// A page, a slide or a drawing has one level in at least this share of its pixels.
+constexpr float kPaperShare = 0.55F;
+// Small print blurs to a light grey instead.
+constexpr int kLight = 160;
+constexpr float kLightShare = 0.88F;
+// The side() that tells which picture has the mark.
+constexpr float kClearSide = 0.15F;
+
+bool vouches(const Slopes& slopes, float tilt, float pixels) {
+  return slopes.misfit() < kVouchingMisfit * slopes.energy() &&
+         slopes.wide - tilt * tilt / pixels > kVouchingDetail * kTilePixels;
+}
+
+/// The usual ratio of the close picture's slope energy to the wide one's, if enough tiles vouch.
+std::optional<float> sharpness_of(const Tiles& tiles) {
+  std::vector<float> ratios;
+  int across = 0;
+  int down = 0;
+  for (const Tile& tile : tiles) {
+    const bool vouches_across = vouches(tile.across, tile.tilt.x, tile.pixels);
+    const bool vouches_down = vouches(tile.down, tile.tilt.y, tile.pixels);
+    across += static_cast<int>(vouches_across);
+    down += static_cast<int>(vouches_down);
+    if (vouches_across || vouches_down) {
+      ratios.push_back(tile.slopes().close / tile.slopes().wide);
+    }
+  }
+  if (std::min(across, down) < kFewestVouching) {
+    return std::nullopt;
+  }
+  return quantile(std::move(ratios), 0.5F);
+}
+
+/// The most slope energy that both pictures have in a tile or in one next to it.
+float shared_energy_around(const Tiles& tiles, int x, int y) {
+  float most = 0;
+  for (int row = std::max(y - 1, 0); row <= std::min(y + 1, kTilesASide - 1); ++row) {
+    for (int column = std::max(x - 1, 0); column <= std::min(x + 1, kTilesASide - 1); ++column) {
+      most = std::max(most, tiles[row * kTilesASide + column].slopes().both);
+    }
+  }
+  return most;
+}
+
+Misfits misfits_of(const Tiles& tiles, float sharpness, bool on_paper) {
+  const float gain = std::sqrt(sharpness);
+  const auto misfit = [&](const Slopes& slopes, float noise) {
+    const Slopes even{slopes.wide * gain, slopes.close / gain, slopes.both};
+    return even.misfit() / (even.energy() + noise);
+  };
+
+  Misfits misfits{};
+  for (int at = 0; at < static_cast<int>(tiles.size()); ++at) {
+    const Tile& tile = tiles[at];
+    const float ringing =
+        kRinging * shared_energy_around(tiles, at % kTilesASide, at / kTilesASide);
+    // Two lines of text differ only along their length.
+    const float along = kPaperNoise * kTilePixels + ringing;
+    misfits[at] = on_paper ? std::max(misfit(tile.across, along), misfit(tile.down, along))
+                           : misfit(tile.slopes(), kSlopeNoise * kTilePixels + ringing);
+  }
+  return misfits;
+}
+
+bool is_paper(const Plane& grey) {
+  constexpr int kLevelsABin = 4;
+  constexpr int kSampleEvery = 7;
+  std::array<int, 256 / kLevelsABin> counts{};
+  for (int at = 0; at < grey.extent(); at += kSampleEvery) {
+    ++counts[static_cast<int>(std::clamp(grey.row(0)[at], 0.0F, 255.0F)) / kLevelsABin];
+  }
+  int most = 0;
+  for (std::size_t bin = 1; bin < counts.size(); ++bin) {
+    most = std::max(most, counts[bin - 1] + counts[bin]);
+  }
+  const int light = std::accumulate(counts.begin() + kLight / kLevelsABin, counts.end(), 0);
+  const auto all = static_cast<float>(grey.extent()) / kSampleEvery;
+  return static_cast<float>(most) > kPaperShare * all ||
+         static_cast<float>(light) > kLightShare * all;
+}
+
+}  // namespace
+
+std::optional<Agreement> judge(const Tiles& tiles, const Plane& wide) {
+  const std::optional<float> sharpness = sharpness_of(tiles);
+  if (!sharpness) {
+    return std::nullopt;
+  }
+
+  const bool on_paper = is_paper(wide);
+  const Misfits misfits = misfits_of(tiles, *sharpness, on_paper);
+  std::vector<float> telling;
+  float pixels = 0;
+  for (std::size_t at = 0; at < tiles.size(); ++at) {
+    pixels += tiles[at].pixels;
+    if (tiles[at].slopes().energy() > 2 * kVouchingDetail * kTilePixels) {
+      telling.push_back(misfits[at]);
+    }
+  }
+
+  // Lower than the median, which a caption on a plain picture would raise.
+  const float usual = telling.empty() ? 1 : quantile(telling, 0.35F);
+  float limit = kBlemishMisfit + kBlemishOverUsual * usual;
+  if (!telling.empty()) {
+    limit = std::min(limit, (on_paper ? kCleanPaperMisfit : kCleanMisfit) +
+                                kCleanOverMost * quantile(telling, kMost));
+  }
+  const float total = std::accumulate(telling.begin(), telling.end(), 0.0F);
+  Agreement agreement{std::max(0.0F, 1 - total / static_cast<float>(telling.size()))};
+  agreement.sharpness = *sharpness;
+
+  std::erase_if(telling, [&](float misfit) { return misfit > limit; });
+  const float mean =
+      std::accumulate(telling.begin(), telling.end(), 0.0F) / static_cast<float>(telling.size());
+  // A small patch finds a fair likeness somewhere far more easily than a whole picture does.
+  const float trust = std::min(1.0F, pixels / (kAmpleOverlap * static_cast<float>(wide.extent())));
+  if (usual > trust * (on_paper ? kMostPaperMisfit : kMostUsualMisfit) ||
+      mean > kMeanMisfit + kMeanOverUsual * usual) {
+    return std::nullopt;
+  }
+
+  const std::vector<Blemish> blemishes = find_blemishes(tiles, misfits, limit, on_paper);
+  agreement.has_blemishes = !blemishes.empty();
+  agreement.on_paper = on_paper;
+  if (!blemishes.empty()) {
+    const Blemish all = std::accumulate(blemishes.begin(), blemishes.end(), Blemish{});
+    agreement.is_altered = all.pixels > kMostBlemished * pixels || !are_marks(blemishes, on_paper);
+    agreement.is_one_patch = is_one_patch(blemishes);
+    if (std::abs(all.side()) > kClearSide) {
+      agreement.marked = all.side() > 0 ? Agreement::Marked::kWide : Agreement::Marked::kClose;
+    }
+  }
+  return agreement;
+}
+
+}  // namespace sig::copies

@@ -1,0 +1,84 @@
+#include "libsig/match/copies/check/alignment.hpp"
+
+#include <cmath>
+#include <numeric>
+
+#include "libsig/match/copies/planes/blurring.hpp"
+#include "libsig/match/copies/planes/resizing.hpp"
+#include "libsig/match/copies/planes/solve.hpp"
+#include "libsig/match/copies/planes/warping.hpp"
+#include "libsig/match/copies/signature/print.hpp"
+
+namespace sig::copies {
+namespace {
+
+// In pixels of each level, and in grey levels.
+constexpr float kReliefRadius = 2;
+constexpr float kReliefNoise = 3;
+// Before each halving, so that lines of text do not turn into false waves.
+constexpr float kReliefBlur = 1.2F;
+// Relief is about 1 in size, so this all but ignores a caption.
+constexpr float kOutlier = 1.0F;
+constexpr int kMostSteps = 8;
+// A picture that spans less of the other than this is too few pixels at the coarser level.
+constexpr float kSmall = 0.6F;
+// Steps stop when they move a corner by less than this many pixels.
+constexpr float kSettled = 0.06F;
+
+/// The relief at a quarter and at half of the print's size, with filters widened by `zoom`.
+std::array<Plane, 2> reliefs_of(const Plane& grey, Point zoom) {
+  const Plane half = halve(blur(grey, zoom * kReliefBlur));
+  return {relief_of(halve(blur(half, zoom * kReliefBlur)), zoom), relief_of(half, zoom)};
+}
+
+}  // namespace
+
+Unpacked::Unpacked(const CopySketch& its_sketch, const CopyPrint& its_print)
+    : sketch(its_sketch), print(its_print), frame(sketch), grey(decode_print(print)) {}
+
+float Unpacked::lightness() const {
+  return std::accumulate(print.means.begin(), print.means.end(), 0.0F) / CopyPrint::kBlocks;
+}
+
+Plane seen_from(const Plane& like, const Plane& source, const Affine& to_source, Point margin) {
+  return warp(source,
+              to_pixels(source.width(), source.height()) * to_source *
+                  to_pixels(like.width(), like.height()).inverse(),
+              like.width(), like.height(), Point{0.25F, 0.25F} - margin);
+}
+
+Plane relief_of(const Plane& grey, Point zoom) {
+  return relief(grey, zoom * kReliefRadius, kReliefNoise);
+}
+
+Affine refine(const Plane& fixed, const Plane& moving, Affine to_moving, Point margin) {
+  const Point pixel{1 / static_cast<float>(fixed.width()), 1 / static_cast<float>(fixed.height())};
+  for (int step = 0; step < kMostSteps; ++step) {
+    const auto equations =
+        motion_equations(fixed, seen_from(fixed, moving, to_moving, margin), kOutlier);
+    const auto [xx, xy, dx, yx, yy, dy] = solve(equations.normal, equations.target, 0.02F);
+    to_moving = to_moving * Affine{1 + xx * pixel.x, xy * pixel.x,     dx * pixel.x,
+                                   yx * pixel.y,     1 + yy * pixel.y, dy * pixel.y};
+
+    const float across = std::abs(dx) + (std::abs(xx) + std::abs(xy)) / 2;
+    const float down = std::abs(dy) + (std::abs(yx) + std::abs(yy)) / 2;
+    if (std::max(across, down) < kSettled) {
+      break;
+    }
+  }
+  return to_moving;
+}
+
+Affine align(const Unpacked& wide, const Unpacked& close, Affine to_close) {
+  const Point shrink = to_close.inverse().zoom();
+  const auto wide_reliefs = reliefs_of(wide.grey, {1, 1});
+  const auto close_reliefs = reliefs_of(close.grey, {1 / shrink.x, 1 / shrink.y});
+
+  const bool is_small = std::min(shrink.x, shrink.y) < kSmall;
+  for (std::size_t level = is_small ? 1 : 0; level < wide_reliefs.size(); ++level) {
+    to_close = refine(wide_reliefs[level], close_reliefs[level], to_close);
+  }
+  return to_close;
+}
+
+}  // namespace sig::copies

@@ -1,0 +1,34 @@
+#pragma once
+
+#include "libsig/match/copies/planes/plane.hpp"
+#include "libsig/match/copies/signature/content.hpp"
+
+namespace sig::copies {
+
+/// A print decoded for the copy check.
+struct Unpacked {
+  Unpacked(const CopySketch& its_sketch, const CopyPrint& its_print);
+
+  /// The mean grey level.
+  float lightness() const;
+
+  const CopySketch& sketch;
+  const CopyPrint& print;
+  Frame frame;
+  Plane grey;
+};
+
+/// What pictures are aligned by, with filters widened by `zoom`.
+Plane relief_of(const Plane& grey, Point zoom);
+
+/// Improves a map between the unit frames of two reliefs. `margin` is as seen_from() has it.
+Affine refine(const Plane& fixed, const Plane& moving, Affine to_moving, Point margin = {});
+
+/// Improves a map from `wide`'s unit frame to `close`'s until their details lie on each other.
+Affine align(const Unpacked& wide, const Unpacked& close, Affine to_close);
+
+/// `source` as seen from the pixels of `like`, given the map between their unit frames. A
+/// `margin` of the source's pixels counts as outside it.
+Plane seen_from(const Plane& like, const Plane& source, const Affine& to_source, Point margin = {});
+
+}  // namespace sig::copies

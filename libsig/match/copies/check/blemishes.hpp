@@ -1,0 +1,57 @@
+#pragma once
+
+#include <algorithm>
+#include <climits>
+#include <span>
+#include <vector>
+
+#include "libsig/match/copies/check/tiles.hpp"
+
+namespace sig::copies {
+
+/// Tiles in which two pictures differ.
+struct Blemish {
+  int left = INT_MAX;
+  int top = INT_MAX;
+  int right = 0;
+  int bottom = 0;
+  /// The number of tiles, each weighed by how much it differs.
+  float mass = 0;
+  /// Sums over the tiles.
+  float pixels = 0;
+  Slopes slopes;
+  float excess = 0;
+  float deviation = 0;
+
+  Blemish operator+(const Blemish& other) const;
+
+  int length() const { return std::max(right - left, bottom - top); }
+  int thickness() const { return std::min(right - left, bottom - top); }
+
+  /// From -1, when only the close picture has detail here, to 1, when only the wide one has.
+  float side() const { return (slopes.wide - slopes.close) / slopes.misfit(); }
+  /// A side() well past one means the same detail in both pictures, and only fainter in one.
+  bool is_only_contrast() const { return std::abs(side()) >= 1.3F; }
+  /// Near 1 when one picture is the lighter throughout, as under a mark of one colour. Near 0 when
+  /// something has moved, which lightens as much as it darkens.
+  float evenness() const { return std::abs(excess) / deviation; }
+};
+
+/// Sums up those of `tiles`, one tile each, that are within `reach` of each other.
+std::vector<Blemish> join_touching(std::span<const Blemish> tiles, int reach);
+
+/// How much each tile differs, from 0 to about 1.
+using Misfits = std::array<float, std::tuple_size_v<Tiles>>;
+
+/// The touching tiles whose misfits exceed `limit`, except for specks and faint ones.
+std::vector<Blemish> find_blemishes(const Tiles& tiles, const Misfits& misfits, float limit,
+                                    bool on_paper);
+
+/// Whether there is one blemish, no larger than a sticker or a logo.
+bool is_one_patch(std::span<const Blemish> blemishes);
+
+/// Whether the blemishes look like captions, a banner or a sticker on one of the pictures, and not
+/// like a subject that moved or a form filled in differently.
+bool are_marks(std::span<const Blemish> blemishes, bool on_paper);
+
+}  // namespace sig::copies

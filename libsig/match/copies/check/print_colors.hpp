@@ -1,0 +1,16 @@
+#pragma once
+
+#include <vector>
+
+#include "libsig/match/copies/check/tiles.hpp"
+#include "libsig/match/copies/planes/colors.hpp"
+
+namespace sig::copies {
+
+/// The colours of the prints, the wide one's first, in the cells that both show. If one of them
+/// `has_marks`, the cells whose tiles differ are left out.
+std::vector<ColorPair> print_color_pairs(const CopyPrint& wide, const CopyPrint& close,
+                                         const Affine& to_close, const Tiles& tiles,
+                                         bool has_marks);
+
+}  // namespace sig::copies

@@ -1,0 +1,85 @@
+#pragma once
+
+#include <array>
+#include <cmath>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "libsig/match/copies/planes/geometry.hpp"
+#include "libsig/match/hamming/row_set.hpp"
+
+namespace sig {
+
+/// An example's file is divided into zones, numbered row by row.
+inline constexpr int kZonesASide = 16;
+
+/// The zone of a point in the unit frame, or the nearest.
+inline std::uint8_t zone_of(copies::Point place) {
+  const auto step = [](float along) {
+    return static_cast<int>(
+        std::fmin(std::fmax(along + 0.5F, 0.0F) * kZonesASide, kZonesASide - 1));
+  };
+  return step(place.y) * kZonesASide + step(place.x);
+}
+
+/// What two prints leave open, and what a closer look at their files starts from.
+struct Doubt {
+  /// Between the files' unit frames.
+  copies::Affine to_other;
+  /// For the example and the other, if it has a frame: from its content's unit frame to its file's.
+  std::array<std::optional<copies::Affine>, 2> framed;
+  /// Whether they may be pages, screenshots, drawings or icons.
+  bool is_plain = false;
+  enum class Question : std::uint8_t {
+    /// Whether only some parts have changed colour.
+    kColors,
+    /// That, and whether something differs that is too small for the prints.
+    kDetail,
+    /// Whether the one place in which the prints differ is a sticker.
+    kSticker,
+  } question = Question::kDetail;
+  /// Whether they pass for copies if a file cannot be read: photographs whose prints agree.
+  bool is_slight = false;
+  /// How far apart the prints are in each zone, in eighths of a grey level.
+  std::array<std::uint8_t, kZonesASide * kZonesASide> gaps{};
+};
+
+struct CopyVerdict {
+  /// From 0 to 1: how well the shared part agrees.
+  float score = 0;
+  /// How the copy differs from the example, a word each: "smaller", "mirrored", "cropped".
+  std::vector<std::string> differences;
+  /// Above zero if the copy is better to keep than the example: fuller, sharper, less edited.
+  float merit = 0;
+  /// The logarithm of how many of the copy's pixels span one of the example's. Part of the merit.
+  float enlargement = 0;
+  /// Whether the copy differs in a way that does not show which of the two was edited.
+  bool is_reversible = false;
+  /// If set, this is no copy until a closer look has said so.
+  std::optional<Doubt> doubt{};
+  /// Not a copy, but from the same template. Only searches that ask for these are given them.
+  bool is_near_miss = false;
+};
+
+struct Copy {
+  Row row = 0;
+  CopyVerdict verdict;
+};
+
+/// A hash of where and how a picture differs from an example. The traces that copies of each other
+/// leave against one example point the same way.
+using Trace = std::array<std::int8_t, 256>;
+
+/// What a closer look has found.
+struct Findings {
+  bool is_same = false;
+  /// 1 if the other picture has a watermark that the example lacks, and -1 for the reverse.
+  std::int8_t marked = 0;
+  /// The zone in which they differ most.
+  std::uint8_t zone = 0;
+  Trace trace{};
+};
+
+}  // namespace sig

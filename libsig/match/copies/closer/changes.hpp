@@ -1,0 +1,21 @@
+#pragma once
+
+#include <vector>
+
+#include "libsig/match/copies/closer/residue.hpp"
+
+namespace sig::copies {
+
+/// Cells this far apart belong to one change, as the letters of a word do.
+inline constexpr int kMarkReach = 2;
+
+/// The places that differ by `least` grey levels more than noise and editing can explain.
+std::vector<Blemish> changes_in(const Residue& residue, float least, int reach = kMarkReach);
+
+/// Where a caption may lie whose letters are as light as what is behind them.
+std::vector<Blemish> faint_lines_in(const Residue& residue, float least);
+
+/// Whether some changes in `layer` were laid on one picture, and are not something that moved.
+bool are_watermarks(const std::vector<Blemish>& changes, const Closeup::Layer& layer);
+
+}  // namespace sig::copies

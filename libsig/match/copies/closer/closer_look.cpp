@@ -1,0 +1,165 @@
+#include "libsig/match/copies/closer/closer_look.hpp"
+
+#include <algorithm>
+#include <numeric>
+
+#include "libsig/match/copies/closer/changes.hpp"
+#include "libsig/match/copies/closer/lettering.hpp"
+#include "libsig/match/copies/planes/colors.hpp"
+
+namespace sig::copies {
+namespace {
+
+// In grey levels. Photographs get more: filters act on each colour, and denoisers on each texture,
+// in their own way.
+constexpr float kLeastChange = 8;
+constexpr float kLeastPhotoChange = 22;
+// A sticker changes the chroma in and around it by this many levels on average, and leaves the
+// slopes less correlated than this.
+constexpr float kStickerColor = 3;
+constexpr float kKeptDetail = 0.5F;
+// The share of that change which is all one way.
+constexpr float kEvenColor = 0.85F;
+// Tones this many levels apart mean a filter, and what comes with a filter is a caption.
+constexpr float kFiltered = 12;
+// In pixels. Less cannot be aligned.
+constexpr int kLeastSide = 8;
+// More changes than this are taken as one, to bound the work.
+constexpr std::size_t kMostChanges = 64;
+// The slack of a chroma: a least one, and shares of the noise and of the chroma's local slope.
+constexpr float kLeastColorSlack = 7;
+constexpr float kColorOverNoise = 1;
+constexpr float kColorOverSlope = 0.7F;
+
+/// The colours of the places that both pictures show.
+struct Colors {
+  std::vector<ColorPair> within_changes;
+  std::vector<ColorPair> elsewhere;
+};
+
+Colors colors_of(const Overlay& overlay, const Residue& residue,
+                 const std::vector<Blemish>& changes) {
+  const Closeup& still = overlay.still();
+  const Closeup& moved = overlay.moved();
+  const Closeup::Layer& layer = still.greys()[still.color_level()];
+  const Pixel size{layer.width, layer.height};
+  const auto greys = overlay.cut(layer, moved.greys()[moved.color_level()], {}, size);
+  const auto blues = overlay.cut(still.blue(), moved.blue(), {}, size);
+  const auto reds = overlay.cut(still.red(), moved.red(), {}, size);
+  const auto chroma = [&](int which, int x, int y) {
+    return Point{blues[which].row(y)[x] - kNeutral, reds[which].row(y)[x] - kNeutral};
+  };
+
+  const Affine to_cell = Affine::scaling(Point{1, 1} * (1.0F / Residue::kCellSide)) *
+                         residue.layer->to_pixels * layer.to_pixels.inverse();
+  const auto is_near_change = [&](Point cell) {
+    return std::ranges::any_of(changes, [&](const Blemish& change) {
+      const Point low = as_point({change.left - kMarkReach, change.top - kMarkReach});
+      const Point high = as_point({change.right + kMarkReach, change.bottom + kMarkReach});
+      return cell.x > low.x && cell.x < high.x && cell.y > low.y && cell.y < high.y;
+    });
+  };
+
+  constexpr int kStep = 3;
+  Colors colors;
+  for (int y = kStep; y + kStep < size.y; y += kStep) {
+    for (int x = kStep; x + kStep < size.x; x += kStep) {
+      if (!overlay.is_shared(layer, {x, y})) {
+        continue;
+      }
+      // JPEG keeps colour at half the size, so it bleeds over edges.
+      const auto slope = [&](int which) {
+        return (chroma(which, x + 2, y) - chroma(which, x - 2, y)).length() +
+               (chroma(which, x, y + 2) - chroma(which, x, y - 2)).length();
+      };
+      const bool is_changed = is_near_change(to_cell(as_point({x, y})));
+      (is_changed ? colors.within_changes : colors.elsewhere)
+          .push_back({{chroma(0, x, y), chroma(1, x, y)},
+                      {greys[0].row(y)[x], greys[1].row(y)[x]},
+                      kLeastColorSlack + kColorOverNoise * residue.noise +
+                          kColorOverSlope * std::max(slope(0), slope(1)) / 2});
+    }
+  }
+  return colors;
+}
+
+/// Whether the changes are a patch of a new colour that hides what was there. A subject that moved
+/// takes away as much colour as it brings, and one that was recoloured keeps its detail.
+bool is_sticker(const Blemish& all, std::span<const ColorPair> pairs) {
+  Point net;
+  float gross = 0;
+  for (const ColorPair& pair : pairs) {
+    const Point change = pair.chroma[1] - pair.chroma[0];
+    if (change.length() > pair.slack) {
+      net = net + change;
+      gross += change.length();
+    }
+  }
+  return gross > kStickerColor * static_cast<float>(pairs.size()) &&
+         net.length() > kEvenColor * gross &&
+         all.slopes.both < kKeptDetail * std::sqrt(all.slopes.wide * all.slopes.close);
+}
+
+}  // namespace
+}  // namespace sig::copies
+
+namespace sig {
+
+Findings look_closer(const Closeup& example, const Closeup& other, const Doubt& doubt) {
+  using namespace copies;
+  for (const Closeup* closeup : {&example, &other}) {
+    if (std::min(closeup->greys()[0].width, closeup->greys()[0].height) < kLeastSide) {
+      return {};
+    }
+  }
+
+  const Overlay overlay(example, other, doubt);
+  const Residue residue = residue_of(overlay);
+  Findings findings{.trace = residue.trace};
+
+  if (!residue.cells.empty()) {
+    const Blemish& worst = *std::ranges::max_element(residue.cells, {}, &Blemish::mass);
+    const Point middle = as_point({worst.left, worst.top}) + Point{0.5F, 0.5F};
+    findings.zone = zone_of(overlay.to_file(0, *residue.layer)(middle * Residue::kCellSide));
+  }
+
+  std::vector<Blemish> changes = changes_in(residue, kLeastChange);
+  const auto sum = [&] { return std::accumulate(changes.begin(), changes.end(), Blemish{}); };
+  // A caption may make a photograph seem a document, so it is the other picture that counts.
+  const int barer = !changes.empty() && (sum().side() > 0) == overlay.is_first_still() ? 1 : 0;
+  const Closeup& bare = barer == 0 ? example : other;
+  if (!changes.empty() && is_document(bare)) {
+    return findings;
+  }
+
+  changes = changes_in(residue, kLeastPhotoChange);
+  std::erase_if(changes, [](const Blemish& change) { return change.is_only_contrast(); });
+  const auto is_in_text = [&](const Blemish& change) {
+    const Affine to_bare = overlay.to_file(barer, *residue.layer);
+    return is_lettered(bare, to_bare(as_point({change.left, change.top}) * Residue::kCellSide),
+                       to_bare(as_point({change.right, change.bottom}) * Residue::kCellSide));
+  };
+  if (doubt.is_plain && residue.retoning < kFiltered && changes.size() <= kMostChanges &&
+      std::ranges::any_of(changes, is_in_text)) {
+    return findings;
+  }
+
+  std::vector<Blemish> covered = faint_lines_in(residue, kLeastChange);
+  covered.insert(covered.end(), changes.begin(), changes.end());
+  if (covered.size() > kMostChanges) {
+    covered = {std::accumulate(covered.begin(), covered.end(), Blemish{})};
+  }
+  const Colors colors = colors_of(overlay, residue, covered);
+  using enum Doubt::Question;
+  if (doubt.question == kDetail && !changes.empty() && are_watermarks(changes, *residue.layer)) {
+    findings.marked = barer == 0 ? 1 : -1;
+  } else if (doubt.question != kColors && !changes.empty() &&
+             !is_sticker(sum(), colors.within_changes)) {
+    return findings;
+  }
+
+  findings.is_same = !compare_colors(colors.elsewhere, doubt.is_plain).is_partial;
+  return findings;
+}
+
+}  // namespace sig

@@ -1,0 +1,54 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "libsig/decode/picture.hpp"
+#include "libsig/match/copies/planes/geometry.hpp"
+#include "libsig/match/copies/planes/plane.hpp"
+
+namespace sig {
+
+/// A picture at or near the size of its file, for a closer look than its print allows.
+class Closeup {
+ public:
+  /// One channel at one size.
+  struct Layer {
+    int width = 0;
+    int height = 0;
+    std::vector<std::uint8_t> values;
+    /// From the file's unit frame.
+    copies::Affine to_pixels;
+
+    /// The part from `left` and `top` on. Beyond the layer's edge, that edge repeats.
+    copies::Plane cut(int left, int top, int across, int down) const;
+    copies::Plane whole() const { return cut(0, 0, width, height); }
+  };
+
+  /// The size at which a file is looked at: its own, or a whole fraction of it. A `plain` picture
+  /// may hold small print, and gets more pixels.
+  static Size size_for(Size file, bool plain);
+
+  /// What a decoder sends, which is packed_bytes() long.
+  static std::string pack(const Picture& picture);
+  static std::size_t packed_bytes(Size size);
+  Closeup(Size size, std::string_view packed);
+
+  /// Each layer has half the sides of the one before.
+  const std::vector<Layer>& greys() const { return greys_; }
+  /// Cb and Cr as in JPEG, of the size of greys()[color_level()].
+  const Layer& blue() const { return blue_; }
+  const Layer& red() const { return red_; }
+  int color_level() const { return color_level_; }
+
+ private:
+  std::vector<Layer> greys_;
+  int color_level_;
+  Layer blue_;
+  Layer red_;
+};
+
+}  // namespace sig

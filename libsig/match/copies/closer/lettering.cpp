@@ -1,0 +1,132 @@
+#include "libsig/match/copies/closer/lettering.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <cstdlib>
+#include <numeric>
+
+namespace sig::copies {
+namespace {
+
+// A square holds a few letters.
+constexpr int kSquaresAlong = 40;
+constexpr int kLeastSquare = 12;
+// In grey levels: the span of a square that is not blank, and of one with ink. Its ground takes a
+// seventh of that, near one end; ringing may lie beyond it.
+constexpr int kBlankSpan = 32;
+constexpr int kInkSpan = 64;
+constexpr int kGroundsASpan = 7;
+// Of so many parts of a square, a clean edge takes less than one.
+constexpr int kEdgeParts = 8;
+// Ink leaves this share of a square to the ground, which is on both sides of a stroke: an average
+// line across the square climbs or falls by this many times its span.
+constexpr float kLeastGround = 0.5F;
+constexpr float kLeastCrossings = 1.3F;
+// A document has a lettered square for at most so many of other kinds that are not blank.
+constexpr float kMostOthers = 1.5F;
+// Text is sought this many squares to each side of a box. Its ground keeps to a few levels over a
+// share of that, as no photograph does.
+constexpr int kTextReach = 3;
+constexpr int kMostOthersInText = 3;
+constexpr int kGroundLevels = 10;
+constexpr float kTextGround = 0.65F;
+
+enum class Square : std::uint8_t { kBlank, kLettered, kOther };
+
+Square kind_of(const Closeup::Layer& layer, Pixel corner, int side) {
+  std::array<int, 256> counts{};
+  int travel = 0;
+  for (int y = corner.y; y < corner.y + side; ++y) {
+    const std::uint8_t* row = &layer.values[y * layer.width + corner.x];
+    for (int x = 0; x < side; ++x) {
+      ++counts[row[x]];
+      travel += std::abs(row[x + 1] - row[x]) + std::abs(row[x + layer.width] - row[x]);
+    }
+  }
+
+  const auto is_used = [](int count) { return count > 0; };
+  const auto darkest = std::ranges::find_if(counts, is_used);
+  const auto lightest = std::find_if(counts.rbegin(), counts.rend(), is_used).base();
+  const auto span = static_cast<int>(lightest - darkest);
+  if (span < kBlankSpan) {
+    return Square::kBlank;
+  }
+  if (span < kInkSpan) {
+    // The edge of a panel or a bubble has two levels and little between.
+    const int between = std::accumulate(darkest + span / 4, lightest - span / 4, 0);
+    return kEdgeParts * between < side * side ? Square::kBlank : Square::kOther;
+  }
+  const int width = span / kGroundsASpan;
+  int ground = 0;
+  for (int inset = 0; inset <= width; inset += 3) {
+    ground = std::max({ground, std::accumulate(darkest + inset, darkest + inset + width, 0),
+                       std::accumulate(lightest - inset - width, lightest - inset, 0)});
+  }
+  const bool has_strokes = static_cast<float>(ground) > kLeastGround * side * side &&
+                           static_cast<float>(travel) > kLeastCrossings * side * span;
+  return has_strokes ? Square::kLettered : Square::kOther;
+}
+
+int square_side(const Closeup::Layer& layer) {
+  return std::max(kLeastSquare,
+                  static_cast<int>(std::sqrt(layer.width * layer.height)) / kSquaresAlong);
+}
+
+struct Census {
+  int lettered = 0;
+  int others = 0;
+};
+
+/// Of each `step`th square from `begin` up to `end`, staggered as on a chessboard.
+Census census_of(const Closeup::Layer& layer, Pixel begin, Pixel end, int step) {
+  const int side = square_side(layer);
+  Census census;
+  for (int top = std::max(begin.y, 0); top + side < std::min(end.y, layer.height); top += side) {
+    for (int left = std::max(begin.x, 0) + top / side % step * side;
+         left + side < std::min(end.x, layer.width); left += step * side) {
+      const Square kind = kind_of(layer, {left, top}, side);
+      census.lettered += static_cast<int>(kind == Square::kLettered);
+      census.others += static_cast<int>(kind == Square::kOther);
+    }
+  }
+  return census;
+}
+
+bool has_one_ground(const Closeup::Layer& layer, Pixel begin, Pixel end) {
+  std::array<int, 256> counts{};
+  for (int y = begin.y; y < end.y; ++y) {
+    for (int x = begin.x; x < end.x; ++x) {
+      ++counts[layer.values[y * layer.width + x]];
+    }
+  }
+  int most = 0;
+  for (auto* first = counts.begin(); first + kGroundLevels <= counts.end(); ++first) {
+    most = std::max(most, std::accumulate(first, first + kGroundLevels, 0));
+  }
+  return static_cast<float>(most) > kTextGround * (end.x - begin.x) * (end.y - begin.y);
+}
+
+}  // namespace
+
+bool is_document(const Closeup& closeup) {
+  const Closeup::Layer& layer = closeup.greys().front();
+  const auto [lettered, others] = census_of(layer, {}, {layer.width, layer.height}, 2);
+  return kMostOthers * static_cast<float>(lettered) >= static_cast<float>(others);
+}
+
+bool is_lettered(const Closeup& closeup, Point corner, Point opposite) {
+  const Closeup::Layer& layer = closeup.greys().front();
+  const Point a = layer.to_pixels(corner);
+  const Point b = layer.to_pixels(opposite);
+  const int side = square_side(layer);
+  const Pixel begin{std::max(static_cast<int>(std::min(a.x, b.x)) - kTextReach * side, 0),
+                    std::max(static_cast<int>(std::min(a.y, b.y)) - side / 4, 0)};
+  const Pixel end{std::min(static_cast<int>(std::max(a.x, b.x)) + kTextReach * side, layer.width),
+                  std::min(static_cast<int>(std::max(a.y, b.y)) + side / 2, layer.height)};
+  const auto [lettered, others] = census_of(layer, begin, end, 1);
+  return lettered > 0 && kMostOthersInText * lettered >= others &&
+         has_one_ground(layer, begin, end);
+}
+
+}  // namespace sig::copies

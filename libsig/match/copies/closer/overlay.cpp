@@ -1,0 +1,200 @@
+#include "libsig/match/copies/closer/overlay.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <span>
+
+#include "libsig/match/copies/check/alignment.hpp"
+#include "libsig/match/copies/planes/blurring.hpp"
+#include "libsig/match/copies/planes/warping.hpp"
+
+namespace sig::copies {
+namespace {
+
+// In pixels: the blur that a picture has by being sampled, and one that hides how it was resampled.
+constexpr float kSampledBlur = 0.4F;
+constexpr float kHidingBlur = 0.9F;
+// A partner may have this few pixels for each of the still layer's.
+constexpr float kLeastPartnerZoom = 0.9F;
+// Layers of so many pixels are aligned. The first is no finer than a print's map can bear, and the
+// last leaves an error of a tenth of a pixel at full size.
+constexpr int kFewestAligned = 8'000;
+constexpr int kMostAligned = 250'000;
+constexpr int kAlignedInset = 5;
+// Files coincide when no corner is further off than this many pixels of the last aligned layer.
+constexpr float kCoincident = 0.12F;
+// Resampling spoils this many pixels at the edge of a crop, and a frame is known to this share.
+constexpr float kSpoiltEdge = 3;
+constexpr float kFrameDoubt = 0.012F;
+
+int area_of(const Closeup::Layer& layer) {
+  return layer.width * layer.height;
+}
+
+std::array<Point, 4> corners_of(Point low, Point high) {
+  return {low, {high.x, low.y}, {low.x, high.y}, high};
+}
+
+/// The corners of a box of `layer` that holds what a part of `size` is mapped to, with a rim.
+std::array<Pixel, 2> bounds_in(const Closeup::Layer& layer, const Affine& to_layer, Pixel size) {
+  constexpr int kRim = Overlay::kRim;
+  const Point limit = as_point({layer.width, layer.height});
+  Point low = limit;
+  Point high;
+  for (const Point corner : corners_of({}, as_point(size))) {
+    const Point there = to_layer(corner);
+    low = {std::clamp(there.x, 0.0F, low.x), std::clamp(there.y, 0.0F, low.y)};
+    high = {std::clamp(there.x, high.x, limit.x), std::clamp(there.y, high.y, limit.y)};
+  }
+  return {Pixel{static_cast<int>(low.x) - kRim, static_cast<int>(low.y) - kRim},
+          Pixel{static_cast<int>(high.x) + kRim, static_cast<int>(high.y) + kRim}};
+}
+
+int span_in(const Closeup::Layer& layer, const Affine& to_layer, Pixel size) {
+  const auto [from, end] = bounds_in(layer, to_layer, size);
+  const int left = std::max(from.x, 0);
+  const int count = std::min(end.x, layer.width) - left;
+  std::uint8_t darkest = 255;
+  std::uint8_t lightest = 0;
+  for (int y = std::max(from.y, 0); y < std::min(end.y, layer.height); ++y) {
+    for (const std::uint8_t level :
+         std::span(layer.values).subspan(y * layer.width + left, count)) {
+      darkest = std::min(darkest, level);
+      lightest = std::max(lightest, level);
+    }
+  }
+  return lightest - darkest;
+}
+
+}  // namespace
+
+Overlay::Overlay(const Closeup& first, const Closeup& second, const Doubt& doubt)
+    : first_(first),
+      second_(second),
+      is_first_still_(static_cast<float>(area_of(first.greys()[0])) <=
+                      std::abs(doubt.to_other.determinant()) *
+                          static_cast<float>(area_of(second.greys()[0]))),
+      to_moved_(is_first_still_ ? doubt.to_other : doubt.to_other.inverse()) {
+  const auto& layers = still().greys();
+  const Closeup::Layer* finest = &layers.back();
+  for (auto layer = layers.rbegin(); layer != layers.rend(); ++layer) {
+    if (area_of(*layer) <= kMostAligned &&
+        (area_of(*layer) >= kFewestAligned || &*layer == layers.data())) {
+      finest = &*layer;
+      align_at(*layer);
+    }
+  }
+
+  const Affine exact = as_affine(nearest_orientation(to_moved_));
+  coincide_ = std::ranges::all_of(corners_of({-0.5F, -0.5F}, {0.5F, 0.5F}), [&](Point corner) {
+    return (finest->to_pixels(exact.inverse()(to_moved_(corner))) - finest->to_pixels(corner))
+               .length() < kCoincident;
+  });
+  if (coincide_) {
+    to_moved_ = exact;
+  }
+
+  const Point spoilt{kSpoiltEdge / static_cast<float>(layers[0].width),
+                     kSpoiltEdge / static_cast<float>(layers[0].height)};
+  const auto unframing = [&](const std::optional<Affine>& to_file) {
+    // A side of the content that is not the file's own has the frame beside it.
+    const auto inwards = [](Point corner, Point edge) {
+      const auto inset = [](float side, float by) {
+        return std::abs(side) < 0.499F ? kFrameDoubt : by;
+      };
+      return Point{inset(corner.x, edge.x), inset(corner.y, edge.y)};
+    };
+    Point low = to_file.value_or(Affine{})({-0.5F, -0.5F});
+    Point high = to_file.value_or(Affine{})({0.5F, 0.5F});
+    low = low + inwards(low, spoilt);
+    high = high - inwards(high, spoilt);
+    return Affine::scaling(high - low, (low + high) * 0.5F).inverse();
+  };
+  to_unframed_ = {unframing(doubt.framed[is_first_still_ ? 0 : 1]),
+                  unframing(doubt.framed[is_first_still_ ? 1 : 0]) * to_moved_};
+}
+
+void Overlay::align_at(const Closeup::Layer& layer) {
+  const Closeup::Layer& partner = partner_of(layer);
+  const Affine to_partner = between(layer, partner);
+  const Point shrink = to_partner.inverse().zoom();
+  const Point zoom{1 / shrink.x, 1 / shrink.y};
+
+  // Where one picture ends, the other may have a frame, whose edge would pull at it.
+  const int inset = std::min({kAlignedInset, layer.width / 4, layer.height / 4});
+  const Plane inner = layer.cut(inset, inset, layer.width - 2 * inset, layer.height - 2 * inset);
+  const Affine own =
+      Affine::scaling({1, 1}, as_point({inset, inset})) * to_pixels(inner.width(), inner.height());
+  const Affine its = to_pixels(partner.width, partner.height);
+  const Affine refined =
+      refine(relief_of(blur(inner, {1, 1}), {1, 1}), relief_of(blur(partner.whole(), zoom), zoom),
+             its.inverse() * to_partner * own, zoom * static_cast<float>(inset));
+  const Affine improved =
+      partner.to_pixels.inverse() * its * refined * own.inverse() * layer.to_pixels;
+
+  // Unrelated pictures can send the steps anywhere. Written so that a NaN fails.
+  constexpr float kMostCorrection = 0.05F;
+  if (std::ranges::all_of(corners_of({-0.5F, -0.5F}, {0.5F, 0.5F}), [&](Point corner) {
+        return (improved(corner) - to_moved_(corner)).length() < kMostCorrection;
+      })) {
+    to_moved_ = improved;
+  }
+}
+
+Affine Overlay::between(const Closeup::Layer& layer, const Closeup::Layer& partner) const {
+  return partner.to_pixels * to_moved_ * layer.to_pixels.inverse();
+}
+
+Affine Overlay::to_file(int which, const Closeup::Layer& layer) const {
+  return (is_first_still_ == (which == 0) ? Affine{} : to_moved_) * layer.to_pixels.inverse();
+}
+
+const Closeup::Layer& Overlay::partner_of(const Closeup::Layer& layer) const {
+  const auto& layers = moved().greys();
+  return *std::find_if(layers.rbegin(), layers.rend() - 1, [&](const Closeup::Layer& partner) {
+    return std::abs(between(layer, partner).determinant()) >= kLeastPartnerZoom * kLeastPartnerZoom;
+  });
+}
+
+std::array<Plane, 2> Overlay::cut(const Closeup::Layer& layer, const Closeup::Layer& partner,
+                                  Pixel corner, Pixel size) const {
+  const auto own_part = [&](const Closeup::Layer& of) {
+    return blur(of.cut(corner.x, corner.y, size.x, size.y), {kHidingBlur, kHidingBlur});
+  };
+  if (coincide_ && nearest_orientation(to_moved_) == 0 && layer.width == partner.width &&
+      layer.height == partner.height) {
+    return {own_part(layer), own_part(partner)};
+  }
+
+  const Affine to_partner = between(layer, partner) * Affine::scaling({1, 1}, as_point(corner));
+  const auto [from, end] = bounds_in(partner, to_partner, size);
+  const Plane part = partner.cut(from.x, from.y, end.x - from.x, end.y - from.y);
+
+  const auto needed = [](float shrink) {
+    const float wanted = std::hypot(kHidingBlur, kSampledBlur) / shrink;
+    return more_blur(kSampledBlur, wanted);
+  };
+  const Point shrink = to_partner.inverse().zoom();
+  return {own_part(layer), warp(blur(part, {needed(shrink.x), needed(shrink.y)}),
+                                Affine::scaling({1, 1}, as_point(from) * -1) * to_partner, size.x,
+                                size.y, {INFINITY, INFINITY})};
+}
+
+int Overlay::span(const Closeup::Layer& layer, const Closeup::Layer& partner, Pixel corner,
+                  Pixel size) const {
+  const Affine shift = Affine::scaling({1, 1}, as_point(corner));
+  return std::max(span_in(layer, shift, size),
+                  span_in(partner, between(layer, partner) * shift, size));
+}
+
+bool Overlay::is_shared(const Closeup::Layer& layer, Pixel pixel) const {
+  if (pixel.x >= layer.width || pixel.y >= layer.height) {
+    return false;
+  }
+  return coincide_ || std::ranges::all_of(to_unframed_, [&](const Affine& to_unframed) {
+           const Point there = to_unframed(layer.to_pixels.inverse()(as_point(pixel)));
+           return std::max(std::abs(there.x), std::abs(there.y)) < 0.5F;
+         });
+}
+
+}  // namespace sig::copies

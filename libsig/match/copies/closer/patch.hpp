@@ -1,0 +1,62 @@
+#pragma once
+
+#include <array>
+#include <initializer_list>
+#include <vector>
+
+#include "libsig/match/copies/closer/overlay.hpp"
+
+namespace sig::copies {
+
+/// The same part of two overlaid pictures, small enough to stay in the cache.
+struct Patch {
+  static constexpr int kSide = 96;
+
+  Patch(const Overlay& overlay, const Closeup::Layer& layer, Pixel its_corner);
+
+  /// Of the still picture, 0, or the moved one.
+  const float* row(int which, int y) const {
+    return planes[which].row(y + Overlay::kRim) + Overlay::kRim;
+  }
+  int stride() const { return planes[0].stride(); }
+
+  Pixel corner;
+  std::array<Plane, 2> planes;
+  /// In each row, both pictures show the columns from the first up to the second.
+  std::array<std::array<int, 2>, kSide> spans{};
+};
+
+/// The difference at a pixel is taken for a sum of these: four terms of a tone curve, and then a
+/// shift and a blur, each across and down.
+using Causes = std::array<float, 8>;
+
+/// The causes at a pixel, and the difference there.
+struct Observation {
+  Causes causes;
+  float difference = 0;
+
+  float explained_by(const Causes& amounts) const;
+};
+
+/// Adds each `step`th pixel of a square.
+void observe(const Patch& patch, Pixel corner, int side, int step,
+             std::vector<Observation>& observations);
+
+/// Amounts near `prior` that explain the observations, but for those that miss by `outliers`.
+Causes fit_causes(const std::vector<Observation>& observations, const Causes& prior,
+                  std::initializer_list<float> outliers);
+
+/// What is left in a square of a patch once the causes are taken off.
+struct Differences {
+  static constexpr int kSide = 32;
+
+  Differences(const Patch& patch, Pixel corner, Causes amounts);
+
+  /// By a pixel of the patch.
+  const float* at(int x, int y) const { return &rows[y % kSide][x % kSide]; }
+
+  std::array<std::array<float, kSide>, kSide> rows{};
+  float peak = 0;
+};
+
+}  // namespace sig::copies

@@ -1,0 +1,207 @@
+#include "libsig/match/copies/closer/residue.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "libsig/match/copies/closer/patch.hpp"
+#include "libsig/match/copies/planes/quantile.hpp"
+
+namespace sig::copies {
+namespace {
+
+constexpr int kPatch = Patch::kSide;
+constexpr int kSquare = Differences::kSide;
+constexpr int kCell = Residue::kCellSide;
+// The fit over the whole picture reads this many patches. A square in which that leaves so many
+// grey levels gets a fit of its own.
+constexpr std::size_t kSurveyed = 24;
+constexpr float kWorthAFit = 12;
+// A patch or a cell shows something when its grey levels span this much.
+constexpr float kShowing = 12;
+// Past this Residue::blur_gap, a smaller layer is compared. Half will do if the noise is high,
+// since blurred print passes for faint print.
+constexpr float kMostBlurGap = 0.55F;
+constexpr float kHighNoise = 14;
+// The trace has this many bins a side, two or three to a small letter. It takes the cells that
+// differ by the second, in grey levels, plus the third times the noise.
+constexpr float kTraceBins = 360;
+constexpr float kLeastTraced = 8;
+constexpr float kTracedOverNoise = 2.5F;
+
+/// A cell's differences from the whole picture's fit. A square's own would bend to a changed digit.
+using CellDifferences = std::array<std::int8_t, kCell * kCell>;
+
+/// Compares one layer of an overlay.
+class Subtraction {
+ public:
+  Subtraction(const Overlay& overlay, const Closeup::Layer& layer)
+      : overlay_(overlay), layer_(layer) {
+    const Closeup::Layer& partner = overlay.partner_of(layer);
+    for (int top = 0; top < layer.height; top += kPatch) {
+      for (int left = 0; left < layer.width; left += kPatch) {
+        const bool shows = overlay.span(layer, partner, {left, top}, {kPatch, kPatch}) > kShowing;
+        if (shows) {
+          corners_.push_back({left, top});
+        }
+      }
+    }
+
+    std::vector<Observation> observations;
+    const std::size_t count = std::min(corners_.size(), kSurveyed);
+    for (std::size_t at = 0; at < count; ++at) {
+      observe({overlay, layer, corners_[at * corners_.size() / count]}, {}, kPatch, 4,
+              observations);
+    }
+    overall_ = fit_causes(observations, {}, {80, 25, 10});
+
+    std::vector<float> tones{0};
+    const Causes curve{overall_[0], overall_[1], overall_[2], overall_[3]};
+    for (const Observation& seen : observations) {
+      tones.push_back(std::abs(seen.explained_by(curve)));
+    }
+    retoning_ = quantile(std::move(tones), 0.9F);
+  }
+
+  float blur_gap() const { return std::abs(overall_[6] + overall_[7]) / 2; }
+
+  Residue finish() {
+    for (const Pixel corner : corners_) {
+      const Patch patch(overlay_, layer_, corner);
+      for (int top = 0; top < kPatch; top += kSquare) {
+        for (int left = 0; left < kPatch; left += kSquare) {
+          add_square(patch, {left, top});
+        }
+      }
+    }
+
+    Residue residue{&layer_, std::move(cells_), noise(), retoning_, blur_gap()};
+    for (std::size_t at = 0; at < kept_.size(); ++at) {
+      if (residue.cells[at].mass > kLeastTraced + kTracedOverNoise * residue.noise) {
+        add_to_trace(residue.cells[at], kept_[at]);
+      }
+    }
+    const float largest = std::abs(std::ranges::max(trace_, {}, [](float x) { return x * x; }));
+    std::ranges::transform(trace_, residue.trace.begin(), [&](float sum) {
+      return static_cast<std::int8_t>(std::lround(127 * sum / (largest + 1)));
+    });
+    return residue;
+  }
+
+ private:
+  /// Small print has more than the rules around it, but a line that differs must not raise it far.
+  float noise() const {
+    const float usual = peaks_.empty() ? 0 : quantile(peaks_, 0.6F);
+    return usual == 0 ? 0 : std::clamp(quantile(peaks_, 0.95F) / 2, usual, 1.5F * usual);
+  }
+
+  void add_square(const Patch& patch, Pixel corner) {
+    const Differences rough(patch, corner, overall_);
+    Differences differences = rough;
+    if (differences.peak > kWorthAFit) {
+      std::vector<Observation> observations;
+      observe(patch, corner, kSquare, 2, observations);
+      differences = {patch, corner, fit_causes(observations, overall_, {20})};
+    }
+    for (int top = 0; top < kSquare; top += kCell) {
+      for (int left = 0; left < kSquare; left += kCell) {
+        const Pixel cell{corner.x + left, corner.y + top};
+        if (add_cell(patch, differences, cell)) {
+          CellDifferences& kept = kept_.emplace_back();
+          for (int at = 0; at < kCell * kCell; ++at) {
+            kept[at] = static_cast<std::int8_t>(std::fmin(
+                std::fmax(*rough.at(cell.x + at % kCell, cell.y + at / kCell) / 2, -127.0F),
+                127.0F));
+          }
+        }
+      }
+    }
+  }
+
+  /// Gives whether it differs.
+  bool add_cell(const Patch& patch, const Differences& differences, Pixel corner) {
+    std::array<float, kCell> peaks{};
+    std::array<float, kCell> steps{};
+    for (int y = corner.y; y < corner.y + kCell; ++y) {
+      const float* a = patch.row(0, y) + corner.x;
+      const float first = patch.row(0, corner.y)[corner.x];
+      for (int x = 0; x < kCell; ++x) {
+        peaks[x] = std::max(peaks[x], std::abs(differences.at(corner.x, y)[x]));
+        steps[x] = std::max(steps[x], std::abs(a[x] - first));
+      }
+    }
+    const float peak = std::ranges::max(peaks);
+    const auto [begin, end] = patch.spans[corner.y];
+    if (std::ranges::max(steps) > kShowing && corner.x >= begin && corner.x < end) {
+      peaks_.push_back(peak);
+    }
+    if (peak <= Residue::kFaintest) {
+      return false;
+    }
+
+    const int left = (patch.corner.x + corner.x) / kCell;
+    const int top = (patch.corner.y + corner.y) / kCell;
+    Blemish cell{left, top, left + 1, top + 1, peak, kCell * kCell, {}};
+    const int stride = patch.stride();
+    for (int y = corner.y; y < corner.y + kCell; ++y) {
+      for (int x = corner.x; x < corner.x + kCell; ++x) {
+        const auto slope = [&](int which) {
+          const float* at = patch.row(which, y) + x;
+          return Point{at[1] - at[-1], at[stride] - at[-stride]};
+        };
+        const float difference = *differences.at(x, y);
+        cell.slopes = cell.slopes + Slopes{slope(0).dot(slope(0)), slope(1).dot(slope(1)),
+                                           slope(0).dot(slope(1))};
+        cell.excess += difference;
+        cell.deviation += std::abs(difference);
+      }
+    }
+    cells_.push_back(cell);
+    return true;
+  }
+
+  /// A pixel is shared among the four nearest bins of the first picture, so that its own size does
+  /// not show. Each bin adds to one element of the trace, chosen by a hash with a sign.
+  void add_to_trace(const Blemish& cell, const CellDifferences& differences) {
+    for (int at = 0; at < kCell * kCell; ++at) {
+      const Pixel pixel{cell.left * kCell + at % kCell, cell.top * kCell + at / kCell};
+      const Point place = (to_first_(as_point(pixel)) + Point{1, 1}) * kTraceBins;
+      for (int bin = 0; bin < 4; ++bin) {
+        const Pixel near{static_cast<int>(place.x) + bin % 2, static_cast<int>(place.y) + bin / 2};
+        const Point off = place - as_point(near);
+        const float share = (1 - std::abs(off.x)) * (1 - std::abs(off.y)) * differences[at];
+        std::uint32_t hash = static_cast<std::uint32_t>(near.y << 16 | near.x) * 0x9E3779B1U;
+        hash = (hash ^ hash >> 15) * 0x85EBCA6BU;
+        const bool negates = (hash >> 31 != 0) != overlay_.is_first_still();
+        trace_[(hash >> 16) % trace_.size()] += negates ? -share : share;
+      }
+    }
+  }
+
+  const Overlay& overlay_;
+  const Closeup::Layer& layer_;
+  const Affine to_first_ = overlay_.to_file(0, layer_);
+  /// Of the patches that show something.
+  std::vector<Pixel> corners_;
+  Causes overall_{};
+  float retoning_ = 0;
+  std::vector<Blemish> cells_;
+  /// For each of those.
+  std::vector<CellDifferences> kept_;
+  std::vector<float> peaks_;
+  std::array<float, std::tuple_size_v<Trace>> trace_{};
+};
+
+}  // namespace
+
+Residue residue_of(const Overlay& overlay) {
+  const auto& layers = overlay.still().greys();
+  for (std::size_t level = 0;; ++level) {
+    Residue residue = Subtraction(overlay, layers[level]).finish();
+    const float most = residue.noise > kHighNoise ? kMostBlurGap / 2 : kMostBlurGap;
+    if (residue.blur_gap < most || level + 1 == layers.size()) {
+      return residue;
+    }
+  }
+}
+
+}  // namespace sig::copies

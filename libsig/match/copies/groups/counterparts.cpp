@@ -1,0 +1,61 @@
+#include "libsig/match/copies/groups/counterparts.hpp"
+
+#include <algorithm>
+#include <atomic>
+
+#include "libsig/match/copies/groups/gathering.hpp"
+
+namespace sig {
+namespace {
+
+// The closest of this many copies is the counterpart.
+constexpr std::size_t kCandidates = 4;
+
+}  // namespace
+
+std::vector<std::optional<Copy>> find_counterparts(const CopyColumns& columns,
+                                                   std::span<const Row> offered,
+                                                   std::span<const Row> kept,
+                                                   const FileEvidence& files, const Crew& crew) {
+  std::vector<Row> rows(offered.begin(), offered.end());
+  rows.insert(rows.end(), kept.begin(), kept.end());
+  RowSet shelf(rows.size(), true);
+  for (Row place = 0; place < offered.size(); ++place) {
+    shelf.erase(place);
+  }
+
+  std::vector<std::optional<Copy>> counterparts(offered.size());
+  std::atomic<std::size_t> done = 0;
+  const Crew steps{crew.threads, [&](auto, auto) { crew.progress(done, offered.size()); }};
+  const auto choose = [&](Row place, std::vector<Copy> copies) {
+    std::ranges::stable_sort(copies, std::greater(), [](const Copy& c) { return c.verdict.score; });
+    for (const Copy& copy : copies) {
+      // The words must say how the offered picture differs, so the verdict is taken again.
+      const Row row = rows[copy.row];
+      if (auto verdict = check_copy(columns.at(row), columns.at(rows[place]))) {
+        counterparts[place] = {row, std::move(*verdict)};
+        break;
+      }
+    }
+    crew.progress(++done, offered.size());
+  };
+
+  copies::Gathering gathering(columns, rows, files, steps);
+  std::vector<std::uint8_t> is_crowded(offered.size());
+  crew.for_each(offered.size(), [&](std::size_t place) {
+    std::vector<Copy> copies;
+    if (gathering.search(place, shelf, kCandidates, copies) || !copies.empty()) {
+      choose(place, std::move(copies));
+    } else {
+      is_crowded[place] = 1;
+    }
+  });
+  for (Row place = 0; place < offered.size(); ++place) {
+    if (is_crowded[place] != 0) {
+      choose(place, gathering.copies_of(place, shelf, 1));
+    }
+  }
+  return counterparts;
+}
+
+}  // namespace sig

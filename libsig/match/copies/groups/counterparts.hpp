@@ -1,0 +1,20 @@
+#pragma once
+
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "libsig/match/copies/groups/file_evidence.hpp"
+#include "libsig/match/copies/search/find_copies.hpp"
+#include "libsig/match/crew.hpp"
+
+namespace sig {
+
+/// For each of `offered`, the row of `kept` of which it is a copy, and its verdict against that.
+/// No row may be in both.
+std::vector<std::optional<Copy>> find_counterparts(const CopyColumns& columns,
+                                                   std::span<const Row> offered,
+                                                   std::span<const Row> kept,
+                                                   const FileEvidence& files, const Crew& crew);
+
+}  // namespace sig

@@ -1,0 +1,67 @@
+#include "libsig/match/copies/groups/crowd.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+#include <numeric>
+
+namespace sig::copies {
+namespace {
+
+// The cosine between the traces of copies is seldom under 0.7. Unrelated ones stay within 0.2.
+constexpr float kLeastLikeness = 0.3F;
+// A copy's trace is nearly always the nearest. The other tries are for pages one digit away.
+constexpr int kRefusals = 3;
+
+float dot(const Trace& a, const Trace& b) {
+  return static_cast<float>(std::inner_product(a.begin(), a.end(), b.begin(), 0));
+}
+
+}  // namespace
+
+Crowd::Crowd(Row model, std::span<const Copy> kin, const LookAtRow& look, const Crew& crew) {
+  std::vector<Findings> findings(kin.size());
+  crew.for_each(kin.size(), [&](std::size_t at) {
+    if (const std::optional<Doubt>& doubt = kin[at].verdict.doubt) {
+      findings[at] = look(kin[at].row, *doubt).value_or(Findings{.is_same = doubt->is_slight});
+    }
+  });
+
+  std::map<Row, Findings> by_row{{model, {.is_same = true}}};
+  for (std::size_t at = 0; at < kin.size(); ++at) {
+    if (kin[at].verdict.doubt) {
+      by_row.emplace(kin[at].row, findings[at]);
+    }
+  }
+  for (const auto& [row, found] : by_row) {
+    rows_.push_back(row);
+    members_.push_back({found, std::sqrt(dot(found.trace, found.trace) + 1)});
+  }
+}
+
+float Crowd::likeness(const Member& a, const Member& b) {
+  const float cosine = dot(a.findings.trace, b.findings.trace) / (a.length * b.length);
+  // What a copy of the model leaves is only noise.
+  return a.findings.is_same && b.findings.is_same ? 1 + cosine / 2 : cosine;
+}
+
+void Crowd::offer(Row row, const std::function<bool(Row)>& is_open,
+                  const std::function<bool(Row)>& accept) const {
+  const Member& own = members_[std::ranges::lower_bound(rows_, row) - rows_.begin()];
+  std::vector<std::pair<float, Row>> nearest;
+  for (std::size_t at = 0; at < rows_.size(); ++at) {
+    if (rows_[at] != row && is_open(rows_[at])) {
+      if (const float like = likeness(own, members_[at]); like > kLeastLikeness) {
+        nearest.emplace_back(-like, rows_[at]);
+      }
+    }
+  }
+
+  std::ranges::make_heap(nearest, std::greater());
+  for (int refused = 0; refused < kRefusals && !nearest.empty(); nearest.pop_back()) {
+    std::ranges::pop_heap(nearest, std::greater());
+    refused = accept(nearest.back().second) ? 0 : refused + 1;
+  }
+}
+
+}  // namespace sig::copies

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "libsig/match/copies/search/inquiry.hpp"
+
+namespace sig::copies {
+
+/// Many pictures that their prints cannot tell apart, such as pages from one template. Each is
+/// looked at once, beside one of them, and the traces of that say which are worth comparing. So the
+/// looks grow with the pictures and not with their pairs.
+class Crowd {
+ public:
+  /// `kin` have their verdicts against `model`, which `look` compares them with. Those without a
+  /// doubt are left out.
+  Crowd(Row model, std::span<const Copy> kin, const LookAtRow& look, const Crew& crew);
+
+  std::span<const Row> rows() const { return rows_; }
+
+  /// Offers the other members that `is_open`, likeliest copies of `row` first, until `accept` has
+  /// refused a few in a row.
+  void offer(Row row, const std::function<bool(Row)>& is_open,
+             const std::function<bool(Row)>& accept) const;
+
+ private:
+  struct Member {
+    Findings findings;
+    float length = 0;
+  };
+
+  static float likeness(const Member& a, const Member& b);
+
+  /// Rising.
+  std::vector<Row> rows_;
+  std::vector<Member> members_;
+};
+
+}  // namespace sig::copies

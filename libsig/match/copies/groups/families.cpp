@@ -1,0 +1,134 @@
+#include "libsig/match/copies/groups/families.hpp"
+
+#include <algorithm>
+#include <numeric>
+#include <unordered_map>
+#include <utility>
+
+#include "libsig/match/copies/groups/lineup.hpp"
+
+namespace sig {
+namespace {
+
+// Pictures are handed to the threads in runs of this many.
+constexpr std::size_t kRun = 32;
+// A family this large is kept out of its members' scans, or each of them would hit all the others.
+constexpr std::size_t kLargeFamily = 32;
+
+/// The members of a lineup that are not in one large family.
+struct Strangers {
+  RowSet rows;
+  /// Tells when they must be worked out again.
+  std::pair<std::uint32_t, std::size_t> family{};
+};
+
+}  // namespace
+
+Families::Families(const CopyColumns& columns, std::span<const Row> rows,
+                   std::span<const Label> known)
+    : columns_(columns),
+      rows_(rows),
+      known_(rows.size()),
+      finished_(rows.size()),
+      heads_(rows.size()),
+      members_(rows.size()) {
+  std::iota(heads_.begin(), heads_.end(), 0);
+  std::unordered_map<std::uint32_t, std::uint32_t> first_with;
+  for (std::uint32_t place = 0; place < rows.size(); ++place) {
+    if (const Label label = known[place]) {
+      known_[place] = 1;
+      join(first_with.try_emplace(*label, place).first->second, place);
+    }
+  }
+}
+
+void Families::join(std::uint32_t a, std::uint32_t b) {
+  const std::scoped_lock lock(mutex_);
+  a = heads_[a];
+  b = heads_[b];
+  if (a == b) {
+    return;
+  }
+  if (members_[a].size() < members_[b].size()) {
+    std::swap(a, b);
+  }
+  members_[b].push_back(b);
+  for (const std::uint32_t member : std::exchange(members_[b], {})) {
+    heads_[member] = a;
+    members_[a].push_back(member);
+  }
+}
+
+bool Families::are_kin(std::uint32_t a, std::uint32_t b) {
+  const std::scoped_lock lock(mutex_);
+  return heads_[a] == heads_[b];
+}
+
+void Families::compare(const Crew& crew) {
+  std::vector<std::uint32_t> everyone(rows_.size());
+  std::iota(everyone.begin(), everyone.end(), 0);
+  std::vector<std::uint32_t> newcomers;
+  std::ranges::copy_if(everyone, std::back_inserter(newcomers),
+                       [&](std::uint32_t place) { return known_[place] == 0; });
+  if (newcomers.empty()) {
+    return;
+  }
+  // Indexed by whether the example is known, in which case only newcomers are news to it.
+  const std::array lineups{copies::Lineup(columns_, rows_, std::move(everyone)),
+                           copies::Lineup(columns_, rows_, std::move(newcomers))};
+  const std::array all{RowSet(lineups[0].members().size(), true),
+                       RowSet(lineups[1].members().size(), true)};
+
+  const auto strangers_to = [&](std::uint32_t place, Strangers& cached) -> const RowSet& {
+    const std::scoped_lock lock(mutex_);
+    const std::vector<std::uint32_t>& kin = members_[heads_[place]];
+    if (kin.size() < kLargeFamily) {
+      return all[known_[place]];
+    }
+    if (const std::pair family(heads_[place], kin.size()); cached.family != family) {
+      cached = {all[known_[place]], family};
+      const auto members = lineups[known_[place]].members();
+      for (std::uint32_t at = 0; at < members.size(); ++at) {
+        if (heads_[members[at]] == heads_[place]) {
+          cached.rows.erase(at);
+        }
+      }
+    }
+    return cached.rows;
+  };
+
+  std::atomic<std::size_t> done = 0;
+  crew.for_each((rows_.size() + kRun - 1) / kRun, [&](std::size_t run) {
+    std::array<Strangers, 2> strangers;
+    for (std::uint32_t place = run * kRun; place < std::min((run + 1) * kRun, rows_.size());
+         ++place) {
+      const auto is_wanted = [&](std::uint32_t other) { return !are_kin(place, other); };
+      const auto found = [&](const Copy& copy) {
+        join(place, copy.row);
+        crew.progress(done, rows_.size());
+        return true;
+      };
+      lineups[known_[place]].search(place, place + 1, strangers_to(place, strangers[known_[place]]),
+                                    is_wanted, found);
+      finished_[place] = 1;
+    }
+    crew.progress(std::min(done += kRun, rows_.size()), rows_.size());
+  });
+}
+
+std::vector<Families::Label> Families::labels() const {
+  // A newcomer has met everyone once it, and all before it, have searched.
+  const auto finished =
+      static_cast<std::size_t>(std::ranges::find(finished_, 0) - finished_.begin());
+  std::vector<Label> labels(rows_.size());
+  std::vector<Label> first_of(rows_.size());
+  for (std::uint32_t place = 0; place < rows_.size(); ++place) {
+    if (known_[place] != 0 || place < finished) {
+      Label& first = first_of[heads_[place]];
+      labels[place] = first = first.value_or(place);
+    }
+  }
+  return labels;
+}
+
+}  // namespace sig

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <span>
+#include <vector>
+
+#include "libsig/match/copies/search/search.hpp"
+
+namespace sig::copies {
+
+/// Some rows of a collection in a chosen order, with their keys gathered so that a scan reads no
+/// others. A place is a position in that order.
+class Lineup {
+ public:
+  /// `rows[place]` is the row at each place. Only `members`, which rise, can be found.
+  Lineup(const CopyColumns& columns, std::span<const Row> rows, std::vector<std::uint32_t> members);
+
+  std::span<const std::uint32_t> members() const { return members_; }
+
+  /// Searches for copies of the picture at `place`, in the members from `first` on whose positions
+  /// in members() are in `among`. The callbacks are as Search has them, but with places for rows.
+  /// Near misses are found too.
+  void search(std::uint32_t place, std::uint32_t first, const RowSet& among,
+              const std::function<bool(std::uint32_t)>& is_wanted,
+              const std::function<bool(Copy)>& found) const;
+
+ private:
+  const CopyColumns& columns_;
+  std::span<const Row> rows_;
+  std::vector<std::uint32_t> members_;
+  std::array<std::vector<std::uint64_t>, kCopyKeyWords> keys_;
+};
+
+}  // namespace sig::copies

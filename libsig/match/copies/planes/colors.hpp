@@ -1,0 +1,40 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <span>
+
+#include "libsig/decode/picture.hpp"
+#include "libsig/match/copies/planes/geometry.hpp"
+
+namespace sig::copies {
+
+/// The Cb or Cr of grey.
+inline constexpr float kNeutral = 128;
+
+/// Cb and Cr, as in JPEG, over each `step`th pixel and line from `begin` up to `end`.
+std::array<std::uint8_t, 2> mean_chroma(const Picture& picture, Pixel begin, Pixel end, int step);
+
+/// One place in two pictures.
+struct ColorPair {
+  /// Cb and Cr, less kNeutral.
+  std::array<Point, 2> chroma;
+  std::array<float, 2> grey{};
+  /// How far noise and resampling may have put the two chromas apart.
+  float slack = 0;
+};
+
+/// How the colours of a second picture differ from those of a first.
+struct Recoloring {
+  /// Whether a filter on the whole picture would not do that: some parts changed and others not.
+  bool is_partial = false;
+  bool is_visible = false;
+  /// -1 if only the second is grey or sepia, and 1 if only the first.
+  int richness = 0;
+};
+
+/// A `plain` picture whose hues all turned is another variant of an icon or a product. A
+/// photograph is still the same one.
+Recoloring compare_colors(std::span<const ColorPair> pairs, bool plain);
+
+}  // namespace sig::copies

@@ -1,0 +1,40 @@
+// Shorthand for vectors of a Plane's values. Highway compiles its includer once for each target, so
+// the guard is Highway's toggle and not `#pragma once`.
+
+#if defined(AKIN_COPIES_LANES) == defined(HWY_TARGET_TOGGLE)
+#ifdef AKIN_COPIES_LANES
+#undef AKIN_COPIES_LANES
+#else
+#define AKIN_COPIES_LANES
+#endif
+
+#include <hwy/highway.h>
+
+#include "libsig/match/copies/planes/plane.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace sig::copies::HWY_NAMESPACE {
+
+namespace hn = hwy::HWY_NAMESPACE;
+
+using Floats = hn::CappedTag<float, Plane::kLanes>;
+using Vector = hn::Vec<Floats>;
+constexpr Floats kFloats;
+constexpr int kStep = hn::MaxLanes(kFloats);
+
+HWY_INLINE Vector load(const float* from) {
+  return hn::LoadU(kFloats, from);
+}
+
+HWY_INLINE void store(Vector values, float* to) {
+  hn::StoreU(values, kFloats, to);
+}
+
+HWY_INLINE Vector all(float value) {
+  return hn::Set(kFloats, value);
+}
+
+}  // namespace sig::copies::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif

@@ -1,0 +1,75 @@
+#include "libsig/match/copies/search/find_copies.hpp"
+
+#include <algorithm>
+
+#include "libsig/match/copies/check/check.hpp"
+#include "libsig/match/copies/search/search.hpp"
+#include "libsig/match/crew.hpp"
+
+namespace sig {
+namespace {
+
+// Below this many rows each, starting a thread costs too much of what it saves.
+constexpr std::size_t kRowsWorthAThread = 125'000;
+// Small enough that the threads end together, even if one of them is held up.
+constexpr std::size_t kRowsAShare = 512 * RowSet::kWordBits;
+
+std::vector<copies::KeyHit> scan_in_shares(const CopyColumns& columns, const copies::Probes& probes,
+                                           const RowSet& among) {
+  const std::size_t threads = among.count() / kRowsWorthAThread;
+  if (threads < 2) {
+    return scan_keys(columns.keys, probes, among);
+  }
+
+  std::vector<std::vector<copies::KeyHit>> shares((among.rows() + kRowsAShare - 1) / kRowsAShare);
+  const Crew crew{.threads = std::min<unsigned>(threads, usable_cores())};
+  crew.for_each(shares.size(), [&](std::size_t share) {
+    shares[share] =
+        scan_keys(columns.keys, probes, among, share * kRowsAShare, (share + 1) * kRowsAShare);
+  });
+  std::vector<copies::KeyHit> hits;
+  for (const auto& share : shares) {
+    hits.insert(hits.end(), share.begin(), share.end());
+  }
+  return hits;
+}
+
+}  // namespace
+
+CopySignature CopyColumns::at(Row row) const {
+  CopySignature signature{{}, sketches[row], prints[row]};
+  std::ranges::transform(keys, signature.keys.begin(), [&](auto column) { return column[row]; });
+  return signature;
+}
+
+std::optional<CopyVerdict> check_copy(const CopySignature& example, const CopySignature& other) {
+  const auto to_other = copies::place({example.sketch, example.print}, other.sketch, other.print);
+  if (!to_other) {
+    return std::nullopt;
+  }
+  auto verdict =
+      copies::check({example.sketch, example.print}, {other.sketch, other.print}, *to_other);
+  return verdict && !verdict->is_near_miss ? verdict : std::nullopt;
+}
+
+std::vector<Copy> find_copies(const CopyColumns& columns, const CopySignature& example,
+                              std::size_t count, const RowSet& among) {
+  // Copies come nearly in order of score. A few more than asked for settle the order at the end.
+  constexpr std::size_t kSpareCopies = 4;
+  std::vector<Copy> found;
+  const auto keep = [&](Copy copy) {
+    found.push_back(std::move(copy));
+    return found.size() <= kSpareCopies || found.size() - kSpareCopies < count;
+  };
+
+  const copies::Sought sought(example.sketch, example.print);
+  copies::follow_up(scan_in_shares(columns, sought.probes, among),
+                    {columns, sought, [](Row) { return true; }, keep});
+
+  std::ranges::stable_sort(found, std::greater{},
+                           [](const Copy& copy) { return copy.verdict.score; });
+  found.resize(std::min(found.size(), count));
+  return found;
+}
+
+}  // namespace sig

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "libsig/match/copies/check/verdict.hpp"
+#include "libsig/match/copies/signature/copy_signature.hpp"
+#include "libsig/match/hamming/row_set.hpp"
+
+namespace sig {
+
+/// The copy signatures of every row of a collection.
+struct CopyColumns {
+  std::array<std::span<const std::uint64_t>, kCopyKeyWords> keys;
+  std::span<const CopySketch> sketches;
+  std::span<const CopyPrint> prints;
+
+  CopySignature at(Row row) const;
+};
+
+/// Whether `other` is the same picture as `example`, re-saved or edited, as far as their prints
+/// tell. inquiry.hpp settles the doubts that this and find_copies() leave.
+std::optional<CopyVerdict> check_copy(const CopySignature& example, const CopySignature& other);
+
+/// Up to `count` copies of `example` in `among`, closest first.
+std::vector<Copy> find_copies(const CopyColumns& columns, const CopySignature& example,
+                              std::size_t count, const RowSet& among);
+
+}  // namespace sig

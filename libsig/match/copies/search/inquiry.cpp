@@ -1,0 +1,147 @@
+#include "libsig/match/copies/search/inquiry.hpp"
+
+#include <algorithm>
+#include <numeric>
+#include <set>
+
+#include "libsig/match/copies/check/differences.hpp"
+
+namespace sig {
+namespace {
+
+// Once a closer look has refuted a copy, this many more prints are ranked, in about half a second,
+constexpr std::size_t kRankedPrints = 4000;
+// and the nearest are looked at until so many in a row have failed, which takes a second or two.
+constexpr std::size_t kFailedLooks = 96;
+// Once one has held, its like would have been near it.
+constexpr std::size_t kFailedAfterOne = 24;
+
+/// Settles the doubts about one example's copies, a few at once.
+class Inquiry {
+ public:
+  Inquiry(const LookAtRow& look, std::size_t count) : look_(look), count_(count) {}
+
+  /// Looks at the doubtful ones until there are enough, or `patience` have failed in a row.
+  void pursue(std::vector<Copy> copies, std::size_t patience) {
+    std::erase_if(copies, [&](const Copy& copy) { return tried_.contains(copy.row); });
+    const auto doubtful = std::stable_partition(
+        copies.begin(), copies.end(), [](const Copy& copy) { return !copy.verdict.doubt; });
+    std::for_each(copies.begin(), doubtful, [&](Copy& copy) { record(copy, true); });
+
+    failed_ = 0;
+    for (std::span rest(doubtful, copies.end());
+         !rest.empty() &&
+         failed_ < (sure_.empty() ? patience : std::min(patience, kFailedAfterOne)) &&
+         !is_done();) {
+      const std::size_t size = std::min({std::size_t{crew_.threads}, rest.size(), count_});
+      rank(rest);
+      look_at(rest.first(size));
+      rest = rest.subspan(size);
+    }
+  }
+
+  bool is_done() const { return sure_.size() >= count_; }
+  bool has_refuted() const { return sure_.size() < tried_.size(); }
+
+  std::vector<Copy> take() {
+    std::ranges::stable_sort(sure_, std::greater(), [](const Copy& c) { return c.verdict.score; });
+    sure_.resize(std::min(sure_.size(), count_));
+    return std::move(sure_);
+  }
+
+ private:
+  /// Pages from one template differ in the same few places, so only there do their prints tell.
+  void rank(std::span<Copy> copies) {
+    if (zones_.size() > ranked_zones_ || (copies.size() > ranked_copies_ && !zones_.empty())) {
+      std::ranges::stable_sort(copies, {}, [&](const Copy& copy) {
+        return std::accumulate(zones_.begin(), zones_.end(), 0, [&](int sum, std::uint8_t zone) {
+          return sum + copy.verdict.doubt->gaps[zone];
+        });
+      });
+    }
+    ranked_zones_ = zones_.size();
+    ranked_copies_ = copies.size();
+  }
+
+  void look_at(std::span<Copy> batch) {
+    std::vector<std::optional<Findings>> findings(batch.size());
+    crew_.for_each(batch.size(), [&](std::size_t at) {
+      findings[at] = look_(batch[at].row, *batch[at].verdict.doubt);
+    });
+    for (std::size_t at = 0; at < batch.size(); ++at) {
+      const bool holds = settle(batch[at], [&](Row, const Doubt&) { return findings[at]; });
+      if (!holds && findings[at]) {
+        zones_.insert(findings[at]->zone);
+      }
+      record(batch[at], holds);
+    }
+  }
+
+  void record(Copy& copy, bool holds) {
+    tried_.insert(copy.row);
+    failed_ = holds ? 0 : failed_ + 1;
+    if (holds) {
+      sure_.push_back(std::move(copy));
+    }
+  }
+
+  const LookAtRow& look_;
+  std::size_t count_;
+  Crew crew_;
+  std::vector<Copy> sure_;
+  std::set<Row> tried_;
+  std::size_t failed_ = 0;
+  /// Where the refuted ones differed.
+  std::set<std::uint8_t> zones_;
+  std::size_t ranked_zones_ = 0;
+  std::size_t ranked_copies_ = 0;
+};
+
+}  // namespace
+
+bool settle(Copy& copy, const LookAtRow& look) {
+  CopyVerdict& verdict = copy.verdict;
+  if (verdict.is_near_miss || !verdict.doubt) {
+    return !verdict.is_near_miss;
+  }
+  const Findings findings =
+      look(copy.row, *verdict.doubt).value_or(Findings{.is_same = verdict.doubt->is_slight});
+  if (!findings.is_same) {
+    return false;
+  }
+  if (findings.marked != 0) {
+    copies::note_mark(verdict, findings.marked > 0);
+  }
+  verdict.doubt.reset();
+  return true;
+}
+
+std::optional<Copy> check_sure_copy(const CopySignature& example, const CopySignature& other,
+                                    Row row, const LookAtRow& look) {
+  std::optional<CopyVerdict> verdict = check_copy(example, other);
+  if (!verdict) {
+    return std::nullopt;
+  }
+  Copy copy{row, std::move(*verdict)};
+  return settle(copy, look) ? std::optional(std::move(copy)) : std::nullopt;
+}
+
+std::vector<Copy> find_sure_copies(const CopyColumns& columns, const CopySignature& example,
+                                   std::size_t count, const RowSet& among, const LookAtRow& look) {
+  std::vector<Copy> found = find_copies(columns, example, count, among);
+  if (std::ranges::none_of(found,
+                           [](const Copy& copy) { return copy.verdict.doubt.has_value(); })) {
+    return found;
+  }
+
+  Inquiry inquiry(look, count);
+  inquiry.pursue(found, 1);
+  if (inquiry.has_refuted() && !inquiry.is_done()) {
+    const bool has_all = found.size() < count;
+    inquiry.pursue(has_all ? found : find_copies(columns, example, count + kRankedPrints, among),
+                   kFailedLooks);
+  }
+  return inquiry.take();
+}
+
+}  // namespace sig

@@ -1,0 +1,231 @@
+#include "libsig/match/copies/search/placement.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+#include <numeric>
+
+#include "libsig/match/copies/signature/spots.hpp"
+
+namespace sig::copies {
+namespace {
+
+// Pattern distances: for a key hit to be followed up, and for a pair of spots to have a vote.
+constexpr int kHitDistance = 14;
+constexpr int kVoteDistance = 26;
+constexpr int kFewestVotes = 2;
+// Bounds the work on a repeating pattern, where every spot matches every other.
+constexpr std::size_t kMostVotes = 48;
+// How far a picture may seem to stick out on one side of another while it falls short on the other.
+constexpr float kVoteOverhang = 0.15F;
+// Two votes agree within this distance, plus a share of how far apart their spots are.
+constexpr float kVoteSlack = 0.02F;
+constexpr float kVoteSpread = 0.2F;
+constexpr float kVoteZoomRatio = 1.35F;
+// Unrelated pictures reach about 0.3, and a captioned copy about 0.7.
+constexpr float kLeastRoughMatch = 0.5F;
+
+/// What one pair of spots says: that `from` in the example, laid in `orientation`, is `to` in the
+/// other. Both are in frames of the pictures' true shapes.
+struct Vote {
+  Orientation orientation = 0;
+  Point from;
+  Point to;
+  float zoom = 1;
+  float weight = 0;
+};
+
+Orientation orientation_between(const Spot& probe, const Spot& spot) {
+  return compose(inverse(spot.orientation), probe.orientation);
+}
+
+std::optional<Vote> vote_of(const Spot& probe, Point shape, const Spot& spot, Point other_shape) {
+  Vote vote;
+  vote.orientation = orientation_between(probe, spot);
+  const Affine lay = as_affine(vote.orientation);
+  vote.from = lay(Affine::scaling(shape)(place_of(probe)));
+  vote.to = Affine::scaling(other_shape)(place_of(spot));
+  vote.zoom = std::exp2(static_cast<float>(spot.size - probe.size) / kSizesADoubling);
+
+  const Point shift = vote.to - vote.from * vote.zoom;
+  const Point sides = lay(shape) * vote.zoom;
+  if (std::abs(shift.x) > std::abs(std::abs(sides.x) - other_shape.x) / 2 + kVoteOverhang ||
+      std::abs(shift.y) > std::abs(std::abs(sides.y) - other_shape.y) / 2 + kVoteOverhang) {
+    return std::nullopt;
+  }
+  return vote;
+}
+
+bool agree(const Vote& a, const Vote& b) {
+  if (a.orientation != b.orientation || a.zoom > b.zoom * kVoteZoomRatio ||
+      b.zoom > a.zoom * kVoteZoomRatio) {
+    return false;
+  }
+  const Point expected = (b.from - a.from) * ((a.zoom + b.zoom) / 2);
+  return (b.to - a.to - expected).length() < kVoteSlack + kVoteSpread * expected.length();
+}
+
+/// The zoom, slight rotation and shift that suit the votes best.
+Affine fit(std::span<const Vote> votes) {
+  // How much the spots' own sizes count for the zoom, against their squared distances.
+  constexpr float kSizeTrust = 0.004F;
+  Point from;
+  Point to;
+  float total = 0;
+  for (const Vote& vote : votes) {
+    from = from + vote.from * vote.weight;
+    to = to + vote.to * vote.weight;
+    total += vote.weight;
+  }
+  from = from * (1 / total);
+  to = to * (1 / total);
+
+  Point turn;
+  float spread = 0;
+  for (const Vote& vote : votes) {
+    const Point a = vote.from - from;
+    const Point b = vote.to - to;
+    turn = turn + Point{a.dot(b) + kSizeTrust * vote.zoom, a.cross(b)} * vote.weight;
+    spread += (a.dot(a) + kSizeTrust) * vote.weight;
+  }
+  turn = turn * (1 / spread);
+  return Affine{turn.x, -turn.y, to.x, turn.y, turn.x, to.y} * Affine::scaling({1, 1}, from * -1);
+}
+
+/// The largest set of votes that agree with one of them, less those that its fit leaves far out.
+std::vector<Vote> consensus(const std::vector<Vote>& votes) {
+  constexpr float kFarOut = 0.03F;
+  const Vote* seed = nullptr;
+  float most = 0;
+  for (const Vote& vote : votes) {
+    float weight = 0;
+    for (const Vote& other : votes) {
+      weight += agree(vote, other) ? other.weight : 0;
+    }
+    if (weight > most) {
+      most = weight;
+      seed = &vote;
+    }
+  }
+
+  std::vector<Vote> chosen;
+  std::ranges::copy_if(votes, std::back_inserter(chosen),
+                       [&](const Vote& vote) { return seed != nullptr && agree(*seed, vote); });
+  while (chosen.size() > 2) {
+    const Affine fitted = fit(chosen);
+    const auto error = [&](const Vote& vote) { return (fitted(vote.from) - vote.to).length(); };
+    const auto worst = std::ranges::max_element(chosen, {}, error);
+    if (error(*worst) < kFarOut) {
+      break;
+    }
+    chosen.erase(worst);
+  }
+  return chosen;
+}
+
+/// How well the steps between neighbouring blocks agree, from -1 to 1.
+float rough_match(const CopyPrint& wide, const CopyPrint& close, const Affine& to_close) {
+  constexpr int kCount = CopyPrint::kBlocksASide;
+  // Steps count alike once they pass this many levels, so that a caption cannot outweigh the rest.
+  constexpr float kClearStep = 8;
+  const Affine cells = to_pixels(kCount, kCount);
+  const Affine to_cell = cells * to_close * cells.inverse();
+
+  std::array<float, CopyPrint::kBlocks> seen{};
+  std::array<float, CopyPrint::kBlocks> inside{};
+  for (int at = 0; at < CopyPrint::kBlocks; ++at) {
+    const int row = at / kCount;
+    const Point p = to_cell({static_cast<float>(at % kCount), static_cast<float>(row)});
+    if (p.x > -0.3F && p.y > -0.3F && p.x < kCount - 0.7F && p.y < kCount - 0.7F) {
+      const int x = std::min(static_cast<int>(p.x), kCount - 2);
+      const int y = std::min(static_cast<int>(p.y), kCount - 2);
+      const std::uint8_t* corner = &close.means[y * kCount + x];
+      const float upper = corner[0] + (p.x - x) * (corner[1] - corner[0]);
+      const float lower = corner[kCount] + (p.x - x) * (corner[kCount + 1] - corner[kCount]);
+      seen[at] = upper + (p.y - y) * (lower - upper);
+      inside[at] = 1;
+    }
+  }
+
+  std::array<float, kCount> both{};
+  std::array<float, kCount> either{};
+  for (int row = 0; row + 1 < kCount; ++row) {
+    for (const int step : {1, kCount}) {
+      for (int column = 0; column < kCount; ++column) {
+        const int at = row * kCount + column;
+        const float counts = inside[at] * inside[at + step];
+        float a = static_cast<float>(wide.means[at + step] - wide.means[at]);
+        float b = seen[at + step] - seen[at];
+        a /= std::abs(a) + kClearStep;
+        b /= std::abs(b) + kClearStep;
+        both[column] += counts * 2 * a * b;
+        either[column] += counts * (a * a + b * b);
+      }
+    }
+  }
+  return std::accumulate(both.begin(), both.end(), 0.0F) /
+         std::accumulate(either.begin(), either.end(), 0.01F);
+}
+
+}  // namespace
+
+int weigh_hit(const Sought& example, const CopySketch& other, const KeyHit& hit) {
+  const Spot& probe = example.probes.spots[hit.best.kind][hit.best.probe];
+  const Spot& spot = other.spots[hit.best.kind][hit.best.slot];
+  const int distance = pattern_distance(probe, spot);
+  const bool holds =
+      distance <= kHitDistance && spot.firm != 0 && (probe.size == 0) == (spot.size == 0) &&
+      (spot.size == 0 || vote_of(probe, example.frame.shape, spot, Frame(other).shape));
+  if (holds) {
+    return hit.evidence + kHitDistance + 1 - distance;
+  }
+  return std::has_single_bit(hit.slots) ? 0 : hit.evidence;
+}
+
+std::optional<Affine> place(const Sought& example, const CopySketch& sketch,
+                            const CopyPrint& print) {
+  std::vector<SpotMatch> matches = match_spots(example.probes, sketch, kVoteDistance);
+  std::ranges::stable_sort(matches, {}, &SpotMatch::distance);
+
+  std::optional<Affine> best;
+  float best_match = kLeastRoughMatch;
+  const auto consider = [&](const Affine& to_other) {
+    const float match = std::abs(to_other.determinant()) >= 1
+                            ? rough_match(example.print, print, to_other)
+                            : rough_match(print, example.print, to_other.inverse());
+    if (match > best_match) {
+      best_match = match;
+      best = to_other;
+    }
+  };
+
+  const Frame frame(sketch);
+  const Point shape = frame.shape;
+  std::vector<Vote> votes;
+  for (const SpotMatch& match : matches) {
+    const Spot& probe = example.probes.spots[match.kind][match.probe];
+    const Spot& spot = sketch.spots[match.kind][match.slot];
+    const float weight = 1 - static_cast<float>(match.distance) / (kVoteDistance + 4);
+    if (probe.size == 0 && spot.size == 0) {
+      consider(as_affine(orientation_between(probe, spot)));
+    } else if (probe.size != 0 && spot.size != 0 && votes.size() < kMostVotes) {
+      if (auto vote = vote_of(probe, example.frame.shape, spot, shape)) {
+        vote->weight = weight;
+        votes.push_back(*vote);
+      }
+    }
+  }
+
+  votes = consensus(votes);
+  if (std::ssize(votes) >= kFewestVotes) {
+    // Where borders were found differently, the files themselves may still coincide.
+    if (sketch.content != example.sketch.content) {
+      consider(frame.to_file.inverse() * as_affine(votes[0].orientation) * example.frame.to_file);
+    }
+    consider(Affine::scaling(shape).inverse() * fit(votes) * as_affine(votes[0].orientation) *
+             Affine::scaling(example.frame.shape));
+  }
+  return best;
+}
+
+}  // namespace sig::copies

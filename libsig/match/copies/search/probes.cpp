@@ -1,0 +1,278 @@
+#include "libsig/match/copies/search/probes.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <cstring>
+#include <utility>
+
+#include "libsig/match/copies/signature/pattern.hpp"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "libsig/match/copies/search/probes.cpp"
+#include <hwy/cache_control.h>
+#include <hwy/foreach_target.h>
+#include <hwy/highway.h>
+
+HWY_BEFORE_NAMESPACE();
+namespace sig::copies::HWY_NAMESPACE {
+
+namespace hn = hwy::HWY_NAMESPACE;
+
+constexpr std::size_t kCodeBytes = sizeof(Spot::code);
+constexpr std::size_t kBatches = Probes::kScanned / Probes::kBatch;
+constexpr std::size_t kBlockRows = RowSet::kWordBits;
+constexpr std::size_t kBlockBytes = kBlockRows * kKeyedSpots;
+constexpr std::size_t kLineBytes = 64;
+// The processor's own prefetching stops at each page, and follows eight columns poorly.
+constexpr std::size_t kPrefetchBytes = 1024;
+// How many of a code's other bits are wrong by chance.
+constexpr int kChanceWrong = 8;
+
+/// For each four bits of a code and each value of them, a bit for every probe of a batch that the
+/// value suits. A code hits the probes whose bit is set in all eight of its look-ups, so one byte
+/// shuffle tries 8 probes on a whole vector of spots.
+using Tables = std::array<std::array<std::array<std::uint8_t, 16>, 2 * kCodeBytes>, kBatches>;
+
+Tables tables_for(const Probes& probes, std::size_t kind) {
+  Tables tables{};
+  for (std::size_t probe = 0; probe < std::min(probes.counts[kind], Probes::kScanned); ++probe) {
+    const Spot& spot = probes.spots[kind][probe];
+    const std::uint8_t bit = 1U << probe % Probes::kBatch;
+    for (std::size_t nibble = 0; nibble < 2 * kCodeBytes; ++nibble) {
+      const std::uint8_t code = spot.code >> 4 * nibble & 15;
+      const std::uint8_t firm = spot.firm >> 4 * nibble & 15;
+      for (std::uint8_t value = 0; value < 16; ++value) {
+        tables[probe / Probes::kBatch][nibble][value] |= ((value ^ code) & firm) == 0 ? bit : 0;
+      }
+    }
+  }
+  return tables;
+}
+
+/// The keys of 64 rows, for one kind of spot, and what hits them.
+struct Block {
+  std::array<const std::uint8_t*, kCodeBytes> planes{};
+  /// For each batch, a byte for each spot: the probes that it suits.
+  HWY_ALIGN std::uint8_t suited[kBatches][kBlockBytes];
+};
+
+/// Fills in one row.
+HWY_INLINE bool try_row(Block& block, const Tables& tables, std::size_t row) {
+  unsigned any = 0;
+  for (std::size_t at = row * kKeyedSpots; at < (row + 1) * kKeyedSpots; ++at) {
+    for (std::size_t batch = 0; batch < kBatches; ++batch) {
+      unsigned suited = 0xFF;
+      for (std::size_t byte = 0; byte < kCodeBytes; ++byte) {
+        const std::uint8_t value = block.planes[byte][at];
+        suited &= tables[batch][2 * byte][value & 15] & tables[batch][2 * byte + 1][value >> 4];
+      }
+      any |= block.suited[batch][at] = suited;
+    }
+  }
+  return any != 0;
+}
+
+/// Fills in at least `rows`, and gives those of them that were hit.
+HWY_INLINE std::uint64_t try_rows(Block& block, const Tables& tables, std::uint64_t rows,
+                                  [[maybe_unused]] bool is_whole) {
+  std::uint64_t missed = 0;
+#if HWY_TARGET != HWY_SCALAR
+  if (is_whole && !std::has_single_bit(rows)) {
+    const hn::CappedTag<std::uint8_t, kLineBytes> bytes;
+    const hn::Repartition<std::uint64_t, decltype(bytes)> words;
+    const hn::Repartition<std::uint16_t, decltype(bytes)> pairs;
+    const auto low_bits = hn::Set(bytes, 15);
+    const auto planes = block.planes;
+
+    // A cache line at a time, so that each table is loaded once for all of its vectors.
+    constexpr std::size_t kVectorBytes = hn::MaxLanes(bytes);
+    constexpr std::size_t kVectors = kLineBytes / kVectorBytes;
+    for (std::size_t at = 0; at < kBlockBytes; at += kLineBytes) {
+      hn::Vec<decltype(bytes)> suited[kVectors][kBatches];
+      for (std::size_t byte = 0; byte < kCodeBytes; ++byte) {
+        hwy::Prefetch(planes[byte] + at + kPrefetchBytes);
+        for (std::size_t vector = 0; vector < kVectors; ++vector) {
+          const auto values = hn::LoadU(bytes, planes[byte] + at + vector * kVectorBytes);
+          const auto low = values & low_bits;
+          const auto high =
+              hn::BitCast(bytes, hn::ShiftRight<4>(hn::BitCast(pairs, values))) & low_bits;
+          for (std::size_t batch = 0; batch < kBatches; ++batch) {
+            const auto both =
+                hn::TableLookupBytes(hn::LoadDup128(bytes, tables[batch][2 * byte].data()), low) &
+                hn::TableLookupBytes(hn::LoadDup128(bytes, tables[batch][2 * byte + 1].data()),
+                                     high);
+            suited[vector][batch] = byte == 0 ? both : suited[vector][batch] & both;
+          }
+        }
+      }
+
+      for (std::size_t vector = 0; vector < kVectors; ++vector) {
+        const std::size_t offset = at + vector * kVectorBytes;
+        auto any = hn::Zero(bytes);
+        for (std::size_t batch = 0; batch < kBatches; ++batch) {
+          hn::Store(suited[vector][batch], bytes, block.suited[batch] + offset);
+          any |= suited[vector][batch];
+        }
+        std::uint8_t bits[8];
+        hn::StoreMaskBits(words, hn::BitCast(words, any) == hn::Zero(words), bits);
+        missed |= std::uint64_t{bits[0]} << offset / kKeyedSpots;
+      }
+    }
+    return rows & ~missed;
+  }
+#endif
+  for (std::uint64_t left = rows; left != 0; left &= left - 1) {
+    const int row = std::countr_zero(left);
+    missed |= std::uint64_t{!try_row(block, tables, row)} << row;
+  }
+  return rows & ~missed;
+}
+
+/// Adds what the spots of one kind say for a row that was hit.
+HWY_INLINE void add_evidence(const Block& block, const Probes& probes, std::uint8_t kind,
+                             std::size_t row, KeyHit& hit) {
+  for (std::size_t batch = 0; batch < kBatches; ++batch) {
+    std::uint64_t pairs = 0;
+    std::memcpy(&pairs, block.suited[batch] + row * kKeyedSpots, sizeof pairs);
+    for (; pairs != 0; pairs &= pairs - 1) {
+      const std::uint8_t slot = std::countr_zero(pairs) / Probes::kBatch;
+      const std::uint8_t probe = batch * Probes::kBatch + std::countr_zero(pairs) % Probes::kBatch;
+      std::uint32_t code = 0;
+      for (std::size_t byte = 0; byte < kCodeBytes; ++byte) {
+        code |= std::uint32_t{block.planes[byte][row * kKeyedSpots + slot]} << 8 * byte;
+      }
+
+      const std::uint8_t wrong = std::popcount(code ^ probes.spots[kind][probe].code);
+      const std::uint16_t bit = 1U << (kind * kKeyedSpots + slot);
+      if (wrong < kChanceWrong) {
+        hit.best = hit.slots == 0 || wrong < hit.best.distance ? SpotMatch{kind, probe, slot, wrong}
+                                                               : hit.best;
+        hit.evidence += (hit.slots & bit) == 0 ? kChanceWrong - wrong : 0;
+        hit.slots |= bit;
+      }
+    }
+  }
+}
+
+std::vector<KeyHit> scan_keys(const KeyColumns& keys, const Probes& probes, const RowSet& among,
+                              Row first, std::size_t end) {
+  static_assert(std::endian::native == std::endian::little);
+  const std::array<Tables, kSpotKinds> tables{tables_for(probes, 0), tables_for(probes, 1)};
+  std::array<Block, kSpotKinds> blocks;
+  std::vector<KeyHit> hits;
+
+  std::uint64_t wanted = ~std::uint64_t{0} << first % kBlockRows;
+  for (std::size_t word = first / kBlockRows;
+       word < std::min(among.words().size(), end / kBlockRows); ++word) {
+    const std::uint64_t members = among.words()[word] & std::exchange(wanted, ~std::uint64_t{0});
+    if (members == 0) {
+      continue;
+    }
+
+    const Row start = word * kBlockRows;
+    std::array<std::uint64_t, kSpotKinds> rows{};
+    for (std::size_t kind = 0; kind < kSpotKinds; ++kind) {
+      for (std::size_t byte = 0; byte < kCodeBytes; ++byte) {
+        blocks[kind].planes[byte] =
+            reinterpret_cast<const std::uint8_t*>(keys[kind * kCodeBytes + byte].data() + start);
+      }
+      rows[kind] =
+          try_rows(blocks[kind], tables[kind], members, start + kBlockRows <= keys[0].size());
+    }
+
+    for (std::uint64_t left = rows[0] | rows[1]; left != 0; left &= left - 1) {
+      const unsigned row = std::countr_zero(left);
+      KeyHit hit;
+      hit.row = start + row;
+      for (std::uint8_t kind = 0; kind < kSpotKinds; ++kind) {
+        if ((rows[kind] >> row & 1) != 0) {
+          add_evidence(blocks[kind], probes, kind, row, hit);
+        }
+      }
+      if (hit.slots != 0) {
+        hits.push_back(hit);
+      }
+    }
+  }
+  return hits;
+}
+
+HWY_INLINE int distance_of(const Spot& a, const Spot& b) {
+  const std::uint64_t unequal = a.code ^ b.code;
+  const auto unequal_extra = static_cast<std::uint64_t>(a.extra ^ b.extra);
+  return std::popcount(unequal | unequal_extra << 32) +
+         2 * std::popcount((unequal & a.firm) | (unequal & b.firm) << 32);
+}
+
+int pattern_distance(const Spot& a, const Spot& b) {
+  return distance_of(a, b);
+}
+
+std::vector<SpotMatch> match_spots(const Probes& probes, const CopySketch& other, int limit) {
+  // A quick test first, which one pair in a hundred passes by chance.
+  constexpr int kMostWrong = 9;
+  std::vector<SpotMatch> matches;
+  matches.reserve(2 * kSpotsOfKind);
+  for (std::uint8_t kind = 0; kind < kSpotKinds; ++kind) {
+    const std::size_t count = probes.counts[kind];
+    for (std::uint8_t slot = 0; slot < kSpotsOfKind; ++slot) {
+      const Spot spot = other.spots[kind][slot];
+      std::uint32_t near = 0;
+      for (std::size_t probe = 0; probe < count; ++probe) {
+        near |=
+            std::uint32_t{std::popcount(probes.spots[kind][probe].code ^ spot.code) <= kMostWrong}
+            << probe;
+      }
+      for (near = spot.firm == 0 ? 0 : near; near != 0; near &= near - 1) {
+        const std::uint8_t probe = std::countr_zero(near);
+        if (const int distance = distance_of(probes.spots[kind][probe], spot); distance <= limit) {
+          matches.push_back({kind, probe, slot, static_cast<std::uint8_t>(distance)});
+        }
+      }
+    }
+  }
+  return matches;
+}
+
+}  // namespace sig::copies::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace sig::copies {
+
+HWY_EXPORT(scan_keys);
+HWY_EXPORT(pattern_distance);
+HWY_EXPORT(match_spots);
+
+Probes::Probes(const CopySketch& sketch) {
+  // No spot that akin makes has so few. One that did would hit a large share of all rows.
+  constexpr int kFewestFirmBits = 12;
+  // A pattern with no slope may lie any way, and would take up half of the scanned probes.
+  constexpr int kMostWays = 2;
+  for (std::size_t kind = 0; kind < kSpotKinds; ++kind) {
+    for (const Spot& spot : sketch.spots[kind]) {
+      unsigned ways = std::popcount(spot.firm) < kFewestFirmBits ? 0 : spot.doubts | 1U;
+      for (int left = spot.size == 0 ? kOrientations : kMostWays;
+           left > 0 && ways != 0 && counts[kind] < kMost; --left) {
+        spots[kind][counts[kind]++] = relaid(spot, std::countr_zero(ways));
+        ways &= ways - 1;
+      }
+    }
+  }
+}
+
+std::vector<KeyHit> scan_keys(const KeyColumns& keys, const Probes& probes, const RowSet& among,
+                              Row first, std::size_t end) {
+  return HWY_DYNAMIC_DISPATCH(scan_keys)(keys, probes, among, first, end);
+}
+
+int pattern_distance(const Spot& a, const Spot& b) {
+  return HWY_DYNAMIC_DISPATCH(pattern_distance)(a, b);
+}
+
+std::vector<SpotMatch> match_spots(const Probes& probes, const CopySketch& other, int limit) {
+  return HWY_DYNAMIC_DISPATCH(match_spots)(probes, other, limit);
+}
+
+}  // namespace sig::copies
+#endif

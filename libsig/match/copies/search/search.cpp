@@ -1,0 +1,155 @@
+#include "libsig/match/copies/search/search.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cstring>
+#include <optional>
+#include <tuple>
+
+#include "libsig/match/copies/check/check.hpp"
+
+namespace sig::copies {
+namespace {
+
+/// How many rows may fail at a stage, since the last copy, before a search gives up on the less
+/// likely ones. This keeps the later stages quicker than the scan, however many rows resemble the
+/// example, and does not limit how many copies are found.
+struct Patience {
+  int placed = 48;
+  int checked = 12;
+};
+
+// Pages from one template try nobody's patience, but this many take half a second.
+constexpr int kMostNearMisses = 4000;
+// The hits that are weighed in one round.
+constexpr int kRound = 300;
+// Reads ahead by this many rows, to overlap their cache misses.
+constexpr std::size_t kHitsAhead = 8;
+
+struct Lead {
+  int evidence = 0;
+  /// Orders equal evidence by content, which also puts equal rows side by side.
+  std::uint64_t fingerprint = 0;
+  Row row = 0;
+};
+
+void prefetch(const auto& object) {
+  constexpr std::size_t kCacheLine = 64;
+  for (std::size_t at = 0; at < sizeof object; at += kCacheLine) {
+    __builtin_prefetch(reinterpret_cast<const char*>(&object) + at);
+  }
+}
+
+/// Takes out the `count` hits with the most evidence, and all that tie with the last of them.
+std::vector<KeyHit> take_strongest(std::vector<KeyHit>& hits, int count) {
+  std::array<int, 256> counts{};
+  for (const KeyHit& hit : hits) {
+    ++counts[hit.evidence];
+  }
+  int least = counts.size();
+  while (least > 0 && count > 0) {
+    count -= counts[--least];
+  }
+
+  const auto strong = std::partition(hits.begin(), hits.end(),
+                                     [&](const KeyHit& hit) { return hit.evidence < least; });
+  std::vector<KeyHit> taken(strong, hits.end());
+  hits.erase(strong, hits.end());
+  return taken;
+}
+
+std::vector<Lead> weigh(const std::vector<KeyHit>& hits, const Search& search) {
+  std::vector<Lead> leads;
+  for (std::size_t at = 0; at < hits.size(); ++at) {
+    const KeyHit& later = hits[std::min(at + kHitsAhead, hits.size() - 1)];
+    prefetch(search.sketch(later.row).spots[later.best.kind][later.best.slot]);
+
+    const CopySketch& sketch = search.sketch(hits[at].row);
+    if (const int evidence = weigh_hit(search.example, sketch, hits[at]); evidence > 0) {
+      const Spot& spot = sketch.spots[hits[at].best.kind][hits[at].best.slot];
+      leads.push_back({evidence, std::uint64_t{spot.code} << 32 | spot.firm, hits[at].row});
+    }
+  }
+
+  std::ranges::sort(leads, [&](const Lead& a, const Lead& b) {
+    if (a.evidence != b.evidence || a.fingerprint != b.fingerprint) {
+      return std::tie(b.evidence, a.fingerprint) < std::tie(a.evidence, b.fingerprint);
+    }
+    const int order = std::memcmp(&search.sketch(a.row), &search.sketch(b.row), sizeof(CopySketch));
+    return order != 0 ? order < 0 : a.row < b.row;
+  });
+  return leads;
+}
+
+/// Looks closely at one row after another.
+class Examiner {
+ public:
+  explicit Examiner(const Search& search) : search_(search) {}
+
+  bool has_patience() const { return left_.placed > 0 && left_.checked > 0; }
+
+  const std::optional<CopyVerdict>& examine(Row row) {
+    const CopySketch& sketch = search_.sketch(row);
+    const CopyPrint& print = search_.print(row);
+    const auto equal = [](const auto& a, const auto& b) {
+      return std::memcmp(&a, &b, sizeof a) == 0;
+    };
+    if (last_ && equal(sketch, search_.sketch(*last_)) && equal(print, search_.print(*last_))) {
+      return verdict_;
+    }
+    last_ = row;
+    verdict_.reset();
+
+    const std::optional<Affine> to_other = place(search_.example, sketch, print);
+    if (!to_other) {
+      --left_.placed;
+      return verdict_;
+    }
+    if (!example_) {
+      example_.emplace(search_.example.sketch, search_.example.print);
+    }
+    verdict_ = check(*example_, {sketch, print}, *to_other);
+    if (verdict_) {
+      left_ = {};
+    } else {
+      --left_.checked;
+    }
+    return verdict_;
+  }
+
+ private:
+  const Search& search_;
+  Patience left_;
+  /// Most searches never need it.
+  std::optional<Unpacked> example_;
+  std::optional<Row> last_;
+  std::optional<CopyVerdict> verdict_;
+};
+
+}  // namespace
+
+void follow_up(std::vector<KeyHit> hits, const Search& search) {
+  Examiner examiner(search);
+  int near_misses = 0;
+  for (bool fruitful = true; fruitful && !hits.empty();) {
+    const std::vector<Lead> leads = weigh(take_strongest(hits, kRound), search);
+    fruitful = false;
+    for (std::size_t at = 0; at < leads.size() && examiner.has_patience(); ++at) {
+      prefetch(search.sketch(leads[std::min(at + 1, leads.size() - 1)].row));
+      const Row row = leads[at].row;
+      if (!search.is_wanted(row)) {
+        fruitful = true;
+      } else if (const std::optional<CopyVerdict>& verdict = examiner.examine(row)) {
+        fruitful = true;
+        const bool is_kept_back = verdict->is_near_miss && !search.wants_near_misses;
+        if (is_kept_back ? ++near_misses > kMostNearMisses : !search.found({row, *verdict})) {
+          return;
+        }
+      }
+    }
+    // A crowd of equal rows can fill a round without trying the searcher's patience.
+    fruitful = examiner.has_patience() && (fruitful || std::ssize(leads) >= kRound);
+  }
+}
+
+}  // namespace sig::copies

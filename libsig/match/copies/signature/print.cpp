@@ -1,0 +1,194 @@
+#include "libsig/match/copies/signature/print.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+#include "libsig/match/copies/planes/cosine.hpp"
+#include "libsig/match/copies/planes/resizing.hpp"
+
+namespace sig::copies {
+namespace {
+
+constexpr int kBlocksASide = CopyPrint::kBlocksASide;
+constexpr int kBlocks = CopyPrint::kBlocks;
+constexpr int kBitsABlock = 8 * std::tuple_size_v<decltype(CopyPrint::terms)>;
+constexpr int kMaxBits = 6;
+// How many standard deviations a term of so many bits can reach.
+constexpr std::array<float, kMaxBits + 1> kReach{0, 3.0F, 3.2F, 4.2F, 5.0F, 6.0F, 7.0F};
+// A byte holds a strength in eighths of a doubling, with this for one.
+constexpr int kStepsADoubling = 8;
+constexpr int kUnitStrength = 96;
+
+/// One term of every block.
+using Band = std::array<float, kBlocks>;
+
+std::uint8_t pack_strength(float mean_square) {
+  const float steps = std::log2(mean_square + 1e-9F) * kStepsADoubling / 2 + kUnitStrength + 0.5F;
+  return static_cast<std::uint8_t>(std::clamp(steps, 0.0F, 255.0F));
+}
+
+float unpack_strength(std::uint8_t packed) {
+  static const auto table = [] {
+    std::array<float, 256> strengths{};
+    for (int steps = 0; steps < 256; ++steps) {
+      strengths[steps] = std::exp2(static_cast<float>(steps - kUnitStrength) / kStepsADoubling);
+    }
+    return strengths;
+  }();
+  return table[packed];
+}
+
+/// Gives each term a bit for every doubling by which it stands out, as the copy check sees it:
+/// that looks at slopes, after a slight blur. So a page spends its bits on its lines of text.
+std::array<int, kTerms> share_bits(const std::array<std::uint8_t, kTerms>& spreads) {
+  static constexpr std::array<int, 15> kEmphasis{0,  0,  2,  4,   4,   4,   3,  1,
+                                                 -2, -5, -9, -13, -18, -24, -30};
+  std::array<int, kTerms> claims{};
+  for (int term = 1; term < kTerms; ++term) {
+    const int across = term % kBlock;
+    const int down = term / kBlock;
+    claims[term] = spreads[term] + kEmphasis[std::max(across, down) + std::min(across, down) / 2];
+  }
+  claims[0] = -1000;
+
+  std::array<int, kTerms> bits{};
+  const auto share_above = [&](int level) {
+    for (int term = 0; term < kTerms; ++term) {
+      bits[term] = std::clamp((claims[term] - level) / kStepsADoubling, 0, kMaxBits);
+    }
+    return std::accumulate(bits.begin(), bits.end(), 0);
+  };
+  int level = 384;
+  for (int step = 256; step > 0; step /= 2) {
+    level -= share_above(level - step) <= kBitsABlock ? step : 0;
+  }
+  share_above(level);
+  return bits;
+}
+
+/// Between lines of pixels and lines of terms, the latter sorted by frequency and then by block.
+LineFilter block_transform(bool forward) {
+  LineFilter transform{kBlock, forward ? 1 : kBlocksASide, {}, {}};
+  for (int line = 0; line < CopyPrint::kSide; ++line) {
+    transform.first.push_back(forward ? line % kBlocksASide * kBlock : line / kBlock);
+    for (int tap = 0; tap < kBlock; ++tap) {
+      transform.weights.push_back(forward ? kCosines[line / kBlocksASide][tap]
+                                          : kCosines[tap][line % kBlock]);
+    }
+  }
+  return transform;
+}
+
+/// Where a row of blocks has `term` in a transformed plane.
+int band_offset(int term, int block_row) {
+  return (term / kBlock * kBlocksASide + block_row) * CopyPrint::kSide +
+         term % kBlock * kBlocksASide;
+}
+
+float mean_square(const Band& band) {
+  std::array<float, kBlocksASide> sums{};
+  for (int first = 0; first < kBlocks; first += kBlocksASide) {
+    for (int at = 0; at < kBlocksASide; ++at) {
+      sums[at] += band[first + at] * band[first + at];
+    }
+  }
+  return std::accumulate(sums.begin(), sums.end(), 0.0F) / kBlocks;
+}
+
+}  // namespace
+
+CopyPrint encode_print(const Plane& grey, const Box& box) {
+  static const LineFilter forward = block_transform(true);
+  const Plane small = filter(grey, resizing(box.left, box.right, CopyPrint::kSide),
+                             resizing(box.top, box.bottom, CopyPrint::kSide));
+  const Plane transformed = filter(small, forward, forward);
+
+  CopyPrint print;
+  std::array<Band, kTerms> bands;
+  for (int term = 0; term < kTerms; ++term) {
+    for (int row = 0; row < kBlocksASide; ++row) {
+      std::copy_n(transformed.row(0) + band_offset(term, row), kBlocksASide,
+                  &bands[term][row * kBlocksASide]);
+    }
+    print.spreads[term] = pack_strength(mean_square(bands[term]));
+  }
+  const std::array<int, kTerms> bits = share_bits(print.spreads);
+
+  Band energies{};
+  for (int term = 1; term < kTerms; ++term) {
+    const float spread = unpack_strength(print.spreads[term]);
+    const float weight = static_cast<float>(bits[term]) / (kBitsABlock * spread * spread);
+    for (int block = 0; block < kBlocks && weight > 0; ++block) {
+      energies[block] += weight * bands[term][block] * bands[term][block];
+    }
+  }
+  Band shrink{};
+  for (int block = 0; block < kBlocks; ++block) {
+    print.means[block] =
+        static_cast<std::uint8_t>(std::min(bands[0][block] / kBlock + 0.5F, 255.0F));
+    print.gains[block] = pack_strength(energies[block]);
+    shrink[block] = 1 / unpack_strength(print.gains[block]);
+  }
+
+  // Levels are spaced by a square law: most terms are small, but an edge makes a few very large.
+  for (int term = 1, position = 0; term < kTerms; position += bits[term++]) {
+    if (bits[term] == 0) {
+      continue;
+    }
+    const auto half = static_cast<float>(1 << (bits[term] - 1));
+    const float scale = 1 / (unpack_strength(print.spreads[term]) * kReach[bits[term]]);
+    std::array<std::uint16_t, kBlocks> levels{};
+    for (int block = 0; block < kBlocks; ++block) {
+      const float value = bands[term][block] * shrink[block] * scale;
+      const float root = std::copysign(std::sqrt(std::abs(value)), value);
+      const int level = static_cast<int>(half + half * root);
+      levels[block] = std::clamp(level, 0, (1 << bits[term]) - 1) << position % 8;
+    }
+    for (int byte = position / 8; byte * 8 < position + bits[term]; ++byte) {
+      const int shift = 8 * (byte - position / 8);
+      for (int block = 0; block < kBlocks; ++block) {
+        print.terms[byte][block] |= levels[block] >> shift;
+      }
+    }
+  }
+  return print;
+}
+
+Plane decode_print(const CopyPrint& print) {
+  static const LineFilter backward = block_transform(false);
+  const std::array<int, kTerms> bits = share_bits(print.spreads);
+  Band gains{};
+  std::ranges::transform(print.gains, gains.begin(), unpack_strength);
+
+  Plane transformed(CopyPrint::kSide, CopyPrint::kSide);
+  for (int term = 0, position = 0; term < kTerms; position += bits[term++]) {
+    Band band{};
+    if (term == 0) {
+      std::ranges::transform(print.means, band.begin(), [](float mean) { return mean * kBlock; });
+    } else if (bits[term] > 0) {
+      const auto half = static_cast<float>(1 << (bits[term] - 1));
+      const float scale = unpack_strength(print.spreads[term]) * kReach[bits[term]] / (half * half);
+      const auto& low = print.terms[position / 8];
+      const auto& high = print.terms[(position + bits[term] - 1) / 8];
+      for (int block = 0; block < kBlocks; ++block) {
+        const int level = (low[block] | high[block] << 8) >> position % 8 & ((1 << bits[term]) - 1);
+        const float root = static_cast<float>(level) + 0.5F - half;
+        band[block] = root * std::abs(root) * scale * gains[block];
+      }
+    }
+    for (int row = 0; row < kBlocksASide; ++row) {
+      std::copy_n(&band[row * kBlocksASide], kBlocksASide,
+                  transformed.row(0) + band_offset(term, row));
+    }
+  }
+
+  // Ringing passes black and white by less than this. Only damage goes further.
+  constexpr float kOvershoot = 100;
+  Plane grey = filter(transformed, backward, backward);
+  std::for_each_n(grey.row(0), grey.extent(),
+                  [](float& level) { level = std::clamp(level, -kOvershoot, 255 + kOvershoot); });
+  return grey;
+}
+
+}  // namespace sig::copies

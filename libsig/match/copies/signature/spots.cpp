@@ -1,0 +1,192 @@
+#include "libsig/match/copies/signature/spots.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "libsig/match/copies/planes/blurring.hpp"
+#include "libsig/match/copies/planes/cosine.hpp"
+#include "libsig/match/copies/planes/resizing.hpp"
+#include "libsig/match/copies/planes/warping.hpp"
+#include "libsig/match/copies/signature/pattern.hpp"
+
+namespace sig::copies {
+namespace {
+
+// Blobs are sought in a picture of this side squared, in the content's own shape.
+constexpr int kSearchSide = 80;
+// Each level of blur is a third of a doubling wider than the last.
+constexpr int kLevelsADoubling = 3;
+constexpr float kFirstBlur = 1.2F;
+// What resizing leaves.
+constexpr float kInherentBlur = 0.5F;
+// The blobness of a blob of about two grey levels.
+constexpr float kFaintest = 0.1F;
+// Between the samples of a pattern, in blob radii.
+constexpr float kSampleSpacing = 1.1F;
+// More make a key rarer, and likelier to be spoilt by an edit. The whole picture has one chance.
+constexpr int kFirmBits = 17;
+constexpr int kWholeFirmBits = 15;
+
+// A blob's promise is this times the logarithm of its blobness, less these costs.
+constexpr float kStrengthWorth = 0.35F;
+// Times its squared distance from the middle, which a crop tends to keep.
+constexpr float kOffCentreCost = 3.5F;
+// Times the share of its pattern's radius that the edge cuts off.
+constexpr float kCutCost = 3;
+// For being level with a chosen blob, or next to it: one caption or one cut would spoil both.
+constexpr float kInLineCost = 0.2F;
+constexpr float kNearCost = 0.5F;
+
+float radius_at(float level) {
+  return kFirstBlur * std::exp2(level / kLevelsADoubling);
+}
+
+/// Levels of blur at one size. Blobs are found on all but the outer two.
+struct Octave {
+  static constexpr int kCount = kLevelsADoubling + 2;
+
+  std::array<Plane, kCount> levels;
+};
+
+struct Blob {
+  /// In the unit frame.
+  Point place;
+  float level = 0;
+  float promise = 0;
+};
+
+/// Where a parabola through three values peaks, from the middle one.
+float summit(float before, float middle, float after) {
+  return 0.5F * (after - before) / (2 * middle - before - after);
+}
+
+/// One pixel of blobness().
+float blobness_at(const Plane& plane, int x, int y) {
+  const float* above = plane.row(y - 1) + x;
+  const float* middle = plane.row(y) + x;
+  const float* below = plane.row(y + 1) + x;
+  const float xy = (above[-1] + below[1] - above[1] - below[-1]) / 4;
+  return (middle[-1] + middle[1] - 2 * *middle) * (*above + *below - 2 * *middle) - xy * xy;
+}
+
+void blur_from(Octave& octave, int first) {
+  for (int level = first; level < Octave::kCount; ++level) {
+    const float more =
+        std::sqrt(std::pow(radius_at(level), 2.0F) - std::pow(radius_at(level - 1), 2.0F));
+    octave.levels[level] = blur(octave.levels[level - 1], {more, more});
+  }
+}
+
+using Blobs = std::array<std::vector<Blob>, kSpotKinds>;
+
+void find_blobs(const Octave& octave, int first_level, Blobs& blobs) {
+  const int stride = octave.levels[0].stride();
+  const Affine to_unit = to_pixels(octave.levels[0].width(), octave.levels[0].height()).inverse();
+  const auto gain = [](int level) { return std::pow(radius_at(level), 4.0F); };
+
+  for (int level = 1; level + 1 < Octave::kCount; ++level) {
+    const float reach = radius_at(level) * kSampleSpacing * kBlock / 2;
+    const Plane response = blobness(octave.levels[level], gain(level));
+    const float finer_gain = gain(level - 1);
+    const float coarser_gain = gain(level + 1);
+    for (const auto [x, y] : peaks(response, kFaintest)) {
+      const float* peak = response.row(y) + x;
+      const float finer = finer_gain * blobness_at(octave.levels[level - 1], x, y);
+      const float coarser = coarser_gain * blobness_at(octave.levels[level + 1], x, y);
+      if (*peak <= std::max(finer, coarser)) {
+        continue;
+      }
+
+      Blob blob;
+      blob.place = to_unit(
+          {x + summit(peak[-1], *peak, peak[1]), y + summit(peak[-stride], *peak, peak[stride])});
+      blob.level = first_level + level + summit(finer, *peak, coarser);
+
+      const float cut = std::max({0.0F, (std::abs(blob.place.x) - 0.5F) / (reach * to_unit.xx) + 1,
+                                  (std::abs(blob.place.y) - 0.5F) / (reach * to_unit.yy) + 1});
+      blob.promise = kStrengthWorth * std::log(*peak) -
+                     kOffCentreCost * blob.place.dot(blob.place) - kCutCost * cut;
+
+      const float* pixel = octave.levels[level].row(y) + x;
+      blobs[pixel[-1] + pixel[1] > 2 * *pixel ? 1 : 0].push_back(blob);
+    }
+  }
+}
+
+/// Removes the most promising blob, and lowers the promise of its neighbours.
+Blob take_best(std::vector<Blob>& blobs) {
+  const auto best = std::ranges::max_element(blobs, {}, &Blob::promise);
+  const Blob taken = *best;
+  *best = blobs.back();
+  blobs.pop_back();
+
+  for (Blob& blob : blobs) {
+    const Point apart = blob.place - taken.place;
+    const float in_line = std::max(0.0F, 1 - 10 * std::min(std::abs(apart.x), std::abs(apart.y)));
+    const float near = std::max(0.0F, 1 - 50 * apart.dot(apart));
+    blob.promise -= kInLineCost * in_line + kNearCost * near;
+  }
+  return taken;
+}
+
+bool is_flat(const Plane& samples) {
+  const auto [low, high] = std::minmax_element(samples.row(0), samples.row(kBlock));
+  return *high - *low < 1;
+}
+
+}  // namespace
+
+decltype(CopySketch::spots) find_spots(const Plane& grey, const Box& box, Point shape) {
+  const int width = 2 * static_cast<int>(std::lround(shape.x * kSearchSide / 2));
+  const int height = 2 * static_cast<int>(std::lround(shape.y * kSearchSide / 2));
+  const Plane base =
+      filter(grey, resizing(box.left, box.right, width), resizing(box.top, box.bottom, height));
+
+  Octave fine;
+  const float first = std::sqrt(kFirstBlur * kFirstBlur - kInherentBlur * kInherentBlur);
+  fine.levels[0] = blur(base, {first, first});
+  blur_from(fine, 1);
+  Octave coarse;
+  coarse.levels[0] = halve(fine.levels[kLevelsADoubling]);
+  coarse.levels[1] = halve(fine.levels[kLevelsADoubling + 1]);
+  blur_from(coarse, 2);
+
+  decltype(CopySketch::spots) spots{};
+  const Plane& smallest = coarse.levels[0];
+  // Not quite the whole, since a border may leave a sliver in one copy and none in another.
+  const auto inner = [](int length) { return resizing(length / 12, length - length / 12, kBlock); };
+  const Plane whole = filter(smallest, inner(smallest.width()), inner(smallest.height()));
+  if (is_flat(whole)) {
+    return spots;
+  }
+  spots[0][0] = describe(whole, kWholeFirmBits);
+
+  Blobs blobs;
+  find_blobs(fine, 0, blobs);
+  find_blobs(coarse, kLevelsADoubling, blobs);
+
+  const Affine unit_to_base = to_pixels(width, height);
+  for (std::size_t kind = 0; kind < kSpotKinds; ++kind) {
+    for (std::size_t slot = kind == 0 ? 1 : 0; slot < kSpotsOfKind && !blobs[kind].empty();
+         ++slot) {
+      const Blob blob = take_best(blobs[kind]);
+
+      // Sampled where the blur is half the blob's radius.
+      const int level = static_cast<int>(std::lround(blob.level)) - kLevelsADoubling;
+      const float spacing = radius_at(blob.level) * kSampleSpacing;
+      const Point corner = unit_to_base(blob.place) - Point{1, 1} * (spacing * (kBlock - 1) / 2);
+      Spot& spot = spots[kind][slot];
+      spot = describe(
+          warp(level < -1 ? base : fine.levels[std::max(level, 0)],
+               Affine::scaling({spacing, spacing}, corner), kBlock, kBlock, {HUGE_VALF, HUGE_VALF}),
+          kFirmBits);
+      spot.x = static_cast<std::uint8_t>((blob.place.x + 0.5F) * 256);
+      spot.y = static_cast<std::uint8_t>((blob.place.y + 0.5F) * 256);
+      spot.size =
+          static_cast<std::uint8_t>(std::lround(blob.level * kSizesADoubling / kLevelsADoubling));
+    }
+  }
+  return spots;
+}
+
+}  // namespace sig::copies
