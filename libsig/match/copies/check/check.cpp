@@ -99,6 +99,9 @@ std::optional<CopyVerdict> check(const Unpacked& example, const Unpacked& other,
     doubt.question = Doubt::Question::kSticker;
   } else if (is_plain || (may_be_next_frame(example, other, between_files) &&
                           !agreement->has_blemishes && !recoloring.is_visible)) {
+    if (agreement->has_blemishes && !agreement->is_altered) {
+      doubt.question = Doubt::Question::kColors;
+    }
     doubt.is_slight =
         !recoloring.is_partial && !has_ground && (example.sketch.png == 0 || other.sketch.png == 0);
   } else if (recoloring.is_partial) {

@@ -33,9 +33,9 @@ struct Doubt {
   /// Whether they may be pages, screenshots, drawings or icons.
   bool is_plain = false;
   enum class Question : std::uint8_t {
-    /// Whether only some parts have changed colour.
+    /// Whether only some parts have changed colour, or any text at all. Other changes are marks.
     kColors,
-    /// That, and whether something differs that is too small for the prints.
+    /// That, and whether anything else differs that is too small for the prints.
     kDetail,
     /// Whether the one place in which the prints differ is a sticker.
     kSticker,
