@@ -1,3 +1,4 @@
+#include <array>
 #include <bit>
 
 #include "daemon/serve/examples.hpp"
@@ -17,8 +18,9 @@ akin::Comparison handle(const akin::Compare& request, Context& context) {
   comparison.b = file_of(path_b, b.facts);
   comparison.hash_distance = std::popcount(a.codes.hash ^ b.codes.hash);
   CloserLooks looks(context.decoders);
+  const std::array originals{original_of(request.a, a.facts), original_of(request.b, b.facts)};
   const auto look = [&](Row, const sig::Doubt& doubt) {
-    return looks.look(original_of(request.a, a.facts), original_of(request.b, b.facts), doubt);
+    return looks.look(originals[0], originals[1], doubt);
   };
   if (a.facts.content == b.facts.content) {
     comparison.relation = akin::Relation::kIdentical;

@@ -83,6 +83,7 @@ ColorFilter fit_filter(std::span<const ColorPair> pairs, int from) {
   constexpr std::size_t kCount = ColorFilter::kUnknowns;
   constexpr float kDamping = 0.2F;
   const std::size_t step = pairs.size() / kFitted + 1;
+  const std::size_t fitted = pairs.size() / step + 1;
   ColorFilter filter;
   for (const float strictness : {0.0F, 1.0F}) {
     std::array<std::array<float, kCount>, kCount> normal{};
@@ -99,7 +100,7 @@ ColorFilter fit_filter(std::span<const ColorPair> pairs, int from) {
         }
       }
     }
-    filter.amounts = solve(normal, target, kDamping * static_cast<float>(pairs.size() / step + 1));
+    filter.amounts = solve(normal, target, kDamping * static_cast<float>(fitted));
   }
   return filter;
 }
