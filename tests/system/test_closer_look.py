@@ -52,6 +52,18 @@ def test_one_digit_makes_another_document(akin, photos, tmp_path, template):
     assert [Path(m["path"]) for m in matches if m["relation"] == "copy"] == [pages[0]]
 
 
+def test_the_last_line_of_a_cropped_page_counts(akin, photos):
+    def page(number):
+        image = letter(4, "")
+        font = ImageFont.truetype("DejaVuSans-Bold.ttf", 21)
+        ImageDraw.Draw(image).text((120, 1556), f"{number} " + "minimum " * 9, "black", font)
+        return image
+
+    whole, other = (save(page(number), photos / f"{number}.png") for number in (130, 180))
+    crop = save(page(130).crop((0, 35, 1153, 1701)), photos / "crop.jpg")
+    assert (relation(akin, whole, crop), relation(akin, other, crop)) == ("copy", "similar")
+
+
 def test_scans_of_two_pages_stay_apart(akin, photos):
     scans = [scanned(letter(3, number), seed) for seed, number in enumerate(("1930", "1980"))]
     paths = [save(scan, photos / f"{n}.jpg") for n, scan in enumerate(scans)]

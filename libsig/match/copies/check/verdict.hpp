@@ -26,10 +26,12 @@ inline std::uint8_t zone_of(copies::Point place) {
 
 /// What two prints leave open, and what a closer look at their files starts from.
 struct Doubt {
+  using Frames = std::array<std::optional<copies::Affine>, 2>;
+
   /// Between the files' unit frames.
   copies::Affine to_other;
   /// For the example and the other, if it has a frame: from its content's unit frame to its file's.
-  std::array<std::optional<copies::Affine>, 2> framed;
+  Frames framed;
   /// Whether they may be pages, screenshots, drawings or icons.
   bool is_plain = false;
   enum class Question : std::uint8_t {

@@ -24,6 +24,9 @@ constexpr float kOneSidedMark = 0.35F;
 // Less will do for a line of letters, which is this many times as long as it is thick.
 constexpr float kEvenLine = 0.35F;
 constexpr int kLineShape = 3;
+// And for a word or two, whose shape is in halves.
+constexpr float kEvenWord = 0.8F;
+constexpr int kWordShape = 5;
 // The words of a line are at most this many cells apart.
 constexpr int kLineReach = 6;
 
@@ -59,15 +62,17 @@ std::vector<Blemish> faint_lines_in(const Residue& residue, float least) {
   return lines;
 }
 
-bool are_watermarks(const std::vector<Blemish>& changes, const Closeup::Layer& layer) {
+bool are_watermarks(const std::vector<Blemish>& changes, const Residue& residue, float least) {
   const Blemish all = std::accumulate(changes.begin(), changes.end(), Blemish{});
-  const Blemish& longest = *std::ranges::max_element(changes, {}, extent_of);
-  const auto side = static_cast<float>(std::max(layer.width, layer.height));
+  const Blemish longest = std::ranges::max(changes_in(residue, least, kLineReach), {}, extent_of);
+  const auto side = static_cast<float>(std::max(residue.layer->width, residue.layer->height));
   if (static_cast<float>(extent_of(longest)) < kShortestMark * side) {
     return false;
   }
-  if (all.evenness() < (is_line(longest) ? kEvenLine : kEvenMark) &&
-      std::abs(all.side()) < kOneSidedMark) {
+  const float even = is_line(longest)                                           ? kEvenLine
+                     : 2 * longest.length() >= kWordShape * longest.thickness() ? kEvenWord
+                                                                                : kEvenMark;
+  if (all.evenness() < even && std::abs(all.side()) < kOneSidedMark) {
     return false;
   }
 

@@ -15,7 +15,8 @@ std::vector<Blemish> changes_in(const Residue& residue, float least, int reach =
 /// Where a caption may lie whose letters are as light as what is behind them.
 std::vector<Blemish> faint_lines_in(const Residue& residue, float least);
 
-/// Whether some changes in `layer` were laid on one picture, and are not something that moved.
-bool are_watermarks(const std::vector<Blemish>& changes, const Closeup::Layer& layer);
+/// Whether some changes were laid on one picture, and are not something that moved. Their outline
+/// is drawn at the lower limit `least`, since a watermark shows clearly only in parts.
+bool are_watermarks(const std::vector<Blemish>& changes, const Residue& residue, float least);
 
 }  // namespace sig::copies

@@ -113,7 +113,10 @@ Findings look_closer(const Closeup& example, const Closeup& other, const Doubt& 
     }
   }
 
-  const Overlay overlay(example, other, doubt);
+  // What a print takes for the edge of a frame may be a page's last line.
+  const bool leaves_frames = (doubt.framed[0] || doubt.framed[1]) && !is_document(example);
+  const Overlay overlay(example, other, doubt.to_other,
+                        leaves_frames ? doubt.framed : Doubt::Frames{});
   const Residue residue = residue_of(overlay);
   Findings findings{.trace = residue.trace};
 
@@ -151,7 +154,8 @@ Findings look_closer(const Closeup& example, const Closeup& other, const Doubt& 
   }
   const Colors colors = colors_of(overlay, residue, covered);
   using enum Doubt::Question;
-  if (doubt.question == kDetail && !changes.empty() && are_watermarks(changes, *residue.layer)) {
+  if (doubt.question == kDetail && !changes.empty() &&
+      are_watermarks(changes, residue, kLeastChange)) {
     findings.marked = barer == 0 ? 1 : -1;
   } else if (doubt.question != kColors && !changes.empty() &&
              !is_sticker(sum(), colors.within_changes)) {

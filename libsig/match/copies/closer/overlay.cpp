@@ -68,13 +68,14 @@ int span_in(const Closeup::Layer& layer, const Affine& to_layer, Pixel size) {
 
 }  // namespace
 
-Overlay::Overlay(const Closeup& first, const Closeup& second, const Doubt& doubt)
+Overlay::Overlay(const Closeup& first, const Closeup& second, const Affine& to_second,
+                 const Doubt::Frames& frames)
     : first_(first),
       second_(second),
       is_first_still_(static_cast<float>(area_of(first.greys()[0])) <=
-                      std::abs(doubt.to_other.determinant()) *
+                      std::abs(to_second.determinant()) *
                           static_cast<float>(area_of(second.greys()[0]))),
-      to_moved_(is_first_still_ ? doubt.to_other : doubt.to_other.inverse()) {
+      to_moved_(is_first_still_ ? to_second : to_second.inverse()) {
   const auto& layers = still().greys();
   const Closeup::Layer* finest = &layers.back();
   for (auto layer = layers.rbegin(); layer != layers.rend(); ++layer) {
@@ -110,8 +111,8 @@ Overlay::Overlay(const Closeup& first, const Closeup& second, const Doubt& doubt
     high = high - inwards(high, spoilt);
     return Affine::scaling(high - low, (low + high) * 0.5F).inverse();
   };
-  to_unframed_ = {unframing(doubt.framed[is_first_still_ ? 0 : 1]),
-                  unframing(doubt.framed[is_first_still_ ? 1 : 0]) * to_moved_};
+  to_unframed_ = {unframing(frames[is_first_still_ ? 0 : 1]),
+                  unframing(frames[is_first_still_ ? 1 : 0]) * to_moved_};
 }
 
 void Overlay::align_at(const Closeup::Layer& layer) {

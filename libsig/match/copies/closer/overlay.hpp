@@ -11,7 +11,9 @@ namespace sig::copies {
 /// and gives the coordinates, and the other is resampled.
 class Overlay {
  public:
-  Overlay(const Closeup& first, const Closeup& second, const Doubt& doubt);
+  /// The map and the frames, which are left out, are as a Doubt has them.
+  Overlay(const Closeup& first, const Closeup& second, const Affine& to_second,
+          const Doubt::Frames& frames);
 
   bool is_first_still() const { return is_first_still_; }
   const Closeup& still() const { return is_first_still_ ? first_ : second_; }
