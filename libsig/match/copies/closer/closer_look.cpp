@@ -24,12 +24,22 @@ constexpr float kEvenColor = 0.85F;
 constexpr float kFiltered = 12;
 // In pixels. Less cannot be aligned.
 constexpr int kLeastSide = 8;
+// No text is legible up to this many.
+constexpr int kThumbnailSide = 160;
 // More changes than this are taken as one, to bound the work.
 constexpr std::size_t kMostChanges = 64;
 // The slack of a chroma: a least one, and shares of the noise and of the chroma's local slope.
 constexpr float kLeastColorSlack = 7;
 constexpr float kColorOverNoise = 1;
 constexpr float kColorOverSlope = 0.7F;
+
+/// Whether one picture is so much smaller, and so small, that resampling has bent all its lines.
+bool has_thumbnail(const Overlay& overlay) {
+  const auto side = [](const Closeup& closeup) {
+    return std::max(closeup.greys()[0].width, closeup.greys()[0].height);
+  };
+  return side(overlay.still()) <= std::min(kThumbnailSide, side(overlay.moved()) / 2);
+}
 
 /// The colours of the places that both pictures show.
 struct Colors {
@@ -131,7 +141,7 @@ Findings look_closer(const Closeup& example, const Closeup& other, const Doubt& 
   // A caption may make a photograph seem a document, so it is the other picture that counts.
   const int barer = !changes.empty() && (sum().side() > 0) == overlay.is_first_still() ? 1 : 0;
   const Closeup& bare = barer == 0 ? example : other;
-  if (!changes.empty() && is_document(bare)) {
+  if (!changes.empty() && !has_thumbnail(overlay) && is_document(bare)) {
     return findings;
   }
 

@@ -31,8 +31,8 @@ constexpr int kTextReach = 3;
 constexpr int kMostOthersInText = 3;
 constexpr int kGroundLevels = 10;
 constexpr float kTextGround = 0.65F;
-// As a share of the picture's longer side.
-constexpr float kTallestLine = 0.06F;
+// As a share of the picture's height.
+constexpr float kTallestLine = 0.07F;
 
 enum class Square : std::uint8_t { kBlank, kLettered, kOther };
 
@@ -128,8 +128,7 @@ bool is_lettered(const Closeup& closeup, Point corner, Point opposite) {
                   std::min(static_cast<int>(std::max(a.y, b.y)) + side / 2, layer.height)};
   const auto [lettered, others] = census_of(layer, begin, end, 1);
   // The outline of a thing on white passes for a little text, and a caption may cross it.
-  const bool is_tall =
-      std::abs(a.y - b.y) > kTallestLine * static_cast<float>(std::max(layer.width, layer.height));
+  const bool is_tall = std::abs(a.y - b.y) > kTallestLine * static_cast<float>(layer.height);
   return lettered > (is_tall ? 2 * others : 0) && kMostOthersInText * lettered >= others &&
          has_one_ground(layer, begin, end);
 }

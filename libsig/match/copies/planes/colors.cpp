@@ -59,7 +59,7 @@ struct ColorFilter {
   float tint() const { return std::max((*this)({}, 64).length(), (*this)({}, 255).length()); }
   bool keeps_hues() const {
     return std::abs(std::atan2(amounts[1], 1 + amounts[0])) < kMildTurn &&
-           std::abs(amounts[2]) < 2 * (1 + amounts[0]);
+           std::abs(amounts[2]) < 2 * (1 + amounts[0] + kFaded);
   }
 
   bool is_mild() const { return keeps_hues() && tint() < kMildTint; }
@@ -157,18 +157,22 @@ Recoloring compare_colors(std::span<const ColorPair> pairs, bool plain) {
     return recoloring;
   }
 
+  const auto fits = [&](const ColorFilter& filter, int from) {
+    const auto strays = [&](const ColorPair& pair) { return miss_of(filter, pair, from) > 1; };
+    return share_of(pairs, strays) < kStrayShare;
+  };
   const auto explains = [&](int from) {
     const ColorFilter filter = fit_filter(pairs, from);
-    const auto strays = [&](const ColorPair& pair) { return miss_of(filter, pair, from) > 1; };
     const auto changes = [&](const ColorPair& pair) {
       return (filter(pair.chroma[from], pair.grey[from]) - pair.chroma[from]).length() >
              kSeenChange;
     };
     const bool is_overall =
         !plain && filter.is_simple() && share_of(pairs, changes) > kOverallShare;
-    return (is_overall || filter.is_mild()) && share_of(pairs, strays) < kStrayShare;
+    return (is_overall || filter.is_mild()) && fits(filter, from);
   };
-  recoloring.is_partial = !explains(0) && !explains(1);
+  // Faint colours, heavily compressed, fit any filter: so none at all is tried first.
+  recoloring.is_partial = !fits({}, 0) && !explains(0) && !explains(1);
   return recoloring;
 }
 
