@@ -72,13 +72,14 @@ void Snapshot::verify(Row row, Part part) const {
   }
 }
 
-std::vector<Row> Snapshot::rows_with(Column<std::uint32_t> keys, std::uint32_t key) const {
+std::vector<Row> Snapshot::rows_with(Column<std::uint32_t> keys, std::uint32_t key,
+                                     std::size_t from, std::size_t end) const {
   // wmemchr is the C library's vector search for a 32-bit value.
   static_assert(sizeof(wchar_t) == sizeof key);
   const auto* first = reinterpret_cast<const wchar_t*>(table_[keys].data());
   std::vector<Row> found;
-  for (std::size_t from = 0; from < rows(); from = found.back() + 1) {
-    const wchar_t* hit = std::wmemchr(first + from, static_cast<wchar_t>(key), rows() - from);
+  for (end = std::min(end, rows()); from < end; from = found.back() + 1) {
+    const wchar_t* hit = std::wmemchr(first + from, static_cast<wchar_t>(key), end - from);
     if (hit == nullptr) {
       break;
     }

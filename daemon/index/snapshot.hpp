@@ -47,7 +47,8 @@ class Snapshot {
   void verify(Row row, Part part) const;
 
   /// The rows, dead ones included, whose cell in a column of keys is `key`.
-  std::vector<Row> rows_with(Column<std::uint32_t> keys, std::uint32_t key) const;
+  std::vector<Row> rows_with(Column<std::uint32_t> keys, std::uint32_t key, std::size_t from = 0,
+                             std::size_t end = SIZE_MAX) const;
 
   Batch next_batch() const { return {rows(), table_[column::kText].size()}; }
 

@@ -70,9 +70,14 @@ Reading run_job(const Job& job, const OpenExample& file, Context& context) {
 
 std::optional<Row> find_row(const View& view, Column<std::uint32_t> keys, std::uint32_t key,
                             const auto& fits) {
-  for (const Row row : view.snapshot->rows_with(keys, key)) {
-    if (view.is_usable && view.snapshot->searchable().contains(row) && fits(row)) {
-      return row;
+  // A part at a time, since one row is enough, and the latest files are the likeliest examples.
+  constexpr std::size_t kRowsAtOnce = 32'768;
+  for (std::size_t end = view.is_usable ? view.snapshot->rows() : 0; end > 0;) {
+    const std::size_t from = end - std::min(end, kRowsAtOnce);
+    for (const Row row : view.snapshot->rows_with(keys, key, from, std::exchange(end, from))) {
+      if (view.snapshot->searchable().contains(row) && fits(row)) {
+        return row;
+      }
     }
   }
   return std::nullopt;

@@ -96,7 +96,7 @@ std::vector<Hit> search_best(const View& view, const Query& query, std::span<con
 
   // Most pictures have no copy, so in a large search their look-alikes are sought meanwhile.
   std::future<std::vector<sig::LookAlike>> if_alone;
-  if (same_bytes.empty() && among.count() >= kRowsWorthAThread) {
+  if (same_bytes.empty() && among.count() >= kRowsWorthAThread && sig::usable_cores() > 1) {
     if_alone = std::async(std::launch::async, look_alikes, count, among);
   }
 

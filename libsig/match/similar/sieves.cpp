@@ -4,6 +4,7 @@
 #include <bit>
 #include <cmath>
 #include <numeric>
+#include <utility>
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "libsig/match/similar/sieves.cpp"
@@ -38,6 +39,40 @@ HWY_INLINE unsigned distance(const WeightedCode<kWords>& query, const std::uint6
   return ones + 2 * twos;
 }
 
+/// The distances of a whole block of hashes.
+HWY_INLINE void measure_block(const WeightedHash& query, const std::uint64_t* hashes,
+                              std::uint8_t* distances) {
+#if HWY_TARGET == HWY_SCALAR
+  for (std::size_t at = 0; at < kBlock; ++at) {
+    distances[at] = distance(query, hashes + at);
+  }
+#else
+  const hn::CappedTag<std::uint64_t, kHashesALine> words;
+  const hn::Repartition<std::uint8_t, decltype(words)> bytes;
+  const hn::Rebind<std::uint8_t, decltype(words)> results;
+  HWY_ALIGN static constexpr std::uint8_t kBitsIn[]{0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4};
+  const auto once = hn::LoadDup128(bytes, kBitsIn);
+  const auto twice = once + once;
+
+  // The mask that picks a weight's bits also cuts each byte down to a table's index.
+  const auto weigh = [&](auto different, int shift) HWY_ATTR {
+    const auto among = [&](std::uint64_t bits) HWY_ATTR {
+      return hn::BitCast(bytes, different & hn::Set(words, bits >> shift & 0x0F0F'0F0F'0F0F'0F0F));
+    };
+    return hn::TableLookupBytes(once, among(query.ones[0])) +
+           hn::TableLookupBytes(twice, among(query.twos[0]));
+  };
+  for (std::size_t line = 0; line < kBlock; line += kHashesALine) {
+    __builtin_prefetch(hashes + line + kHashesAhead);
+    for (std::size_t at = line; at < line + kHashesALine; at += hn::Lanes(words)) {
+      const auto different = hn::LoadU(words, hashes + at) ^ hn::Set(words, query.signs[0]);
+      const auto sums = hn::SumsOf8(weigh(different, 0) + weigh(hn::ShiftRight<4>(different), 4));
+      hn::StoreU(hn::TruncateTo(results, sums), results, distances + at);
+    }
+  }
+#endif
+}
+
 /// A bit for each of a block of distances that is below `bound`.
 HWY_INLINE std::uint64_t below(const std::uint8_t* distances, std::uint8_t bound) {
   const hn::CappedTag<std::uint8_t, kBlock> tag;
@@ -58,6 +93,7 @@ std::size_t count_below(std::span<const std::uint8_t> distances, std::uint8_t bo
     // Each lane counts in a byte, so only for so long.
     const auto run = distances.first(std::min(distances.size(), 128 * hn::Lanes(tag)));
     auto counts = hn::Zero(tag);
+#pragma GCC unroll 4
     for (std::size_t at = 0; at < run.size(); at += hn::Lanes(tag)) {
       counts -= hn::VecFromMask(tag, hn::Lt(hn::LoadU(tag, &run[at]), hn::Set(tag, bound)));
     }
@@ -76,13 +112,21 @@ std::vector<Row> places_of_lowest(std::span<const std::uint8_t> distances, std::
     bound += count_below(distances, bound + step - 1) < count ? step : 0;
   }
 
-  std::vector<Row> places;
-  places.reserve(2 * count);
+  // A block has a few places or none, so that many are written whether it has them or not, to
+  // spare a branch that cannot be predicted.
+  constexpr std::size_t kWrittenAtOnce = 4;
+  std::vector<Row> places(count_below(distances, bound) + kWrittenAtOnce);
+  Row* end = places.data();
   for (std::size_t first = 0; first < distances.size(); first += kBlock) {
-    for (auto near = below(&distances[first], bound); near != 0; near &= near - 1) {
-      places.push_back(first + std::countr_zero(near));
-    }
+    std::uint64_t near = below(&distances[first], bound);
+    Row* next = std::exchange(end, end + std::popcount(near));
+    do {
+      for (std::size_t at = 0; at < kWrittenAtOnce; ++at, near &= near - 1) {
+        *next++ = first + std::countr_zero(near);
+      }
+    } while (near != 0);
   }
+  places.resize(end - places.data());
   return places;
 }
 
@@ -103,12 +147,7 @@ HWY_FLATTEN std::vector<Row> nearest_hashes(std::span<const std::uint64_t> hashe
     const std::uint64_t* codes = hashes.data() + block * kBlock;
     std::uint8_t* found = distances.data() + block * kBlock;
     if (~members == 0) {
-      for (std::size_t line = 0; line < kBlock; line += kHashesALine) {
-        __builtin_prefetch(codes + line + kHashesAhead);
-        for (std::size_t at = line; at < line + kHashesALine; ++at) {
-          found[at] = distance(query, codes + at);
-        }
-      }
+      measure_block(query, codes, found);
       continue;
     }
     for (std::uint64_t left = members; left != 0; left &= left - 1) {

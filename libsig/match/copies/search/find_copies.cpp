@@ -16,13 +16,13 @@ constexpr std::size_t kRowsAShare = 512 * RowSet::kWordBits;
 
 std::vector<copies::KeyHit> scan_in_shares(const CopyColumns& columns, const copies::Probes& probes,
                                            const RowSet& among) {
-  const std::size_t threads = among.count() / kRowsWorthAThread;
-  if (threads < 2) {
+  const unsigned worthwhile = among.count() / kRowsWorthAThread;
+  const Crew crew{.threads = worthwhile > 1 ? std::min(usable_cores(), worthwhile) : 1};
+  if (crew.threads == 1) {
     return scan_keys(columns.keys, probes, among);
   }
 
   std::vector<std::vector<copies::KeyHit>> shares((among.rows() + kRowsAShare - 1) / kRowsAShare);
-  const Crew crew{.threads = std::min<unsigned>(threads, usable_cores())};
   crew.for_each(shares.size(), [&](std::size_t share) {
     shares[share] =
         scan_keys(columns.keys, probes, among, share * kRowsAShare, (share + 1) * kRowsAShare);
