@@ -138,6 +138,22 @@ def test_what_the_index_erases_is_forgotten_and_the_rest_is_not(akin, photos):
     assert not any((akin.home / name).exists() for name in before)
 
 
+def test_other_tags_make_a_copy_and_a_photograph_needs_no_look_for_it(akin, photos):
+    def with_twin(image, name):
+        first = save(image, photos / f"{name}.jpg")
+        twin = photos / f"{name}-tagged.jpg"
+        twin.write_bytes(first.read_bytes() + b"rated five stars")
+        akin.watch(photos)
+        return {first, twin}
+
+    photographs = with_twin(grainy(1), "photograph")
+    assert list(map(set, groups(akin))) == [photographs]
+    assert not (akin.home / "looks").exists()
+
+    pages = with_twin(bill(1, "1.00"), "page")
+    assert pages in map(set, groups(akin))
+
+
 def test_a_page_whose_file_cannot_be_read_is_no_copy(akin, photos, tmp_path):
     page = save(bill(1, "12.00"), photos / "page.png")
     photo = save(scene(1), photos / "photo.jpg")

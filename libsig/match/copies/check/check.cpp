@@ -109,6 +109,11 @@ std::optional<CopyVerdict> check(const Unpacked& example, const Unpacked& other,
   } else {
     return verdict;
   }
+  // A camera's noise alone would tell two frames apart, so this is one photograph with other tags.
+  if (doubt.is_slight && have_same_bytes(example.sketch, other.sketch) &&
+      have_same_bytes(example.print, other.print)) {
+    return verdict;
+  }
   doubt.gaps =
       gaps_in(tiles, (example_is_wide ? Affine{} : aligned) * example.frame.to_file.inverse());
   verdict.doubt = doubt;

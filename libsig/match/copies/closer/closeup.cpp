@@ -121,4 +121,9 @@ Closeup::Closeup(Size size, std::string_view packed) : color_level_(color_level_
   red_ = take(greys_[color_level_]);
 }
 
+bool Closeup::has_pixels_of(const Closeup& other) const {
+  return greys_[0].width == other.greys_[0].width && greys_[0].values == other.greys_[0].values &&
+         blue_.values == other.blue_.values && red_.values == other.red_.values;
+}
+
 }  // namespace sig

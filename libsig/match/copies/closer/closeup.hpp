@@ -37,6 +37,8 @@ class Closeup {
   static std::size_t packed_bytes(Size size);
   Closeup(Size size, std::string_view packed);
 
+  bool has_pixels_of(const Closeup& other) const;
+
   /// Each layer has half the sides of the one before.
   const std::vector<Layer>& greys() const { return greys_; }
   /// Cb and Cr as in JPEG, of the size of greys()[color_level()].

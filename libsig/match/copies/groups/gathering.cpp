@@ -35,7 +35,18 @@ LookAtRow Gathering::look_from(Row place) const {
 
 bool Gathering::search(Row place, const RowSet& among, std::size_t count,
                        std::vector<Copy>& copies) const {
-  const LookAtRow look = look_from(place);
+  // Photographs with equal signatures come one after another, and one look settles them all.
+  std::optional<Row> looked_at;
+  std::optional<Findings> findings;
+  const LookAtRow look = [&](Row other, const Doubt& doubt) {
+    if (!doubt.is_slight || !looked_at ||
+        !have_same_bytes(columns_.at(rows_[other]), columns_.at(rows_[*looked_at]))) {
+      findings = look_from(place)(other, doubt);
+      looked_at = other;
+    }
+    return findings;
+  };
+
   int misses = 0;
   const auto found = [&](Copy copy) {
     crew_.progress(0, 0);

@@ -91,10 +91,8 @@ class Examiner {
   const std::optional<CopyVerdict>& examine(Row row) {
     const CopySketch& sketch = search_.sketch(row);
     const CopyPrint& print = search_.print(row);
-    const auto equal = [](const auto& a, const auto& b) {
-      return std::memcmp(&a, &b, sizeof a) == 0;
-    };
-    if (last_ && equal(sketch, search_.sketch(*last_)) && equal(print, search_.print(*last_))) {
+    if (last_ && have_same_bytes(sketch, search_.sketch(*last_)) &&
+        have_same_bytes(print, search_.print(*last_))) {
       return verdict_;
     }
     last_ = row;

@@ -3,6 +3,8 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <cstring>
+#include <type_traits>
 
 #include "libsig/decode/decode.hpp"
 
@@ -82,6 +84,13 @@ struct CopySignature {
   CopySketch sketch;
   CopyPrint print;
 };
+
+/// For a signature or any part of one.
+template <typename Part>
+bool have_same_bytes(const Part& a, const Part& b) {
+  static_assert(std::has_unique_object_representations_v<Part>);
+  return std::memcmp(&a, &b, sizeof a) == 0;
+}
 
 /// `square` is `decoded.picture` resampled to kSide by kSide.
 CopySignature copy_signature(const Decoded& decoded, const Picture& square);
