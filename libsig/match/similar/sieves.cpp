@@ -163,7 +163,7 @@ std::vector<Row> nearest_wide_codes(std::span<const WideCode> codes, const Weigh
   std::uint8_t* found = distances.data();
   for (std::size_t at = 0; at < rows.size(); ++at) {
     __builtin_prefetch(&codes[rows[std::min(at + kCandidatesAhead, rows.size() - 1)]]);
-    // Weights add up to 400 at most, so only what is worse than chance is cut short.
+    // Weights add up to 512 at most, so only rows as far as chance would have them are cut short.
     found[at] = std::min<unsigned>(distance(query, codes[rows[at]].data()), kAbsent - 1);
   }
 
