@@ -97,7 +97,8 @@ std::optional<sig::Findings> CloserLooks::look(const Original& example, const Or
   if (!second) {
     return std::nullopt;
   }
-  return sig::look_closer(*first, *second, doubt);
+  return first->has_pixels_of(*second) ? sig::Findings{.is_same = true}
+                                       : sig::look_closer(*first, *second, doubt);
 }
 
 std::optional<sig::Spectrum> CloserLooks::spectrum(const Original& original) {

@@ -117,9 +117,6 @@ namespace sig {
 
 Findings look_closer(const Closeup& example, const Closeup& other, const Doubt& doubt) {
   using namespace copies;
-  if (example.has_pixels_of(other)) {
-    return {.is_same = true};
-  }
   for (const Closeup* closeup : {&example, &other}) {
     if (std::min(closeup->greys()[0].width, closeup->greys()[0].height) < kLeastSide) {
       return {};
