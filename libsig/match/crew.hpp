@@ -27,6 +27,12 @@ struct Crew {
   /// throw, to stop the work.
   std::function<void(std::size_t, std::size_t)> progress = [](std::size_t, std::size_t) {};
 
+  /// A thread for each `rows_each` of `rows`, from one up to one a core.
+  static Crew for_rows(std::size_t rows, std::size_t rows_each) {
+    const unsigned worthwhile = rows / rows_each;
+    return {.threads = worthwhile > 1 ? std::min(usable_cores(), worthwhile) : 1};
+  }
+
   /// Starts `work` on each number below `count`, in rising order. Once one has thrown no more are
   /// started, and the exception is passed on when the others have ended.
   void for_each(std::size_t count, const std::function<void(std::size_t)>& work) const {

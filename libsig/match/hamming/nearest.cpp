@@ -19,8 +19,7 @@ std::vector<Neighbor> nearest(const Level& level, std::size_t count, const RowSe
   if (count == 0) {
     return {};
   }
-  const unsigned worthwhile = among.rows() / kRowsPerThread;
-  const Crew crew{.threads = worthwhile > 1 ? std::min(usable_cores(), worthwhile) : 1};
+  const Crew crew = Crew::for_rows(among.rows(), kRowsPerThread);
   std::vector shares(crew.threads, Shortlist(count, level.max_distance(), ties));
   crew.for_each(shares.size(), [&](std::size_t share) {
     const std::size_t blocks = among.words().size();

@@ -16,8 +16,7 @@ constexpr std::size_t kRowsAShare = 512 * RowSet::kWordBits;
 
 std::vector<copies::KeyHit> scan_in_shares(const CopyColumns& columns, const copies::Probes& probes,
                                            const RowSet& among) {
-  const unsigned worthwhile = among.count() / kRowsWorthAThread;
-  const Crew crew{.threads = worthwhile > 1 ? std::min(usable_cores(), worthwhile) : 1};
+  const Crew crew = Crew::for_rows(among.count(), kRowsWorthAThread);
   if (crew.threads == 1) {
     return scan_keys(columns.keys, probes, among);
   }
