@@ -31,7 +31,7 @@ The daemon behind akin. Any akin command starts it, so there is seldom a need to
 
 /// Carries on in a process of its own session. The first one exits when the second calls
 /// report_ready(), with its status if it ends before that.
-Descriptor detach() {
+FileDescriptor detach() {
   closefrom(STDERR_FILENO + 1);
   std::array<int, 2> ends{};
   checked(pipe2(ends.data(), O_CLOEXEC), "detach");
@@ -43,12 +43,12 @@ Descriptor detach() {
   }
   close(ends[0]);
   setsid();
-  return Descriptor(ends[1]);
+  return FileDescriptor(ends[1]);
 }
 
-void report_ready(Descriptor starter) {
+void report_ready(FileDescriptor starter) {
   if (starter) {
-    const Descriptor nothing(open("/dev/null", O_RDWR | O_CLOEXEC));
+    const FileDescriptor nothing(open("/dev/null", O_RDWR | O_CLOEXEC));
     for (const int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) {
       dup2(nothing.get(), stream);
     }
@@ -79,16 +79,16 @@ void prepare_process() {
   mallopt(M_ARENA_MAX, 3);
 }
 
-int serve(Descriptor starter) {
+int serve(FileDescriptor starter) {
   prepare_process();
-  Descriptor inherited(sd_listen_fds(1) > 0 ? SD_LISTEN_FDS_START : -1);
+  FileDescriptor inherited(sd_listen_fds(1) > 0 ? SD_LISTEN_FDS_START : -1);
   const akin::Places places = akin::Places::from_environment();
   const Config config = Config::read(places.config);
   make_private_folder(places.data);
   // So as not to keep busy the drive that it was started from.
   checked(chdir("/"), "change to /");
 
-  Descriptor lock = lock_instance(places.data, inherited ? Rival::kReplace : Rival::kYield);
+  FileDescriptor lock = lock_instance(places.data, inherited ? Rival::kReplace : Rival::kYield);
   if (!lock && starter) {
     report_ready(std::move(starter));
     return 0;
@@ -136,7 +136,7 @@ int main(int argc, char** argv) {
       std::_Exit(akind::run_decoder(argv[2]));
     }
     if (argc == 1 || (argc == 2 && mode == "--detach")) {
-      return akind::serve(argc == 2 ? akind::detach() : akind::Descriptor());
+      return akind::serve(argc == 2 ? akind::detach() : akind::FileDescriptor());
     }
     if (mode == "--version" || mode == "--help") {
       fmt::print("{}", mode == "--help" ? akind::kUsage : "akind " AKIN_VERSION "\n");

@@ -53,7 +53,7 @@ Draft::Draft(const Path& path) {
   discard_draft_on_signals();
   const std::string pattern = target_.parent_path() / ".akin-XXXXXX";
   draft_name[pattern.copy(draft_name.data(), draft_name.size() - 1)] = '\0';
-  file_ = Descriptor(mkostemp(draft_name.data(), O_CLOEXEC));
+  file_ = FileDescriptor(mkostemp(draft_name.data(), O_CLOEXEC));
   if (!file_) {
     draft_name[0] = '\0';
     throw system_failure("write " + path.native());
@@ -71,7 +71,7 @@ void Draft::commit() {
   draft_name[0] = '\0';
 }
 
-void write_all(const Descriptor& file, std::string_view content, const std::string& name) {
+void write_all(const FileDescriptor& file, std::string_view content, const std::string& name) {
   while (!content.empty()) {
     const ssize_t written = TEMP_FAILURE_RETRY(write(file.get(), content.data(), content.size()));
     if (written < 0) {

@@ -5,7 +5,7 @@
 #include <string_view>
 
 #include "akin/protocol.hpp"
-#include "client/lib/descriptor.hpp"
+#include "client/lib/file_descriptor.hpp"
 
 /// All of these throw Error.
 namespace akin::cli {
@@ -20,16 +20,16 @@ class Draft {
   Draft& operator=(const Draft&) = delete;
   ~Draft();
 
-  const Descriptor& file() const { return file_; }
+  const FileDescriptor& file() const { return file_; }
   void commit();
 
  private:
   Path target_;
-  Descriptor file_;
+  FileDescriptor file_;
 };
 
 /// `name` is for the message.
-void write_all(const Descriptor& file, std::string_view content, const std::string& name);
+void write_all(const FileDescriptor& file, std::string_view content, const std::string& name);
 
 /// Nothing if there is no such file.
 std::optional<std::string> read_file(const Path& path);

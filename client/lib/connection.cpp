@@ -23,9 +23,9 @@ int connect_to(int socket, const Path& path) {
   std::string name = path;
 
   // An address holds 107 bytes, but /proc gives any file a short name.
-  Descriptor file;
+  FileDescriptor file;
   if (name.size() >= sizeof address.sun_path) {
-    file = Descriptor(open(path.c_str(), O_PATH | O_CLOEXEC));
+    file = FileDescriptor(open(path.c_str(), O_PATH | O_CLOEXEC));
     if (!file) {
       return errno;
     }
@@ -40,7 +40,7 @@ int connect_to(int socket, const Path& path) {
 /// By its name, which a process keeps while it exits.
 bool is_daemon(pid_t process) {
   const std::string file = "/proc/" + std::to_string(process) + "/comm";
-  const Descriptor name(open(file.c_str(), O_RDONLY | O_CLOEXEC));
+  const FileDescriptor name(open(file.c_str(), O_RDONLY | O_CLOEXEC));
   std::string text(sizeof "akind", '\0');
   return name && read(name.get(), text.data(), text.size()) > 0 && text == "akind\n";
 }
@@ -48,7 +48,7 @@ bool is_daemon(pid_t process) {
 }  // namespace
 
 std::unique_ptr<Connection> Connection::open(const Places& places) {
-  Descriptor socket(::socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0));
+  FileDescriptor socket(::socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0));
   if (!socket) {
     throw system_failure("make a socket");
   }
@@ -73,7 +73,7 @@ std::unique_ptr<Connection> Connection::open(const Places& places) {
   return nullptr;
 }
 
-Connection::Connection(Descriptor socket, pid_t listener)
+Connection::Connection(FileDescriptor socket, pid_t listener)
     : socket_(std::move(socket)),
       listener_(listener),
       lines_(socket_.get(), "the reply", kLongestReply) {}
@@ -98,7 +98,7 @@ std::optional<std::string_view> Connection::receive() {
 }
 
 void Connection::await_exit() {
-  const Descriptor process(
+  const FileDescriptor process(
       is_daemon(listener_) ? static_cast<int>(syscall(SYS_pidfd_open, listener_, 0)) : -1);
   while (receive()) {
   }

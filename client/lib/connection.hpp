@@ -7,7 +7,7 @@
 #include <string_view>
 
 #include "akin/places.hpp"
-#include "client/lib/descriptor.hpp"
+#include "client/lib/file_descriptor.hpp"
 #include "client/lib/line_reader.hpp"
 
 namespace akin {
@@ -18,7 +18,7 @@ class Connection {
   /// Null if no daemon listens. Throws Error if one does but is another user's.
   static std::unique_ptr<Connection> open(const Places& places);
 
-  Connection(Descriptor socket, pid_t listener);
+  Connection(FileDescriptor socket, pid_t listener);
 
   /// A daemon that has hung up is no error here: it may have said why, which receive() gives.
   void send(std::string_view line);
@@ -33,7 +33,7 @@ class Connection {
   void interrupt();
 
  private:
-  Descriptor socket_;
+  FileDescriptor socket_;
   /// The daemon, or systemd where that made the socket.
   pid_t listener_;
   LineReader lines_;

@@ -5,7 +5,7 @@
 
 #include <cstdlib>
 
-#include "client/lib/descriptor.hpp"
+#include "client/lib/file_descriptor.hpp"
 #include "client/lib/process.hpp"
 
 namespace akin {
@@ -43,7 +43,7 @@ void start_daemon(const Path& program) {
 }
 
 bool no_daemon_runs(const Places& places) {
-  const Descriptor lock(open((places.data / "lock").c_str(), O_RDONLY | O_CLOEXEC));
+  const FileDescriptor lock(open((places.data / "lock").c_str(), O_RDONLY | O_CLOEXEC));
   return lock && flock(lock.get(), LOCK_SH | LOCK_NB) == 0;
 }
 

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "client/lib/descriptor.hpp"
+#include "client/lib/file_descriptor.hpp"
 #include "client/lib/system_failure.hpp"
 
 namespace akin {

@@ -6,7 +6,7 @@
 
 #include <array>
 
-#include "client/lib/descriptor.hpp"
+#include "client/lib/file_descriptor.hpp"
 #include "client/lib/line_reader.hpp"
 #include "client/lib/system_failure.hpp"
 
@@ -27,8 +27,8 @@ Outcome run_program(std::vector<std::string> command) {
   if (pipe2(ends.data(), O_CLOEXEC) != 0) {
     throw system_failure("run " + command[0]);
   }
-  const Descriptor reading(ends[0]);
-  Descriptor writing(ends[1]);
+  const FileDescriptor reading(ends[0]);
+  FileDescriptor writing(ends[1]);
 
   posix_spawn_file_actions_t actions;
   posix_spawn_file_actions_init(&actions);
@@ -43,7 +43,7 @@ Outcome run_program(std::vector<std::string> command) {
     return {false, system_failure("run " + command[0], cause).what()};
   }
 
-  writing = Descriptor();
+  writing = FileDescriptor();
   std::string complaint = LineReader(reading.get(), command[0], kLongestComplaint).rest();
   complaint.erase(complaint.find_last_not_of('\n') + 1);
 

@@ -40,7 +40,7 @@ Example example_from(std::string_view argument) {
     return {.path = path_from(argument), .bytes = {}};
   }
 
-  const Descriptor input = open_input(argument);
+  const FileDescriptor input = open_input(argument);
   const std::string name = input_name(argument);
   if (isatty(input.get()) != 0) {
     throw Error(ErrorCode::kBadRequest, name + " is a terminal; pipe a picture in, or name a file");
@@ -59,11 +59,11 @@ std::vector<Example> examples_from(const std::vector<std::string>& arguments) {
   return examples;
 }
 
-Descriptor open_input(std::string_view argument) {
+FileDescriptor open_input(std::string_view argument) {
   // /dev/stdin cannot be opened where it is a socket.
-  Descriptor input(argument == "-" || argument == "/dev/stdin"
-                       ? fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0)
-                       : open(path_from(argument).c_str(), O_RDONLY | O_CLOEXEC));
+  FileDescriptor input(argument == "-" || argument == "/dev/stdin"
+                           ? fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0)
+                           : open(path_from(argument).c_str(), O_RDONLY | O_CLOEXEC));
   if (!input) {
     throw system_failure("read " + input_name(argument));
   }

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "akin/protocol.hpp"
-#include "client/lib/descriptor.hpp"
+#include "client/lib/file_descriptor.hpp"
 
 /// Files as users name them: a path, a file:// URI, or "-" for standard input. All throw Error.
 namespace akin {
@@ -24,7 +24,7 @@ bool is_stream(std::string_view argument);
 Example example_from(std::string_view argument);
 std::vector<Example> examples_from(const std::vector<std::string>& arguments);
 
-Descriptor open_input(std::string_view argument);
+FileDescriptor open_input(std::string_view argument);
 
 /// What to call the argument in a message.
 std::string input_name(std::string_view argument);

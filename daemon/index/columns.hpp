@@ -57,7 +57,7 @@ inline constexpr Column<sig::WideCode> kWide{8};
 inline constexpr Column<sig::Embedding> kEmbedding{9};
 inline constexpr Column<sig::Descriptor> kDescriptor{10};
 inline constexpr Column<sig::CopySketch> kCopySketch{11};
-inline constexpr Column<sig::CopyPrint> kCopyPrint{12};
+inline constexpr Column<sig::CopyThumbnail> kCopyPrint{12};
 
 constexpr Column<std::uint32_t> property(std::size_t family) {
   return {13 + family};
@@ -80,7 +80,7 @@ void for_each_cell(AnyEntry& entry, Visit visit) {
   visit(column::kEmbedding, entry.codes.embedding);
   visit(column::kDescriptor, entry.signature.appearance.descriptor);
   visit(column::kCopySketch, entry.signature.copy.sketch);
-  visit(column::kCopyPrint, entry.signature.copy.print);
+  visit(column::kCopyPrint, entry.signature.copy.thumbnail);
   for (std::size_t family = 0; family < sig::kFamilies.size(); ++family) {
     visit(column::property(family), entry.signature.appearance.properties[family]);
   }

@@ -9,10 +9,10 @@ Disk& Disk::real() {
   return disk;
 }
 
-Descriptor Disk::create(const std::filesystem::path& path) {
+FileDescriptor Disk::create(const std::filesystem::path& path) {
   std::filesystem::remove(path);
   const int flags = O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC;
-  return Descriptor(checked(::open(path.c_str(), flags, 0600), "create " + path.string()));
+  return FileDescriptor(checked(::open(path.c_str(), flags, 0600), "create " + path.string()));
 }
 
 void Disk::allocate(int file, std::uint64_t offset, std::uint64_t length) {
@@ -39,7 +39,7 @@ void Disk::rename(const std::filesystem::path& from, const std::filesystem::path
 
 void Disk::sync_folder(const std::filesystem::path& folder) {
   const std::string action = "write to " + folder.string();
-  const Descriptor opened(checked(::open(folder.c_str(), O_RDONLY | O_CLOEXEC), action));
+  const FileDescriptor opened(checked(::open(folder.c_str(), O_RDONLY | O_CLOEXEC), action));
   checked(fsync(opened.get()), action);
 }
 
@@ -50,7 +50,7 @@ void Disk::write_all(int file, std::span<const std::byte> bytes, std::uint64_t o
 }
 
 void Disk::replace(const std::filesystem::path& path, std::span<const std::byte> bytes) {
-  const Descriptor draft = create(draft_of(path));
+  const FileDescriptor draft = create(draft_of(path));
   write_all(draft.get(), bytes, 0);
   sync(draft.get());
   rename(draft_of(path), path);

@@ -5,7 +5,7 @@
 #include <filesystem>
 #include <span>
 
-#include "daemon/descriptor.hpp"
+#include "daemon/file_descriptor.hpp"
 
 namespace akind {
 
@@ -18,7 +18,7 @@ class Disk {
   virtual ~Disk() = default;
 
   /// A new, empty file for this user alone, in place of any other at `path`.
-  virtual Descriptor create(const std::filesystem::path& path);
+  virtual FileDescriptor create(const std::filesystem::path& path);
   virtual void allocate(int file, std::uint64_t offset, std::uint64_t length);
   /// May write only the first of the bytes; says how many.
   virtual std::size_t write(int file, std::span<const std::byte> bytes, std::uint64_t offset);

@@ -105,7 +105,7 @@ Header write_whole(Disk& disk, int file, Makers makers, std::size_t rows,
 IndexFile IndexFile::open(Disk& disk, const std::filesystem::path& path) {
   const std::string action = "read " + path.string();
   IndexFile index(disk, path);
-  index.file_ = Descriptor(checked(::open(path.c_str(), O_RDWR | O_CLOEXEC), action));
+  index.file_ = FileDescriptor(checked(::open(path.c_str(), O_RDWR | O_CLOEXEC), action));
 
   std::vector<std::byte> slots(kHeaderBytes);
   slots.resize(checked(pread(index.file_.get(), slots.data(), slots.size(), 0), action));
@@ -145,7 +145,7 @@ void IndexFile::commit(const Batch& batch) {
 void IndexFile::rewrite(Makers makers, std::size_t rows, const Source& source) {
   const std::filesystem::path draft = draft_of(path_);
   try {
-    Descriptor file = disk_->create(draft);
+    FileDescriptor file = disk_->create(draft);
     const Header header = write_whole(*disk_, file.get(), makers, rows, source);
     auto next = std::make_shared<Snapshot>(file, header, nullptr);
     disk_->rename(draft, path_);

@@ -39,7 +39,7 @@ class IndexFile {
 
   Disk* disk_;
   std::filesystem::path path_;
-  Descriptor file_;
+  FileDescriptor file_;
   std::shared_ptr<const Snapshot> snapshot_;
   /// A commit failed late, so its slot may describe bytes that the next one will overwrite.
   bool slot_in_doubt_ = false;

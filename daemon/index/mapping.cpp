@@ -77,7 +77,7 @@ struct Mapping::Regions {
   AddressRange* guarded = nullptr;
 };
 
-Mapping::Mapping(const Descriptor& file, const Header& header)
+Mapping::Mapping(const FileDescriptor& file, const Header& header)
     : regions_(std::make_unique<Regions>()) {
   std::size_t total = 0;
   for (const ColumnPlace& place : header.columns) {

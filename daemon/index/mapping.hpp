@@ -4,7 +4,7 @@
 #include <cstddef>
 #include <memory>
 
-#include "daemon/descriptor.hpp"
+#include "daemon/file_descriptor.hpp"
 #include "daemon/index/header.hpp"
 
 namespace akind {
@@ -16,7 +16,7 @@ namespace akind {
 /// instead of ending the process. No seal fits zeros, so that is noticed as damage.
 class Mapping {
  public:
-  Mapping(const Descriptor& file, const Header& header);
+  Mapping(const FileDescriptor& file, const Header& header);
   Mapping(const Mapping&) = delete;
   Mapping& operator=(const Mapping&) = delete;
   ~Mapping();

@@ -14,7 +14,7 @@ std::atomic<std::uint64_t> generations;
 
 }  // namespace
 
-Snapshot::Snapshot(const Descriptor& file, const Header& header, const Snapshot* previous)
+Snapshot::Snapshot(const FileDescriptor& file, const Header& header, const Snapshot* previous)
     : header_(header),
       mapping_(previous != nullptr && previous->mapping_->fits(header)
                    ? previous->mapping_

@@ -20,7 +20,7 @@ namespace akind {
 class Snapshot {
  public:
   /// Reads the journal and no rows. `previous` is an earlier commit to the same file, if any.
-  Snapshot(const Descriptor& file, const Header& header, const Snapshot* previous);
+  Snapshot(const FileDescriptor& file, const Header& header, const Snapshot* previous);
 
   const Header& header() const { return header_; }
   std::size_t rows() const { return table_.rows(); }

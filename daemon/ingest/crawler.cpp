@@ -31,10 +31,10 @@ bool was_mount(const FolderCatalog& folders, std::string_view path) {
 
 /// Whether inotify would tell of a missing folder's return.
 bool is_reported(std::string_view missing) {
-  Descriptor nearest;
+  FileDescriptor nearest;
   while (!nearest && missing != "/") {
     missing = parent_of(missing);
-    nearest = Descriptor(open(std::string(missing).c_str(), O_PATH | O_CLOEXEC));
+    nearest = FileDescriptor(open(std::string(missing).c_str(), O_PATH | O_CLOEXEC));
   }
   return volume_of(nearest.get()).reports_changes;
 }

@@ -14,7 +14,7 @@ namespace akind {
 /// Whether a row still says all there is to say of the file that has `stamp`.
 bool is_current(const Facts& facts, const Stamp& stamp, bool stable_inodes);
 
-/// Brings the catalog in line with one folder on disk, and puts what needs a closer look in the
+/// Brings the catalog in line with one folder on disk, and puts what needs a full-size check in the
 /// backlog. Events, restarts, overflows and polling all end up here.
 class Crawler {
  public:

@@ -9,13 +9,13 @@
 #include <csignal>
 #include <cstring>
 
-#include "libsig/match/copies/closer/closeup.hpp"
-#include "libsig/match/copies/closer/spectrum.hpp"
+#include "libsig/match/copies/full_size/pyramid.hpp"
+#include "libsig/match/copies/full_size/spectrum.hpp"
 
 namespace akind {
 namespace {
 
-// Room for the largest thumbnail or closeup.
+// Room for the largest thumbnail or pyramid.
 constexpr std::uint32_t kMaxBodyBytes = 16 << 20;
 
 constexpr std::chrono::seconds kProbeInterval{1};
@@ -30,7 +30,7 @@ bool is_plausible(const Reading& reading, const Job& job) {
     case Task::kThumbnail:
       return true;
     case Task::kCloseup:
-      return reading.body.size() == sig::Closeup::packed_bytes(job.size);
+      return reading.body.size() == sig::Pyramid::packed_bytes(job.size);
     case Task::kSpectrum:
       return reading.body.size() == sizeof(sig::Spectrum);
     case Task::kSign:
@@ -41,7 +41,7 @@ bool is_plausible(const Reading& reading, const Job& job) {
 }
 
 /// Starts the program with `socket` as its input, and with nothing else of the daemon's.
-pid_t spawn(const Descriptor& socket, const char* priority) {
+pid_t spawn(const FileDescriptor& socket, const char* priority) {
   posix_spawn_file_actions_t actions;
   posix_spawn_file_actions_init(&actions);
   posix_spawn_file_actions_adddup2(&actions, socket.get(), STDIN_FILENO);
@@ -76,15 +76,15 @@ pid_t spawn(const Descriptor& socket, const char* priority) {
 Decoder::Decoder(Priority priority) {
   std::array<int, 2> ends{};
   checked(socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()), "start a decoder");
-  socket_ = Descriptor(ends[0]);
-  pid_ = spawn(Descriptor(ends[1]), priority == Priority::kIdle ? kIdleArgument : "normal");
+  socket_ = FileDescriptor(ends[0]);
+  pid_ = spawn(FileDescriptor(ends[1]), priority == Priority::kIdle ? kIdleArgument : "normal");
 }
 
 Decoder::~Decoder() {
   reap();
 }
 
-void Decoder::send(const Job& job, const Descriptor& file) {
+void Decoder::send(const Job& job, const FileDescriptor& file) {
   if (jobs_.empty()) {
     last_sign_of_life_ = Clock::now();
   }

@@ -7,7 +7,7 @@
 #include <optional>
 #include <string>
 
-#include "daemon/descriptor.hpp"
+#include "daemon/file_descriptor.hpp"
 #include "daemon/ingest/extractor.hpp"
 
 namespace akind {
@@ -49,7 +49,7 @@ class Decoder {
   /// Readable when receive() has news.
   int descriptor() const { return socket_.get(); }
 
-  void send(const Job& job, const Descriptor& file);
+  void send(const Job& job, const FileDescriptor& file);
 
   /// The oldest job's reading, if it is there. Never blocks. Call it now and then while there are
   /// jobs, so that a standstill is noticed.
@@ -68,7 +68,7 @@ class Decoder {
   void end(Reading verdict, int attempts);
 
   pid_t pid_ = 0;
-  Descriptor socket_;
+  FileDescriptor socket_;
   std::string inbox_;
   std::deque<Job> jobs_;
   bool is_ready_ = false;

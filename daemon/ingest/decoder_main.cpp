@@ -16,8 +16,8 @@
 #include "daemon/priority.hpp"
 #include "libsig/decode/decode.hpp"
 #include "libsig/decode/limits.hpp"
-#include "libsig/match/copies/closer/closeup.hpp"
-#include "libsig/match/copies/closer/spectrum.hpp"
+#include "libsig/match/copies/full_size/pyramid.hpp"
+#include "libsig/match/copies/full_size/spectrum.hpp"
 
 namespace akind {
 namespace {
@@ -100,8 +100,8 @@ std::string body_for(const Job& job, const sig::Decoded& decoded) {
   }
   if (job.task == Task::kCloseup) {
     return decoded.picture.size == job.size
-               ? sig::Closeup::pack(decoded.picture)
-               : sig::Closeup::pack(sig::resample(decoded.picture, job.size));
+               ? sig::Pyramid::pack(decoded.picture)
+               : sig::Pyramid::pack(sig::resample(decoded.picture, job.size));
   }
   if (job.task == Task::kSpectrum) {
     // A preview that stands in for the picture says nothing of its finest detail.
@@ -135,7 +135,7 @@ Reading perform(const Job& job, int file) {
 }
 
 /// Gives no descriptor once the daemon has closed its end.
-Descriptor receive_job(Job& job) {
+FileDescriptor receive_job(Job& job) {
   iovec data{&job, sizeof job};
   alignas(cmsghdr) std::array<char, CMSG_SPACE(sizeof(int))> control{};
   msghdr message{nullptr, 0, &data, 1, control.data(), control.size(), 0};
@@ -143,7 +143,7 @@ Descriptor receive_job(Job& job) {
   if (recvmsg(STDIN_FILENO, &message, MSG_WAITALL) == sizeof job && message.msg_controllen > 0) {
     std::memcpy(&file, CMSG_DATA(CMSG_FIRSTHDR(&message)), sizeof file);
   }
-  return Descriptor(file);
+  return FileDescriptor(file);
 }
 
 bool send_reading(Reading reading) {
@@ -182,7 +182,7 @@ int run_decoder(std::string_view priority) {
   // An empty reading says that the process is ready.
   for (Reading reading; send_reading(std::move(reading));) {
     Job job;
-    const Descriptor file = receive_job(job);
+    const FileDescriptor file = receive_job(job);
     if (!file) {
       break;
     }

@@ -15,7 +15,7 @@ namespace akind {
 struct OpenFile {
   std::string path;
   FileLook look;
-  Descriptor descriptor;
+  FileDescriptor descriptor;
   FileStatus status;
   /// Known once it has been digested.
   std::optional<Content> content;

@@ -30,7 +30,7 @@ enum class Task : std::uint32_t {
   kSign,
   kDigestAndSign,
   kThumbnail,
-  /// A packed sig::Closeup.
+  /// A packed sig::Pyramid.
   kCloseup,
   kSpectrum,
 };
@@ -40,7 +40,7 @@ struct Job {
   Task task = Task::kDigest;
   /// The longer side of a thumbnail.
   std::uint32_t side = 0;
-  /// Of a closeup, or of the picture whose spectrum is taken.
+  /// Of a pyramid, or of the picture whose spectrum is taken.
   sig::Size size{};
 };
 

@@ -2,7 +2,7 @@
 
 #include <fcntl.h>
 
-#include "daemon/descriptor.hpp"
+#include "daemon/file_descriptor.hpp"
 #include "daemon/paths.hpp"
 #include "daemon/watch/prober.hpp"
 
@@ -15,7 +15,7 @@ bool is_in_place(const FolderCatalog& folders, FolderId id) {
     return false;
   }
   const std::string path = folders.path(id);
-  const Descriptor there(open(path.c_str(), O_PATH | O_NOFOLLOW | O_CLOEXEC));
+  const FileDescriptor there(open(path.c_str(), O_PATH | O_NOFOLLOW | O_CLOEXEC));
   const auto status = there ? status_of(there.get()) : std::nullopt;
   return status && identity_of(path, status->stamp, volume_of(there.get())) == folders[id].identity;
 }

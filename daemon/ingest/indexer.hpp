@@ -116,7 +116,7 @@ class Indexer {
   Clock::duration retry_delay_{};
   Clock::time_point last_report_;
 
-  Descriptor wakeup_;
+  FileDescriptor wakeup_;
   std::atomic<bool> is_stopping_ = false;
   std::atomic<std::uint64_t> pending_;
   /// Guards the three below.

@@ -4,7 +4,7 @@
 
 #include "daemon/ingest/crawler.hpp"
 #include "daemon/paths.hpp"
-#include "libsig/match/crew.hpp"
+#include "libsig/match/thread_pool.hpp"
 
 namespace akind {
 namespace {

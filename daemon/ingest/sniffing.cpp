@@ -28,14 +28,14 @@ bool has_picture_suffix(std::string_view name) {
   });
 }
 
-Descriptor open_quietly(int at, const char* name) {
+FileDescriptor open_quietly(int at, const char* name) {
   const int flags = O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_NOCTTY | O_CLOEXEC;
   const int number = openat(at, name, flags | O_NOATIME);
   // Only a file's owner may ask for O_NOATIME.
-  return Descriptor(number < 0 && errno == EPERM ? openat(at, name, flags) : number);
+  return FileDescriptor(number < 0 && errno == EPERM ? openat(at, name, flags) : number);
 }
 
-Scent sniff(const Descriptor& file) {
+Scent sniff(const FileDescriptor& file) {
   std::array<std::byte, sig::kSniffBytes> start{};
   const ssize_t length = file ? pread(file.get(), start.data(), start.size(), 0) : -1;
   if (length < 0) {

@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <string_view>
 
-#include "daemon/descriptor.hpp"
+#include "daemon/file_descriptor.hpp"
 
 namespace akind {
 
@@ -12,11 +12,11 @@ namespace akind {
 bool has_picture_suffix(std::string_view name);
 
 /// Opens for reading without following a link, blocking on a pipe or changing the access time.
-Descriptor open_quietly(int at, const char* name);
+FileDescriptor open_quietly(int at, const char* name);
 
 enum class Scent : std::uint8_t { kPicture, kOther, kUnreadable };
 
 /// What a file's first bytes say. For kUnreadable the cause is in errno.
-Scent sniff(const Descriptor& file);
+Scent sniff(const FileDescriptor& file);
 
 }  // namespace akind

@@ -6,7 +6,7 @@
 #include <optional>
 #include <string>
 
-#include "daemon/descriptor.hpp"
+#include "daemon/file_descriptor.hpp"
 #include "daemon/ingest/pipeline.hpp"
 
 namespace akind {
@@ -43,7 +43,7 @@ class Upkeep {
   Store& store_;
   Pipeline& pipeline_;
   std::function<void()> on_progress_;
-  Descriptor alarm_;
+  FileDescriptor alarm_;
   /// The view that the last round left. While that is the present one there is nothing new to do.
   std::weak_ptr<const View> tidied_;
   /// The view whose dead rows were last counted while the pipeline was busy.

@@ -4,14 +4,14 @@
 
 #include <algorithm>
 
-#include "libsig/match/copies/closer/closer_look.hpp"
+#include "libsig/match/copies/full_size/full_size_check.hpp"
 
 namespace akind {
 namespace {
 
 // A look takes up to 50 MB, so no more run at once on any machine.
 constexpr std::ptrdiff_t kMostLooks = 8;
-// A closeup takes up to 12 MB.
+// A pyramid takes up to 12 MB.
 constexpr std::size_t kHeldCloseups = 8;
 // A spectrum needs every pixel at once.
 constexpr std::uint64_t kMostSpectrumPixels = 110'000'000;
@@ -25,30 +25,31 @@ Turn await_turn(std::counting_semaphore<>& turns) {
 
 }  // namespace
 
-Descriptor open_unchanged(const std::string& path, const Stamp& stamp) {
+FileDescriptor open_unchanged(const std::string& path, const Stamp& stamp) {
   // Opening a device may do something, so the kind of file is checked first.
-  const Descriptor handle(open(path.c_str(), O_PATH | O_CLOEXEC));
+  const FileDescriptor handle(open(path.c_str(), O_PATH | O_CLOEXEC));
   const auto status = handle ? status_of(handle.get()) : std::nullopt;
   const bool is_same = status && status->kind == Kind::kFile && status->stamp.size == stamp.size &&
                        status->stamp.modified == stamp.modified;
-  return is_same ? Descriptor(open(handle.link().c_str(), O_RDONLY | O_CLOEXEC)) : Descriptor();
+  return is_same ? FileDescriptor(open(handle.link().c_str(), O_RDONLY | O_CLOEXEC))
+                 : FileDescriptor();
 }
 
 Original original_of(const Snapshot& snapshot, Row row) {
   const Facts& facts = snapshot.facts(row);
   const auto open_any = [&snapshot, &facts, row] {
-    if (Descriptor file = open_unchanged(snapshot.path(row), facts.stamp)) {
+    if (FileDescriptor file = open_unchanged(snapshot.path(row), facts.stamp)) {
       return file;
     }
     for (const Row twin : snapshot.rows_with(column::kContentKey, content_key(facts.content))) {
       const Facts& its = snapshot.facts(twin);
       if (twin != row && snapshot.searchable().contains(twin) && its.content == facts.content) {
-        if (Descriptor file = open_unchanged(snapshot.path(twin), its.stamp)) {
+        if (FileDescriptor file = open_unchanged(snapshot.path(twin), its.stamp)) {
           return file;
         }
       }
     }
-    return Descriptor();
+    return FileDescriptor();
   };
   return {facts.content, facts.size, open_any};
 }
@@ -56,7 +57,7 @@ Original original_of(const Snapshot& snapshot, Row row) {
 CloserLooks::CloserLooks(ExampleDecoders& decoders) : decoders_(decoders), turns_(kMostLooks) {}
 
 std::optional<std::string> CloserLooks::run(const Job& job, const Original& original) {
-  const Descriptor file = original.open();
+  const FileDescriptor file = original.open();
   if (!file) {
     return std::nullopt;
   }
@@ -68,10 +69,10 @@ std::optional<std::string> CloserLooks::run(const Job& job, const Original& orig
 }
 
 CloserLooks::Shared CloserLooks::closeup_of(const Original& original, bool plain) {
-  const sig::Size size = sig::Closeup::size_for(original.size, plain);
+  const sig::Size size = sig::Pyramid::size_for(original.size, plain);
   const auto decode = [this, original, size]() -> Shared {
     const std::optional<std::string> packed = run({.task = Task::kCloseup, .size = size}, original);
-    return packed ? std::make_shared<sig::Closeup>(size, *packed) : nullptr;
+    return packed ? std::make_shared<sig::Pyramid>(size, *packed) : nullptr;
   };
 
   std::unique_lock lock(mutex_);
@@ -84,9 +85,9 @@ CloserLooks::Shared CloserLooks::closeup_of(const Original& original, bool plain
     held_.push_front({original.content, size, std::async(std::launch::deferred, decode)});
     held_.resize(std::min(held_.size(), kHeldCloseups));
   }
-  const std::shared_future<Shared> closeup = held_.front().closeup;
+  const std::shared_future<Shared> pyramid = held_.front().pyramid;
   lock.unlock();
-  return closeup.get();
+  return pyramid.get();
 }
 
 std::optional<sig::Findings> CloserLooks::look(const Original& example, const Original& other,
@@ -98,7 +99,7 @@ std::optional<sig::Findings> CloserLooks::look(const Original& example, const Or
     return std::nullopt;
   }
   return first->has_pixels_of(*second) ? sig::Findings{.is_same = true}
-                                       : sig::look_closer(*first, *second, doubt);
+                                       : sig::check_full_size(*first, *second, doubt);
 }
 
 std::optional<sig::Spectrum> CloserLooks::spectrum(const Original& original) {

@@ -11,8 +11,8 @@
 
 #include "daemon/index/snapshot.hpp"
 #include "daemon/serve/example_decoders.hpp"
-#include "libsig/match/copies/closer/closeup.hpp"
-#include "libsig/match/copies/closer/spectrum.hpp"
+#include "libsig/match/copies/full_size/pyramid.hpp"
+#include "libsig/match/copies/full_size/spectrum.hpp"
 
 namespace akind {
 
@@ -21,17 +21,17 @@ struct Original {
   Content content{};
   sig::Size size;
   /// Gives no descriptor if the file is gone, or no longer the one that was signed.
-  std::function<Descriptor()> open;
+  std::function<FileDescriptor()> open;
 };
 
 /// No descriptor unless `path` is a regular file of the size and age in `stamp`.
-Descriptor open_unchanged(const std::string& path, const Stamp& stamp);
+FileDescriptor open_unchanged(const std::string& path, const Stamp& stamp);
 
 /// Any file with the row's bytes will do. It refers to `snapshot`.
 Original original_of(const Snapshot& snapshot, Row row);
 
 /// Has files decoded again for one request, to settle what their prints cannot. It holds the last
-/// few closeups, since one example is compared with many. Any thread may call it, and each method
+/// few pyramids, since one example is compared with many. Any thread may call it, and each method
 /// gives nothing if a file cannot be read.
 class CloserLooks {
  public:
@@ -42,12 +42,12 @@ class CloserLooks {
   std::optional<sig::Spectrum> spectrum(const Original& original);
 
  private:
-  using Shared = std::shared_ptr<const sig::Closeup>;
+  using Shared = std::shared_ptr<const sig::Pyramid>;
 
   struct Held {
     Content content{};
     sig::Size size;
-    std::shared_future<Shared> closeup;
+    std::shared_future<Shared> pyramid;
   };
 
   std::optional<std::string> run(const Job& job, const Original& original);

@@ -4,7 +4,7 @@
 #include "daemon/serve/examples.hpp"
 #include "daemon/serve/handlers.hpp"
 #include "daemon/serve/properties.hpp"
-#include "libsig/match/copies/search/inquiry.hpp"
+#include "libsig/match/copies/search/confirmation.hpp"
 
 namespace akind {
 

@@ -6,7 +6,7 @@
 #include <string>
 #include <string_view>
 
-#include "daemon/descriptor.hpp"
+#include "daemon/file_descriptor.hpp"
 #include "daemon/watch/backlog.hpp"
 
 namespace akind {
@@ -15,7 +15,7 @@ namespace akind {
 /// holds up only itself.
 class Connection {
  public:
-  explicit Connection(Descriptor socket) : socket_(std::move(socket)) {}
+  explicit Connection(FileDescriptor socket) : socket_(std::move(socket)) {}
   Connection(const Connection&) = delete;
   Connection& operator=(const Connection&) = delete;
   ~Connection() { drop_input(input_.size()); }
@@ -47,7 +47,7 @@ class Connection {
   bool receive();
   void drop_input(std::size_t bytes);
 
-  Descriptor socket_;
+  FileDescriptor socket_;
   std::string input_;
   /// How much of the input was given out as the last line.
   std::size_t given_ = 0;

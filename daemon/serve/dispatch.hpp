@@ -28,7 +28,7 @@ class Dispatcher {
   Indexer& indexer_;
   std::function<void()> stop_;
   ExampleDecoders decoders_;
-  Descriptor program_;
+  FileDescriptor program_;
   std::string program_path_;
   std::int64_t build_;
 };

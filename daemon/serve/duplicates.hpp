@@ -6,7 +6,7 @@
 #include "akin/protocol.hpp"
 #include "daemon/index/snapshot.hpp"
 #include "libsig/match/copies/groups/file_evidence.hpp"
-#include "libsig/match/crew.hpp"
+#include "libsig/match/thread_pool.hpp"
 
 namespace akind {
 
@@ -17,7 +17,7 @@ struct DuplicateSearch {
   bool identical = false;
   sig::FileEvidence files;
   /// Is told how far the comparing is.
-  sig::Crew crew;
+  sig::ThreadPool pool;
   /// Likewise for the dividing into groups that follows.
   std::function<void(std::size_t, std::size_t)> grouping;
 };

@@ -46,7 +46,7 @@ std::vector<std::optional<Counterpart>> counterparts_of(const Holdings& offered,
     std::ranges::copy_if(kept.pictures(), std::back_inserter(shelf),
                          [&](Row row) { return !rows.empty() && (!raw || is_raw(snapshot, row)); });
 
-    auto found = sig::find_counterparts(snapshot.copies(), rows, shelf, search.files, search.crew);
+    auto found = sig::find_counterparts(snapshot.copies(), rows, shelf, search.files, search.pool);
     for (std::size_t at = 0; at < rows.size(); ++at) {
       if (std::optional<sig::Copy>& copy = found[at]) {
         snapshot.verify(rows[at], Part::kSignature);

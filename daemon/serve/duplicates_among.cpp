@@ -6,7 +6,7 @@
 #include "daemon/serve/duplicates.hpp"
 #include "daemon/serve/family_record.hpp"
 #include "daemon/serve/group_listing.hpp"
-#include "libsig/match/copies/groups/families.hpp"
+#include "libsig/match/copies/groups/clusters.hpp"
 #include "libsig/match/copies/groups/groups.hpp"
 
 namespace akind {
@@ -16,26 +16,26 @@ namespace {
 using Family = std::vector<std::uint32_t>;
 
 /// The family of each picture of `everything`, of which those in `record` have met before.
-std::vector<sig::Families::Label> compare_pictures(const Holdings& everything,
+std::vector<sig::Clusters::Label> compare_pictures(const Holdings& everything,
                                                    const FamilyRecord& record,
                                                    const std::filesystem::path& data,
                                                    const DuplicateSearch& search) {
   const std::span<const Row> rows = everything.pictures();
-  std::vector<sig::Families::Label> labels(rows.size());
+  std::vector<sig::Clusters::Label> labels(rows.size());
   std::ranges::transform(rows, labels.begin(), [&](Row row) {
     return record.family_of(search.snapshot.facts(row).content);
   });
-  if (rows.size() == record.size() && std::ranges::count(labels, sig::Families::Label()) == 0) {
+  if (rows.size() == record.size() && std::ranges::count(labels, sig::Clusters::Label()) == 0) {
     return labels;
   }
 
   const sig::CopyColumns columns = search.snapshot.copies();
-  sig::Families families(columns, rows, labels);
+  sig::Clusters families(columns, rows, labels);
   const auto remember = [&] {
     labels = families.labels();
     FamilyRecord next;
     for (std::size_t picture = 0; picture < rows.size(); ++picture) {
-      if (const sig::Families::Label label = labels[picture]) {
+      if (const sig::Clusters::Label label = labels[picture]) {
         next.add(search.snapshot.facts(rows[picture]).content, *label);
       }
     }
@@ -43,7 +43,7 @@ std::vector<sig::Families::Label> compare_pictures(const Holdings& everything,
   };
 
   try {
-    families.compare(search.crew);
+    families.compare(search.pool);
   } catch (...) {
     remember();
     throw;
@@ -67,7 +67,7 @@ std::vector<Family> families_of(const Holdings& holdings, sig::RowSet rows,
   const auto labels = compare_pictures(everything, record, data, search);
 
   // Both are in the same order.
-  std::vector<std::pair<sig::Families::Label, std::uint32_t>> labelled;
+  std::vector<std::pair<sig::Clusters::Label, std::uint32_t>> labelled;
   for (std::size_t at = 0; at < labels.size() && labelled.size() < holdings.pictures().size();
        ++at) {
     if (snapshot.facts(everything.pictures()[at]).content ==
@@ -126,7 +126,7 @@ Family take_companions(Family& family, const Holdings& holdings, const Snapshot&
 
 /// Divides a family, and marks the pictures that it puts in groups.
 void list_groups(const Family& family, const Holdings& holdings, const DuplicateSearch& search,
-                 const sig::Crew& crew, std::vector<std::uint8_t>& listed,
+                 const sig::ThreadPool& pool, std::vector<std::uint8_t>& listed,
                  std::vector<akin::Group>& groups) {
   const Snapshot& snapshot = search.snapshot;
   std::vector<Row> rows;
@@ -148,7 +148,7 @@ void list_groups(const Family& family, const Holdings& holdings, const Duplicate
     return search.files.modified(
         std::ranges::min(holdings.rows_of(picture_at.at(row)), {}, search.files.modified));
   };
-  for (const sig::CopyGroup& group : sig::group_family(snapshot.copies(), rows, files, crew)) {
+  for (const sig::CopyGroup& group : sig::group_cluster(snapshot.copies(), rows, files, pool)) {
     groups.emplace_back();
     add(group.best, nullptr);
     for (const sig::Copy& copy : group.copies) {
@@ -170,14 +170,14 @@ std::vector<akin::Group> duplicates_among(const sig::RowSet& rows,
   std::vector<std::vector<akin::Group>> by_family(families.size());
   const std::size_t total = holdings.pictures().size();
   std::atomic<std::size_t> left = families.size();
-  const sig::Crew crew{search.crew.threads, [&](auto, auto) {
-                         search.grouping(families.size() - left, families.size());
-                       }};
-  search.crew.for_each(families.size(), [&](std::size_t at) {
+  const sig::ThreadPool pool{search.pool.threads, [&](auto, auto) {
+                               search.grouping(families.size() - left, families.size());
+                             }};
+  search.pool.for_each(families.size(), [&](std::size_t at) {
     Family family = families[at];
     const Family companions = take_companions(family, holdings, search.snapshot);
-    list_groups(family, holdings, search, crew, listed, by_family[at]);
-    list_groups(companions, holdings, search, crew, listed, by_family[at]);
+    list_groups(family, holdings, search, pool, listed, by_family[at]);
+    list_groups(companions, holdings, search, pool, listed, by_family[at]);
     --left;
   });
 

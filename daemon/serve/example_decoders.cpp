@@ -2,7 +2,7 @@
 
 #include <poll.h>
 
-#include "libsig/match/crew.hpp"
+#include "libsig/match/thread_pool.hpp"
 
 namespace akind {
 namespace {
@@ -39,7 +39,7 @@ ExampleDecoders::~ExampleDecoders() {
   closer_.join();
 }
 
-Reading ExampleDecoders::run(const Job& job, const Descriptor& file) {
+Reading ExampleDecoders::run(const Job& job, const FileDescriptor& file) {
   for (int attempts = 0;;) {
     std::unique_ptr<Decoder> decoder = take();
     decoder->send(job, file);

@@ -20,7 +20,7 @@ class ExampleDecoders {
   ~ExampleDecoders();
 
   /// Blocks until the job is done. Throws if no decoder can be started.
-  Reading run(const Job& job, const Descriptor& file);
+  Reading run(const Job& job, const FileDescriptor& file);
 
  private:
   std::unique_ptr<Decoder> take();

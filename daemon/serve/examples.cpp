@@ -17,7 +17,7 @@ constexpr std::uint64_t kWorthALookUp = 256 << 10;
 
 struct OpenExample {
   std::string path;
-  Descriptor descriptor;
+  FileDescriptor descriptor;
   Stamp stamp;
 
   std::string_view label() const { return path == "-" ? "the data given" : std::string_view(path); }
@@ -25,13 +25,13 @@ struct OpenExample {
 
 OpenExample open_example(const akin::Example& example) {
   if (example.bytes) {
-    Descriptor memory(checked(memfd_create("example", MFD_CLOEXEC), "hold the picture"));
+    FileDescriptor memory(checked(memfd_create("example", MFD_CLOEXEC), "hold the picture"));
     Disk::real().write_all(memory.get(), *example.bytes, 0);
     return {"-", std::move(memory), {.size = example.bytes->size()}};
   }
 
   // Opening a device may do something, so the kind of file is checked first.
-  const Descriptor handle(open(example.path.c_str(), O_PATH | O_CLOEXEC));
+  const FileDescriptor handle(open(example.path.c_str(), O_PATH | O_CLOEXEC));
   const auto status = handle ? status_of(handle.get()) : std::nullopt;
   if (!status) {
     refuse_path("read", example.path.native(), errno);
@@ -44,7 +44,7 @@ OpenExample open_example(const akin::Example& example) {
   if (status->kind != Kind::kFile) {
     refuse(akin::ErrorCode::kNotAPicture, "{} is not a regular file", example.path.string());
   }
-  Descriptor file(open(handle.link().c_str(), O_RDONLY | O_CLOEXEC));
+  FileDescriptor file(open(handle.link().c_str(), O_RDONLY | O_CLOEXEC));
   if (!file) {
     refuse_path("read", example.path.native(), errno);
   }

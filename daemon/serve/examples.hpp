@@ -19,7 +19,7 @@ struct Subject {
 /// Refuses with the reason when it cannot.
 Subject read_example(const akin::Example& example, const View& view, Context& context);
 
-/// For a closer look at a picture that read_example() has read. It refers to `example`.
+/// For a full-size check at a picture that read_example() has read. It refers to `example`.
 Original original_of(const akin::Example& example, const Facts& facts);
 
 akin::File file_of(std::string path, const Facts& facts);

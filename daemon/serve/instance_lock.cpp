@@ -21,7 +21,7 @@ constexpr auto kUnreachableTime = 3s;
 constexpr auto kLockPatience = 60s;
 constexpr auto kLockRetry = 2ms;
 
-void ask_holder_to_stop(const Descriptor& lock) {
+void ask_holder_to_stop(const FileDescriptor& lock) {
   pid_t holder = 0;
   std::string name;
   std::ifstream(lock.link()) >> holder;
@@ -34,9 +34,10 @@ void ask_holder_to_stop(const Descriptor& lock) {
 
 }  // namespace
 
-Descriptor lock_instance(const std::filesystem::path& data, Rival rival) {
+FileDescriptor lock_instance(const std::filesystem::path& data, Rival rival) {
   const std::string path = data / "lock";
-  Descriptor lock(checked(open(path.c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0600), "open " + path));
+  FileDescriptor lock(
+      checked(open(path.c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0600), "open " + path));
 
   const auto start = std::chrono::steady_clock::now();
   bool has_asked = false;

@@ -2,7 +2,7 @@
 
 #include <filesystem>
 
-#include "daemon/descriptor.hpp"
+#include "daemon/file_descriptor.hpp"
 
 namespace akind {
 
@@ -11,6 +11,6 @@ enum class Rival : std::uint8_t { kYield, kReplace };
 
 /// Makes this the one daemon of the index in `data`, for as long as the result stays open. It is
 /// empty if it yields to a rival. A rival that no client can reach is replaced in any case.
-Descriptor lock_instance(const std::filesystem::path& data, Rival rival);
+FileDescriptor lock_instance(const std::filesystem::path& data, Rival rival);
 
 }  // namespace akind

@@ -11,9 +11,9 @@ namespace {
 
 namespace fs = std::filesystem;
 
-Descriptor new_socket() {
+FileDescriptor new_socket() {
   const int type = SOCK_STREAM | SOCK_CLOEXEC | SOCK_NONBLOCK;
-  return Descriptor(checked(socket(AF_UNIX, type, 0), "make a socket"));
+  return FileDescriptor(checked(socket(AF_UNIX, type, 0), "make a socket"));
 }
 
 sockaddr_un address_of(const std::string& path) {
@@ -22,23 +22,24 @@ sockaddr_un address_of(const std::string& path) {
   return address;
 }
 
-Descriptor bind_to(const fs::path& path) {
+FileDescriptor bind_to(const fs::path& path) {
   const std::string action = "listen at " + path.string();
   fs::remove(path);
 
   // An address holds 107 bytes, so a longer path goes through its open folder.
-  const Descriptor folder(checked(open(path.parent_path().c_str(), O_PATH | O_CLOEXEC), action));
+  const FileDescriptor folder(
+      checked(open(path.parent_path().c_str(), O_PATH | O_CLOEXEC), action));
   const bool fits = path.native().size() < sizeof(sockaddr_un::sun_path);
   const sockaddr_un address = address_of(fits ? path : folder.link() / path.filename());
 
-  Descriptor socket = new_socket();
+  FileDescriptor socket = new_socket();
   checked(bind(socket.get(), reinterpret_cast<const sockaddr*>(&address), sizeof address), action);
   fs::permissions(path, fs::perms::owner_read | fs::perms::owner_write);
   checked(listen(socket.get(), SOMAXCONN), action);
   return socket;
 }
 
-fs::path name_of_socket(const Descriptor& socket) {
+fs::path name_of_socket(const FileDescriptor& socket) {
   sockaddr_un address{};
   socklen_t length = sizeof address - 1;
   checked(getsockname(socket.get(), reinterpret_cast<sockaddr*>(&address), &length),
@@ -59,13 +60,13 @@ void make_private_folder(const fs::path& folder) {
 }
 
 bool is_listening(const fs::path& socket) {
-  const Descriptor file(open(socket.c_str(), O_PATH | O_CLOEXEC));
+  const FileDescriptor file(open(socket.c_str(), O_PATH | O_CLOEXEC));
   const sockaddr_un address = address_of(file.link());
   return connect(new_socket().get(), reinterpret_cast<const sockaddr*>(&address), sizeof address) ==
          0;
 }
 
-Listener::Listener(const akin::Places& places, Descriptor inherited)
+Listener::Listener(const akin::Places& places, FileDescriptor inherited)
     : socket_(std::move(inherited)) {
   if (socket_) {
     path_ = name_of_socket(socket_);

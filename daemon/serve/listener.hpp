@@ -4,7 +4,7 @@
 #include <optional>
 
 #include "akin/places.hpp"
-#include "daemon/descriptor.hpp"
+#include "daemon/file_descriptor.hpp"
 
 namespace akind {
 
@@ -19,18 +19,18 @@ bool is_listening(const std::filesystem::path& socket);
 class Listener {
  public:
   /// Takes over `inherited`, the socket from systemd, if there is one; else binds its own.
-  Listener(const akin::Places& places, Descriptor inherited);
+  Listener(const akin::Places& places, FileDescriptor inherited);
   Listener(const Listener&) = delete;
   Listener& operator=(const Listener&) = delete;
   ~Listener() { withdraw(); }
 
-  Descriptor take_socket() { return std::move(socket_); }
+  FileDescriptor take_socket() { return std::move(socket_); }
 
   /// Removes the socket's file if it is still this daemon's own.
   void withdraw();
 
  private:
-  Descriptor socket_;
+  FileDescriptor socket_;
   std::filesystem::path path_;
   std::optional<std::uint64_t> bound_inode_;
 };

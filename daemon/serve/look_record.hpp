@@ -9,9 +9,9 @@
 
 namespace akind {
 
-/// The closer looks of one `dupes`, taken by decoders of idle priority, and a file of those that
-/// earlier ones took. That names pictures by half of their content hashes, and holds no path and no
-/// pixel. Any thread may call it.
+/// The full-size checks of one `dupes`, taken by decoders of idle priority, and a file of those
+/// that earlier ones took. That names pictures by half of their content hashes, and holds no path
+/// and no pixel. Any thread may call it.
 class LookRecord {
  public:
   LookRecord(const Snapshot& snapshot, std::filesystem::path folder);

@@ -47,7 +47,7 @@ bool is_only_imported(const View& view, const std::string& folder) {
 }  // namespace
 
 std::string readable_folder(const akin::Path& folder, std::string_view action) {
-  const Descriptor opened(open(folder.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC));
+  const FileDescriptor opened(open(folder.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC));
   if (!opened && errno == ENOTDIR) {
     refuse(akin::ErrorCode::kBadRequest, "cannot {} {}: it is not a folder", action,
            folder.string());

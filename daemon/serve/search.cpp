@@ -4,7 +4,7 @@
 #include <future>
 #include <unordered_map>
 
-#include "libsig/match/copies/search/inquiry.hpp"
+#include "libsig/match/copies/search/confirmation.hpp"
 
 namespace akind {
 namespace {

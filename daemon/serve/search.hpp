@@ -27,7 +27,8 @@ struct Query {
   std::span<const std::string> paths;
   /// Nothing for the best ranking: identical files, then copies, then look-alikes.
   std::optional<sig::Ranking> ranking;
-  /// Takes a closer look at one of `like`, by its position, and a row. Without it, prints decide.
+  /// Takes a full-size check at one of `like`, by its position, and a row. Without it, prints
+  /// decide.
   std::function<std::optional<sig::Findings>(std::size_t, Row, const sig::Doubt&)> look{};
 };
 

@@ -39,11 +39,11 @@ constexpr auto kAcceptPause = 50ms;
 }  // namespace
 
 struct Server::State {
-  State(Descriptor listener, const Descriptor& lock_file)
+  State(FileDescriptor listener, const FileDescriptor& lock_file)
       : acceptor(io, asio::local::stream_protocol(), listener.release()), lock(lock_file) {
     acceptor.native_non_blocking(true);
     signals.async_wait([this](error_code /*error*/, int /*signal*/) { io.stop(); });
-    if (Descriptor inotify = open_inotify()) {
+    if (FileDescriptor inotify = open_inotify()) {
       inotify_add_watch(inotify.get(), lock.link().c_str(), IN_ATTRIB);
       lock_events.assign(inotify.release());
     }
@@ -55,7 +55,8 @@ struct Server::State {
 
   // Asio's own accept cannot set close-on-exec, nor leave the socket blocking for its thread.
   void accept() {
-    while (Descriptor socket{accept4(acceptor.native_handle(), nullptr, nullptr, SOCK_CLOEXEC)}) {
+    while (
+        FileDescriptor socket{accept4(acceptor.native_handle(), nullptr, nullptr, SOCK_CLOEXEC)}) {
       admit(std::move(socket));
     }
     if (errno == EAGAIN) {
@@ -66,7 +67,7 @@ struct Server::State {
     }
   }
 
-  void admit(Descriptor socket) {
+  void admit(FileDescriptor socket) {
     const std::lock_guard guard(mutex);
     const auto client = clients.emplace(clients.end(), std::move(socket));
     was_crowded |= clients.size() >= kCrowd;
@@ -133,7 +134,7 @@ struct Server::State {
   asio::signal_set signals{io, SIGTERM, SIGINT};
   asio::steady_timer pause{io};
   asio::posix::stream_descriptor lock_events{io};
-  const Descriptor& lock;
+  const FileDescriptor& lock;
   std::function<void(Connection&)> converse;
 
   std::mutex mutex;
@@ -145,7 +146,7 @@ struct Server::State {
   bool was_crowded = false;
 };
 
-Server::Server(Descriptor listener, const Descriptor& lock)
+Server::Server(FileDescriptor listener, const FileDescriptor& lock)
     : state_(std::make_unique<State>(std::move(listener), lock)) {}
 
 Server::~Server() = default;

@@ -3,7 +3,7 @@
 #include <functional>
 #include <memory>
 
-#include "daemon/descriptor.hpp"
+#include "daemon/file_descriptor.hpp"
 #include "daemon/serve/connection.hpp"
 
 namespace akind {
@@ -12,7 +12,7 @@ namespace akind {
 class Server {
  public:
   /// It stops on SIGTERM and SIGINT, and when the file `lock` is deleted.
-  Server(Descriptor listener, const Descriptor& lock);
+  Server(FileDescriptor listener, const FileDescriptor& lock);
   Server(const Server&) = delete;
   Server& operator=(const Server&) = delete;
   ~Server();

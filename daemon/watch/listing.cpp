@@ -10,7 +10,7 @@ namespace akind {
 namespace {
 
 /// Says whether the folder can be searched.
-bool add_entry(Listing& listing, const Descriptor& folder, const dirent64& entry) {
+bool add_entry(Listing& listing, const FileDescriptor& folder, const dirent64& entry) {
   if (entry.d_type == DT_DIR) {
     listing.folders.emplace_back(entry.d_name);
   }
@@ -34,7 +34,7 @@ bool add_entry(Listing& listing, const Descriptor& folder, const dirent64& entry
   return true;
 }
 
-std::optional<Listing> read_entries(const Descriptor& folder, std::string_view path,
+std::optional<Listing> read_entries(const FileDescriptor& folder, std::string_view path,
                                     const Exclusions& exclusions, Pulse* pulse) {
   Listing listing;
   alignas(dirent64) std::array<char, 32 << 10> buffer;

@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include "daemon/descriptor.hpp"
+#include "daemon/file_descriptor.hpp"
 #include "daemon/watch/exclusions.hpp"
 #include "daemon/watch/stamp.hpp"
 
@@ -37,7 +37,7 @@ struct OpenFolder {
   /// Leaves `listing` empty if the folder cannot be read to its end.
   void list(std::string_view path, const Exclusions& exclusions, Pulse* pulse = nullptr);
 
-  Descriptor descriptor;
+  FileDescriptor descriptor;
   /// Empty if it could not be opened, for `cause`.
   std::optional<FileStatus> status;
   int cause = 0;

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "daemon/descriptor.hpp"
+#include "daemon/file_descriptor.hpp"
 
 namespace akind {
 
@@ -31,11 +31,11 @@ class Surroundings {
  private:
   void guard_one(const std::string& path);
 
-  Descriptor inotify_;
+  FileDescriptor inotify_;
   std::set<int> watches_;
   /// The names that absent paths wait for.
   std::set<std::string, std::less<>> awaited_;
-  Descriptor mount_table_;
+  FileDescriptor mount_table_;
   /// The source and the place of each mount.
   std::set<std::pair<std::string, std::string>> mounts_;
 };

@@ -28,7 +28,7 @@ constexpr std::size_t kMostEvents = 1 << 20;
 Watcher::Watcher(Backlog& backlog, const Exclusions& exclusions)
     : backlog_(backlog), exclusions_(exclusions), inotify_(open_inotify()) {}
 
-void Watcher::follow(const std::string& path, const Descriptor& folder, const Volume& volume) {
+void Watcher::follow(const std::string& path, const FileDescriptor& folder, const Volume& volume) {
   const int watch = inotify_add_watch(inotify_.get(), folder.link().c_str(), kEvents);
 
   const auto known = by_path_.find(path);

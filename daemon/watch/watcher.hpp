@@ -7,7 +7,7 @@
 #include <string_view>
 #include <unordered_map>
 
-#include "daemon/descriptor.hpp"
+#include "daemon/file_descriptor.hpp"
 #include "daemon/watch/backlog.hpp"
 #include "daemon/watch/exclusions.hpp"
 #include "daemon/watch/roots.hpp"
@@ -27,7 +27,7 @@ class Watcher {
   int descriptor() const { return inotify_.get(); }
 
   /// Follows the folder that is open at `folder`, under the name `path`.
-  void follow(const std::string& path, const Descriptor& folder, const Volume& volume);
+  void follow(const std::string& path, const FileDescriptor& folder, const Volume& volume);
   bool follows(std::string_view path) const { return by_path_.contains(path); }
 
   /// Polls a folder that could not be opened, since nothing will say when it can be again.
@@ -54,7 +54,7 @@ class Watcher {
 
   Backlog& backlog_;
   const Exclusions& exclusions_;
-  Descriptor inotify_;
+  FileDescriptor inotify_;
   /// Each folder's watch, or -1. A bind mount or a move gives one watch several paths.
   ByPath by_path_;
   std::unordered_multimap<int, const std::string*> by_watch_;

@@ -84,7 +84,7 @@ void read_everything(const Snapshot& snapshot) {
 }  // namespace akind
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
-  const akind::Descriptor file(memfd_create("index", 0));
+  const akind::FileDescriptor file(memfd_create("index", 0));
   const std::string bytes = akind::changed_index({data, size});
   akind::Disk::real().write_all(file.get(), std::as_bytes(std::span(bytes)), 0);
   try {

@@ -50,7 +50,7 @@ void fill(std::size_t rows) {
   }
   const auto data = akin::Places::from_environment().data;
   akind::make_private_folder(data);
-  const akind::Descriptor lock = akind::lock_instance(data, akind::Rival::kReplace);
+  const akind::FileDescriptor lock = akind::lock_instance(data, akind::Rival::kReplace);
 
   akind::Disk& disk = akind::Disk::real();
   const akind::Makers makers{akind::extractor_version(), sig::Model::built_in()->id()};

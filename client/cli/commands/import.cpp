@@ -34,7 +34,7 @@ class ImportCommand final : public Command {
   }
 
   Exit run() override {
-    const Descriptor input = open_input(*file_);
+    const FileDescriptor input = open_input(*file_);
     LineReader lines(input.get(), input_name(*file_), kLongestRecord);
     std::error_code not_a_file;
     const std::uintmax_t size = std::filesystem::file_size(*file_, not_a_file);

@@ -57,13 +57,13 @@ Page::Page(const std::string& target) : target_(target) {
   const std::filesystem::file_status old = status(path, ignored);
 
   if (target == "-" || target == "/dev/stdout") {
-    stream_ = Descriptor(fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0));
+    stream_ = FileDescriptor(fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0));
   } else if (is_regular_file(old) && !is_page(path)) {
     throw Error(
         ErrorCode::kBadRequest,
         target + " exists and is not a web page; --html takes the name of the page to write");
   } else if (is_stream(target) || (exists(old) && !is_regular_file(old))) {
-    stream_ = Descriptor(open(path.c_str(), O_WRONLY | O_TRUNC | O_CLOEXEC));
+    stream_ = FileDescriptor(open(path.c_str(), O_WRONLY | O_TRUNC | O_CLOEXEC));
   } else {
     draft_.emplace(path);
   }

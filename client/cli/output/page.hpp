@@ -28,7 +28,7 @@ class Page {
   std::string target_;
   /// One of the two: a pipe or a device cannot be replaced.
   std::optional<Draft> draft_;
-  Descriptor stream_;
+  FileDescriptor stream_;
 };
 
 }  // namespace akin::cli

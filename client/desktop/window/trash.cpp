@@ -9,7 +9,7 @@
 #include <set>
 
 #include "client/desktop/window/gtk.hpp"
-#include "client/lib/descriptor.hpp"
+#include "client/lib/file_descriptor.hpp"
 
 namespace akin::window {
 namespace {
@@ -87,7 +87,7 @@ Owned<GFile> gio_file(const Path& path) {
 
 void trash_one(const Path& path, TrashReport& report) {
   // GIO does not say where in which trash it puts a file, but a descriptor follows it there.
-  const Descriptor handle(open(path.c_str(), O_PATH | O_NOFOLLOW | O_CLOEXEC));
+  const FileDescriptor handle(open(path.c_str(), O_PATH | O_NOFOLLOW | O_CLOEXEC));
   Failure failure;
   if (g_file_trash(gio_file(path).get(), nullptr, failure.out()) == 0) {
     report.problems.push_back(failure.message());

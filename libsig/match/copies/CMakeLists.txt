@@ -7,10 +7,10 @@ akin_library(sig-copies ${vector_sources}
   signature/spots.cpp
   check/agreement.cpp check/alignment.cpp check/blemishes.cpp check/check.cpp
   check/differences.cpp check/framing.cpp check/print_colors.cpp check/tiles.cpp
-  closer/changes.cpp closer/closer_look.cpp closer/closeup.cpp closer/lettering.cpp
-  closer/overlay.cpp closer/patch.cpp closer/residue.cpp closer/spectrum.cpp
-  search/find_copies.cpp search/inquiry.cpp search/placement.cpp search/search.cpp
-  groups/counterparts.cpp groups/crowd.cpp groups/families.cpp groups/gathering.cpp
+  full_size/changes.cpp full_size/full_size_check.cpp full_size/pyramid.cpp full_size/lettering.cpp
+  full_size/overlay.cpp full_size/patch.cpp full_size/residue.cpp full_size/spectrum.cpp
+  search/find_copies.cpp search/confirmation.cpp search/placement.cpp search/search.cpp
+  groups/counterparts.cpp groups/crowd.cpp groups/clusters.cpp groups/gathering.cpp
   groups/groups.cpp groups/lineup.cpp)
 target_link_libraries(sig-copies PUBLIC sig-hamming Threads::Threads PRIVATE PkgConfig::highway)
 # Without this, the compiler will not turn a loop with a clamp or a comparison into vector code.

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-#include "libsig/match/crew.hpp"
 #include "libsig/match/hamming/scan.hpp"
 #include "libsig/match/hamming/shortlist.hpp"
+#include "libsig/match/thread_pool.hpp"
 
 namespace sig {
 namespace {
@@ -19,9 +19,9 @@ std::vector<Neighbor> nearest(const Level& level, std::size_t count, const RowSe
   if (count == 0) {
     return {};
   }
-  const Crew crew = Crew::for_rows(among.rows(), kRowsPerThread);
-  std::vector shares(crew.threads, Shortlist(count, level.max_distance(), ties));
-  crew.for_each(shares.size(), [&](std::size_t share) {
+  const ThreadPool pool = ThreadPool::for_rows(among.rows(), kRowsPerThread);
+  std::vector shares(pool.threads, Shortlist(count, level.max_distance(), ties));
+  pool.for_each(shares.size(), [&](std::size_t share) {
     const std::size_t blocks = among.words().size();
     scan(level, among, blocks * share / shares.size(), blocks * (share + 1) / shares.size(),
          shares[share]);

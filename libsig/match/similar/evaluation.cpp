@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "libsig/match/crew.hpp"
+#include "libsig/match/thread_pool.hpp"
 
 namespace sig {
 namespace {
@@ -75,7 +75,7 @@ Quality evaluate(const Ranker& ranker, std::span<const LabelSet> labels,
                  const ProgressReport& progress) {
   const std::vector<std::vector<Row>> labelled = rows_by_label(labels);
   std::vector<Quality> each(queries.size());
-  Crew().for_each(queries.size(), [&](std::size_t at) {
+  ThreadPool().for_each(queries.size(), [&](std::size_t at) {
     if (progress) {
       progress(at, queries.size());
     }

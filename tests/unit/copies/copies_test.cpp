@@ -5,13 +5,13 @@
 #include <set>
 #include <stdexcept>
 
-#include "libsig/match/copies/groups/families.hpp"
+#include "libsig/match/copies/groups/clusters.hpp"
 #include "libsig/match/copies/groups/groups.hpp"
 #include "libsig/match/copies/planes/blurring.hpp"
 #include "libsig/match/copies/planes/resizing.hpp"
 #include "libsig/match/copies/planes/warping.hpp"
 #include "libsig/match/copies/search/probes.hpp"
-#include "libsig/match/copies/signature/print.hpp"
+#include "libsig/match/copies/signature/thumbnail.hpp"
 #include "tests/unit/catch.hpp"
 #include "tests/unit/copies/scenery.hpp"
 #include "tests/unit/vector_units.hpp"
@@ -128,9 +128,9 @@ TEST_CASE("the picture kernels equal plain loops") {
   });
 }
 
-TEST_CASE("a print keeps its picture to within a few levels") {
+TEST_CASE("a thumbnail keeps its picture to within a few levels") {
   const Plane grey = blur(noise_plane(kSide, kSide), {2, 2});
-  const LineFilter shrink = resizing(0, kSide, CopyPrint::kSide);
+  const LineFilter shrink = resizing(0, kSide, CopyThumbnail::kSide);
   const Plane small = filter(grey, shrink, shrink);
   CHECK(worst_error(decode_print(encode_print(grey, {})),
                     [&](int x, int y) { return small.row(y)[x]; }) < 10);
@@ -204,7 +204,7 @@ TEST_CASE("a crowd of equal rows hides no other copy") {
   CopySignature crowd = example;
   const bool are_copies = GENERATE(true, false);
   if (!are_copies) {
-    crowd.print = sign_scene(2).print;
+    crowd.thumbnail = sign_scene(2).thumbnail;
   }
   Collection collection;
   for (int row = 0; row < 5000; ++row) {
@@ -245,10 +245,10 @@ TEST_CASE("a signature with any bytes changed is safe to compare") {
   CHECK(copies > 100);
 }
 
-TEST_CASE("families are the same when compared at once, bit by bit, or with an interruption") {
+TEST_CASE("clusters are the same when compared at once, bit by bit, or with an interruption") {
   // Rows 0 to 39 are scenes. Then come crops of the first ten, and 60 re-saves of the last.
   Collection collection;
-  std::vector<Families::Label> expected;
+  std::vector<Clusters::Label> expected;
   for (unsigned row = 0; row < 110; ++row) {
     const unsigned scene = row < 40 ? row : row < 50 ? row - 40 : 39;
     collection.add(sign_scene(scene, row / 10 == 4 ? kCrop : Affine{}, row));
@@ -256,20 +256,20 @@ TEST_CASE("families are the same when compared at once, bit by bit, or with an i
   }
   const CopyColumns columns = collection.columns();
   const std::vector<Row> rows = numbers(collection.rows());
-  std::vector<Families::Label> known(rows.size());
+  std::vector<Clusters::Label> known(rows.size());
 
   SECTION("at once") {}
   SECTION("bit by bit") {
     std::vector<Row> some;
     std::ranges::copy_if(rows, std::back_inserter(some), [](Row row) { return row % 3 == 0; });
-    Families earlier(columns, some, known);
+    Clusters earlier(columns, some, known);
     earlier.compare({1});
     for (std::size_t at = 0; at < some.size(); ++at) {
       known[some[at]] = earlier.labels()[at];
     }
   }
   SECTION("with an interruption") {
-    Families earlier(columns, rows, known);
+    Clusters earlier(columns, rows, known);
     const auto stop = [](std::size_t done, std::size_t) {
       if (done > 0) {
         throw std::runtime_error("stopped");
@@ -280,9 +280,9 @@ TEST_CASE("families are the same when compared at once, bit by bit, or with an i
     CHECK((known.front() && !known.back()));
   }
 
-  Families families(columns, rows, known);
-  families.compare({3});
-  CHECK(families.labels() == expected);
+  Clusters clusters(columns, rows, known);
+  clusters.compare({3});
+  CHECK(clusters.labels() == expected);
 }
 
 TEST_CASE("the fullest picture leads its group, unless another is favoured") {
@@ -293,7 +293,7 @@ TEST_CASE("the fullest picture leads its group, unless another is favoured") {
   const auto leader = [&](float favour) {
     FileEvidence files = files_that_agree();
     files.favour = [&](Row row) { return row == crop ? favour : 0; };
-    const auto groups = group_family(collection.columns(), numbers(3), files, {1});
+    const auto groups = group_cluster(collection.columns(), numbers(3), files, {1});
     REQUIRE(groups.size() == 1);
     CHECK(groups[0].copies.size() == 2);
     return groups[0].best;

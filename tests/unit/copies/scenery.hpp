@@ -57,7 +57,7 @@ class Collection {
       keys_[word].push_back(signature.keys[word]);
     }
     sketches_.push_back(signature.sketch);
-    prints_.push_back(signature.print);
+    prints_.push_back(signature.thumbnail);
     return prints_.size() - 1;
   }
 
@@ -73,5 +73,5 @@ class Collection {
  private:
   std::array<std::vector<std::uint64_t>, sig::kCopyKeyWords> keys_;
   std::vector<sig::CopySketch> sketches_;
-  std::vector<sig::CopyPrint> prints_;
+  std::vector<sig::CopyThumbnail> prints_;
 };

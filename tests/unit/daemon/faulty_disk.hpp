@@ -34,9 +34,9 @@ class FaultyDisk : public Disk {
     return surviving(renamed ? *named_ : *durably_named_, unsynced);
   }
 
-  Descriptor create(const std::filesystem::path& path) override {
+  FileDescriptor create(const std::filesystem::path& path) override {
     step();
-    Descriptor file = Disk::create(path);
+    FileDescriptor file = Disk::create(path);
     last_created_ = files_[file.get()] = std::make_shared<File>();
     return file;
   }

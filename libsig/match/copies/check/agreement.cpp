@@ -13,10 +13,10 @@ constexpr float kTilePixels = kTileSide * kTileSide;
 // The slope energy a pixel that heavy compression can add: to a photograph, and each way on paper.
 constexpr float kSlopeNoise = 5;
 constexpr float kPaperNoise = 1.5F;
-// The share of a strong edge's energy that the print's coding scatters around it.
+// The share of a strong edge's energy that the thumbnail's coding scatters around it.
 constexpr float kRinging = 0.1F;
-// The usual misfit of a copy's tiles is about 0.02, and 0.13 for small print. Other pages of one
-// template start at 0.3.
+// The usual misfit of a copy's tiles is about 0.02, and 0.13 for small print. Other pages of
+// one template start at 0.3.
 constexpr float kMostUsualMisfit = 0.12F;
 constexpr float kMostPaperMisfit = 0.2F;
 // Those hold where the pictures share this much of the wide one, and shrink with less.

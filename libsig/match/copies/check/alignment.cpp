@@ -25,7 +25,7 @@ constexpr float kSmall = 0.6F;
 // Steps stop when they move a corner by less than this many pixels.
 constexpr float kSettled = 0.06F;
 
-/// The relief at a quarter and at half of the print's size, with filters widened by `zoom`.
+/// The relief at a quarter and at half of the thumbnail's size, with filters widened by `zoom`.
 std::array<Plane, 2> reliefs_of(const Plane& grey, Point zoom) {
   const Plane half = halve(blur(grey, zoom * kReliefBlur));
   return {relief_of(halve(blur(half, zoom * kReliefBlur)), zoom), relief_of(half, zoom)};
@@ -33,11 +33,12 @@ std::array<Plane, 2> reliefs_of(const Plane& grey, Point zoom) {
 
 }  // namespace
 
-Unpacked::Unpacked(const CopySketch& its_sketch, const CopyPrint& its_print)
-    : sketch(its_sketch), print(its_print), frame(sketch), grey(decode_print(print)) {}
+Unpacked::Unpacked(const CopySketch& its_sketch, const CopyThumbnail& its_print)
+    : sketch(its_sketch), thumbnail(its_print), frame(sketch), grey(decode_print(thumbnail)) {}
 
 float Unpacked::lightness() const {
-  return std::accumulate(print.means.begin(), print.means.end(), 0.0F) / CopyPrint::kBlocks;
+  return std::accumulate(thumbnail.means.begin(), thumbnail.means.end(), 0.0F) /
+         CopyThumbnail::kBlocks;
 }
 
 Plane seen_from(const Plane& like, const Plane& source, const Affine& to_source, Point margin) {

@@ -5,15 +5,15 @@
 
 namespace sig::copies {
 
-/// A print decoded for the copy check.
+/// A thumbnail decoded for the copy check.
 struct Unpacked {
-  Unpacked(const CopySketch& its_sketch, const CopyPrint& its_print);
+  Unpacked(const CopySketch& its_sketch, const CopyThumbnail& its_print);
 
   /// The mean grey level.
   float lightness() const;
 
   const CopySketch& sketch;
-  const CopyPrint& print;
+  const CopyThumbnail& thumbnail;
   Frame frame;
   Plane grey;
 };

@@ -16,8 +16,8 @@ constexpr float kUnseenDeviation = 3;
 // A line of a caption, in tiles: its length exceeds twice its thickness by the second.
 constexpr int kThickestStrip = 4;
 constexpr int kStripExcess = 3;
-// The mean difference, in grey levels, of lettering, of lettering that is no small print, and of a
-// sticker.
+// The mean difference, in grey levels, of lettering, of lettering that is no small print, and
+// of a sticker.
 constexpr float kBoldDeviation = 6;
 constexpr float kPaperDeviation = 9;
 constexpr float kStarkDeviation = 25;

@@ -77,7 +77,7 @@ std::optional<CopyVerdict> check(const Unpacked& example, const Unpacked& other,
   const bool has_ground = agreement->on_paper || example.sketch.plain + other.sketch.plain > 0;
   const bool is_plain = has_ground || example.sketch.png + other.sketch.png > 0;
   const auto color_pairs = [&](bool has_marks) {
-    return print_color_pairs(wide.print, close.print, to_close, tiles, has_marks);
+    return print_color_pairs(wide.thumbnail, close.thumbnail, to_close, tiles, has_marks);
   };
   // A sticker that is as light as what it covers looks, in grey, like something that moved.
   const bool may_be_sticker = agreement->is_altered && agreement->is_one_patch &&
@@ -111,7 +111,7 @@ std::optional<CopyVerdict> check(const Unpacked& example, const Unpacked& other,
   }
   // A camera's noise alone would tell two frames apart, so this is one photograph with other tags.
   if (doubt.is_slight && have_same_bytes(example.sketch, other.sketch) &&
-      have_same_bytes(example.print, other.print)) {
+      have_same_bytes(example.thumbnail, other.thumbnail)) {
     return verdict;
   }
   doubt.gaps =

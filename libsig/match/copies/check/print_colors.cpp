@@ -5,7 +5,7 @@
 namespace sig::copies {
 namespace {
 
-constexpr int kColorCells = CopyPrint::kColorsASide;
+constexpr int kColorCells = CopyThumbnail::kColorsASide;
 // What compression leaves of a cell's chroma, in levels.
 constexpr float kCellSlack = 3;
 // Cells also differ by a share of the steps to their neighbours, which grows with their offset.
@@ -15,7 +15,7 @@ constexpr float kMostStepSlack = 0.35F;
 constexpr float kUnmarkedCorrelation = 0.85F;
 
 /// Interpolated; cells are at whole positions.
-Point chroma_at(const CopyPrint& print, Point cell) {
+Point chroma_at(const CopyThumbnail& thumbnail, Point cell) {
   const auto split = [](float position) {
     const float inside = std::clamp(position, 0.0F, kColorCells - 1.001F);
     return std::pair(static_cast<int>(inside), inside - std::floor(inside));
@@ -23,19 +23,19 @@ Point chroma_at(const CopyPrint& print, Point cell) {
   const auto [x, right] = split(cell.x);
   const auto [y, down] = split(cell.y);
   const auto at = [&](int column, int row) {
-    const auto [blue, red] = print.colors[row * kColorCells + column];
+    const auto [blue, red] = thumbnail.colors[row * kColorCells + column];
     return Point{blue - kNeutral, red - kNeutral};
   };
   return (at(x, y) * (1 - right) + at(x + 1, y) * right) * (1 - down) +
          (at(x, y + 1) * (1 - right) + at(x + 1, y + 1) * right) * down;
 }
 
-float grey_at(const CopyPrint& print, Point unit) {
+float grey_at(const CopyThumbnail& thumbnail, Point unit) {
   const auto block = [](float position) {
-    return std::clamp(static_cast<int>((position + 0.5F) * CopyPrint::kBlocksASide), 0,
-                      CopyPrint::kBlocksASide - 1);
+    return std::clamp(static_cast<int>((position + 0.5F) * CopyThumbnail::kBlocksASide), 0,
+                      CopyThumbnail::kBlocksASide - 1);
   };
-  return print.means[block(unit.y) * CopyPrint::kBlocksASide + block(unit.x)];
+  return thumbnail.means[block(unit.y) * CopyThumbnail::kBlocksASide + block(unit.x)];
 }
 
 bool agrees_in(const Tiles& tiles, Pixel cell) {
@@ -53,7 +53,7 @@ bool agrees_in(const Tiles& tiles, Pixel cell) {
 
 }  // namespace
 
-std::vector<ColorPair> print_color_pairs(const CopyPrint& wide, const CopyPrint& close,
+std::vector<ColorPair> print_color_pairs(const CopyThumbnail& wide, const CopyThumbnail& close,
                                          const Affine& to_close, const Tiles& tiles,
                                          bool has_marks) {
   const Affine to_cell = to_pixels(kColorCells, kColorCells);

@@ -7,9 +7,9 @@
 
 namespace sig::copies {
 
-/// The colours of the prints, the wide one's first, in the cells that both show. If one of them
+/// The colours of the thumbnails, the wide one's first, in the cells that both show. If one of them
 /// `has_marks`, the cells whose tiles differ are left out.
-std::vector<ColorPair> print_color_pairs(const CopyPrint& wide, const CopyPrint& close,
+std::vector<ColorPair> print_color_pairs(const CopyThumbnail& wide, const CopyThumbnail& close,
                                          const Affine& to_close, const Tiles& tiles,
                                          bool has_marks);
 

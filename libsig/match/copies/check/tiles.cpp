@@ -11,15 +11,16 @@
 namespace sig::copies {
 namespace {
 
-constexpr int kPrintSide = CopyPrint::kSide;
-// Blurs, in pixels of a print: what it has by being made, and how many times that hides its noise.
+constexpr int kPrintSide = CopyThumbnail::kSide;
+// Blurs, in pixels of a thumbnail: what it has by being made, and how many times that hides its
+// noise.
 constexpr float kPrintBlur = 0.55F;
 constexpr float kNoiseHiding = 2.3F;
 
 // Blurring and leftovers of frames spoil this many pixels at an edge.
 constexpr int kMargin = 2;
 
-/// The blur of a print along one axis, which is more if it was made from fewer pixels.
+/// The blur of a thumbnail along one axis, which is more if it was made from fewer pixels.
 float own_blur(float pixels) {
   return kPrintBlur * std::max(1.0F, kPrintSide / pixels);
 }
@@ -130,7 +131,7 @@ void sum_row_of_tiles(const Plane& wide, const Plane& close, int tile_row, Tile*
 }  // namespace
 
 Tiles compare_tiles(const Unpacked& wide, const Unpacked& close, const Affine& to_close) {
-  // Along the wide picture's axes: how many pixels of the close print one of its own spans.
+  // Along the wide picture's axes: how many pixels of the close thumbnail one of its own spans.
   const bool crosswise = std::abs(to_close.yx) > std::abs(to_close.xx);
   const Affine swap = as_affine(crosswise ? kTranspose : 0);
   const Point zoom = to_close.zoom();

@@ -36,7 +36,7 @@ struct Tile {
 };
 
 inline constexpr int kTileSide = 6;
-inline constexpr int kTilesASide = CopyPrint::kSide / kTileSide;
+inline constexpr int kTilesASide = CopyThumbnail::kSide / kTileSide;
 using Tiles = std::array<Tile, kTilesASide * kTilesASide>;
 
 /// Compares the pictures over `wide`'s frame, at the detail that both have.

@@ -24,7 +24,7 @@ inline std::uint8_t zone_of(copies::Point place) {
   return step(place.y) * kZonesASide + step(place.x);
 }
 
-/// What two prints leave open, and what a closer look at their files starts from.
+/// What two thumbnails leave open, and what a full-size check at their files starts from.
 struct Doubt {
   using Frames = std::array<std::optional<copies::Affine>, 2>;
 
@@ -37,14 +37,14 @@ struct Doubt {
   enum class Question : std::uint8_t {
     /// Whether only some parts have changed colour, or any text at all. Other changes are marks.
     kColors,
-    /// That, and whether anything else differs that is too small for the prints.
+    /// That, and whether anything else differs that is too small for the thumbnails.
     kDetail,
-    /// Whether the one place in which the prints differ is a sticker.
+    /// Whether the one place in which the thumbnails differ is a sticker.
     kSticker,
   } question = Question::kDetail;
-  /// Whether they pass for copies if a file cannot be read: photographs whose prints agree.
+  /// Whether they pass for copies if a file cannot be read: photographs whose thumbnails agree.
   bool is_slight = false;
-  /// How far apart the prints are in each zone, in eighths of a grey level.
+  /// How far apart the thumbnails are in each zone, in eighths of a grey level.
   std::array<std::uint8_t, kZonesASide * kZonesASide> gaps{};
 };
 
@@ -59,7 +59,7 @@ struct CopyVerdict {
   float enlargement = 0;
   /// Whether the copy differs in a way that does not show which of the two was edited.
   bool is_reversible = false;
-  /// If set, this is no copy until a closer look has said so.
+  /// If set, this is no copy until a full-size check has said so.
   std::optional<Doubt> doubt{};
   /// Not a copy, but from the same template. Only searches that ask for these are given them.
   bool is_near_miss = false;
@@ -74,7 +74,7 @@ struct Copy {
 /// leave against one example point the same way.
 using Trace = std::array<std::int8_t, 256>;
 
-/// What a closer look has found.
+/// What a full-size check has found.
 struct Findings {
   bool is_same = false;
   /// 1 if the other picture has a watermark that the example lacks, and -1 for the reverse.

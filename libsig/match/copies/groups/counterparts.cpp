@@ -16,7 +16,8 @@ constexpr std::size_t kCandidates = 4;
 std::vector<std::optional<Copy>> find_counterparts(const CopyColumns& columns,
                                                    std::span<const Row> offered,
                                                    std::span<const Row> kept,
-                                                   const FileEvidence& files, const Crew& crew) {
+                                                   const FileEvidence& files,
+                                                   const ThreadPool& pool) {
   std::vector<Row> rows(offered.begin(), offered.end());
   rows.insert(rows.end(), kept.begin(), kept.end());
   RowSet shelf(rows.size(), true);
@@ -26,7 +27,7 @@ std::vector<std::optional<Copy>> find_counterparts(const CopyColumns& columns,
 
   std::vector<std::optional<Copy>> counterparts(offered.size());
   std::atomic<std::size_t> done = 0;
-  const Crew steps{crew.threads, [&](auto, auto) { crew.progress(done, offered.size()); }};
+  const ThreadPool steps{pool.threads, [&](auto, auto) { pool.progress(done, offered.size()); }};
   const auto choose = [&](Row place, std::vector<Copy> copies) {
     std::ranges::stable_sort(copies, std::greater(), [](const Copy& c) { return c.verdict.score; });
     for (const Copy& copy : copies) {
@@ -37,12 +38,12 @@ std::vector<std::optional<Copy>> find_counterparts(const CopyColumns& columns,
         break;
       }
     }
-    crew.progress(++done, offered.size());
+    pool.progress(++done, offered.size());
   };
 
   copies::Gathering gathering(columns, rows, files, steps);
   std::vector<std::uint8_t> is_crowded(offered.size());
-  crew.for_each(offered.size(), [&](std::size_t place) {
+  pool.for_each(offered.size(), [&](std::size_t place) {
     std::vector<Copy> copies;
     if (gathering.search(place, shelf, kCandidates, copies) || !copies.empty()) {
       choose(place, std::move(copies));

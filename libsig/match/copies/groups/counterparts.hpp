@@ -6,7 +6,7 @@
 
 #include "libsig/match/copies/groups/file_evidence.hpp"
 #include "libsig/match/copies/search/find_copies.hpp"
-#include "libsig/match/crew.hpp"
+#include "libsig/match/thread_pool.hpp"
 
 namespace sig {
 
@@ -15,6 +15,7 @@ namespace sig {
 std::vector<std::optional<Copy>> find_counterparts(const CopyColumns& columns,
                                                    std::span<const Row> offered,
                                                    std::span<const Row> kept,
-                                                   const FileEvidence& files, const Crew& crew);
+                                                   const FileEvidence& files,
+                                                   const ThreadPool& pool);
 
 }  // namespace sig

@@ -19,9 +19,10 @@ float dot(const Trace& a, const Trace& b) {
 
 }  // namespace
 
-Crowd::Crowd(Row model, std::span<const Copy> kin, const LookAtRow& look, const Crew& crew) {
+Crowd::Crowd(Row model, std::span<const Copy> kin, const FullSizeCheck& look,
+             const ThreadPool& pool) {
   std::vector<Findings> findings(kin.size());
-  crew.for_each(kin.size(), [&](std::size_t at) {
+  pool.for_each(kin.size(), [&](std::size_t at) {
     if (const std::optional<Doubt>& doubt = kin[at].verdict.doubt) {
       findings[at] = look(kin[at].row, *doubt).value_or(Findings{.is_same = doubt->is_slight});
     }

@@ -4,18 +4,18 @@
 #include <span>
 #include <vector>
 
-#include "libsig/match/copies/search/inquiry.hpp"
+#include "libsig/match/copies/search/confirmation.hpp"
 
 namespace sig::copies {
 
-/// Many pictures that their prints cannot tell apart, such as pages from one template. Each is
+/// Many pictures that their thumbnails cannot tell apart, such as pages from one template. Each is
 /// looked at once, beside one of them, and the traces of that say which are worth comparing. So the
 /// looks grow with the pictures and not with their pairs.
 class Crowd {
  public:
   /// `kin` have their verdicts against `model`, which `look` compares them with. Those without a
   /// doubt are left out.
-  Crowd(Row model, std::span<const Copy> kin, const LookAtRow& look, const Crew& crew);
+  Crowd(Row model, std::span<const Copy> kin, const FullSizeCheck& look, const ThreadPool& pool);
 
   std::span<const Row> rows() const { return rows_; }
 

@@ -17,18 +17,18 @@ std::vector<std::uint32_t> all_places(std::size_t count) {
 }  // namespace
 
 Gathering::Gathering(const CopyColumns& columns, std::span<const Row> rows,
-                     const FileEvidence& files, const Crew& crew)
+                     const FileEvidence& files, const ThreadPool& pool)
     : columns_(columns),
       rows_(rows),
       files_(files),
-      crew_(crew),
+      pool_(pool),
       lineup_(columns, rows, all_places(rows.size())),
       crowd_of_(rows.size()),
       uncrowded_(rows.size(), true) {}
 
-LookAtRow Gathering::look_from(Row place) const {
+FullSizeCheck Gathering::look_from(Row place) const {
   return [this, place](Row other, const Doubt& doubt) {
-    crew_.progress(0, 0);
+    pool_.progress(0, 0);
     return files_.look(rows_[place], rows_[other], doubt);
   };
 }
@@ -38,7 +38,7 @@ bool Gathering::search(Row place, const RowSet& among, std::size_t count,
   // Photographs with equal signatures come one after another, and one look settles them all.
   std::optional<Row> looked_at;
   std::optional<Findings> findings;
-  const LookAtRow look = [&](Row other, const Doubt& doubt) {
+  const FullSizeCheck look = [&](Row other, const Doubt& doubt) {
     if (!doubt.is_slight || !looked_at ||
         !have_same_bytes(columns_.at(rows_[other]), columns_.at(rows_[*looked_at]))) {
       findings = look_from(place)(other, doubt);
@@ -49,7 +49,7 @@ bool Gathering::search(Row place, const RowSet& among, std::size_t count,
 
   int misses = 0;
   const auto found = [&](Copy copy) {
-    crew_.progress(0, 0);
+    pool_.progress(0, 0);
     if (settle(copy, look)) {
       copies.push_back(std::move(copy));
     } else {
@@ -65,7 +65,7 @@ bool Gathering::search(Row place, const RowSet& among, std::size_t count,
 void Gathering::form_crowd(Row place) {
   std::vector<Copy> kin;
   const auto found = [&](Copy copy) {
-    crew_.progress(0, 0);
+    pool_.progress(0, 0);
     kin.push_back(std::move(copy));
     return true;
   };
@@ -73,7 +73,7 @@ void Gathering::form_crowd(Row place) {
       place, 0, uncrowded_, [&](Row other) { return other != place; }, found);
 
   Gathered& gathered =
-      crowds_.emplace_back(Gathered{{place, kin, look_from(place), crew_}, {rows_.size(), true}});
+      crowds_.emplace_back(Gathered{{place, kin, look_from(place), pool_}, {rows_.size(), true}});
   for (const Row member : gathered.crowd.rows()) {
     gathered.outside.erase(member);
     uncrowded_.erase(member);

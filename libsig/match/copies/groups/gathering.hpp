@@ -17,9 +17,9 @@ namespace sig::copies {
 /// misses. What are called rows here are places in `rows`, but for those that `files` is given.
 class Gathering {
  public:
-  /// The crew is told of each step, with no counts.
+  /// The pool is told of each step, with no counts.
   Gathering(const CopyColumns& columns, std::span<const Row> rows, const FileEvidence& files,
-            const Crew& crew);
+            const ThreadPool& pool);
 
   /// Up to `count` copies of the picture at `place`. They are in `among`, and it need not be.
   std::vector<Copy> copies_of(Row place, const RowSet& among, std::size_t count = SIZE_MAX);
@@ -34,13 +34,13 @@ class Gathering {
     RowSet outside;
   };
 
-  LookAtRow look_from(Row place) const;
+  FullSizeCheck look_from(Row place) const;
   void form_crowd(Row place);
 
   const CopyColumns& columns_;
   std::span<const Row> rows_;
   const FileEvidence& files_;
-  const Crew& crew_;
+  const ThreadPool& pool_;
   Lineup lineup_;
   std::deque<Gathered> crowds_;
   /// For each place, its crowd or null.

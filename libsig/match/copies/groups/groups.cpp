@@ -68,9 +68,9 @@ Row worthiest(const CopyGroup& group, std::span<const Row> rows, const FileEvide
 
 }  // namespace
 
-std::vector<CopyGroup> group_family(const CopyColumns& columns, std::span<const Row> rows,
-                                    const FileEvidence& files, const Crew& crew) {
-  copies::Gathering gathering(columns, rows, files, crew);
+std::vector<CopyGroup> group_cluster(const CopyColumns& columns, std::span<const Row> rows,
+                                     const FileEvidence& files, const ThreadPool& pool) {
+  copies::Gathering gathering(columns, rows, files, pool);
   RowSet ungrouped(rows.size(), true);
   const auto gather = [&](Row leader) {
     CopyGroup group{leader, gathering.copies_of(leader, ungrouped)};

@@ -25,7 +25,7 @@ void Lineup::search(std::uint32_t place, std::uint32_t first, const RowSet& amon
 
   KeyColumns keys;
   std::ranges::copy(keys_, keys.begin());
-  const Sought example(columns_.sketches[rows_[place]], columns_.prints[rows_[place]]);
+  const Sought example(columns_.sketches[rows_[place]], columns_.thumbnails[rows_[place]]);
   std::vector<KeyHit> hits = scan_keys(keys, example.probes, among, start);
   for (KeyHit& hit : hits) {
     hit.row = members_[hit.row];

@@ -4,7 +4,7 @@
 
 #include "libsig/match/copies/check/check.hpp"
 #include "libsig/match/copies/search/search.hpp"
-#include "libsig/match/crew.hpp"
+#include "libsig/match/thread_pool.hpp"
 
 namespace sig {
 namespace {
@@ -16,13 +16,13 @@ constexpr std::size_t kRowsAShare = 512 * RowSet::kWordBits;
 
 std::vector<copies::KeyHit> scan_in_shares(const CopyColumns& columns, const copies::Probes& probes,
                                            const RowSet& among) {
-  const Crew crew = Crew::for_rows(among.count(), kRowsWorthAThread);
-  if (crew.threads == 1) {
+  const ThreadPool pool = ThreadPool::for_rows(among.count(), kRowsWorthAThread);
+  if (pool.threads == 1) {
     return scan_keys(columns.keys, probes, among);
   }
 
   std::vector<std::vector<copies::KeyHit>> shares((among.rows() + kRowsAShare - 1) / kRowsAShare);
-  crew.for_each(shares.size(), [&](std::size_t share) {
+  pool.for_each(shares.size(), [&](std::size_t share) {
     shares[share] =
         scan_keys(columns.keys, probes, among, share * kRowsAShare, (share + 1) * kRowsAShare);
   });
@@ -36,18 +36,19 @@ std::vector<copies::KeyHit> scan_in_shares(const CopyColumns& columns, const cop
 }  // namespace
 
 CopySignature CopyColumns::at(Row row) const {
-  CopySignature signature{{}, sketches[row], prints[row]};
+  CopySignature signature{{}, sketches[row], thumbnails[row]};
   std::ranges::transform(keys, signature.keys.begin(), [&](auto column) { return column[row]; });
   return signature;
 }
 
 std::optional<CopyVerdict> check_copy(const CopySignature& example, const CopySignature& other) {
-  const auto to_other = copies::place({example.sketch, example.print}, other.sketch, other.print);
+  const auto to_other =
+      copies::place({example.sketch, example.thumbnail}, other.sketch, other.thumbnail);
   if (!to_other) {
     return std::nullopt;
   }
-  auto verdict =
-      copies::check({example.sketch, example.print}, {other.sketch, other.print}, *to_other);
+  auto verdict = copies::check({example.sketch, example.thumbnail}, {other.sketch, other.thumbnail},
+                               *to_other);
   return verdict && !verdict->is_near_miss ? verdict : std::nullopt;
 }
 
@@ -61,7 +62,7 @@ std::vector<Copy> find_copies(const CopyColumns& columns, const CopySignature& e
     return found.size() <= kSpareCopies || found.size() - kSpareCopies < count;
   };
 
-  const copies::Sought sought(example.sketch, example.print);
+  const copies::Sought sought(example.sketch, example.thumbnail);
   copies::follow_up(scan_in_shares(columns, sought.probes, among),
                     {columns, sought, [](Row) { return true; }, keep});
 

@@ -17,13 +17,13 @@ namespace sig {
 struct CopyColumns {
   std::array<std::span<const std::uint64_t>, kCopyKeyWords> keys;
   std::span<const CopySketch> sketches;
-  std::span<const CopyPrint> prints;
+  std::span<const CopyThumbnail> thumbnails;
 
   CopySignature at(Row row) const;
 };
 
-/// Whether `other` is the same picture as `example`, re-saved or edited, as far as their prints
-/// tell. inquiry.hpp settles the doubts that this and find_copies() leave.
+/// Whether `other` is the same picture as `example`, re-saved or edited, as far as their thumbnails
+/// tell. confirmation.hpp settles the doubts that this and find_copies() leave.
 std::optional<CopyVerdict> check_copy(const CopySignature& example, const CopySignature& other);
 
 /// Up to `count` copies of `example` in `among`, closest first.

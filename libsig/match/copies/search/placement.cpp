@@ -124,16 +124,16 @@ std::vector<Vote> consensus(const std::vector<Vote>& votes) {
 }
 
 /// How well the steps between neighbouring blocks agree, from -1 to 1.
-float rough_match(const CopyPrint& wide, const CopyPrint& close, const Affine& to_close) {
-  constexpr int kCount = CopyPrint::kBlocksASide;
+float rough_match(const CopyThumbnail& wide, const CopyThumbnail& close, const Affine& to_close) {
+  constexpr int kCount = CopyThumbnail::kBlocksASide;
   // Steps count alike once they pass this many levels, so that a caption cannot outweigh the rest.
   constexpr float kClearStep = 8;
   const Affine cells = to_pixels(kCount, kCount);
   const Affine to_cell = cells * to_close * cells.inverse();
 
-  std::array<float, CopyPrint::kBlocks> seen{};
-  std::array<float, CopyPrint::kBlocks> inside{};
-  for (int at = 0; at < CopyPrint::kBlocks; ++at) {
+  std::array<float, CopyThumbnail::kBlocks> seen{};
+  std::array<float, CopyThumbnail::kBlocks> inside{};
+  for (int at = 0; at < CopyThumbnail::kBlocks; ++at) {
     const int row = at / kCount;
     const Point p = to_cell({static_cast<float>(at % kCount), static_cast<float>(row)});
     if (p.x > -0.3F && p.y > -0.3F && p.x < kCount - 0.7F && p.y < kCount - 0.7F) {
@@ -183,7 +183,7 @@ int weigh_hit(const Sought& example, const CopySketch& other, const KeyHit& hit)
 }
 
 std::optional<Affine> place(const Sought& example, const CopySketch& sketch,
-                            const CopyPrint& print) {
+                            const CopyThumbnail& thumbnail) {
   std::vector<SpotMatch> matches = match_spots(example.probes, sketch, kVoteDistance);
   std::ranges::stable_sort(matches, {}, &SpotMatch::distance);
 
@@ -191,8 +191,8 @@ std::optional<Affine> place(const Sought& example, const CopySketch& sketch,
   float best_match = kLeastRoughMatch;
   const auto consider = [&](const Affine& to_other) {
     const float match = std::abs(to_other.determinant()) >= 1
-                            ? rough_match(example.print, print, to_other)
-                            : rough_match(print, example.print, to_other.inverse());
+                            ? rough_match(example.thumbnail, thumbnail, to_other)
+                            : rough_match(thumbnail, example.thumbnail, to_other.inverse());
     if (match > best_match) {
       best_match = match;
       best = to_other;

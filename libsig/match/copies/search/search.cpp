@@ -90,23 +90,23 @@ class Examiner {
 
   const std::optional<CopyVerdict>& examine(Row row) {
     const CopySketch& sketch = search_.sketch(row);
-    const CopyPrint& print = search_.print(row);
+    const CopyThumbnail& thumbnail = search_.thumbnail(row);
     if (last_ && have_same_bytes(sketch, search_.sketch(*last_)) &&
-        have_same_bytes(print, search_.print(*last_))) {
+        have_same_bytes(thumbnail, search_.thumbnail(*last_))) {
       return verdict_;
     }
     last_ = row;
     verdict_.reset();
 
-    const std::optional<Affine> to_other = place(search_.example, sketch, print);
+    const std::optional<Affine> to_other = place(search_.example, sketch, thumbnail);
     if (!to_other) {
       --left_.placed;
       return verdict_;
     }
     if (!example_) {
-      example_.emplace(search_.example.sketch, search_.example.print);
+      example_.emplace(search_.example.sketch, search_.example.thumbnail);
     }
-    verdict_ = check(*example_, {sketch, print}, *to_other);
+    verdict_ = check(*example_, {sketch, thumbnail}, *to_other);
     if (verdict_) {
       left_ = {};
     } else {

@@ -24,7 +24,9 @@ struct Search {
   const CopySketch& sketch(Row row) const {
     return columns.sketches[rows.empty() ? row : rows[row]];
   }
-  const CopyPrint& print(Row row) const { return columns.prints[rows.empty() ? row : rows[row]]; }
+  const CopyThumbnail& thumbnail(Row row) const {
+    return columns.thumbnails[rows.empty() ? row : rows[row]];
+  }
 };
 
 /// Follows up the hits of a key scan, until too many in a row have failed. What it finds does not

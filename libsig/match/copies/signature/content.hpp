@@ -30,7 +30,7 @@ struct Frame {
 
   /// The content's sides, in the file's pixels.
   Point pixels;
-  /// How many pixels the print was made from.
+  /// How many pixels the thumbnail was made from.
   Point samples;
   /// Its true sides, scaled to an area of one.
   Point shape;

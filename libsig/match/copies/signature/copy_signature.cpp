@@ -30,14 +30,14 @@ std::uint8_t colorfulness(const Picture& square, const copies::Box& box) {
   return std::min(255, 2 * total / count);
 }
 
-decltype(CopyPrint::colors) encode_colors(const Picture& square, const copies::Box& box) {
-  constexpr int kCells = CopyPrint::kColorsASide;
+decltype(CopyThumbnail::colors) encode_colors(const Picture& square, const copies::Box& box) {
+  constexpr int kCells = CopyThumbnail::kColorsASide;
   constexpr int kSampleEvery = 2;
   const auto corner = [&](int x, int y) {
     return copies::Pixel{box.left + (box.right - box.left) * x / kCells,
                          box.top + (box.bottom - box.top) * y / kCells};
   };
-  decltype(CopyPrint::colors) colors{};
+  decltype(CopyThumbnail::colors) colors{};
   for (int y = 0; y < kCells; ++y) {
     for (int x = 0; x < kCells; ++x) {
       colors[y * kCells + x] =
@@ -76,8 +76,8 @@ CopySignature copy_signature(const Decoded& decoded, const Picture& square) {
   sketch.spots = copies::find_spots(grey, box, copies::Frame(sketch).shape);
 
   signature.keys = keys_of(sketch);
-  signature.print = copies::encode_print(grey, box);
-  signature.print.colors = encode_colors(square, box);
+  signature.thumbnail = copies::encode_print(grey, box);
+  signature.thumbnail.colors = encode_colors(square, box);
   return signature;
 }
 

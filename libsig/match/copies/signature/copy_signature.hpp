@@ -62,7 +62,7 @@ struct CopySketch {
 
 /// Read for the few rows that reach the copy check: the content in grey, 96 pixels a side, as
 /// cosine terms of 8 by 8 blocks, and its colours roughly.
-struct CopyPrint {
+struct CopyThumbnail {
   static constexpr int kSide = 96;
   static constexpr int kBlocksASide = 12;
   static constexpr int kBlocks = kBlocksASide * kBlocksASide;
@@ -82,7 +82,7 @@ struct CopyPrint {
 struct CopySignature {
   CopyKeys keys{};
   CopySketch sketch;
-  CopyPrint print;
+  CopyThumbnail thumbnail;
 };
 
 /// For a signature or any part of one.

@@ -10,9 +10,9 @@
 namespace sig::copies {
 namespace {
 
-constexpr int kBlocksASide = CopyPrint::kBlocksASide;
-constexpr int kBlocks = CopyPrint::kBlocks;
-constexpr int kBitsABlock = 8 * std::tuple_size_v<decltype(CopyPrint::terms)>;
+constexpr int kBlocksASide = CopyThumbnail::kBlocksASide;
+constexpr int kBlocks = CopyThumbnail::kBlocks;
+constexpr int kBitsABlock = 8 * std::tuple_size_v<decltype(CopyThumbnail::terms)>;
 constexpr int kMaxBits = 6;
 // How many standard deviations a term of so many bits can reach.
 constexpr std::array<float, kMaxBits + 1> kReach{0, 3.0F, 3.2F, 4.2F, 5.0F, 6.0F, 7.0F};
@@ -70,7 +70,7 @@ std::array<int, kTerms> share_bits(const std::array<std::uint8_t, kTerms>& sprea
 /// Between lines of pixels and lines of terms, the latter sorted by frequency and then by block.
 LineFilter block_transform(bool forward) {
   LineFilter transform{kBlock, forward ? 1 : kBlocksASide, {}, {}};
-  for (int line = 0; line < CopyPrint::kSide; ++line) {
+  for (int line = 0; line < CopyThumbnail::kSide; ++line) {
     transform.first.push_back(forward ? line % kBlocksASide * kBlock : line / kBlock);
     for (int tap = 0; tap < kBlock; ++tap) {
       transform.weights.push_back(forward ? kCosines[line / kBlocksASide][tap]
@@ -82,7 +82,7 @@ LineFilter block_transform(bool forward) {
 
 /// Where a row of blocks has `term` in a transformed plane.
 int band_offset(int term, int block_row) {
-  return (term / kBlock * kBlocksASide + block_row) * CopyPrint::kSide +
+  return (term / kBlock * kBlocksASide + block_row) * CopyThumbnail::kSide +
          term % kBlock * kBlocksASide;
 }
 
@@ -98,26 +98,26 @@ float mean_square(const Band& band) {
 
 }  // namespace
 
-CopyPrint encode_print(const Plane& grey, const Box& box) {
+CopyThumbnail encode_print(const Plane& grey, const Box& box) {
   static const LineFilter forward = block_transform(true);
-  const Plane small = filter(grey, resizing(box.left, box.right, CopyPrint::kSide),
-                             resizing(box.top, box.bottom, CopyPrint::kSide));
+  const Plane small = filter(grey, resizing(box.left, box.right, CopyThumbnail::kSide),
+                             resizing(box.top, box.bottom, CopyThumbnail::kSide));
   const Plane transformed = filter(small, forward, forward);
 
-  CopyPrint print;
+  CopyThumbnail thumbnail;
   std::array<Band, kTerms> bands;
   for (int term = 0; term < kTerms; ++term) {
     for (int row = 0; row < kBlocksASide; ++row) {
       std::copy_n(transformed.row(0) + band_offset(term, row), kBlocksASide,
                   &bands[term][row * kBlocksASide]);
     }
-    print.spreads[term] = pack_strength(mean_square(bands[term]));
+    thumbnail.spreads[term] = pack_strength(mean_square(bands[term]));
   }
-  const std::array<int, kTerms> bits = share_bits(print.spreads);
+  const std::array<int, kTerms> bits = share_bits(thumbnail.spreads);
 
   Band energies{};
   for (int term = 1; term < kTerms; ++term) {
-    const float spread = unpack_strength(print.spreads[term]);
+    const float spread = unpack_strength(thumbnail.spreads[term]);
     const float weight = static_cast<float>(bits[term]) / (kBitsABlock * spread * spread);
     for (int block = 0; block < kBlocks && weight > 0; ++block) {
       energies[block] += weight * bands[term][block] * bands[term][block];
@@ -125,10 +125,10 @@ CopyPrint encode_print(const Plane& grey, const Box& box) {
   }
   Band shrink{};
   for (int block = 0; block < kBlocks; ++block) {
-    print.means[block] =
+    thumbnail.means[block] =
         static_cast<std::uint8_t>(std::min(bands[0][block] / kBlock + 0.5F, 255.0F));
-    print.gains[block] = pack_strength(energies[block]);
-    shrink[block] = 1 / unpack_strength(print.gains[block]);
+    thumbnail.gains[block] = pack_strength(energies[block]);
+    shrink[block] = 1 / unpack_strength(thumbnail.gains[block]);
   }
 
   // Levels are spaced by a square law: most terms are small, but an edge makes a few very large.
@@ -137,7 +137,7 @@ CopyPrint encode_print(const Plane& grey, const Box& box) {
       continue;
     }
     const auto half = static_cast<float>(1 << (bits[term] - 1));
-    const float scale = 1 / (unpack_strength(print.spreads[term]) * kReach[bits[term]]);
+    const float scale = 1 / (unpack_strength(thumbnail.spreads[term]) * kReach[bits[term]]);
     std::array<std::uint16_t, kBlocks> levels{};
     for (int block = 0; block < kBlocks; ++block) {
       const float value = bands[term][block] * shrink[block] * scale;
@@ -148,29 +148,31 @@ CopyPrint encode_print(const Plane& grey, const Box& box) {
     for (int byte = position / 8; byte * 8 < position + bits[term]; ++byte) {
       const int shift = 8 * (byte - position / 8);
       for (int block = 0; block < kBlocks; ++block) {
-        print.terms[byte][block] |= levels[block] >> shift;
+        thumbnail.terms[byte][block] |= levels[block] >> shift;
       }
     }
   }
-  return print;
+  return thumbnail;
 }
 
-Plane decode_print(const CopyPrint& print) {
+Plane decode_print(const CopyThumbnail& thumbnail) {
   static const LineFilter backward = block_transform(false);
-  const std::array<int, kTerms> bits = share_bits(print.spreads);
+  const std::array<int, kTerms> bits = share_bits(thumbnail.spreads);
   Band gains{};
-  std::ranges::transform(print.gains, gains.begin(), unpack_strength);
+  std::ranges::transform(thumbnail.gains, gains.begin(), unpack_strength);
 
-  Plane transformed(CopyPrint::kSide, CopyPrint::kSide);
+  Plane transformed(CopyThumbnail::kSide, CopyThumbnail::kSide);
   for (int term = 0, position = 0; term < kTerms; position += bits[term++]) {
     Band band{};
     if (term == 0) {
-      std::ranges::transform(print.means, band.begin(), [](float mean) { return mean * kBlock; });
+      std::ranges::transform(thumbnail.means, band.begin(),
+                             [](float mean) { return mean * kBlock; });
     } else if (bits[term] > 0) {
       const auto half = static_cast<float>(1 << (bits[term] - 1));
-      const float scale = unpack_strength(print.spreads[term]) * kReach[bits[term]] / (half * half);
-      const auto& low = print.terms[position / 8];
-      const auto& high = print.terms[(position + bits[term] - 1) / 8];
+      const float scale =
+          unpack_strength(thumbnail.spreads[term]) * kReach[bits[term]] / (half * half);
+      const auto& low = thumbnail.terms[position / 8];
+      const auto& high = thumbnail.terms[(position + bits[term] - 1) / 8];
       for (int block = 0; block < kBlocks; ++block) {
         const int level = (low[block] | high[block] << 8) >> position % 8 & ((1 << bits[term]) - 1);
         const float root = static_cast<float>(level) + 0.5F - half;

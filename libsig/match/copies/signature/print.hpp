@@ -6,9 +6,9 @@
 
 namespace sig::copies {
 
-CopyPrint encode_print(const Plane& grey, const Box& box);
+CopyThumbnail encode_print(const Plane& grey, const Box& box);
 
-/// CopyPrint::kSide pixels a side.
-Plane decode_print(const CopyPrint& print);
+/// CopyThumbnail::kSide pixels a side.
+Plane decode_print(const CopyThumbnail& thumbnail);
 
 }  // namespace sig::copies

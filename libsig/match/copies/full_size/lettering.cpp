@@ -1,4 +1,4 @@
-#include "libsig/match/copies/closer/lettering.hpp"
+#include "libsig/match/copies/full_size/lettering.hpp"
 
 #include <algorithm>
 #include <array>
@@ -36,7 +36,7 @@ constexpr float kTallestLine = 0.07F;
 
 enum class Square : std::uint8_t { kBlank, kLettered, kOther };
 
-Square kind_of(const Closeup::Layer& layer, Pixel corner, int side) {
+Square kind_of(const Pyramid::Layer& layer, Pixel corner, int side) {
   std::array<int, 256> counts{};
   int travel = 0;
   for (int y = corner.y; y < corner.y + side; ++y) {
@@ -70,7 +70,7 @@ Square kind_of(const Closeup::Layer& layer, Pixel corner, int side) {
   return has_strokes ? Square::kLettered : Square::kOther;
 }
 
-int square_side(const Closeup::Layer& layer) {
+int square_side(const Pyramid::Layer& layer) {
   return std::max(kLeastSquare,
                   static_cast<int>(std::sqrt(layer.width * layer.height)) / kSquaresAlong);
 }
@@ -81,7 +81,7 @@ struct Census {
 };
 
 /// Of each `step`th square from `begin` up to `end`, staggered as on a chessboard.
-Census census_of(const Closeup::Layer& layer, Pixel begin, Pixel end, int step) {
+Census census_of(const Pyramid::Layer& layer, Pixel begin, Pixel end, int step) {
   const int side = square_side(layer);
   Census census;
   for (int top = std::max(begin.y, 0); top + side < std::min(end.y, layer.height); top += side) {
@@ -95,7 +95,7 @@ Census census_of(const Closeup::Layer& layer, Pixel begin, Pixel end, int step) 
   return census;
 }
 
-bool has_one_ground(const Closeup::Layer& layer, Pixel begin, Pixel end) {
+bool has_one_ground(const Pyramid::Layer& layer, Pixel begin, Pixel end) {
   std::array<int, 256> counts{};
   for (int y = begin.y; y < end.y; ++y) {
     for (int x = begin.x; x < end.x; ++x) {
@@ -111,14 +111,14 @@ bool has_one_ground(const Closeup::Layer& layer, Pixel begin, Pixel end) {
 
 }  // namespace
 
-bool is_document(const Closeup& closeup) {
-  const Closeup::Layer& layer = closeup.greys().front();
+bool is_document(const Pyramid& pyramid) {
+  const Pyramid::Layer& layer = pyramid.greys().front();
   const auto [lettered, others] = census_of(layer, {}, {layer.width, layer.height}, 2);
   return kMostOthers * static_cast<float>(lettered) >= static_cast<float>(others);
 }
 
-bool is_lettered(const Closeup& closeup, Point corner, Point opposite) {
-  const Closeup::Layer& layer = closeup.greys().front();
+bool is_lettered(const Pyramid& pyramid, Point corner, Point opposite) {
+  const Pyramid::Layer& layer = pyramid.greys().front();
   const Point a = layer.to_pixels(corner);
   const Point b = layer.to_pixels(opposite);
   const int side = square_side(layer);

@@ -3,47 +3,47 @@
 #include <array>
 
 #include "libsig/match/copies/check/verdict.hpp"
-#include "libsig/match/copies/closer/closeup.hpp"
+#include "libsig/match/copies/full_size/pyramid.hpp"
 
 namespace sig::copies {
 
-/// Two closeups laid exactly on each other. The one with fewer pixels across the scene lies still
+/// Two pyramids laid exactly on each other. The one with fewer pixels across the scene lies still
 /// and gives the coordinates, and the other is resampled.
 class Overlay {
  public:
   /// The map and the frames, which are left out, are as a Doubt has them.
-  Overlay(const Closeup& first, const Closeup& second, const Affine& to_second,
+  Overlay(const Pyramid& first, const Pyramid& second, const Affine& to_second,
           const Doubt::Frames& frames);
 
   bool is_first_still() const { return is_first_still_; }
-  const Closeup& still() const { return is_first_still_ ? first_ : second_; }
-  const Closeup& moved() const { return is_first_still_ ? second_ : first_; }
+  const Pyramid& still() const { return is_first_still_ ? first_ : second_; }
+  const Pyramid& moved() const { return is_first_still_ ? second_ : first_; }
 
   /// From the pixels of a layer of the still picture to the unit frame of file 0 or 1.
-  Affine to_file(int which, const Closeup::Layer& layer) const;
+  Affine to_file(int which, const Pyramid::Layer& layer) const;
 
   /// The moved picture's grey layer that suits one of the still picture's.
-  const Closeup::Layer& partner_of(const Closeup::Layer& layer) const;
+  const Pyramid::Layer& partner_of(const Pyramid::Layer& layer) const;
 
   /// A part of a layer of the still picture, and the same of one of the moved picture's, equally
   /// blurred. The outermost kRim pixels are not valid.
-  std::array<Plane, 2> cut(const Closeup::Layer& layer, const Closeup::Layer& partner, Pixel corner,
+  std::array<Plane, 2> cut(const Pyramid::Layer& layer, const Pyramid::Layer& partner, Pixel corner,
                            Pixel size) const;
   static constexpr int kRim = 4;
 
   /// The most that the grey levels of either picture span in such a part.
-  int span(const Closeup::Layer& layer, const Closeup::Layer& partner, Pixel corner,
+  int span(const Pyramid::Layer& layer, const Pyramid::Layer& partner, Pixel corner,
            Pixel size) const;
 
   /// Whether both pictures show a pixel of a layer of the still one.
-  bool is_shared(const Closeup::Layer& layer, Pixel pixel) const;
+  bool is_shared(const Pyramid::Layer& layer, Pixel pixel) const;
 
  private:
-  Affine between(const Closeup::Layer& layer, const Closeup::Layer& partner) const;
-  void align_at(const Closeup::Layer& layer);
+  Affine between(const Pyramid::Layer& layer, const Pyramid::Layer& partner) const;
+  void align_at(const Pyramid::Layer& layer);
 
-  const Closeup& first_;
-  const Closeup& second_;
+  const Pyramid& first_;
+  const Pyramid& second_;
   bool is_first_still_;
   /// Between the files' unit frames.
   Affine to_moved_;

@@ -1,4 +1,4 @@
-#include "libsig/match/copies/closer/patch.hpp"
+#include "libsig/match/copies/full_size/patch.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -36,7 +36,7 @@ constexpr float kToneUnit = 32;
 
 }  // namespace
 
-Patch::Patch(const Overlay& overlay, const Closeup::Layer& layer, Pixel its_corner)
+Patch::Patch(const Overlay& overlay, const Pyramid::Layer& layer, Pixel its_corner)
     : corner(its_corner),
       planes(overlay.cut(layer, overlay.partner_of(layer),
                          {corner.x - Overlay::kRim, corner.y - Overlay::kRim},

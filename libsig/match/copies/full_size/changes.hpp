@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "libsig/match/copies/closer/residue.hpp"
+#include "libsig/match/copies/full_size/residue.hpp"
 
 namespace sig::copies {
 

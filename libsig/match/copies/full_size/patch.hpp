@@ -4,7 +4,7 @@
 #include <initializer_list>
 #include <vector>
 
-#include "libsig/match/copies/closer/overlay.hpp"
+#include "libsig/match/copies/full_size/overlay.hpp"
 
 namespace sig::copies {
 
@@ -12,7 +12,7 @@ namespace sig::copies {
 struct Patch {
   static constexpr int kSide = 96;
 
-  Patch(const Overlay& overlay, const Closeup::Layer& layer, Pixel its_corner);
+  Patch(const Overlay& overlay, const Pyramid::Layer& layer, Pixel its_corner);
 
   /// Of the still picture, 0, or the moved one.
   const float* row(int which, int y) const {

@@ -1,4 +1,4 @@
-#include "libsig/match/copies/closer/overlay.hpp"
+#include "libsig/match/copies/full_size/overlay.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -16,8 +16,8 @@ constexpr float kSampledBlur = 0.4F;
 constexpr float kHidingBlur = 0.9F;
 // A partner may have this few pixels for each of the still layer's.
 constexpr float kLeastPartnerZoom = 0.9F;
-// Layers of so many pixels are aligned. The first is no finer than a print's map can bear, and the
-// last leaves an error of a tenth of a pixel at full size.
+// Layers of so many pixels are aligned. The first is no finer than a thumbnail's map can bear, and
+// the last leaves an error of a tenth of a pixel at full size.
 constexpr int kFewestAligned = 8'000;
 constexpr int kMostAligned = 250'000;
 constexpr int kAlignedInset = 5;
@@ -27,7 +27,7 @@ constexpr float kCoincident = 0.12F;
 constexpr float kSpoiltEdge = 3;
 constexpr float kFrameDoubt = 0.012F;
 
-int area_of(const Closeup::Layer& layer) {
+int area_of(const Pyramid::Layer& layer) {
   return layer.width * layer.height;
 }
 
@@ -36,7 +36,7 @@ std::array<Point, 4> corners_of(Point low, Point high) {
 }
 
 /// The corners of a box of `layer` that holds what a part of `size` is mapped to, with a rim.
-std::array<Pixel, 2> bounds_in(const Closeup::Layer& layer, const Affine& to_layer, Pixel size) {
+std::array<Pixel, 2> bounds_in(const Pyramid::Layer& layer, const Affine& to_layer, Pixel size) {
   constexpr int kRim = Overlay::kRim;
   const Point limit = as_point({layer.width, layer.height});
   Point low = limit;
@@ -50,7 +50,7 @@ std::array<Pixel, 2> bounds_in(const Closeup::Layer& layer, const Affine& to_lay
           Pixel{static_cast<int>(high.x) + kRim, static_cast<int>(high.y) + kRim}};
 }
 
-int span_in(const Closeup::Layer& layer, const Affine& to_layer, Pixel size) {
+int span_in(const Pyramid::Layer& layer, const Affine& to_layer, Pixel size) {
   const auto [from, end] = bounds_in(layer, to_layer, size);
   const int left = std::max(from.x, 0);
   const int count = std::min(end.x, layer.width) - left;
@@ -68,7 +68,7 @@ int span_in(const Closeup::Layer& layer, const Affine& to_layer, Pixel size) {
 
 }  // namespace
 
-Overlay::Overlay(const Closeup& first, const Closeup& second, const Affine& to_second,
+Overlay::Overlay(const Pyramid& first, const Pyramid& second, const Affine& to_second,
                  const Doubt::Frames& frames)
     : first_(first),
       second_(second),
@@ -77,7 +77,7 @@ Overlay::Overlay(const Closeup& first, const Closeup& second, const Affine& to_s
                           static_cast<float>(area_of(second.greys()[0]))),
       to_moved_(is_first_still_ ? to_second : to_second.inverse()) {
   const auto& layers = still().greys();
-  const Closeup::Layer* finest = &layers.back();
+  const Pyramid::Layer* finest = &layers.back();
   for (auto layer = layers.rbegin(); layer != layers.rend(); ++layer) {
     if (area_of(*layer) <= kMostAligned &&
         (area_of(*layer) >= kFewestAligned || &*layer == layers.data())) {
@@ -115,8 +115,8 @@ Overlay::Overlay(const Closeup& first, const Closeup& second, const Affine& to_s
                   unframing(frames[is_first_still_ ? 1 : 0]) * to_moved_};
 }
 
-void Overlay::align_at(const Closeup::Layer& layer) {
-  const Closeup::Layer& partner = partner_of(layer);
+void Overlay::align_at(const Pyramid::Layer& layer) {
+  const Pyramid::Layer& partner = partner_of(layer);
   const Affine to_partner = between(layer, partner);
   const Point shrink = to_partner.inverse().zoom();
   const Point zoom{1 / shrink.x, 1 / shrink.y};
@@ -142,24 +142,24 @@ void Overlay::align_at(const Closeup::Layer& layer) {
   }
 }
 
-Affine Overlay::between(const Closeup::Layer& layer, const Closeup::Layer& partner) const {
+Affine Overlay::between(const Pyramid::Layer& layer, const Pyramid::Layer& partner) const {
   return partner.to_pixels * to_moved_ * layer.to_pixels.inverse();
 }
 
-Affine Overlay::to_file(int which, const Closeup::Layer& layer) const {
+Affine Overlay::to_file(int which, const Pyramid::Layer& layer) const {
   return (is_first_still_ == (which == 0) ? Affine{} : to_moved_) * layer.to_pixels.inverse();
 }
 
-const Closeup::Layer& Overlay::partner_of(const Closeup::Layer& layer) const {
+const Pyramid::Layer& Overlay::partner_of(const Pyramid::Layer& layer) const {
   const auto& layers = moved().greys();
-  return *std::find_if(layers.rbegin(), layers.rend() - 1, [&](const Closeup::Layer& partner) {
+  return *std::find_if(layers.rbegin(), layers.rend() - 1, [&](const Pyramid::Layer& partner) {
     return std::abs(between(layer, partner).determinant()) >= kLeastPartnerZoom * kLeastPartnerZoom;
   });
 }
 
-std::array<Plane, 2> Overlay::cut(const Closeup::Layer& layer, const Closeup::Layer& partner,
+std::array<Plane, 2> Overlay::cut(const Pyramid::Layer& layer, const Pyramid::Layer& partner,
                                   Pixel corner, Pixel size) const {
-  const auto own_part = [&](const Closeup::Layer& of) {
+  const auto own_part = [&](const Pyramid::Layer& of) {
     return blur(of.cut(corner.x, corner.y, size.x, size.y), {kHidingBlur, kHidingBlur});
   };
   if (coincide_ && nearest_orientation(to_moved_) == 0 && layer.width == partner.width &&
@@ -181,14 +181,14 @@ std::array<Plane, 2> Overlay::cut(const Closeup::Layer& layer, const Closeup::La
                                 size.y, {INFINITY, INFINITY})};
 }
 
-int Overlay::span(const Closeup::Layer& layer, const Closeup::Layer& partner, Pixel corner,
+int Overlay::span(const Pyramid::Layer& layer, const Pyramid::Layer& partner, Pixel corner,
                   Pixel size) const {
   const Affine shift = Affine::scaling({1, 1}, as_point(corner));
   return std::max(span_in(layer, shift, size),
                   span_in(partner, between(layer, partner) * shift, size));
 }
 
-bool Overlay::is_shared(const Closeup::Layer& layer, Pixel pixel) const {
+bool Overlay::is_shared(const Pyramid::Layer& layer, Pixel pixel) const {
   if (pixel.x >= layer.width || pixel.y >= layer.height) {
     return false;
   }

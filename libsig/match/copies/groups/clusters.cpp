@@ -1,4 +1,4 @@
-#include "libsig/match/copies/groups/families.hpp"
+#include "libsig/match/copies/groups/clusters.hpp"
 
 #include <algorithm>
 #include <numeric>
@@ -12,19 +12,19 @@ namespace {
 
 // Pictures are handed to the threads in runs of this many.
 constexpr std::size_t kRun = 32;
-// A family this large is kept out of its members' scans, or each of them would hit all the others.
-constexpr std::size_t kLargeFamily = 32;
+// A cluster this large is kept out of its members' scans, or each of them would hit all the others.
+constexpr std::size_t kLargeCluster = 32;
 
-/// The members of a lineup that are not in one large family.
+/// The members of a lineup that are not in one large cluster.
 struct Strangers {
   RowSet rows;
   /// Tells when they must be worked out again.
-  std::pair<std::uint32_t, std::size_t> family{};
+  std::pair<std::uint32_t, std::size_t> cluster{};
 };
 
 }  // namespace
 
-Families::Families(const CopyColumns& columns, std::span<const Row> rows,
+Clusters::Clusters(const CopyColumns& columns, std::span<const Row> rows,
                    std::span<const Label> known)
     : columns_(columns),
       rows_(rows),
@@ -42,7 +42,7 @@ Families::Families(const CopyColumns& columns, std::span<const Row> rows,
   }
 }
 
-void Families::join(std::uint32_t a, std::uint32_t b) {
+void Clusters::join(std::uint32_t a, std::uint32_t b) {
   const std::scoped_lock lock(mutex_);
   a = heads_[a];
   b = heads_[b];
@@ -59,12 +59,12 @@ void Families::join(std::uint32_t a, std::uint32_t b) {
   }
 }
 
-bool Families::are_kin(std::uint32_t a, std::uint32_t b) {
+bool Clusters::are_kin(std::uint32_t a, std::uint32_t b) {
   const std::scoped_lock lock(mutex_);
   return heads_[a] == heads_[b];
 }
 
-void Families::compare(const Crew& crew) {
+void Clusters::compare(const ThreadPool& pool) {
   std::vector<std::uint32_t> everyone(rows_.size());
   std::iota(everyone.begin(), everyone.end(), 0);
   std::vector<std::uint32_t> newcomers;
@@ -82,11 +82,11 @@ void Families::compare(const Crew& crew) {
   const auto strangers_to = [&](std::uint32_t place, Strangers& cached) -> const RowSet& {
     const std::scoped_lock lock(mutex_);
     const std::vector<std::uint32_t>& kin = members_[heads_[place]];
-    if (kin.size() < kLargeFamily) {
+    if (kin.size() < kLargeCluster) {
       return all[known_[place]];
     }
-    if (const std::pair family(heads_[place], kin.size()); cached.family != family) {
-      cached = {all[known_[place]], family};
+    if (const std::pair cluster(heads_[place], kin.size()); cached.cluster != cluster) {
+      cached = {all[known_[place]], cluster};
       const auto members = lineups[known_[place]].members();
       for (std::uint32_t at = 0; at < members.size(); ++at) {
         if (heads_[members[at]] == heads_[place]) {
@@ -98,25 +98,25 @@ void Families::compare(const Crew& crew) {
   };
 
   std::atomic<std::size_t> done = 0;
-  crew.for_each((rows_.size() + kRun - 1) / kRun, [&](std::size_t run) {
+  pool.for_each((rows_.size() + kRun - 1) / kRun, [&](std::size_t run) {
     std::array<Strangers, 2> strangers;
     for (std::uint32_t place = run * kRun; place < std::min((run + 1) * kRun, rows_.size());
          ++place) {
       const auto is_wanted = [&](std::uint32_t other) { return !are_kin(place, other); };
       const auto found = [&](const Copy& copy) {
         join(place, copy.row);
-        crew.progress(done, rows_.size());
+        pool.progress(done, rows_.size());
         return true;
       };
       lineups[known_[place]].search(place, place + 1, strangers_to(place, strangers[known_[place]]),
                                     is_wanted, found);
       finished_[place] = 1;
     }
-    crew.progress(std::min(done += kRun, rows_.size()), rows_.size());
+    pool.progress(std::min(done += kRun, rows_.size()), rows_.size());
   });
 }
 
-std::vector<Families::Label> Families::labels() const {
+std::vector<Clusters::Label> Clusters::labels() const {
   // A newcomer has met everyone once it, and all before it, have searched.
   const auto finished =
       static_cast<std::size_t>(std::ranges::find(finished_, 0) - finished_.begin());

@@ -21,14 +21,14 @@ inline unsigned usable_cores() {
 }
 
 /// How long work is run and watched.
-struct Crew {
+struct ThreadPool {
   unsigned threads = usable_cores();
   /// Called often and from any of the threads, with how much is done and how much there is. May
   /// throw, to stop the work.
   std::function<void(std::size_t, std::size_t)> progress = [](std::size_t, std::size_t) {};
 
   /// A thread for each `rows_each` of `rows`, from one up to one a core.
-  static Crew for_rows(std::size_t rows, std::size_t rows_each) {
+  static ThreadPool for_rows(std::size_t rows, std::size_t rows_each) {
     const unsigned worthwhile = rows / rows_each;
     return {.threads = worthwhile > 1 ? std::min(usable_cores(), worthwhile) : 1};
   }

@@ -4,11 +4,11 @@
 #include <string>
 #include <system_error>
 
-#include "client/lib/descriptor.hpp"
+#include "client/lib/file_descriptor.hpp"
 
 namespace akind {
 
-using akin::Descriptor;
+using akin::FileDescriptor;
 
 /// Passes on the result of a system call, or throws "cannot `action`: cause" if it is negative.
 template <typename Result>

@@ -1,4 +1,4 @@
-#include "libsig/match/copies/closer/spectrum.hpp"
+#include "libsig/match/copies/full_size/spectrum.hpp"
 
 #include <algorithm>
 #include <cmath>

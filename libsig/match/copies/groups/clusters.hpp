@@ -7,28 +7,28 @@
 #include <vector>
 
 #include "libsig/match/copies/search/find_copies.hpp"
-#include "libsig/match/crew.hpp"
+#include "libsig/match/thread_pool.hpp"
 
 namespace sig {
 
-/// Sorts pictures into families, so that any picture and its copy are in one. Most are alone in
-/// theirs. This is the costly part of grouping, and what is worth remembering of it; a family may
-/// chain, and group_family() divides it.
+/// Sorts pictures into clusters, so that any picture and its copy are in one. Most are alone in
+/// theirs. This is the costly part of grouping, and what is worth remembering of it; a cluster may
+/// chain, and group_cluster() divides it.
 ///
-/// Each pair is compared in one direction, the earlier picture as the example. So the families are
+/// Each pair is compared in one direction, the earlier picture as the example. So the clusters are
 /// the same whether the pictures come all at once or a few at a time.
-class Families {
+class Clusters {
  public:
   using Label = std::optional<std::uint32_t>;
 
   /// `rows` are in an order that depends only on the pictures, the larger first. Those with a label
-  /// in `known` have all been compared with each other, and equal labels mean one family.
-  Families(const CopyColumns& columns, std::span<const Row> rows, std::span<const Label> known);
+  /// in `known` have all been compared with each other, and equal labels mean one cluster.
+  Clusters(const CopyColumns& columns, std::span<const Row> rows, std::span<const Label> known);
 
   /// Compares the rest. If that is stopped, labels() still has the pictures that were finished.
-  void compare(const Crew& crew);
+  void compare(const ThreadPool& pool);
 
-  /// What to pass as `known` next time. A label is the first position in `rows` of its family.
+  /// What to pass as `known` next time. A label is the first position in `rows` of its cluster.
   std::vector<Label> labels() const;
 
  private:
@@ -41,7 +41,7 @@ class Families {
   std::vector<std::uint8_t> finished_;
 
   std::mutex mutex_;
-  /// For each picture, the one that holds its family's list; and those lists, without their
+  /// For each picture, the one that holds its cluster's list; and those lists, without their
   /// holders.
   std::vector<std::uint32_t> heads_;
   std::vector<std::vector<std::uint32_t>> members_;

@@ -1,11 +1,11 @@
 #pragma once
 
 #include "libsig/match/copies/check/verdict.hpp"
-#include "libsig/match/copies/closer/closeup.hpp"
+#include "libsig/match/copies/full_size/pyramid.hpp"
 
 namespace sig {
 
 /// Settles a doubt about two pictures, the example first.
-Findings look_closer(const Closeup& example, const Closeup& other, const Doubt& doubt);
+Findings check_full_size(const Pyramid& example, const Pyramid& other, const Doubt& doubt);
 
 }  // namespace sig

@@ -1,9 +1,9 @@
-#include "libsig/match/copies/closer/residue.hpp"
+#include "libsig/match/copies/full_size/residue.hpp"
 
 #include <algorithm>
 #include <cmath>
 
-#include "libsig/match/copies/closer/patch.hpp"
+#include "libsig/match/copies/full_size/patch.hpp"
 #include "libsig/match/copies/planes/quantile.hpp"
 
 namespace sig::copies {
@@ -19,7 +19,7 @@ constexpr float kWorthAFit = 12;
 // A patch or a cell shows something when its grey levels span this much.
 constexpr float kShowing = 12;
 // Past this Residue::blur_gap, a smaller layer is compared. Half will do if the noise is high,
-// since blurred print passes for faint print.
+// since blurred thumbnail passes for faint thumbnail.
 constexpr float kMostBlurGap = 0.55F;
 constexpr float kHighNoise = 14;
 // The trace has this many bins a side, two or three to a small letter. It takes the cells that
@@ -34,9 +34,9 @@ using CellDifferences = std::array<std::int8_t, kCell * kCell>;
 /// Compares one layer of an overlay.
 class Subtraction {
  public:
-  Subtraction(const Overlay& overlay, const Closeup::Layer& layer)
+  Subtraction(const Overlay& overlay, const Pyramid::Layer& layer)
       : overlay_(overlay), layer_(layer) {
-    const Closeup::Layer& partner = overlay.partner_of(layer);
+    const Pyramid::Layer& partner = overlay.partner_of(layer);
     for (int top = 0; top < layer.height; top += kPatch) {
       for (int left = 0; left < layer.width; left += kPatch) {
         const bool shows = overlay.span(layer, partner, {left, top}, {kPatch, kPatch}) > kShowing;
@@ -88,7 +88,8 @@ class Subtraction {
   }
 
  private:
-  /// Small print has more than the rules around it, but a line that differs must not raise it far.
+  /// Small print has more than the rules around it, but a line that differs must not raise it
+  /// far.
   float noise() const {
     const float usual = peaks_.empty() ? 0 : quantile(peaks_, 0.6F);
     return usual == 0 ? 0 : std::clamp(quantile(peaks_, 0.95F) / 2, usual, 1.5F * usual);
@@ -178,7 +179,7 @@ class Subtraction {
   }
 
   const Overlay& overlay_;
-  const Closeup::Layer& layer_;
+  const Pyramid::Layer& layer_;
   const Affine to_first_ = overlay_.to_file(0, layer_);
   /// Of the patches that show something.
   std::vector<Pixel> corners_;

@@ -1,10 +1,10 @@
-#include "libsig/match/copies/closer/closer_look.hpp"
+#include "libsig/match/copies/full_size/full_size_check.hpp"
 
 #include <algorithm>
 #include <numeric>
 
-#include "libsig/match/copies/closer/changes.hpp"
-#include "libsig/match/copies/closer/lettering.hpp"
+#include "libsig/match/copies/full_size/changes.hpp"
+#include "libsig/match/copies/full_size/lettering.hpp"
 #include "libsig/match/copies/planes/colors.hpp"
 
 namespace sig::copies {
@@ -35,8 +35,8 @@ constexpr float kColorOverSlope = 0.7F;
 
 /// Whether one picture is so much smaller, and so small, that resampling has bent all its lines.
 bool has_thumbnail(const Overlay& overlay) {
-  const auto side = [](const Closeup& closeup) {
-    return std::max(closeup.greys()[0].width, closeup.greys()[0].height);
+  const auto side = [](const Pyramid& pyramid) {
+    return std::max(pyramid.greys()[0].width, pyramid.greys()[0].height);
   };
   return side(overlay.still()) <= std::min(kThumbnailSide, side(overlay.moved()) / 2);
 }
@@ -49,9 +49,9 @@ struct Colors {
 
 Colors colors_of(const Overlay& overlay, const Residue& residue,
                  const std::vector<Blemish>& changes) {
-  const Closeup& still = overlay.still();
-  const Closeup& moved = overlay.moved();
-  const Closeup::Layer& layer = still.greys()[still.color_level()];
+  const Pyramid& still = overlay.still();
+  const Pyramid& moved = overlay.moved();
+  const Pyramid::Layer& layer = still.greys()[still.color_level()];
   const Pixel size{layer.width, layer.height};
   const auto greys = overlay.cut(layer, moved.greys()[moved.color_level()], {}, size);
   const auto blues = overlay.cut(still.blue(), moved.blue(), {}, size);
@@ -115,15 +115,15 @@ bool is_sticker(const Blemish& all, std::span<const ColorPair> pairs) {
 
 namespace sig {
 
-Findings look_closer(const Closeup& example, const Closeup& other, const Doubt& doubt) {
+Findings check_full_size(const Pyramid& example, const Pyramid& other, const Doubt& doubt) {
   using namespace copies;
-  for (const Closeup* closeup : {&example, &other}) {
-    if (std::min(closeup->greys()[0].width, closeup->greys()[0].height) < kLeastSide) {
+  for (const Pyramid* pyramid : {&example, &other}) {
+    if (std::min(pyramid->greys()[0].width, pyramid->greys()[0].height) < kLeastSide) {
       return {};
     }
   }
 
-  // What a print takes for the edge of a frame may be a page's last line.
+  // What a thumbnail takes for the edge of a frame may be a page's last line.
   const bool leaves_frames = (doubt.framed[0] || doubt.framed[1]) && !is_document(example);
   const Overlay overlay(example, other, doubt.to_other,
                         leaves_frames ? doubt.framed : Doubt::Frames{});
@@ -140,7 +140,7 @@ Findings look_closer(const Closeup& example, const Closeup& other, const Doubt& 
   const auto sum = [&] { return std::accumulate(changes.begin(), changes.end(), Blemish{}); };
   // A caption may make a photograph seem a document, so it is the other picture that counts.
   const int barer = !changes.empty() && (sum().side() > 0) == overlay.is_first_still() ? 1 : 0;
-  const Closeup& bare = barer == 0 ? example : other;
+  const Pyramid& bare = barer == 0 ? example : other;
   if (!changes.empty() && !has_thumbnail(overlay) && is_document(bare)) {
     return findings;
   }

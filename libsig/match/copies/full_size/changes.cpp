@@ -1,4 +1,4 @@
-#include "libsig/match/copies/closer/changes.hpp"
+#include "libsig/match/copies/full_size/changes.hpp"
 
 #include <algorithm>
 #include <cmath>

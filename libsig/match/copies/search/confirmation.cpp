@@ -1,4 +1,4 @@
-#include "libsig/match/copies/search/inquiry.hpp"
+#include "libsig/match/copies/search/confirmation.hpp"
 
 #include <algorithm>
 #include <numeric>
@@ -9,7 +9,8 @@
 namespace sig {
 namespace {
 
-// Once a closer look has refuted a copy, this many more prints are ranked, in about half a second,
+// Once a full-size check has refuted a copy, this many more thumbnails are ranked, in about half a
+// second,
 constexpr std::size_t kRankedPrints = 4000;
 // and the nearest are looked at until so many in a row have failed, which takes a second or two.
 constexpr std::size_t kFailedLooks = 96;
@@ -19,7 +20,7 @@ constexpr std::size_t kFailedAfterOne = 24;
 /// Settles the doubts about one example's copies, a few at once.
 class Inquiry {
  public:
-  Inquiry(const LookAtRow& look, std::size_t count) : look_(look), count_(count) {}
+  Inquiry(const FullSizeCheck& look, std::size_t count) : look_(look), count_(count) {}
 
   /// Looks at the doubtful ones until there are enough, or `patience` have failed in a row.
   void pursue(std::vector<Copy> copies, std::size_t patience) {
@@ -33,7 +34,7 @@ class Inquiry {
          !rest.empty() &&
          failed_ < (sure_.empty() ? patience : std::min(patience, kFailedAfterOne)) &&
          !is_done();) {
-      const std::size_t size = std::min({std::size_t{crew_.threads}, rest.size(), count_});
+      const std::size_t size = std::min({std::size_t{pool_.threads}, rest.size(), count_});
       rank(rest);
       look_at(rest.first(size));
       rest = rest.subspan(size);
@@ -50,7 +51,7 @@ class Inquiry {
   }
 
  private:
-  /// Pages from one template differ in the same few places, so only there do their prints tell.
+  /// Pages from one template differ in the same few places, so only there do their thumbnails tell.
   void rank(std::span<Copy> copies) {
     if (zones_.size() > ranked_zones_ || (copies.size() > ranked_copies_ && !zones_.empty())) {
       std::ranges::stable_sort(copies, {}, [&](const Copy& copy) {
@@ -65,7 +66,7 @@ class Inquiry {
 
   void look_at(std::span<Copy> batch) {
     std::vector<std::optional<Findings>> findings(batch.size());
-    crew_.for_each(batch.size(), [&](std::size_t at) {
+    pool_.for_each(batch.size(), [&](std::size_t at) {
       findings[at] = look_(batch[at].row, *batch[at].verdict.doubt);
     });
     for (std::size_t at = 0; at < batch.size(); ++at) {
@@ -85,9 +86,9 @@ class Inquiry {
     }
   }
 
-  const LookAtRow& look_;
+  const FullSizeCheck& look_;
   std::size_t count_;
-  Crew crew_;
+  ThreadPool pool_;
   std::vector<Copy> sure_;
   std::set<Row> tried_;
   std::size_t failed_ = 0;
@@ -99,7 +100,7 @@ class Inquiry {
 
 }  // namespace
 
-bool settle(Copy& copy, const LookAtRow& look) {
+bool settle(Copy& copy, const FullSizeCheck& look) {
   CopyVerdict& verdict = copy.verdict;
   if (verdict.is_near_miss || !verdict.doubt) {
     return !verdict.is_near_miss;
@@ -117,7 +118,7 @@ bool settle(Copy& copy, const LookAtRow& look) {
 }
 
 std::optional<Copy> check_sure_copy(const CopySignature& example, const CopySignature& other,
-                                    Row row, const LookAtRow& look) {
+                                    Row row, const FullSizeCheck& look) {
   std::optional<CopyVerdict> verdict = check_copy(example, other);
   if (!verdict) {
     return std::nullopt;
@@ -127,7 +128,8 @@ std::optional<Copy> check_sure_copy(const CopySignature& example, const CopySign
 }
 
 std::vector<Copy> find_sure_copies(const CopyColumns& columns, const CopySignature& example,
-                                   std::size_t count, const RowSet& among, const LookAtRow& look) {
+                                   std::size_t count, const RowSet& among,
+                                   const FullSizeCheck& look) {
   std::vector<Copy> found = find_copies(columns, example, count, among);
   if (std::ranges::none_of(found,
                            [](const Copy& copy) { return copy.verdict.doubt.has_value(); })) {

@@ -1,4 +1,4 @@
-#include "libsig/match/copies/closer/closeup.hpp"
+#include "libsig/match/copies/full_size/pyramid.hpp"
 
 #include <algorithm>
 
@@ -32,9 +32,9 @@ int color_level_of(Size size) {
   return level;
 }
 
-Closeup::Layer halved(const Closeup::Layer& layer) {
+Pyramid::Layer halved(const Pyramid::Layer& layer) {
   const int width = layer.width / 2;
-  Closeup::Layer half{width, layer.height / 2,
+  Pyramid::Layer half{width, layer.height / 2,
                       std::vector<std::uint8_t>(width * (layer.height / 2)),
                       copies::Affine::scaling({0.5F, 0.5F}, {-0.25F, -0.25F}) * layer.to_pixels};
   for (int y = 0; y < half.height; ++y) {
@@ -50,7 +50,7 @@ Closeup::Layer halved(const Closeup::Layer& layer) {
 
 }  // namespace
 
-copies::Plane Closeup::Layer::cut(int left, int top, int across, int down) const {
+copies::Plane Pyramid::Layer::cut(int left, int top, int across, int down) const {
   copies::Plane part(across, down);
   const int begin = std::clamp(-left, 0, part.stride());
   const int end = std::clamp(width - left, begin, part.stride());
@@ -64,7 +64,7 @@ copies::Plane Closeup::Layer::cut(int left, int top, int across, int down) const
   return part;
 }
 
-Size Closeup::size_for(Size file, bool plain) {
+Size Pyramid::size_for(Size file, bool plain) {
   for (std::uint32_t fraction = 1;; ++fraction) {
     const Size size{std::max(file.width / fraction, 1U), std::max(file.height / fraction, 1U)};
     if (pixels_at(size, 0) <= (plain ? kMostPlainPixels : kMostOtherPixels)) {
@@ -73,11 +73,11 @@ Size Closeup::size_for(Size file, bool plain) {
   }
 }
 
-std::size_t Closeup::packed_bytes(Size size) {
+std::size_t Pyramid::packed_bytes(Size size) {
   return pixels_at(size, 0) + 2 * pixels_at(size, color_level_of(size));
 }
 
-std::string Closeup::pack(const Picture& picture) {
+std::string Pyramid::pack(const Picture& picture) {
   const std::size_t pixels = pixels_at(picture.size, 0);
   std::string packed(packed_bytes(picture.size), '\0');
   char* to = packed.data();
@@ -103,7 +103,7 @@ std::string Closeup::pack(const Picture& picture) {
   return packed;
 }
 
-Closeup::Closeup(Size size, std::string_view packed) : color_level_(color_level_of(size)) {
+Pyramid::Pyramid(Size size, std::string_view packed) : color_level_(color_level_of(size)) {
   const auto take = [&](Layer layer) {
     const auto* bytes = reinterpret_cast<const std::uint8_t*>(packed.data());
     layer.values.assign(bytes, bytes + layer.width * layer.height);
@@ -121,7 +121,7 @@ Closeup::Closeup(Size size, std::string_view packed) : color_level_(color_level_
   red_ = take(greys_[color_level_]);
 }
 
-bool Closeup::has_pixels_of(const Closeup& other) const {
+bool Pyramid::has_pixels_of(const Pyramid& other) const {
   return greys_[0].width == other.greys_[0].width && greys_[0].values == other.greys_[0].values &&
          blue_.values == other.blue_.values && red_.values == other.red_.values;
 }

@@ -8,18 +8,18 @@
 namespace akin {
 
 /// Owns a file descriptor, or none if that is negative.
-class Descriptor {
+class FileDescriptor {
  public:
-  Descriptor() = default;
-  explicit Descriptor(int number) : number_(number) {}
-  Descriptor(Descriptor&& other) noexcept : number_(std::exchange(other.number_, -1)) {}
+  FileDescriptor() = default;
+  explicit FileDescriptor(int number) : number_(number) {}
+  FileDescriptor(FileDescriptor&& other) noexcept : number_(std::exchange(other.number_, -1)) {}
 
-  Descriptor& operator=(Descriptor other) noexcept {
+  FileDescriptor& operator=(FileDescriptor other) noexcept {
     std::swap(number_, other.number_);
     return *this;
   }
 
-  ~Descriptor() {
+  ~FileDescriptor() {
     if (number_ >= 0) {
       close(number_);
     }

@@ -3,7 +3,7 @@
 #include <vector>
 
 #include "libsig/match/copies/check/blemishes.hpp"
-#include "libsig/match/copies/closer/overlay.hpp"
+#include "libsig/match/copies/full_size/overlay.hpp"
 
 namespace sig::copies {
 
@@ -14,7 +14,7 @@ struct Residue {
   static constexpr float kFaintest = 8;
 
   /// The still picture's layer that was compared: the largest whose detail both pictures have.
-  const Closeup::Layer* layer = nullptr;
+  const Pyramid::Layer* layer = nullptr;
   /// The cells that differ by more than kFaintest. The still picture is their wide one, and their
   /// mass is their greatest difference.
   std::vector<Blemish> cells;

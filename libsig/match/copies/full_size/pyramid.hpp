@@ -12,8 +12,8 @@
 
 namespace sig {
 
-/// A picture at or near the size of its file, for a closer look than its print allows.
-class Closeup {
+/// A picture at or near the size of its file, for a full-size check than its thumbnail allows.
+class Pyramid {
  public:
   /// One channel at one size.
   struct Layer {
@@ -35,9 +35,9 @@ class Closeup {
   /// What a decoder sends, which is packed_bytes() long.
   static std::string pack(const Picture& picture);
   static std::size_t packed_bytes(Size size);
-  Closeup(Size size, std::string_view packed);
+  Pyramid(Size size, std::string_view packed);
 
-  bool has_pixels_of(const Closeup& other) const;
+  bool has_pixels_of(const Pyramid& other) const;
 
   /// Each layer has half the sides of the one before.
   const std::vector<Layer>& greys() const { return greys_; }

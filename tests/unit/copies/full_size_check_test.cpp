@@ -1,4 +1,4 @@
-#include "libsig/match/copies/closer/closer_look.hpp"
+#include "libsig/match/copies/full_size/full_size_check.hpp"
 
 #include <algorithm>
 #include <random>
@@ -30,15 +30,15 @@ sig::Picture sheet_of_glyphs(sig::Size size, int changed = -1) {
   return sheet;
 }
 
-sig::Closeup closeup_from(const sig::Picture& picture) {
-  return {picture.size, sig::Closeup::pack(picture)};
+sig::Pyramid closeup_from(const sig::Picture& picture) {
+  return {picture.size, sig::Pyramid::pack(picture)};
 }
 
 }  // namespace
 
 TEST_CASE("a changed glyph is found anywhere, in a smaller copy that lies a little off") {
   constexpr sig::Size kSheet{540, 396};
-  const sig::Closeup sheet = closeup_from(sheet_of_glyphs(kSheet));
+  const sig::Pyramid sheet = closeup_from(sheet_of_glyphs(kSheet));
   std::mt19937 random(1);
   std::uniform_real_distribution<float> error(-0.003F, 0.003F);
   // The corners first.
@@ -46,7 +46,7 @@ TEST_CASE("a changed glyph is found anywhere, in a smaller copy that lies a litt
     const sig::Size size{400 + static_cast<std::uint32_t>(random() % 100), 330};
     const sig::Doubt doubt{{1 + error(random), 0, error(random), 0, 1, error(random)}, {}, true};
     const auto look = [&](int changed) {
-      return sig::look_closer(
+      return sig::check_full_size(
           sheet, closeup_from(sig::resample(sheet_of_glyphs(kSheet, changed), size)), doubt);
     };
     INFO("glyph " << glyph);
@@ -57,7 +57,7 @@ TEST_CASE("a changed glyph is found anywhere, in a smaller copy that lies a litt
   }
 }
 
-TEST_CASE("closeups of any shape are safe to compare under any map, and noise is like nothing") {
+TEST_CASE("pyramids of any shape are safe to compare under any map, and noise is like nothing") {
   std::mt19937 random(2);
   std::uniform_real_distribution<float> unit(-1, 1);
   const auto noise = [&] {
@@ -76,12 +76,12 @@ TEST_CASE("closeups of any shape are safe to compare under any map, and noise is
   };
 
   for (int round = 0; round < 300; ++round) {
-    sig::look_closer(noise(), noise(), {map(), {map(), std::nullopt}, round % 2 == 0});
-    const sig::Closeup picture = noise();
-    const sig::Closeup::Layer& layer = picture.greys().front();
+    sig::check_full_size(noise(), noise(), {map(), {map(), std::nullopt}, round % 2 == 0});
+    const sig::Pyramid picture = noise();
+    const sig::Pyramid::Layer& layer = picture.greys().front();
     if (std::min(layer.width, layer.height) > 32) {
-      CHECK(sig::look_closer(picture, picture, {}).is_same);
-      CHECK(!sig::look_closer(picture, picture, {Affine::scaling({-1, 1}), {}}).is_same);
+      CHECK(sig::check_full_size(picture, picture, {}).is_same);
+      CHECK(!sig::check_full_size(picture, picture, {Affine::scaling({-1, 1}), {}}).is_same);
     }
   }
 }

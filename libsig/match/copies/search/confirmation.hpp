@@ -1,0 +1,31 @@
+#pragma once
+
+#include <cstddef>
+#include <functional>
+#include <optional>
+#include <vector>
+
+#include "libsig/match/copies/search/find_copies.hpp"
+#include "libsig/match/thread_pool.hpp"
+
+namespace sig {
+
+/// Has check_full_size() compare the files of an example and of a row. Nothing if one cannot be
+/// read. Called from several threads at once.
+using FullSizeCheck = std::function<std::optional<Findings>(Row, const Doubt&)>;
+
+/// Whether `copy` is one, after a full-size check if it is in doubt. Adds what that found to the
+/// verdict.
+bool settle(Copy& copy, const FullSizeCheck& look);
+
+/// As check_copy(), with its doubt settled. `row` is what `look` knows the other picture by.
+std::optional<Copy> check_sure_copy(const CopySignature& example, const CopySignature& other,
+                                    Row row, const FullSizeCheck& look);
+
+/// As find_copies(), but every doubt is settled. Among many pages from one template, it looks only
+/// at those whose thumbnails are nearest.
+std::vector<Copy> find_sure_copies(const CopyColumns& columns, const CopySignature& example,
+                                   std::size_t count, const RowSet& among,
+                                   const FullSizeCheck& look);
+
+}  // namespace sig
