@@ -11,7 +11,7 @@
 #include "libsig/match/copies/planes/resizing.hpp"
 #include "libsig/match/copies/planes/warping.hpp"
 #include "libsig/match/copies/search/probes.hpp"
-#include "libsig/match/copies/signature/thumbnail.hpp"
+#include "libsig/match/copies/signature/print.hpp"
 #include "tests/unit/catch.hpp"
 #include "tests/unit/copies/scenery.hpp"
 #include "tests/unit/vector_units.hpp"
