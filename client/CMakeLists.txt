@@ -5,6 +5,7 @@ function(akin_client_target name)
   target_compile_options(${name} PRIVATE $<$<CONFIG:Release>:-Os>)
 endfunction()
 
+add_subdirectory(protocol)
 add_subdirectory(lib)
 add_subdirectory(text)
 add_subdirectory(cli)

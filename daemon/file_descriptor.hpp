@@ -4,7 +4,7 @@
 #include <string>
 #include <system_error>
 
-#include "client/lib/file_descriptor.hpp"
+#include "client/protocol/file_descriptor.hpp"
 
 namespace akind {
 

@@ -29,7 +29,7 @@ akin_embed(embedded output/page.css ${units}/akin.service.in ${units}/akin.socke
   ${entries}/similar.nemo_action ${entries}/thunar-actions.xml)
 
 akin_library(akin-commands
-  command.cpp csv.cpp files.cpp help.cpp labels.cpp window.cpp ${embedded}
+  command.cpp files.cpp help.cpp labels.cpp window.cpp ${embedded}
   commands/check.cpp commands/compare.cpp commands/dupes.cpp commands/eval.cpp commands/export.cpp
   commands/find.cpp commands/import.cpp commands/signature.cpp commands/status.cpp commands/stop.cpp
   commands/train.cpp commands/unwatch.cpp commands/wait.cpp commands/watch.cpp
@@ -38,7 +38,7 @@ akin_library(akin-commands
   output/contact_sheet.cpp output/curves.cpp output/notices.cpp output/page.cpp
   output/progress.cpp output/table.cpp output/terminal.cpp)
 target_link_libraries(akin-commands PUBLIC akin-text
-  PRIVATE ${csv_${linkage}} ${expat_${linkage}} ${utf8proc_${linkage}} Boost::headers
+  PRIVATE ${expat_${linkage}} ${utf8proc_${linkage}} Boost::headers
           Threads::Threads)
 akin_client_target(akin-commands)
 

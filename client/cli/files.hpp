@@ -5,7 +5,7 @@
 #include <string_view>
 
 #include "akin/protocol.hpp"
-#include "client/lib/file_descriptor.hpp"
+#include "client/protocol/file_descriptor.hpp"
 
 /// All of these throw Error.
 namespace akin::cli {

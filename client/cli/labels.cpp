@@ -9,10 +9,10 @@
 #include <span>
 #include <unordered_map>
 
-#include "client/cli/csv.hpp"
 #include "client/cli/files.hpp"
 #include "client/lib/line_reader.hpp"
-#include "client/lib/utf8.hpp"
+#include "client/protocol/csv.hpp"
+#include "client/protocol/utf8.hpp"
 #include "client/text/arguments.hpp"
 #include "client/text/file_uri.hpp"
 #include "client/text/pieces.hpp"
@@ -131,7 +131,7 @@ std::vector<LabelledFile> parse_labels(std::string_view csv, const Path& folder)
   }
 
   for (const char delimiter : kDelimiters) {
-    const CsvTable table = split_table(without_byte_order_mark(csv), delimiter);
+    const CsvTable table = read_csv(without_byte_order_mark(csv), delimiter);
     const auto header = std::ranges::find_if(table.rows, is_header);
     if (header == table.rows.end()) {
       continue;

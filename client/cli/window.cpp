@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-#include "client/lib/file_descriptor.hpp"
 #include "client/lib/programs.hpp"
 #include "client/lib/system_failure.hpp"
+#include "client/protocol/file_descriptor.hpp"
 
 namespace akin::cli {
 

@@ -1,16 +1,11 @@
-# What the daemon and its clients share.
-akin_library(akin-protocol base64.cpp places.cpp utf8.cpp xdg.cpp
-  wire/boost_json.cpp wire/read.cpp wire/reader.cpp wire/write.cpp)
-target_include_directories(akin-protocol PUBLIC include)
-target_link_libraries(akin-protocol PRIVATE Boost::headers)
-target_compile_options(akin-protocol PRIVATE $<$<CONFIG:Release>:-O2>)
-
 add_library(akin-session OBJECT client.cpp connection.cpp launch.cpp line_reader.cpp process.cpp)
+target_include_directories(akin-session PUBLIC include)
 target_link_libraries(akin-session PUBLIC akin-protocol)
 akin_client_target(akin-session)
 
 # libakin as akin's own programs link it.
 akin_library(akin-client programs_beside_executable.cpp $<TARGET_OBJECTS:akin-session>)
+target_include_directories(akin-client PUBLIC include)
 target_link_libraries(akin-client PUBLIC akin-protocol)
 target_compile_definitions(akin-client PRIVATE AKIN_INSTALLED_BIN="${CMAKE_INSTALL_FULL_BINDIR}")
 

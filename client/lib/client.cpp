@@ -5,8 +5,8 @@
 #include "client/lib/connection.hpp"
 #include "client/lib/launch.hpp"
 #include "client/lib/programs.hpp"
-#include "client/lib/requests.hpp"
-#include "client/lib/wire.hpp"
+#include "client/protocol/requests.hpp"
+#include "client/protocol/wire.hpp"
 
 namespace akin {
 namespace {

@@ -7,8 +7,8 @@
 #include <string_view>
 
 #include "akin/places.hpp"
-#include "client/lib/file_descriptor.hpp"
 #include "client/lib/line_reader.hpp"
+#include "client/protocol/file_descriptor.hpp"
 
 namespace akin {
 

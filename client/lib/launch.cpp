@@ -5,8 +5,8 @@
 
 #include <cstdlib>
 
-#include "client/lib/file_descriptor.hpp"
 #include "client/lib/process.hpp"
+#include "client/protocol/file_descriptor.hpp"
 
 namespace akin {
 

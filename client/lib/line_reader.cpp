@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "client/lib/file_descriptor.hpp"
 #include "client/lib/system_failure.hpp"
+#include "client/protocol/file_descriptor.hpp"
 
 namespace akin {
 namespace {

@@ -6,9 +6,9 @@
 
 #include <array>
 
-#include "client/lib/file_descriptor.hpp"
 #include "client/lib/line_reader.hpp"
 #include "client/lib/system_failure.hpp"
+#include "client/protocol/file_descriptor.hpp"
 
 namespace akin {
 namespace {

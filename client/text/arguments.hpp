@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "akin/protocol.hpp"
-#include "client/lib/file_descriptor.hpp"
+#include "client/protocol/file_descriptor.hpp"
 
 /// Files as users name them: a path, a file:// URI, or "-" for standard input. All throw Error.
 namespace akin {

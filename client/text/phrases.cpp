@@ -6,7 +6,7 @@
 #include <algorithm>
 #include <array>
 
-#include "client/lib/utf8.hpp"
+#include "client/protocol/utf8.hpp"
 
 namespace akin {
 namespace {

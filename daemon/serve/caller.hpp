@@ -6,7 +6,7 @@
 #include <string>
 #include <string_view>
 
-#include "client/lib/wire.hpp"
+#include "client/protocol/wire.hpp"
 #include "daemon/watch/backlog.hpp"
 
 namespace akind {

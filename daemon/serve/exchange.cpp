@@ -148,14 +148,14 @@ akin::Record handle(const akin::Signature& request, Context& context) {
   return record;
 }
 
-akin::Count handle(const akin::Export& /*request*/, Context& context) {
+akin::ExportSummary handle(const akin::Export& /*request*/, Context& context) {
   const std::shared_ptr<const View> view = context.indexer.view();
   const std::vector<Row> rows = view->shown.members();
   for (const Row row : rows) {
     context.caller.item(
         record_of(view->snapshot->path(row), view->snapshot->entry(row), *view->model));
   }
-  return {rows.size()};
+  return {{rows.size()}};
 }
 
 akin::Count handle(const akin::Import& request, Context& context) {

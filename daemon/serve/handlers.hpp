@@ -30,7 +30,7 @@ akin::CheckReport handle(const akin::Check& request, Context& context);
 akin::Training handle(const akin::Train& request, Context& context);
 akin::Evaluation handle(const akin::Eval& request, Context& context);
 akin::Record handle(const akin::Signature& request, Context& context);
-akin::Count handle(const akin::Export& request, Context& context);
+akin::ExportSummary handle(const akin::Export& request, Context& context);
 akin::Count handle(const akin::Import& request, Context& context);
 akin::Preview handle(const akin::Thumbnail& request, Context& context);
 

@@ -13,7 +13,7 @@
 #include <mutex>
 #include <thread>
 
-#include "client/lib/wire.hpp"
+#include "client/protocol/wire.hpp"
 #include "daemon/watch/inotify.hpp"
 #include "daemon/watch/stamp.hpp"
 

@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <cstdlib>
 
-#include "client/lib/wire.hpp"
+#include "client/protocol/wire.hpp"
 
 namespace {
 

@@ -4,7 +4,7 @@
 #include "client/cli/output/progress.hpp"
 #include "client/cli/output/table.hpp"
 #include "client/cli/output/terminal.hpp"
-#include "client/lib/wire.hpp"
+#include "client/protocol/wire.hpp"
 #include "client/text/arguments.hpp"
 #include "client/text/phrases.hpp"
 

@@ -8,7 +8,7 @@
 #include "client/cli/output/table.hpp"
 #include "client/cli/output/terminal.hpp"
 #include "client/cli/window.hpp"
-#include "client/lib/wire.hpp"
+#include "client/protocol/wire.hpp"
 #include "client/text/arguments.hpp"
 #include "client/text/phrases.hpp"
 

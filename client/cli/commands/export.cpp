@@ -1,7 +1,7 @@
 #include "client/cli/command.hpp"
 #include "client/cli/output/progress.hpp"
 #include "client/cli/output/terminal.hpp"
-#include "client/lib/wire.hpp"
+#include "client/protocol/wire.hpp"
 
 namespace akin::cli {
 namespace {

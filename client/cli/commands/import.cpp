@@ -5,7 +5,7 @@
 #include "client/cli/output/progress.hpp"
 #include "client/cli/output/terminal.hpp"
 #include "client/lib/line_reader.hpp"
-#include "client/lib/wire.hpp"
+#include "client/protocol/wire.hpp"
 #include "client/text/arguments.hpp"
 #include "client/text/phrases.hpp"
 

@@ -6,7 +6,7 @@
 #include "client/cli/output/progress.hpp"
 #include "client/cli/output/table.hpp"
 #include "client/cli/output/terminal.hpp"
-#include "client/lib/wire.hpp"
+#include "client/protocol/wire.hpp"
 #include "client/text/phrases.hpp"
 
 namespace akin::cli {

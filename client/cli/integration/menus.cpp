@@ -7,7 +7,7 @@
 #include "client/cli/integration/thunar.hpp"
 #include "client/cli/integration/user_files.hpp"
 #include "client/cli/output/terminal.hpp"
-#include "client/lib/xdg.hpp"
+#include "client/protocol/xdg.hpp"
 #include "client/text/embedded.hpp"
 #include "client/text/pieces.hpp"
 

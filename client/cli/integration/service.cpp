@@ -6,7 +6,7 @@
 #include "client/cli/output/terminal.hpp"
 #include "client/lib/launch.hpp"
 #include "client/lib/process.hpp"
-#include "client/lib/xdg.hpp"
+#include "client/protocol/xdg.hpp"
 
 namespace akin::cli {
 namespace {

@@ -8,7 +8,7 @@
 #include <thread>
 
 #include "client/cli/output/progress.hpp"
-#include "client/lib/base64.hpp"
+#include "client/protocol/base64.hpp"
 #include "client/text/file_uri.hpp"
 #include "client/text/phrases.hpp"
 

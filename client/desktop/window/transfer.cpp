@@ -4,7 +4,7 @@
 #include <array>
 #include <sstream>
 
-#include "client/lib/utf8.hpp"
+#include "client/protocol/utf8.hpp"
 #include "client/text/file_uri.hpp"
 
 namespace akin::window {

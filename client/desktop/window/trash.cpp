@@ -9,7 +9,7 @@
 #include <set>
 
 #include "client/desktop/window/gtk.hpp"
-#include "client/lib/file_descriptor.hpp"
+#include "client/protocol/file_descriptor.hpp"
 
 namespace akin::window {
 namespace {

@@ -1,9 +1,9 @@
-#include "client/lib/wire.hpp"
+#include "client/protocol/wire.hpp"
 
 #include <random>
 
-#include "client/lib/base64.hpp"
-#include "client/lib/utf8.hpp"
+#include "client/protocol/base64.hpp"
+#include "client/protocol/utf8.hpp"
 #include "tests/unit/client/refusal.hpp"
 
 using namespace akin;

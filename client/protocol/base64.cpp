@@ -1,4 +1,4 @@
-#include "client/lib/base64.hpp"
+#include "client/protocol/base64.hpp"
 
 #include <boost/beast/core/detail/base64.hpp>
 

@@ -1,6 +1,6 @@
-#include "client/lib/requests.hpp"
-#include "client/lib/wire.hpp"
-#include "client/lib/wire/reader.hpp"
+#include "client/protocol/requests.hpp"
+#include "client/protocol/wire.hpp"
+#include "client/protocol/wire/reader.hpp"
 
 namespace akin::wire {
 namespace {

@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-namespace akin::cli {
+namespace akin {
 
 struct CsvRow {
   /// Where it starts, from 1.
@@ -19,6 +19,10 @@ struct CsvTable {
   std::optional<std::size_t> broken_line;
 };
 
-CsvTable split_table(std::string_view text, char delimiter);
+/// Passes over empty lines, and over blanks around a cell that is not in quotes.
+CsvTable read_csv(std::string_view text, char delimiter = ',');
 
-}  // namespace akin::cli
+/// One row, with commas and a newline. Every cell is in quotes, so read_csv() gives it back whole.
+std::string csv_line(const std::vector<std::string>& cells);
+
+}  // namespace akin

@@ -2,7 +2,7 @@
 
 #include <cstdlib>
 
-#include "client/lib/xdg.hpp"
+#include "client/protocol/xdg.hpp"
 
 namespace akin {
 

@@ -1,8 +1,8 @@
-#include "client/lib/wire/reader.hpp"
+#include "client/protocol/wire/reader.hpp"
 
 #include <boost/json/parser.hpp>
 
-#include "client/lib/base64.hpp"
+#include "client/protocol/base64.hpp"
 
 namespace akin::wire {
 namespace {

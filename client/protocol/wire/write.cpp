@@ -10,11 +10,11 @@
 #include <cmath>
 #include <concepts>
 
-#include "client/lib/base64.hpp"
-#include "client/lib/requests.hpp"
-#include "client/lib/utf8.hpp"
-#include "client/lib/wire.hpp"
-#include "client/lib/wire/fields.hpp"
+#include "client/protocol/base64.hpp"
+#include "client/protocol/requests.hpp"
+#include "client/protocol/utf8.hpp"
+#include "client/protocol/wire.hpp"
+#include "client/protocol/wire/fields.hpp"
 
 namespace akin::wire {
 namespace {
@@ -222,6 +222,7 @@ AKIN_WRITE_RESULT(DaemonStatus);
 AKIN_WRITE_RESULT(Done);
 AKIN_WRITE_RESULT(DupesSummary);
 AKIN_WRITE_RESULT(Evaluation);
+AKIN_WRITE_RESULT(ExportSummary);
 AKIN_WRITE_RESULT(Preview);
 AKIN_WRITE_RESULT(Record);
 AKIN_WRITE_RESULT(Training);

@@ -374,10 +374,26 @@ struct Count {
   std::uint64_t count = 0;
 };
 
+struct ExportSummary : Count {
+  /// Files that were still not indexed, and so are left out.
+  std::uint64_t pending = 0;
+  /// Files within the export's folders that could not be read.
+  std::uint64_t skipped = 0;
+  /// These two as in an Answer.
+  std::vector<Path> borrowed = {};
+  std::vector<Path> offline = {};
+  /// Borrowed folders that were left out, because they were not named.
+  std::vector<Path> omitted = {};
+};
+
+/// Indexes the folders first, and waits for that.
 struct Export {
   static constexpr const char* kOp = "export";
   using Item = Record;
-  using Result = Count;
+  using Result = ExportSummary;
+
+  /// Empty for everything that is watched or imported.
+  std::vector<Path> folders = {};
 };
 
 /// Loads all of the records or none. Send a long file as several requests.

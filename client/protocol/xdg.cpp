@@ -1,4 +1,4 @@
-#include "client/lib/xdg.hpp"
+#include "client/protocol/xdg.hpp"
 
 #include <cstdlib>
 

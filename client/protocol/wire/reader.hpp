@@ -7,7 +7,7 @@
 #include <initializer_list>
 #include <limits>
 
-#include "client/lib/wire/fields.hpp"
+#include "client/protocol/wire/fields.hpp"
 
 namespace akin::wire {
 

@@ -1,4 +1,4 @@
-#include "client/lib/utf8.hpp"
+#include "client/protocol/utf8.hpp"
 
 #include <algorithm>
 #include <boost/nowide/utf/utf.hpp>
