@@ -15,7 +15,7 @@ struct Extractor {
   /// A checksum of all that follows.
   std::uint64_t version;
   PropertyValues thresholds;
-  TraitBasis basis;
+  CellBasis basis;
   /// Bring each feature to a mean of zero and a standard deviation of kFeatureUnit.
   FeatureVector means;
   FeatureVector gains;

@@ -21,7 +21,7 @@ inline constexpr std::array<FeatureBlock, 6> kFeatureBlocks{{
     {"Haar magnitude", std::tuple_size_v<HaarMagnitude>},
     {"GLCM", 64},
     {"edge histogram", 150},
-    {"trait covariance", std::tuple_size_v<TraitCovariance>},
+    {"region covariance", std::tuple_size_v<RegionCovariance>},
 }};
 
 constexpr std::size_t feature_block_start(std::size_t block) {

@@ -30,11 +30,11 @@ Plane laplacian(const Plane& plane) {
 Plane steep_crossings(const Plane& smooth) {
   const int side = smooth.side();
   const Plane curvature = laplacian(smooth);
-  Plane marks(side);
+  Plane is_crossing(side);
   for (int y = 1; y < side - 1; ++y) {
     const std::int16_t* here = smooth[y];
     const std::int16_t* bend = curvature[y];
-    std::int16_t* __restrict out = marks[y];
+    std::int16_t* __restrict out = is_crossing[y];
     for (int x = 1; x < side - 1; ++x) {
       const std::int16_t across_x = here[x + 1] - here[x - 1];
       const std::int16_t across_y = here[x + side] - here[x - side];
@@ -45,7 +45,7 @@ Plane steep_crossings(const Plane& smooth) {
       out[x] = steep & (bend[x] <= 0) & beside;
     }
   }
-  return marks;
+  return is_crossing;
 }
 
 }  // namespace
@@ -54,34 +54,34 @@ Contours find_contours(const Plane& lightness) {
   const int side = lightness.side();
   const Plane smooth = blurred(lightness);
   Plane unvisited = steep_crossings(smooth);
-  std::int16_t* marks = unvisited[0];
+  std::int16_t* is_crossing = unvisited[0];
   const std::array neighbors{-side - 1, -side, -side + 1, -1, 1, side - 1, side, side + 1};
 
   // Both lists grow without branches, which noisy pictures would defeat: a place is always written,
-  // and kept only if it is marked.
+  // and kept only if it is a crossing.
   std::vector<int> starts(side * side + 1);
   int start_count = 0;
   for (int place = 0; place < side * side; ++place) {
     starts[start_count] = place;
-    start_count += marks[place];
+    start_count += is_crossing[place];
   }
 
   Contours contours{.side = side, .points = {}, .lengths = {}};
   contours.points.reserve(start_count);
   std::vector<int> places(start_count + 1);
   for (const int start : std::span(starts).first(start_count)) {
-    if (marks[start] == 0) {
+    if (is_crossing[start] == 0) {
       continue;
     }
-    marks[start] = 0;
+    is_crossing[start] = 0;
     places[0] = start;
     int length = 1;
     for (int done = 0; done < length; ++done) {
       const int place = places[done];
       for (const int step : neighbors) {
         places[length] = place + step;
-        length += marks[place + step];
-        marks[place + step] = 0;
+        length += is_crossing[place + step];
+        is_crossing[place + step] = 0;
       }
     }
     if (length < kShortestContour) {

@@ -6,8 +6,8 @@
 #include "libsig/features/edge_histogram.hpp"
 #include "libsig/features/haar_magnitude.hpp"
 #include "libsig/features/palette.hpp"
+#include "libsig/features/region_covariance.hpp"
 #include "libsig/features/shape.hpp"
-#include "libsig/features/trait_covariance.hpp"
 #include "libsig/features/wavelet_energy.hpp"
 
 namespace sig {
@@ -27,10 +27,10 @@ struct Features {
   Cooccurrences cooccurrence;
   EdgeHistogram edges;
   Shape shape;
-  TraitCovariance covariance;
+  RegionCovariance covariance;
 };
 
 /// `full_size` is the shape that the picture was squeezed from.
-Features measure_features(const Lab& lab, Size full_size, const TraitBasis& basis);
+Features measure_features(const Lab& lab, Size full_size, const CellBasis& basis);
 
 }  // namespace sig

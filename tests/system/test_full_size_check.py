@@ -111,9 +111,9 @@ def test_each_copy_finds_its_page_in_a_crowd_and_nothing_is_read_twice(akin, pho
     record = akin.home / "looks"
     written = record.stat()
     assert written.st_mode & 0o777 == 0o600
-    assert written.st_size < 280 * 8 * len(pages), "far fewer looks than there are pairs"
+    assert written.st_size < 280 * 8 * len(pages), "far fewer checks than there are pairs"
     assert sorted(groups(akin)) == pairs
-    assert record.stat().st_ino == written.st_ino, "no look was new"
+    assert record.stat().st_ino == written.st_ino, "no check was new"
     record.write_bytes(record.read_bytes()[::-1])
     assert sorted(groups(akin)) == pairs
 

@@ -64,8 +64,9 @@ void study_costs(const std::filesystem::path& folder) {
   report("Haar magnitude", [&](std::size_t at) { haar_magnitude(labs[at].lightness); });
   report("GLCM", [&](std::size_t at) { cooccurrences(halves[at].lightness); });
   report("edge histogram", [&](std::size_t at) { edge_histogram(labs[at].lightness); });
-  report("trait covariance", [&](std::size_t at) {
-    trait_covariance(cell_traits(measure_cells(labs[at].lightness, halves[at])), extractor.basis);
+  report("region covariance", [&](std::size_t at) {
+    region_covariance(cell_features(measure_cells(labs[at].lightness, halves[at])),
+                      extractor.basis);
   });
   report("descriptor and codes",
          [&](std::size_t) { model->encode(extractor.reduce(sig::feature_vector(features))); });

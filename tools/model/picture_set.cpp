@@ -28,7 +28,7 @@ Square read_square(const fs::path& file) {
   return {sig::resample(decoded->picture, {sig::kSide, sig::kSide}), decoded->full_size};
 }
 
-sig::Features features_of(const Square& square, const sig::TraitBasis& basis) {
+sig::Features features_of(const Square& square, const sig::CellBasis& basis) {
   return sig::measure_features(sig::to_lab(square.picture), square.full_size, basis);
 }
 
@@ -58,7 +58,7 @@ std::vector<sig::Row> PictureSet::rows() const {
   return all;
 }
 
-sig::Matrix PictureSet::feature_vectors(const sig::TraitBasis& basis) const {
+sig::Matrix PictureSet::feature_vectors(const sig::CellBasis& basis) const {
   sig::Matrix vectors(files.size(), sig::kFeatureCount);
   for (std::size_t row = 0; row < files.size(); ++row) {
     std::ranges::copy(sig::feature_vector(features_of(read_square(files[row]), basis)),

@@ -26,7 +26,7 @@ struct PictureSet {
   std::vector<sig::Row> rows() const;
 
   /// A row for each picture.
-  sig::Matrix feature_vectors(const sig::TraitBasis& basis) const;
+  sig::Matrix feature_vectors(const sig::CellBasis& basis) const;
 
   std::vector<sig::Descriptor> descriptors() const;
 
@@ -34,6 +34,6 @@ struct PictureSet {
   std::vector<sig::LabelSet> labels;
 };
 
-sig::Features features_of(const Square& square, const sig::TraitBasis& basis);
+sig::Features features_of(const Square& square, const sig::CellBasis& basis);
 
 }  // namespace model_tool

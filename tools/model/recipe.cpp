@@ -17,11 +17,11 @@ namespace {
 
 using sig::Matrix;
 
-/// Each picture has 256 cells, so a part of the pictures settles the trait basis.
+/// Each picture has 256 cells, so a part of the pictures settles the cell basis.
 constexpr std::size_t kBasisStride = 8;
 
-/// Halfway to white: whitening the traits fully would make noise as loud as colour.
-constexpr float kTraitWhitening = -0.25F;
+/// Halfway to white: whitening the features fully would make noise as loud as colour.
+constexpr float kFeatureWhitening = -0.25F;
 
 /// The standard deviation that each of sig::kFeatureBlocks is given, as a whole.
 constexpr std::array<float, sig::kFeatureBlocks.size()> kBlockWeights{0.3F, 0.25F, 0.1F,
@@ -42,42 +42,45 @@ constexpr float kVarianceExponent = 0.12F;
 constexpr float kDefaultStrength = 0.05F;
 
 template <std::size_t kSize>
-void append_cells(const std::array<sig::CellMap, kSize>& traits, std::size_t picture,
+void append_cells(const std::array<sig::CellMap, kSize>& features, std::size_t picture,
                   Matrix& cells) {
   for (int cell = 0; cell < sig::kCells; ++cell) {
-    for (std::size_t trait = 0; trait < cells.columns(); ++trait) {
-      cells[picture * sig::kCells + cell][trait] = traits[trait][cell];
+    for (std::size_t feature = 0; feature < cells.columns(); ++feature) {
+      cells[picture * sig::kCells + cell][feature] = features[feature][cell];
     }
   }
 }
 
-sig::TraitBasis fit_trait_basis(const PictureSet& set) {
-  // The last even trait is the constant, whose row of the basis subtracts the mean.
-  constexpr std::size_t kVarying = sig::kEvenTraits - 1;
+sig::CellBasis fit_cell_basis(const PictureSet& set) {
+  // The last even feature is the constant, whose row of the basis subtracts the mean.
+  constexpr std::size_t kVarying = sig::kEvenFeatures - 1;
   const std::size_t pictures = (set.files.size() + kBasisStride - 1) / kBasisStride;
   Matrix even(pictures * sig::kCells, kVarying);
-  Matrix odd(pictures * sig::kCells, sig::kOddTraits);
+  Matrix odd(pictures * sig::kCells, sig::kOddFeatures);
   for (std::size_t picture = 0; picture < pictures; ++picture) {
     const sig::Lab lab = sig::to_lab(read_square(set.files[picture * kBasisStride]).picture);
-    const sig::Traits traits = sig::cell_traits(sig::measure_cells(lab.lightness, halved(lab)));
-    append_cells(traits.even, picture, even);
-    append_cells(traits.odd, picture, odd);
+    const sig::CellFeatures features =
+        sig::cell_features(sig::measure_cells(lab.lightness, halved(lab)));
+    append_cells(features.even, picture, even);
+    append_cells(features.odd, picture, odd);
   }
 
   const Matrix mean = mean_point(even);
   even = relative_to(std::move(even), mean);
-  Matrix even_axes = sig::Spectrum(second_moments(even)).axes(kVarying, kTraitWhitening);
-  Matrix odd_axes = sig::Spectrum(second_moments(odd)).axes(sig::kOddTraits, kTraitWhitening);
+  Matrix even_axes =
+      sig::EigenDecomposition(second_moments(even)).axes(kVarying, kFeatureWhitening);
+  Matrix odd_axes =
+      sig::EigenDecomposition(second_moments(odd)).axes(sig::kOddFeatures, kFeatureWhitening);
   const float gain = 1 / std::sqrt(second_moments(even * even_axes).trace() +
                                    second_moments(odd * odd_axes).trace());
   even_axes = gain * even_axes;
   odd_axes = gain * odd_axes;
   const Matrix offsets = -1 * mean * even_axes;
 
-  sig::TraitBasis basis{};
-  for (std::size_t trait = 0; trait < sig::kEvenTraits; ++trait) {
-    std::ranges::copy(trait < kVarying ? std::as_const(even_axes)[trait] : offsets[0],
-                      &basis.even[trait * sig::kEvenTraits]);
+  sig::CellBasis basis{};
+  for (std::size_t feature = 0; feature < sig::kEvenFeatures; ++feature) {
+    std::ranges::copy(feature < kVarying ? std::as_const(even_axes)[feature] : offsets[0],
+                      &basis.even[feature * sig::kEvenFeatures]);
   }
   std::ranges::copy(odd_axes.values(), basis.odd.begin());
   return basis;
@@ -145,7 +148,7 @@ std::vector<sig::Descriptor> Fitted::reduce(const Matrix& vectors) const {
 
 Recipe::Recipe(const std::filesystem::path& folder)
     : set_(PictureSet::of_classes(folder)),
-      basis_(fit_trait_basis(set_)),
+      basis_(fit_cell_basis(set_)),
       vectors_(set_.files.size(), sig::kFeatureCount) {
   std::mt19937 random(1);
   Matrix twins = vectors_;
@@ -170,12 +173,12 @@ void Recipe::fit_reduction(Blocks blocks, sig::Extractor& extractor) const {
   const std::size_t size = selection.features.size();
   const Matrix within = selection.of(covariance_ - between_classes_ + kNuisanceWeight * nuisance_);
   const Matrix whiten =
-      sig::Spectrum(within + kWithinRidge * within.trace() * Matrix::identity(size))
+      sig::EigenDecomposition(within + kWithinRidge * within.trace() * Matrix::identity(size))
           .axes(size, -0.5F);
   const Matrix wanted = selection.of(covariance_ + kBetweenWeight * between_classes_);
   const std::size_t kept = std::min(size, sig::kDimensions);
-  const Matrix strongest =
-      sig::Spectrum(transposed_times(whiten, wanted * whiten)).axes(kept, kVarianceExponent);
+  const Matrix strongest = sig::EigenDecomposition(transposed_times(whiten, wanted * whiten))
+                               .axes(kept, kVarianceExponent);
 
   // A random turn changes no distance, and evens out the dimensions so that each fits a byte.
   const Matrix turn = orthonormalized(orthonormalized(Matrix::random(kept, sig::kDimensions, 1)));

@@ -25,7 +25,7 @@ class Recipe {
   /// Reads and measures the pictures.
   explicit Recipe(const std::filesystem::path& folder);
 
-  const sig::TraitBasis& basis() const { return basis_; }
+  const sig::CellBasis& basis() const { return basis_; }
 
   /// The descriptor ignores the features that are not in `blocks`.
   Fitted fit(Blocks blocks) const;
@@ -34,7 +34,7 @@ class Recipe {
   void fit_reduction(Blocks blocks, sig::Extractor& extractor) const;
 
   PictureSet set_;
-  sig::TraitBasis basis_;
+  sig::CellBasis basis_;
   sig::PropertyValues thresholds_{};
   sig::Matrix vectors_;
   sig::Matrix covariance_;

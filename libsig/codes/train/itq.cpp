@@ -17,8 +17,8 @@ constexpr int kItqRounds = 50;
 AffineMap fit_itq(const Matrix& points) {
   const Matrix mean = mean_point(points);
   const Matrix centered = relative_to(points, mean);
-  const Matrix components =
-      Spectrum(second_moments(centered)).axes(std::min(kItqComponents, points.columns()), 0);
+  const Matrix components = EigenDecomposition(second_moments(centered))
+                                .axes(std::min(kItqComponents, points.columns()), 0);
   const Matrix reduced = centered * components;
 
   Matrix rotation = orthonormalized(Matrix::random(components.columns(), kHashBits, 1));

@@ -134,7 +134,7 @@ Matrix second_moments(const Matrix& points) {
   return 1.0F / points.rows() * transposed_times(points, points);
 }
 
-Spectrum::Spectrum(const Matrix& symmetric)
+EigenDecomposition::EigenDecomposition(const Matrix& symmetric)
     : values(symmetric.rows()), vectors(symmetric.rows(), symmetric.rows()) {
   const Eigen::Index size = symmetric.rows();
   Eigen::MatrixXf input(size, size);
@@ -154,7 +154,7 @@ Spectrum::Spectrum(const Matrix& symmetric)
   }
 }
 
-Matrix Spectrum::axes(std::size_t count, float exponent) const {
+Matrix EigenDecomposition::axes(std::size_t count, float exponent) const {
   const float floor = std::max(values.front() * 1e-6F, 1e-20F);
   Matrix result = vectors.columns_from(0, count);
   for (std::size_t column = 0; column < count; ++column) {
@@ -166,12 +166,12 @@ Matrix Spectrum::axes(std::size_t count, float exponent) const {
   return result;
 }
 
-Matrix Spectrum::power(float exponent) const {
+Matrix EigenDecomposition::power(float exponent) const {
   return axes(values.size(), exponent) * vectors.transposed();
 }
 
 Matrix orthonormalized(const Matrix& matrix) {
-  return Spectrum(matrix * matrix.transposed()).power(-0.5F) * matrix;
+  return EigenDecomposition(matrix * matrix.transposed()).power(-0.5F) * matrix;
 }
 
 }  // namespace sig

@@ -64,8 +64,8 @@ Matrix relative_to(Matrix points, const Matrix& origin);
 Matrix second_moments(const Matrix& points);
 
 /// The eigenvalues and eigenvectors of a symmetric matrix, from the largest value down.
-struct Spectrum {
-  explicit Spectrum(const Matrix& symmetric);
+struct EigenDecomposition {
+  explicit EigenDecomposition(const Matrix& symmetric);
 
   /// The first `count` vectors, each times its value to the power `exponent`. Values near or below
   /// zero count as a millionth of the largest.

@@ -47,14 +47,15 @@ LabelMetric::LabelMetric(const Matrix& points, std::span<const LabelSet> labels)
   plain_ = 1 / variance * identity;
 
   const Matrix precision =
-      Spectrum(1 / variance * covariance + kVarianceRidge / points.columns() * identity).power(-1);
+      EigenDecomposition(1 / variance * covariance + kVarianceRidge / points.columns() * identity)
+          .power(-1);
   const Matrix form = precision * scatter_between_labels(points, labels) * precision;
   labelled_ = 1 / std::max((form * covariance).trace(), kLeastVariance) * form;
 }
 
 // The symmetric root turns the points as little as it can, so their dimensions stay about equal.
 AffineMap LabelMetric::map(float strength) const {
-  return {mean_, Spectrum(strength * labelled_ + (1 - strength) * plain_).power(0.5F)};
+  return {mean_, EigenDecomposition(strength * labelled_ + (1 - strength) * plain_).power(0.5F)};
 }
 
 }  // namespace sig

@@ -100,7 +100,8 @@ AffineMap fit_s3plh(const Matrix& points, std::span<const LabelSet> labels,
   const Matrix mean = mean_point(points);
   const std::size_t size = std::min(kS3plhComponents, points.columns());
   const AffineMap reduce{
-      mean, Spectrum(second_moments(relative_to(points, mean))).axes(size, kS3plhWhitening)};
+      mean,
+      EigenDecomposition(second_moments(relative_to(points, mean))).axes(size, kS3plhWhitening)};
   const Matrix reduced = reduce(points);
 
   const Matrix labelled = reduced.first_rows(labels.size());
@@ -112,7 +113,8 @@ AffineMap fit_s3plh(const Matrix& points, std::span<const LabelSet> labels,
   for (std::size_t bit = 0; bit < kHashBits; ++bit) {
     progress(bit, kHashBits);
     const Matrix plane =
-        Spectrum(label_agreement(labelled, pairs) + kVarianceWeight * covariance).axes(1, 0);
+        EigenDecomposition(label_agreement(labelled, pairs) + kVarianceWeight * covariance)
+            .axes(1, 0);
     std::ranges::copy(plane.values(), planes[bit].begin());
     stress_wrong_pairs((labelled * plane).values(), step, pairs);
 

@@ -21,12 +21,12 @@ constexpr std::array<std::string_view, 3> kMethodNames{"s3plh", "itq", "lsh"};
 constexpr std::array kStrengths{0.05F, 0.2F, 0.4F, 0.6F, 0.8F};
 
 /// Progress is counted in steps of very roughly equal time.
-constexpr std::size_t kStepsPerTrial = 8;
-constexpr std::size_t kTrialSteps = kStepsPerTrial * kStrengths.size();
-constexpr std::size_t kAllSteps = kTrialSteps + kHashBits + 2 * kStepsPerTrial;
+constexpr std::size_t kStepsPerValidation = 8;
+constexpr std::size_t kValidationSteps = kStepsPerValidation * kStrengths.size();
+constexpr std::size_t kAllSteps = kValidationSteps + kHashBits + 2 * kStepsPerValidation;
 
 /// Measures models on the last pictures of a list, each a query against all the others.
-struct Trial {
+struct Validation {
   std::span<const Descriptor> descriptors;
   std::span<const LabelSet> labels;
   std::size_t first_query = 0;
@@ -50,9 +50,9 @@ struct Trial {
 };
 
 /// The pictures that a model is fitted to: some labelled ones, then the unlabelled.
-class Lesson {
+class Trainer {
  public:
-  Lesson(const Split& split, std::size_t labelled, std::span<const Descriptor> unlabelled)
+  Trainer(const Split& split, std::size_t labelled, std::span<const Descriptor> unlabelled)
       : descriptors_(joined(std::span(split.descriptors).first(labelled), unlabelled)),
         labels_(std::span(split.labels).first(labelled)),
         metric_(as_points(descriptors_), labels_) {}
@@ -91,14 +91,14 @@ class Lesson {
 /// The weakest of the strengths that do best.
 float choose_strength(const Split& split, std::span<const Descriptor> unlabelled,
                       std::size_t cut_off, const ProgressReport& progress) {
-  const Lesson lesson(split, split.choosing_from, unlabelled);
-  const Trial trial{std::span(split.descriptors).first(split.held_out_from),
-                    std::span(split.labels).first(split.held_out_from), split.choosing_from,
-                    cut_off};
+  const Trainer trainer(split, split.choosing_from, unlabelled);
+  const Validation validation{std::span(split.descriptors).first(split.held_out_from),
+                              std::span(split.labels).first(split.held_out_from),
+                              split.choosing_from, cut_off};
   std::array<double, kStrengths.size()> precisions{};
   for (std::size_t at = 0; at < kStrengths.size(); ++at) {
-    progress(at * kStepsPerTrial, kAllSteps);
-    precisions[at] = trial(lesson.fit(kStrengths[at], HashMethod::kLsh, 0, {})).ranking;
+    progress(at * kStepsPerValidation, kAllSteps);
+    precisions[at] = validation(trainer.fit(kStrengths[at], HashMethod::kLsh, 0, {})).ranking;
   }
   return kStrengths[std::ranges::max_element(precisions) - precisions.begin()];
 }
@@ -140,17 +140,17 @@ tl::expected<TrainedModel, std::string> train(const Model& current, const Traini
   const std::size_t cut_off = cut_off_for(split.labels);
 
   const float strength = choose_strength(split, set.unlabelled, cut_off, progress);
-  progress(kTrialSteps, kAllSteps);
+  progress(kValidationSteps, kAllSteps);
   const Model model =
-      Lesson(split, split.held_out_from, set.unlabelled)
+      Trainer(split, split.held_out_from, set.unlabelled)
           .fit(strength, method, current.fitted_to(),
-               [&](std::size_t bit, std::size_t) { progress(kTrialSteps + bit, kAllSteps); });
+               [&](std::size_t bit, std::size_t) { progress(kValidationSteps + bit, kAllSteps); });
 
-  const Trial trial{split.descriptors, split.labels, split.held_out_from, cut_off};
-  progress(kTrialSteps + kHashBits, kAllSteps);
-  const HeldOutPrecision before = trial(current);
-  progress(kAllSteps - kStepsPerTrial, kAllSteps);
-  return TrainedModel{model, split.held_out_from, held_out, cut_off, before, trial(model)};
+  const Validation validation{split.descriptors, split.labels, split.held_out_from, cut_off};
+  progress(kValidationSteps + kHashBits, kAllSteps);
+  const HeldOutPrecision before = validation(current);
+  progress(kAllSteps - kStepsPerValidation, kAllSteps);
+  return TrainedModel{model, split.held_out_from, held_out, cut_off, before, validation(model)};
 }
 
 }  // namespace sig

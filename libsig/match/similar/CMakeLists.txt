@@ -1,3 +1,3 @@
-akin_library(sig-similar evaluation.cpp look_alikes.cpp neighborhood.cpp sieves.cpp)
+akin_library(sig-similar evaluation.cpp look_alikes.cpp neighborhood.cpp coarse_search.cpp)
 target_link_libraries(sig-similar PUBLIC sig-codes sig-hamming PRIVATE PkgConfig::highway Threads::Threads)
-set_source_files_properties(sieves.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+set_source_files_properties(coarse_search.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <tuple>
 
+#include "libsig/match/similar/coarse_search.hpp"
 #include "libsig/match/similar/neighborhood.hpp"
-#include "libsig/match/similar/sieves.hpp"
 
 namespace sig {
 namespace {
@@ -129,8 +129,8 @@ std::vector<LookAlike> look_alikes(const Model& model, const CodeColumns& column
   std::array<float, kDimensions> elements{};
   std::ranges::copy(query, elements.begin());
   const std::vector<Row> rows =
-      sift_by_wide_code(columns.wide, WeightedWideCode(elements), shortlists.by_wide_code,
-                        sift_by_hash(columns.hashes, hash, shortlists.by_hash, among));
+      shortlist_by_wide_code(columns.wide, WeightedWideCode(elements), shortlists.by_wide_code,
+                             shortlist_by_hash(columns.hashes, hash, shortlists.by_hash, among));
 
   std::vector<LookAlike> matches =
       nearest_embeddings(columns, query, std::max(count, kNeighborhood), rows);

@@ -2,7 +2,7 @@
 
 #include <set>
 
-#include "libsig/match/similar/sieves.hpp"
+#include "libsig/match/similar/coarse_search.hpp"
 #include "tests/unit/catch.hpp"
 #include "tests/unit/codes/clusters.hpp"
 
@@ -55,7 +55,7 @@ std::vector<Row> plain_sift(const std::uint64_t* codes, const WeightedCode<kWord
   return rows;
 }
 
-TEST_CASE("the sieves keep the rows that a plain loop keeps") {
+TEST_CASE("the coarse stages keep the rows that a plain loop keeps") {
   std::mt19937_64 random(GENERATE(1, 2, 3));
   std::array<float, kDimensions> values{};
   std::ranges::generate(values, [&] { return std::normal_distribution<float>()(random); });
@@ -79,8 +79,8 @@ TEST_CASE("the sieves keep the rows that a plain loop keeps") {
     const auto by_wide_code = plain_sift(codes[0].data(), wide, count, among.members());
     for (const std::int64_t target : hwy::SupportedAndGeneratedTargets()) {
       hwy::SetSupportedTargetsForTest(target);
-      CHECK((sift_by_hash(hashes, hash, count, among) == by_hash));
-      CHECK((sift_by_wide_code(codes, wide, count, among.members()) == by_wide_code));
+      CHECK((shortlist_by_hash(hashes, hash, count, among) == by_hash));
+      CHECK((shortlist_by_wide_code(codes, wide, count, among.members()) == by_wide_code));
     }
     hwy::SetSupportedTargetsForTest(0);
   }

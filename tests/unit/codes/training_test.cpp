@@ -13,7 +13,7 @@ namespace {
 
 void ignore_progress(std::size_t /*done*/, std::size_t /*total*/) {}
 
-/// Pictures that look alike in large groups, while their labels follow a faint trait.
+/// Pictures that look alike in large groups, while their labels follow a faint feature.
 struct FaintLabels {
   explicit FaintLabels(std::size_t count)
       : descriptors(DescriptorSource(1).clusters(7, count / 7, 1)) {
@@ -34,14 +34,14 @@ struct FaintLabels {
   std::vector<LabelSet> labels;
 };
 
-TEST_CASE("a spectrum gives the roots and the inverse of a matrix") {
+TEST_CASE("an eigendecomposition gives the roots and the inverse of a matrix") {
   Matrix matrix(2, 2);
   std::ranges::copy(std::array{5, 4, 4, 5}, matrix.values().begin());
-  const Spectrum spectrum(matrix);
-  CHECK(spectrum.values[0] == Approx(9));
-  CHECK(spectrum.power(0.5F)[0][0] == Approx(2));
-  CHECK(spectrum.power(0.5F)[0][1] == Approx(1));
-  CHECK((spectrum.power(-1) * matrix).trace() == Approx(2));
+  const EigenDecomposition eigen(matrix);
+  CHECK(eigen.values[0] == Approx(9));
+  CHECK(eigen.power(0.5F)[0][0] == Approx(2));
+  CHECK(eigen.power(0.5F)[0][1] == Approx(1));
+  CHECK((eigen.power(-1) * matrix).trace() == Approx(2));
 
   // Longer than one batch of rows, and not a whole number of vectors wide.
   const Matrix points = Matrix::random(300, 11, 1);

@@ -11,7 +11,7 @@
 #include "libsig/match/copies/planes/resizing.hpp"
 #include "libsig/match/copies/planes/warping.hpp"
 #include "libsig/match/copies/search/probes.hpp"
-#include "libsig/match/copies/signature/print.hpp"
+#include "libsig/match/copies/signature/thumbnail.hpp"
 #include "tests/unit/catch.hpp"
 #include "tests/unit/copies/scenery.hpp"
 #include "tests/unit/vector_units.hpp"
@@ -132,7 +132,7 @@ TEST_CASE("a thumbnail keeps its picture to within a few levels") {
   const Plane grey = blur(noise_plane(kSide, kSide), {2, 2});
   const LineFilter shrink = resizing(0, kSide, CopyThumbnail::kSide);
   const Plane small = filter(grey, shrink, shrink);
-  CHECK(worst_error(decode_print(encode_print(grey, {})),
+  CHECK(worst_error(decode_thumbnail(encode_thumbnail(grey, {})),
                     [&](int x, int y) { return small.row(y)[x]; }) < 10);
 }
 
@@ -145,11 +145,11 @@ TEST_CASE("the key scan finds the rows that a plain loop finds") {
   RowSet among(700, false);
   std::vector<Row> expected;
   for (Row row = 0; row < among.rows(); ++row) {
-    // One spot is a probe's, with a wrong bit that may be a firm one. The others are empty.
-    const std::size_t kind = random() % kSpotKinds;
-    const std::size_t slot = random() % kKeyedSpots;
+    // One keypoint is a probe's, with a wrong bit that may be a stable one. The others are empty.
+    const std::size_t kind = random() % kKeypointKinds;
+    const std::size_t slot = random() % kKeyedKeypoints;
     const std::uint64_t code =
-        probes.spots[kind][random() % probes.counts[kind]].code ^ 1U << random() % 32;
+        probes.keypoints[kind][random() % probes.counts[kind]].code ^ 1U << random() % 32;
     CopySignature signature;
     for (std::size_t byte = 0; byte < 4; ++byte) {
       signature.keys[4 * kind + byte] = (code >> 8 * byte & 0xFF) << 8 * slot;
@@ -160,9 +160,9 @@ TEST_CASE("the key scan finds the rows that a plain loop finds") {
     if (random() % (row < 300 ? 2 : 40) == 0 || row > 690) {
       among.insert(row);
       const auto scanned =
-          std::span(probes.spots[kind]).first(std::min(probes.counts[kind], Probes::kScanned));
-      const auto hits = [&](const Spot& probe) {
-        return ((probe.code ^ code) & probe.firm) == 0 && std::popcount(probe.code ^ code) < 8;
+          std::span(probes.keypoints[kind]).first(std::min(probes.counts[kind], Probes::kScanned));
+      const auto hits = [&](const Keypoint& probe) {
+        return ((probe.code ^ code) & probe.stable) == 0 && std::popcount(probe.code ^ code) < 8;
       };
       if (row >= 70 && std::ranges::any_of(scanned, hits)) {
         expected.push_back(row);
@@ -199,16 +199,16 @@ TEST_CASE(
   });
 }
 
-TEST_CASE("a crowd of equal rows hides no other copy") {
+TEST_CASE("many equal rows hide no other copy") {
   const CopySignature example = sign_scene(1);
-  CopySignature crowd = example;
+  CopySignature pictures = example;
   const bool are_copies = GENERATE(true, false);
   if (!are_copies) {
-    crowd.thumbnail = sign_scene(2).thumbnail;
+    pictures.thumbnail = sign_scene(2).thumbnail;
   }
   Collection collection;
   for (int row = 0; row < 5000; ++row) {
-    collection.add(crowd);
+    collection.add(pictures);
   }
   const Row crop = collection.add(sign_scene(1, kCrop));
 

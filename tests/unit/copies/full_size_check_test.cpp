@@ -45,13 +45,13 @@ TEST_CASE("a changed glyph is found anywhere, in a smaller copy that lies a litt
   for (const int glyph : {0, 29, 300, 329, 77, 164, 251}) {
     const sig::Size size{400 + static_cast<std::uint32_t>(random() % 100), 330};
     const sig::Doubt doubt{{1 + error(random), 0, error(random), 0, 1, error(random)}, {}, true};
-    const auto look = [&](int changed) {
+    const auto check_files = [&](int changed) {
       return sig::check_full_size(
           sheet, closeup_from(sig::resample(sheet_of_glyphs(kSheet, changed), size)), doubt);
     };
     INFO("glyph " << glyph);
-    CHECK(look(-1).is_same);
-    const sig::Findings findings = look(glyph);
+    CHECK(check_files(-1).is_same);
+    const sig::Findings findings = check_files(glyph);
     CHECK(!findings.is_same);
     CHECK(std::abs(findings.zone % sig::kZonesASide - glyph % 30 * sig::kZonesASide / 30) <= 1);
   }

@@ -57,15 +57,15 @@ class Collection {
       keys_[word].push_back(signature.keys[word]);
     }
     sketches_.push_back(signature.sketch);
-    prints_.push_back(signature.thumbnail);
-    return prints_.size() - 1;
+    thumbnails_.push_back(signature.thumbnail);
+    return thumbnails_.size() - 1;
   }
 
-  std::size_t rows() const { return prints_.size(); }
+  std::size_t rows() const { return thumbnails_.size(); }
   sig::RowSet all() const { return {rows(), true}; }
 
   sig::CopyColumns columns() const {
-    sig::CopyColumns columns{{}, sketches_, prints_};
+    sig::CopyColumns columns{{}, sketches_, thumbnails_};
     std::ranges::copy(keys_, columns.keys.begin());
     return columns;
   }
@@ -73,5 +73,5 @@ class Collection {
  private:
   std::array<std::vector<std::uint64_t>, sig::kCopyKeyWords> keys_;
   std::vector<sig::CopySketch> sketches_;
-  std::vector<sig::CopyThumbnail> prints_;
+  std::vector<sig::CopyThumbnail> thumbnails_;
 };

@@ -1,2 +1,2 @@
-akin_unit_test(features SOURCES measures_test.cpp traits_test.cpp
+akin_unit_test(features SOURCES measures_test.cpp cell_features_test.cpp
   LIBRARIES sig-features PkgConfig::highway)

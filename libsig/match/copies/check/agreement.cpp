@@ -3,15 +3,16 @@
 #include <algorithm>
 #include <numeric>
 
-#include "libsig/match/copies/check/blemishes.hpp"
+#include "libsig/match/copies/check/mismatches.hpp"
 #include "libsig/match/copies/planes/quantile.hpp"
 
 namespace sig::copies {
 namespace {
 
 constexpr float kTilePixels = kTileSide * kTileSide;
-// The slope energy a pixel that heavy compression can add: to a photograph, and each way on paper.
-constexpr float kSlopeNoise = 5;
+// The gradient energy a pixel that heavy compression can add: to a photograph, and each way on
+// paper.
+constexpr float kGradientNoise = 5;
 constexpr float kPaperNoise = 1.5F;
 // The share of a strong edge's energy that the thumbnail's coding scatters around it.
 constexpr float kRinging = 0.1F;
@@ -21,25 +22,25 @@ constexpr float kMostUsualMisfit = 0.12F;
 constexpr float kMostPaperMisfit = 0.2F;
 // Those hold where the pictures share this much of the wide one, and shrink with less.
 constexpr float kAmpleOverlap = 0.6F;
-// A tile is a blemish when its misfit passes the first, plus the second times the usual one.
-constexpr float kBlemishMisfit = 0.2F;
-constexpr float kBlemishOverUsual = 3;
+// A tile is a mismatch when its misfit passes the first, plus the second times the usual one.
+constexpr float kMismatchMisfit = 0.2F;
+constexpr float kMismatchOverUsual = 3;
 // Where most tiles are all but equal, less is needed: one word on a page, or a small subject.
 constexpr float kMost = 0.7F;
 constexpr float kCleanPaperMisfit = 0.04F;
 constexpr float kCleanMisfit = 0.09F;
 constexpr float kCleanOverMost = 4;
 // Two lines of large letters cover about this share of a picture.
-constexpr float kMostBlemished = 0.36F;
+constexpr float kMostMismatched = 0.36F;
 // The mean misfit of the other tiles, in the same form. Another shot of a scene agrees very well in
 // some parts and poorly in others, where a copy's noise is even.
 constexpr float kMeanMisfit = 0.035F;
 constexpr float kMeanOverUsual = 2;
-// A tile vouches for a copy when it agrees this well in this much detail a pixel. It takes several,
+// A tile is an inlier when it agrees this well in this much detail a pixel. It takes several,
 // in each direction, since stripes and gradients are common to many pictures.
-constexpr float kVouchingMisfit = 0.2F;
-constexpr float kVouchingDetail = 0.3F;
-constexpr int kFewestVouching = 8;
+constexpr float kInlierMisfit = 0.2F;
+constexpr float kInlierDetail = 0.3F;
+constexpr int kFewestInlier = 8;
 // A page, a slide or a drawing has one level in at least this share of its pixels.
 constexpr float kPaperShare = 0.55F;
 // Small print blurs to a light grey instead.
@@ -48,37 +49,38 @@ constexpr float kLightShare = 0.88F;
 // The side() that tells which picture has the mark.
 constexpr float kClearSide = 0.15F;
 
-bool vouches(const Slopes& slopes, float tilt, float pixels) {
-  return slopes.misfit() < kVouchingMisfit * slopes.energy() &&
-         slopes.wide - tilt * tilt / pixels > kVouchingDetail * kTilePixels;
+bool is_inlier(const GradientSums& gradients, float tilt, float pixels) {
+  return gradients.misfit() < kInlierMisfit * gradients.energy() &&
+         gradients.wide - tilt * tilt / pixels > kInlierDetail * kTilePixels;
 }
 
-/// The usual ratio of the close picture's slope energy to the wide one's, if enough tiles vouch.
+/// The usual ratio of the close picture's gradient energy to the wide one's, if enough tiles are
+/// inliers.
 std::optional<float> sharpness_of(const Tiles& tiles) {
   std::vector<float> ratios;
   int across = 0;
   int down = 0;
   for (const Tile& tile : tiles) {
-    const bool vouches_across = vouches(tile.across, tile.tilt.x, tile.pixels);
-    const bool vouches_down = vouches(tile.down, tile.tilt.y, tile.pixels);
-    across += static_cast<int>(vouches_across);
-    down += static_cast<int>(vouches_down);
-    if (vouches_across || vouches_down) {
-      ratios.push_back(tile.slopes().close / tile.slopes().wide);
+    const bool inlier_across = is_inlier(tile.across, tile.tilt.x, tile.pixels);
+    const bool inlier_down = is_inlier(tile.down, tile.tilt.y, tile.pixels);
+    across += static_cast<int>(inlier_across);
+    down += static_cast<int>(inlier_down);
+    if (inlier_across || inlier_down) {
+      ratios.push_back(tile.gradients().close / tile.gradients().wide);
     }
   }
-  if (std::min(across, down) < kFewestVouching) {
+  if (std::min(across, down) < kFewestInlier) {
     return std::nullopt;
   }
   return quantile(std::move(ratios), 0.5F);
 }
 
-/// The most slope energy that both pictures have in a tile or in one next to it.
+/// The most gradient energy that both pictures have in a tile or in one next to it.
 float shared_energy_around(const Tiles& tiles, int x, int y) {
   float most = 0;
   for (int row = std::max(y - 1, 0); row <= std::min(y + 1, kTilesASide - 1); ++row) {
     for (int column = std::max(x - 1, 0); column <= std::min(x + 1, kTilesASide - 1); ++column) {
-      most = std::max(most, tiles[row * kTilesASide + column].slopes().both);
+      most = std::max(most, tiles[row * kTilesASide + column].gradients().both);
     }
   }
   return most;
@@ -86,8 +88,8 @@ float shared_energy_around(const Tiles& tiles, int x, int y) {
 
 Misfits misfits_of(const Tiles& tiles, float sharpness, bool on_paper) {
   const float gain = std::sqrt(sharpness);
-  const auto misfit = [&](const Slopes& slopes, float noise) {
-    const Slopes even{slopes.wide * gain, slopes.close / gain, slopes.both};
+  const auto misfit = [&](const GradientSums& gradients, float noise) {
+    const GradientSums even{gradients.wide * gain, gradients.close / gain, gradients.both};
     return even.misfit() / (even.energy() + noise);
   };
 
@@ -99,7 +101,7 @@ Misfits misfits_of(const Tiles& tiles, float sharpness, bool on_paper) {
     // Two lines of text differ only along their length.
     const float along = kPaperNoise * kTilePixels + ringing;
     misfits[at] = on_paper ? std::max(misfit(tile.across, along), misfit(tile.down, along))
-                           : misfit(tile.slopes(), kSlopeNoise * kTilePixels + ringing);
+                           : misfit(tile.gradients(), kGradientNoise * kTilePixels + ringing);
   }
   return misfits;
 }
@@ -135,14 +137,14 @@ std::optional<Agreement> judge(const Tiles& tiles, const Plane& wide) {
   float pixels = 0;
   for (std::size_t at = 0; at < tiles.size(); ++at) {
     pixels += tiles[at].pixels;
-    if (tiles[at].slopes().energy() > 2 * kVouchingDetail * kTilePixels) {
+    if (tiles[at].gradients().energy() > 2 * kInlierDetail * kTilePixels) {
       telling.push_back(misfits[at]);
     }
   }
 
   // Lower than the median, which a caption on a plain picture would raise.
   const float usual = telling.empty() ? 1 : quantile(telling, 0.35F);
-  float limit = kBlemishMisfit + kBlemishOverUsual * usual;
+  float limit = kMismatchMisfit + kMismatchOverUsual * usual;
   if (!telling.empty()) {
     limit = std::min(limit, (on_paper ? kCleanPaperMisfit : kCleanMisfit) +
                                 kCleanOverMost * quantile(telling, kMost));
@@ -161,15 +163,16 @@ std::optional<Agreement> judge(const Tiles& tiles, const Plane& wide) {
     return std::nullopt;
   }
 
-  const std::vector<Blemish> blemishes = find_blemishes(tiles, misfits, limit, on_paper);
-  agreement.has_blemishes = !blemishes.empty();
+  const std::vector<Mismatch> mismatches = find_mismatches(tiles, misfits, limit, on_paper);
+  agreement.has_mismatches = !mismatches.empty();
   agreement.on_paper = on_paper;
-  if (!blemishes.empty()) {
-    const Blemish all = std::accumulate(blemishes.begin(), blemishes.end(), Blemish{});
-    agreement.is_altered = all.pixels > kMostBlemished * pixels || !are_marks(blemishes, on_paper);
-    agreement.is_one_patch = is_one_patch(blemishes);
+  if (!mismatches.empty()) {
+    const Mismatch all = std::accumulate(mismatches.begin(), mismatches.end(), Mismatch{});
+    agreement.is_altered =
+        all.pixels > kMostMismatched * pixels || !are_marks(mismatches, on_paper);
+    agreement.is_one_patch = is_one_patch(mismatches);
     if (std::abs(all.side()) > kClearSide) {
-      agreement.marked = all.side() > 0 ? Agreement::Marked::kWide : Agreement::Marked::kClose;
+      agreement.mark_on = all.side() > 0 ? Agreement::MarkOn::kWide : Agreement::MarkOn::kClose;
     }
   }
   return agreement;

@@ -7,17 +7,17 @@
 #include "libsig/match/copies/planes/resizing.hpp"
 #include "libsig/match/copies/planes/solve.hpp"
 #include "libsig/match/copies/planes/warping.hpp"
-#include "libsig/match/copies/signature/print.hpp"
+#include "libsig/match/copies/signature/thumbnail.hpp"
 
 namespace sig::copies {
 namespace {
 
 // In pixels of each level, and in grey levels.
-constexpr float kReliefRadius = 2;
-constexpr float kReliefNoise = 3;
+constexpr float kContrastRadius = 2;
+constexpr float kContrastNoise = 3;
 // Before each halving, so that lines of text do not turn into false waves.
-constexpr float kReliefBlur = 1.2F;
-// Relief is about 1 in size, so this all but ignores a caption.
+constexpr float kContrastBlur = 1.2F;
+// Normalised contrast is about 1 in size, so this all but ignores a caption.
 constexpr float kOutlier = 1.0F;
 constexpr int kMostSteps = 8;
 // A picture that spans less of the other than this is too few pixels at the coarser level.
@@ -25,18 +25,22 @@ constexpr float kSmall = 0.6F;
 // Steps stop when they move a corner by less than this many pixels.
 constexpr float kSettled = 0.06F;
 
-/// The relief at a quarter and at half of the thumbnail's size, with filters widened by `zoom`.
-std::array<Plane, 2> reliefs_of(const Plane& grey, Point zoom) {
-  const Plane half = halve(blur(grey, zoom * kReliefBlur));
-  return {relief_of(halve(blur(half, zoom * kReliefBlur)), zoom), relief_of(half, zoom)};
+/// The normalised contrast at a quarter and at half of the thumbnail's size, with filters widened
+/// by `zoom`.
+std::array<Plane, 2> normalized_levels(const Plane& grey, Point zoom) {
+  const Plane half = halve(blur(grey, zoom * kContrastBlur));
+  return {normalized_of(halve(blur(half, zoom * kContrastBlur)), zoom), normalized_of(half, zoom)};
 }
 
 }  // namespace
 
-Unpacked::Unpacked(const CopySketch& its_sketch, const CopyThumbnail& its_print)
-    : sketch(its_sketch), thumbnail(its_print), frame(sketch), grey(decode_print(thumbnail)) {}
+DecodedThumbnail::DecodedThumbnail(const CopySketch& its_sketch, const CopyThumbnail& its_thumbnail)
+    : sketch(its_sketch),
+      thumbnail(its_thumbnail),
+      frame(sketch),
+      grey(decode_thumbnail(thumbnail)) {}
 
-float Unpacked::lightness() const {
+float DecodedThumbnail::lightness() const {
   return std::accumulate(thumbnail.means.begin(), thumbnail.means.end(), 0.0F) /
          CopyThumbnail::kBlocks;
 }
@@ -48,8 +52,8 @@ Plane seen_from(const Plane& like, const Plane& source, const Affine& to_source,
               like.width(), like.height(), Point{0.25F, 0.25F} - margin);
 }
 
-Plane relief_of(const Plane& grey, Point zoom) {
-  return relief(grey, zoom * kReliefRadius, kReliefNoise);
+Plane normalized_of(const Plane& grey, Point zoom) {
+  return normalize_contrast(grey, zoom * kContrastRadius, kContrastNoise);
 }
 
 Affine refine(const Plane& fixed, const Plane& moving, Affine to_moving, Point margin) {
@@ -70,14 +74,14 @@ Affine refine(const Plane& fixed, const Plane& moving, Affine to_moving, Point m
   return to_moving;
 }
 
-Affine align(const Unpacked& wide, const Unpacked& close, Affine to_close) {
+Affine align(const DecodedThumbnail& wide, const DecodedThumbnail& close, Affine to_close) {
   const Point shrink = to_close.inverse().zoom();
-  const auto wide_reliefs = reliefs_of(wide.grey, {1, 1});
-  const auto close_reliefs = reliefs_of(close.grey, {1 / shrink.x, 1 / shrink.y});
+  const auto wide_levels = normalized_levels(wide.grey, {1, 1});
+  const auto close_levels = normalized_levels(close.grey, {1 / shrink.x, 1 / shrink.y});
 
   const bool is_small = std::min(shrink.x, shrink.y) < kSmall;
-  for (std::size_t level = is_small ? 1 : 0; level < wide_reliefs.size(); ++level) {
-    to_close = refine(wide_reliefs[level], close_reliefs[level], to_close);
+  for (std::size_t level = is_small ? 1 : 0; level < wide_levels.size(); ++level) {
+    to_close = refine(wide_levels[level], close_levels[level], to_close);
   }
   return to_close;
 }

@@ -6,8 +6,8 @@
 namespace sig::copies {
 
 /// A thumbnail decoded for the copy check.
-struct Unpacked {
-  Unpacked(const CopySketch& its_sketch, const CopyThumbnail& its_print);
+struct DecodedThumbnail {
+  DecodedThumbnail(const CopySketch& its_sketch, const CopyThumbnail& its_thumbnail);
 
   /// The mean grey level.
   float lightness() const;
@@ -19,13 +19,14 @@ struct Unpacked {
 };
 
 /// What pictures are aligned by, with filters widened by `zoom`.
-Plane relief_of(const Plane& grey, Point zoom);
+Plane normalized_of(const Plane& grey, Point zoom);
 
-/// Improves a map between the unit frames of two reliefs. `margin` is as seen_from() has it.
+/// Improves a map between the unit frames of two planes of normalised contrast. `margin` is as
+/// seen_from() has it.
 Affine refine(const Plane& fixed, const Plane& moving, Affine to_moving, Point margin = {});
 
 /// Improves a map from `wide`'s unit frame to `close`'s until their details lie on each other.
-Affine align(const Unpacked& wide, const Unpacked& close, Affine to_close);
+Affine align(const DecodedThumbnail& wide, const DecodedThumbnail& close, Affine to_close);
 
 /// `source` as seen from the pixels of `like`, given the map between their unit frames. A
 /// `margin` of the source's pixels counts as outside it.

@@ -6,7 +6,7 @@
 #include "libsig/match/copies/check/agreement.hpp"
 #include "libsig/match/copies/check/differences.hpp"
 #include "libsig/match/copies/check/framing.hpp"
-#include "libsig/match/copies/check/print_colors.hpp"
+#include "libsig/match/copies/check/thumbnail_colors.hpp"
 
 namespace sig::copies {
 namespace {
@@ -16,7 +16,8 @@ constexpr float kSameView = 0.025F;
 constexpr float kSameExposure = 12;
 
 /// Something that moved may be all that differs between two frames of one camera.
-bool may_be_next_frame(const Unpacked& example, const Unpacked& other, const Affine& to_other) {
+bool may_be_next_frame(const DecodedThumbnail& example, const DecodedThumbnail& other,
+                       const Affine& to_other) {
   return example.sketch.size == other.sketch.size &&
          std::abs(example.lightness() - other.lightness()) < kSameExposure &&
          nearest_orientation(to_other) == 0 &&
@@ -43,27 +44,27 @@ decltype(Doubt::gaps) gaps_in(const Tiles& tiles, const Affine& to_wide) {
   return gaps;
 }
 
-std::optional<Affine> frame_of(const Unpacked& picture) {
+std::optional<Affine> frame_of(const DecodedThumbnail& picture) {
   return picture.sketch.framed != 0 ? std::optional(picture.frame.to_file) : std::nullopt;
 }
 
 /// The same agreement, with the two pictures' parts exchanged.
 Agreement reversed(Agreement agreement) {
-  using enum Agreement::Marked;
+  using enum Agreement::MarkOn;
   agreement.sharpness = 1 / agreement.sharpness;
-  if (agreement.marked != kNeither) {
-    agreement.marked = agreement.marked == kWide ? kClose : kWide;
+  if (agreement.mark_on != kNeither) {
+    agreement.mark_on = agreement.mark_on == kWide ? kClose : kWide;
   }
   return agreement;
 }
 
 }  // namespace
 
-std::optional<CopyVerdict> check(const Unpacked& example, const Unpacked& other,
+std::optional<CopyVerdict> check(const DecodedThumbnail& example, const DecodedThumbnail& other,
                                  const Affine& to_other) {
   const bool example_is_wide = std::abs(to_other.determinant()) >= 1;
-  const Unpacked& wide = example_is_wide ? example : other;
-  const Unpacked& close = example_is_wide ? other : example;
+  const DecodedThumbnail& wide = example_is_wide ? example : other;
+  const DecodedThumbnail& close = example_is_wide ? other : example;
   const Affine to_close = align(wide, close, example_is_wide ? to_other : to_other.inverse());
   if (!is_editing(wide, close, to_close)) {
     return std::nullopt;
@@ -74,10 +75,10 @@ std::optional<CopyVerdict> check(const Unpacked& example, const Unpacked& other,
   if (!agreement) {
     return std::nullopt;
   }
-  const bool has_ground = agreement->on_paper || example.sketch.plain + other.sketch.plain > 0;
-  const bool is_plain = has_ground || example.sketch.png + other.sketch.png > 0;
+  const bool has_background = agreement->on_paper || example.sketch.plain + other.sketch.plain > 0;
+  const bool is_plain = has_background || example.sketch.png + other.sketch.png > 0;
   const auto color_pairs = [&](bool has_marks) {
-    return print_color_pairs(wide.thumbnail, close.thumbnail, to_close, tiles, has_marks);
+    return thumbnail_color_pairs(wide.thumbnail, close.thumbnail, to_close, tiles, has_marks);
   };
   // A sticker that is as light as what it covers looks, in grey, like something that moved.
   const bool may_be_sticker = agreement->is_altered && agreement->is_one_patch &&
@@ -85,7 +86,7 @@ std::optional<CopyVerdict> check(const Unpacked& example, const Unpacked& other,
   if (agreement->is_altered && !is_plain && !may_be_sticker) {
     return std::nullopt;
   }
-  Recoloring recoloring = compare_colors(color_pairs(agreement->has_blemishes), is_plain);
+  Recoloring recoloring = compare_colors(color_pairs(agreement->has_mismatches), is_plain);
   recoloring.richness *= example_is_wide ? 1 : -1;
 
   const Affine aligned = example_is_wide ? to_close : to_close.inverse();
@@ -98,12 +99,12 @@ std::optional<CopyVerdict> check(const Unpacked& example, const Unpacked& other,
   if (may_be_sticker) {
     doubt.question = Doubt::Question::kSticker;
   } else if (is_plain || (may_be_next_frame(example, other, between_files) &&
-                          !agreement->has_blemishes && !recoloring.is_visible)) {
-    if (agreement->has_blemishes && !agreement->is_altered) {
+                          !agreement->has_mismatches && !recoloring.is_visible)) {
+    if (agreement->has_mismatches && !agreement->is_altered) {
       doubt.question = Doubt::Question::kColors;
     }
-    doubt.is_slight =
-        !recoloring.is_partial && !has_ground && (example.sketch.png == 0 || other.sketch.png == 0);
+    doubt.is_slight = !recoloring.is_partial && !has_background &&
+                      (example.sketch.png == 0 || other.sketch.png == 0);
   } else if (recoloring.is_partial) {
     doubt.question = Doubt::Question::kColors;
   } else {

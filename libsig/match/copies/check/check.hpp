@@ -8,7 +8,7 @@
 namespace sig::copies {
 
 /// The last stage: whether the pictures are one, given roughly how the example lies on the other.
-std::optional<CopyVerdict> check(const Unpacked& example, const Unpacked& other,
+std::optional<CopyVerdict> check(const DecodedThumbnail& example, const DecodedThumbnail& other,
                                  const Affine& to_other);
 
 }  // namespace sig::copies

@@ -28,14 +28,15 @@ constexpr float kMarkCost = 0.7F;
 constexpr float kFrameCost = 0.04F;
 
 /// The share of the file that is picture and not frame, over the share that is content.
-float kept_area(const Unpacked& picture) {
+float kept_area(const DecodedThumbnail& picture) {
   return picture.sketch.framed != 0 ? 1 : 1 / picture.frame.to_file.determinant();
 }
 
 }  // namespace
 
-CopyVerdict verdict_on(const Unpacked& example, const Unpacked& other, const Affine& to_other,
-                       const Agreement& agreement, const Recoloring& recoloring) {
+CopyVerdict verdict_on(const DecodedThumbnail& example, const DecodedThumbnail& other,
+                       const Affine& to_other, const Agreement& agreement,
+                       const Recoloring& recoloring) {
   CopyVerdict verdict{agreement.score, {}};
   // Notes a difference that is beyond `noise`, by its name for less or for more.
   const auto note = [&](float amount, float noise, const char* less, const char* more,
@@ -81,8 +82,8 @@ CopyVerdict verdict_on(const Unpacked& example, const Unpacked& other, const Aff
   const bool same_pixels = std::abs(framing.enlargement) + std::abs(area) < kSameSize;
   note(std::log(agreement.sharpness), same_pixels ? kSameSharpness : kResampledSharpness, "softer",
        "sharper", 0.5F);
-  if (agreement.marked != Agreement::Marked::kNeither) {
-    note_mark(verdict, agreement.marked == Agreement::Marked::kClose);
+  if (agreement.mark_on != Agreement::MarkOn::kNeither) {
+    note_mark(verdict, agreement.mark_on == Agreement::MarkOn::kClose);
   }
   return verdict;
 }

@@ -8,8 +8,9 @@ namespace sig::copies {
 
 /// Names how the other picture differs from the example, and weighs which is better to keep.
 /// `agreement` and `recoloring` have the example as their first picture.
-CopyVerdict verdict_on(const Unpacked& example, const Unpacked& other, const Affine& to_other,
-                       const Agreement& agreement, const Recoloring& recoloring);
+CopyVerdict verdict_on(const DecodedThumbnail& example, const DecodedThumbnail& other,
+                       const Affine& to_other, const Agreement& agreement,
+                       const Recoloring& recoloring);
 
 /// Records that the copy has a mark that the example lacks, or the reverse, unless that is known.
 void note_mark(CopyVerdict& verdict, bool is_on_copy);

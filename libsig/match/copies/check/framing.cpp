@@ -53,7 +53,8 @@ Framing::Framing(const Frame& first, const Frame& second, const Affine& to_secon
   enlargement = std::log(rest.determinant()) / 2;
 }
 
-bool is_editing(const Unpacked& wide, const Unpacked& close, const Affine& to_close) {
+bool is_editing(const DecodedThumbnail& wide, const DecodedThumbnail& close,
+                const Affine& to_close) {
   const float zoom = std::abs(to_close.determinant());
   const Framing framing(wide.frame, close.frame, to_close);
   const float slant = kSlant * std::max(to_close.zoom().x, to_close.zoom().y);

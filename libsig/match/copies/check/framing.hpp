@@ -20,6 +20,7 @@ struct Framing {
 
 /// Whether cropping, straightening, resizing and framing `wide` can give `close`. Moving a camera,
 /// or zooming it, leaves traces that they do not.
-bool is_editing(const Unpacked& wide, const Unpacked& close, const Affine& to_close);
+bool is_editing(const DecodedThumbnail& wide, const DecodedThumbnail& close,
+                const Affine& to_close);
 
 }  // namespace sig::copies

@@ -11,10 +11,10 @@
 namespace sig::copies {
 namespace {
 
-constexpr int kPrintSide = CopyThumbnail::kSide;
+constexpr int kThumbnailSide = CopyThumbnail::kSide;
 // Blurs, in pixels of a thumbnail: what it has by being made, and how many times that hides its
 // noise.
-constexpr float kPrintBlur = 0.55F;
+constexpr float kThumbnailBlur = 0.55F;
 constexpr float kNoiseHiding = 2.3F;
 
 // Blurring and leftovers of frames spoil this many pixels at an edge.
@@ -22,7 +22,7 @@ constexpr int kMargin = 2;
 
 /// The blur of a thumbnail along one axis, which is more if it was made from fewer pixels.
 float own_blur(float pixels) {
-  return kPrintBlur * std::max(1.0F, kPrintSide / pixels);
+  return kThumbnailBlur * std::max(1.0F, kThumbnailSide / pixels);
 }
 
 struct Sample {
@@ -71,10 +71,10 @@ void match_tones(Plane& wide, Plane& close) {
   constexpr int kSampleEvery = 4;
   const auto clipped = [](float level) { return static_cast<int>(level < 4 || level > 251); };
   std::vector<Sample> samples;
-  samples.reserve(kPrintSide * kPrintSide / (kSampleEvery * kSampleEvery));
+  samples.reserve(kThumbnailSide * kThumbnailSide / (kSampleEvery * kSampleEvery));
   int close_clips_more = 0;
-  for (int y = 1; y < kPrintSide; y += kSampleEvery) {
-    for (int x = 1; x < kPrintSide; x += kSampleEvery) {
+  for (int y = 1; y < kThumbnailSide; y += kSampleEvery) {
+    for (int x = 1; x < kThumbnailSide; x += kSampleEvery) {
       if (close.row(y)[x] != kOutside) {
         samples.push_back({close.row(y)[x], wide.row(y)[x]});
         close_clips_more += clipped(close.row(y)[x]) - clipped(wide.row(y)[x]);
@@ -87,33 +87,34 @@ void match_tones(Plane& wide, Plane& close) {
 
   const ToneCurve curve = fit_tones(samples);
   float* values = (close_clips_more > 0 ? wide : close).row(0);
-  for (int at = 0; at < kPrintSide * kPrintSide; ++at) {
+  for (int at = 0; at < kThumbnailSide * kThumbnailSide; ++at) {
     values[at] = curve(values[at]) + std::min(0.0F, values[at] - kOutside / 2);
   }
 }
 
 void sum_row_of_tiles(const Plane& wide, const Plane& close, int tile_row, Tile* tiles) {
-  std::array<std::array<float, kPrintSide>, 11> sums{};
-  const int end = std::min((tile_row + 1) * kTileSide, kPrintSide - 1 - kMargin);
+  std::array<std::array<float, kThumbnailSide>, 11> sums{};
+  const int end = std::min((tile_row + 1) * kTileSide, kThumbnailSide - 1 - kMargin);
   for (int y = std::max(tile_row * kTileSide, kMargin); y < end; ++y) {
     const float* a = wide.row(y);
     const float* b = close.row(y);
-    for (int x = kMargin; x < kPrintSide - kMargin; ++x) {
-      const auto covered = static_cast<float>(b[x] + b[x + 1] + b[x + kPrintSide] > kOutside / 4);
-      const Point slope_a = Point{a[x + 1] - a[x], a[x + kPrintSide] - a[x]} * covered;
-      const Point slope_b = Point{b[x + 1] - b[x], b[x + kPrintSide] - b[x]} * covered;
+    for (int x = kMargin; x < kThumbnailSide - kMargin; ++x) {
+      const auto covered =
+          static_cast<float>(b[x] + b[x + 1] + b[x + kThumbnailSide] > kOutside / 4);
+      const Point gradient_a = Point{a[x + 1] - a[x], a[x + kThumbnailSide] - a[x]} * covered;
+      const Point gradient_b = Point{b[x + 1] - b[x], b[x + kThumbnailSide] - b[x]} * covered;
       const float excess = (a[x] - b[x]) * covered;
       sums[0][x] += covered;
-      sums[1][x] += slope_a.x * slope_a.x;
-      sums[2][x] += slope_b.x * slope_b.x;
-      sums[3][x] += slope_a.x * slope_b.x;
-      sums[4][x] += slope_a.y * slope_a.y;
-      sums[5][x] += slope_b.y * slope_b.y;
-      sums[6][x] += slope_a.y * slope_b.y;
+      sums[1][x] += gradient_a.x * gradient_a.x;
+      sums[2][x] += gradient_b.x * gradient_b.x;
+      sums[3][x] += gradient_a.x * gradient_b.x;
+      sums[4][x] += gradient_a.y * gradient_a.y;
+      sums[5][x] += gradient_b.y * gradient_b.y;
+      sums[6][x] += gradient_a.y * gradient_b.y;
       sums[7][x] += excess;
       sums[8][x] += std::abs(excess);
-      sums[9][x] += slope_a.x;
-      sums[10][x] += slope_a.y;
+      sums[9][x] += gradient_a.x;
+      sums[10][x] += gradient_a.y;
     }
   }
 
@@ -130,7 +131,8 @@ void sum_row_of_tiles(const Plane& wide, const Plane& close, int tile_row, Tile*
 
 }  // namespace
 
-Tiles compare_tiles(const Unpacked& wide, const Unpacked& close, const Affine& to_close) {
+Tiles compare_tiles(const DecodedThumbnail& wide, const DecodedThumbnail& close,
+                    const Affine& to_close) {
   // Along the wide picture's axes: how many pixels of the close thumbnail one of its own spans.
   const bool crosswise = std::abs(to_close.yx) > std::abs(to_close.xx);
   const Affine swap = as_affine(crosswise ? kTranspose : 0);

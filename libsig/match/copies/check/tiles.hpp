@@ -6,13 +6,13 @@
 
 namespace sig::copies {
 
-/// Sums of products of two pictures' slopes in one direction.
-struct Slopes {
+/// Sums of products of two pictures' gradients in one direction.
+struct GradientSums {
   float wide = 0;
   float close = 0;
   float both = 0;
 
-  Slopes operator+(const Slopes& other) const {
+  GradientSums operator+(const GradientSums& other) const {
     return {wide + other.wide, close + other.close, both + other.both};
   }
   float energy() const { return wide + close; }
@@ -24,15 +24,15 @@ struct Slopes {
 struct Tile {
   /// That both pictures cover.
   float pixels = 0;
-  Slopes across;
-  Slopes down;
+  GradientSums across;
+  GradientSums down;
   /// Sums of the wide picture less the close one, with its sign and without.
   float excess = 0;
   float deviation = 0;
-  /// The sum of the wide picture's slopes.
+  /// The sum of the wide picture's gradients.
   Point tilt;
 
-  Slopes slopes() const { return across + down; }
+  GradientSums gradients() const { return across + down; }
 };
 
 inline constexpr int kTileSide = 6;
@@ -40,6 +40,7 @@ inline constexpr int kTilesASide = CopyThumbnail::kSide / kTileSide;
 using Tiles = std::array<Tile, kTilesASide * kTilesASide>;
 
 /// Compares the pictures over `wide`'s frame, at the detail that both have.
-Tiles compare_tiles(const Unpacked& wide, const Unpacked& close, const Affine& to_close);
+Tiles compare_tiles(const DecodedThumbnail& wide, const DecodedThumbnail& close,
+                    const Affine& to_close);
 
 }  // namespace sig::copies

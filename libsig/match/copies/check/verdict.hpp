@@ -24,7 +24,7 @@ inline std::uint8_t zone_of(copies::Point place) {
   return step(place.y) * kZonesASide + step(place.x);
 }
 
-/// What two thumbnails leave open, and what a full-size check at their files starts from.
+/// What two thumbnails leave open, and what a full-size check of their files starts from.
 struct Doubt {
   using Frames = std::array<std::optional<copies::Affine>, 2>;
 
@@ -70,9 +70,9 @@ struct Copy {
   CopyVerdict verdict;
 };
 
-/// A hash of where and how a picture differs from an example. The traces that copies of each other
-/// leave against one example point the same way.
-using Trace = std::array<std::int8_t, 256>;
+/// A hash of where and how a picture differs from an example. The residual hashes that copies of
+/// each other leave against one example point the same way.
+using ResidualHash = std::array<std::int8_t, 256>;
 
 /// What a full-size check has found.
 struct Findings {
@@ -81,7 +81,7 @@ struct Findings {
   std::int8_t marked = 0;
   /// The zone in which they differ most.
   std::uint8_t zone = 0;
-  Trace trace{};
+  ResidualHash trace{};
 };
 
 }  // namespace sig

@@ -30,31 +30,31 @@ constexpr int kWordShape = 5;
 // The words of a line are at most this many cells apart.
 constexpr int kLineReach = 6;
 
-int extent_of(const Blemish& blemish) {
-  return blemish.length() * Residue::kCellSide;
+int extent_of(const Mismatch& mismatch) {
+  return mismatch.length() * Residual::kCellSide;
 }
 
-bool is_line(const Blemish& change) {
+bool is_line(const Mismatch& change) {
   return change.length() >= kLineShape * change.thickness();
 }
 
 }  // namespace
 
-std::vector<Blemish> changes_in(const Residue& residue, float least, int reach) {
+std::vector<Mismatch> changes_in(const Residual& residual, float least, int reach) {
   const float limit =
       std::min(kSureChange,
-               least + kChangeOverNoise * residue.noise + kChangeOverRetoning * residue.retoning +
-                   kChangeOverBlurGap * std::max(0.0F, residue.blur_gap - kResizingGap));
-  std::vector<Blemish> cells;
-  std::ranges::copy_if(residue.cells, std::back_inserter(cells),
-                       [&](const Blemish& cell) { return cell.mass > limit; });
+               least + kChangeOverNoise * residual.noise + kChangeOverRetoning * residual.retoning +
+                   kChangeOverBlurGap * std::max(0.0F, residual.blur_gap - kResizingGap));
+  std::vector<Mismatch> cells;
+  std::ranges::copy_if(residual.cells, std::back_inserter(cells),
+                       [&](const Mismatch& cell) { return cell.mass > limit; });
   return join_touching(cells, reach);
 }
 
-std::vector<Blemish> faint_lines_in(const Residue& residue, float least) {
-  std::vector<Blemish> lines = changes_in(residue, least, kLineReach);
-  std::erase_if(lines, [](const Blemish& change) { return !is_line(change); });
-  for (Blemish& line : lines) {
+std::vector<Mismatch> faint_lines_in(const Residual& residual, float least) {
+  std::vector<Mismatch> lines = changes_in(residual, least, kLineReach);
+  std::erase_if(lines, [](const Mismatch& change) { return !is_line(change); });
+  for (Mismatch& line : lines) {
     const int length = line.right - line.left;
     line.left -= length;
     line.right += length;
@@ -62,10 +62,10 @@ std::vector<Blemish> faint_lines_in(const Residue& residue, float least) {
   return lines;
 }
 
-bool are_watermarks(const std::vector<Blemish>& changes, const Residue& residue, float least) {
-  const Blemish all = std::accumulate(changes.begin(), changes.end(), Blemish{});
-  const Blemish longest = std::ranges::max(changes_in(residue, least, kLineReach), {}, extent_of);
-  const auto side = static_cast<float>(std::max(residue.layer->width, residue.layer->height));
+bool are_watermarks(const std::vector<Mismatch>& changes, const Residual& residual, float least) {
+  const Mismatch all = std::accumulate(changes.begin(), changes.end(), Mismatch{});
+  const Mismatch longest = std::ranges::max(changes_in(residual, least, kLineReach), {}, extent_of);
+  const auto side = static_cast<float>(std::max(residual.layer->width, residual.layer->height));
   if (static_cast<float>(extent_of(longest)) < kShortestMark * side) {
     return false;
   }
@@ -77,7 +77,7 @@ bool are_watermarks(const std::vector<Blemish>& changes, const Residue& residue,
   }
 
   // A mark must not excuse what moved elsewhere.
-  return std::ranges::all_of(changes, [&](const Blemish& change) {
+  return std::ranges::all_of(changes, [&](const Mismatch& change) {
     const bool is_in_line = change.top < longest.bottom && change.bottom > longest.top;
     const bool is_alike =
         change.excess * std::copysign(1.0F, all.excess) > kEvenLine * change.deviation ||

@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "libsig/match/copies/full_size/residue.hpp"
+#include "libsig/match/copies/full_size/residual.hpp"
 
 namespace sig::copies {
 
@@ -10,13 +10,13 @@ namespace sig::copies {
 inline constexpr int kMarkReach = 2;
 
 /// The places that differ by `least` grey levels more than noise and editing can explain.
-std::vector<Blemish> changes_in(const Residue& residue, float least, int reach = kMarkReach);
+std::vector<Mismatch> changes_in(const Residual& residual, float least, int reach = kMarkReach);
 
 /// Where a caption may lie whose letters are as light as what is behind them.
-std::vector<Blemish> faint_lines_in(const Residue& residue, float least);
+std::vector<Mismatch> faint_lines_in(const Residual& residual, float least);
 
 /// Whether some changes were laid on one picture, and are not something that moved. Their outline
 /// is drawn at the lower limit `least`, since a watermark shows clearly only in parts.
-bool are_watermarks(const std::vector<Blemish>& changes, const Residue& residue, float least);
+bool are_watermarks(const std::vector<Mismatch>& changes, const Residual& residual, float least);
 
 }  // namespace sig::copies

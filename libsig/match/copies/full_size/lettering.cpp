@@ -12,25 +12,25 @@ namespace {
 // A square holds a few letters.
 constexpr int kSquaresAlong = 40;
 constexpr int kLeastSquare = 12;
-// In grey levels: the span of a square that is not blank, and of one with ink. Its ground takes a
-// seventh of that, near one end; ringing may lie beyond it.
+// In grey levels: the span of a square that is not blank, and of one with ink. Its background takes
+// a seventh of that, near one end; ringing may lie beyond it.
 constexpr int kBlankSpan = 32;
 constexpr int kInkSpan = 64;
-constexpr int kGroundsASpan = 7;
+constexpr int kBackgroundsASpan = 7;
 // Of so many parts of a square, a clean edge takes less than one.
 constexpr int kEdgeParts = 8;
-// Ink leaves this share of a square to the ground, which is on both sides of a stroke: an average
-// line across the square climbs or falls by this many times its span.
-constexpr float kLeastGround = 0.5F;
+// Ink leaves this share of a square to the background, which is on both sides of a stroke: an
+// average line across the square climbs or falls by this many times its span.
+constexpr float kLeastBackground = 0.5F;
 constexpr float kLeastCrossings = 1.3F;
 // A document has a lettered square for at most so many of other kinds that are not blank.
 constexpr float kMostOthers = 1.5F;
-// Text is sought this many squares to each side of a box. Its ground keeps to a few levels over a
-// share of that, as no photograph does.
+// Text is sought this many squares to each side of a box. Its background keeps to a few levels over
+// a share of that, as no photograph does.
 constexpr int kTextReach = 3;
 constexpr int kMostOthersInText = 3;
-constexpr int kGroundLevels = 10;
-constexpr float kTextGround = 0.65F;
+constexpr int kBackgroundLevels = 10;
+constexpr float kTextBackground = 0.65F;
 // As a share of the picture's height.
 constexpr float kTallestLine = 0.07F;
 
@@ -59,13 +59,13 @@ Square kind_of(const Pyramid::Layer& layer, Pixel corner, int side) {
     const int between = std::accumulate(darkest + span / 4, lightest - span / 4, 0);
     return kEdgeParts * between < side * side ? Square::kBlank : Square::kOther;
   }
-  const int width = span / kGroundsASpan;
-  int ground = 0;
+  const int width = span / kBackgroundsASpan;
+  int background = 0;
   for (int inset = 0; inset <= width; inset += 3) {
-    ground = std::max({ground, std::accumulate(darkest + inset, darkest + inset + width, 0),
-                       std::accumulate(lightest - inset - width, lightest - inset, 0)});
+    background = std::max({background, std::accumulate(darkest + inset, darkest + inset + width, 0),
+                           std::accumulate(lightest - inset - width, lightest - inset, 0)});
   }
-  const bool has_strokes = static_cast<float>(ground) > kLeastGround * side * side &&
+  const bool has_strokes = static_cast<float>(background) > kLeastBackground * side * side &&
                            static_cast<float>(travel) > kLeastCrossings * side * span;
   return has_strokes ? Square::kLettered : Square::kOther;
 }
@@ -75,27 +75,27 @@ int square_side(const Pyramid::Layer& layer) {
                   static_cast<int>(std::sqrt(layer.width * layer.height)) / kSquaresAlong);
 }
 
-struct Census {
+struct SquareCounts {
   int lettered = 0;
   int others = 0;
 };
 
 /// Of each `step`th square from `begin` up to `end`, staggered as on a chessboard.
-Census census_of(const Pyramid::Layer& layer, Pixel begin, Pixel end, int step) {
+SquareCounts count_squares(const Pyramid::Layer& layer, Pixel begin, Pixel end, int step) {
   const int side = square_side(layer);
-  Census census;
+  SquareCounts counts;
   for (int top = std::max(begin.y, 0); top + side < std::min(end.y, layer.height); top += side) {
     for (int left = std::max(begin.x, 0) + top / side % step * side;
          left + side < std::min(end.x, layer.width); left += step * side) {
       const Square kind = kind_of(layer, {left, top}, side);
-      census.lettered += static_cast<int>(kind == Square::kLettered);
-      census.others += static_cast<int>(kind == Square::kOther);
+      counts.lettered += static_cast<int>(kind == Square::kLettered);
+      counts.others += static_cast<int>(kind == Square::kOther);
     }
   }
-  return census;
+  return counts;
 }
 
-bool has_one_ground(const Pyramid::Layer& layer, Pixel begin, Pixel end) {
+bool has_one_background(const Pyramid::Layer& layer, Pixel begin, Pixel end) {
   std::array<int, 256> counts{};
   for (int y = begin.y; y < end.y; ++y) {
     for (int x = begin.x; x < end.x; ++x) {
@@ -103,17 +103,17 @@ bool has_one_ground(const Pyramid::Layer& layer, Pixel begin, Pixel end) {
     }
   }
   int most = 0;
-  for (auto* first = counts.begin(); first + kGroundLevels <= counts.end(); ++first) {
-    most = std::max(most, std::accumulate(first, first + kGroundLevels, 0));
+  for (auto* first = counts.begin(); first + kBackgroundLevels <= counts.end(); ++first) {
+    most = std::max(most, std::accumulate(first, first + kBackgroundLevels, 0));
   }
-  return static_cast<float>(most) > kTextGround * (end.x - begin.x) * (end.y - begin.y);
+  return static_cast<float>(most) > kTextBackground * (end.x - begin.x) * (end.y - begin.y);
 }
 
 }  // namespace
 
 bool is_document(const Pyramid& pyramid) {
   const Pyramid::Layer& layer = pyramid.greys().front();
-  const auto [lettered, others] = census_of(layer, {}, {layer.width, layer.height}, 2);
+  const auto [lettered, others] = count_squares(layer, {}, {layer.width, layer.height}, 2);
   return kMostOthers * static_cast<float>(lettered) >= static_cast<float>(others);
 }
 
@@ -126,11 +126,11 @@ bool is_lettered(const Pyramid& pyramid, Point corner, Point opposite) {
                     std::max(static_cast<int>(std::min(a.y, b.y)) - side / 4, 0)};
   const Pixel end{std::min(static_cast<int>(std::max(a.x, b.x)) + kTextReach * side, layer.width),
                   std::min(static_cast<int>(std::max(a.y, b.y)) + side / 2, layer.height)};
-  const auto [lettered, others] = census_of(layer, begin, end, 1);
+  const auto [lettered, others] = count_squares(layer, begin, end, 1);
   // The outline of a thing on white passes for a little text, and a caption may cross it.
   const bool is_tall = std::abs(a.y - b.y) > kTallestLine * static_cast<float>(layer.height);
   return lettered > (is_tall ? 2 * others : 0) && kMostOthersInText * lettered >= others &&
-         has_one_ground(layer, begin, end);
+         has_one_background(layer, begin, end);
 }
 
 }  // namespace sig::copies

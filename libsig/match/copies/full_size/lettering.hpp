@@ -4,7 +4,7 @@
 
 namespace sig::copies {
 
-/// Whether a picture is mostly letters and lines on plain ground: a page, a slide, a screenshot
+/// Whether a picture is mostly letters and lines on plain background: a page, a slide, a screenshot
 /// or a drawing, and not a photograph.
 bool is_document(const Pyramid& pyramid);
 

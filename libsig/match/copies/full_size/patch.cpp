@@ -10,10 +10,10 @@ namespace {
 
 // How firmly a square keeps to the whole picture's fit, in samples of a strong edge.
 constexpr float kLoyalty = 2;
-// Brings the tone curve's terms, which are about 1, near the size of the other causes.
+// Brings the tone curve's terms, which are about 1, near the size of the other regressors.
 constexpr float kToneUnit = 32;
 
-[[gnu::always_inline]] inline Causes causes_at(const float* a, const float* b, int stride) {
+[[gnu::always_inline]] inline Regressors regressors_at(const float* a, const float* b, int stride) {
   const auto mean = [&](int offset) { return (a[offset] + b[offset]) / 2; };
   const float tone = mean(0) / 128 - 1;
   return {kToneUnit,
@@ -26,24 +26,25 @@ constexpr float kToneUnit = 32;
           mean(stride) + mean(-stride) - 2 * mean(0)};
 }
 
-[[gnu::always_inline]] inline float explained(const Causes& causes, const Causes& amounts) {
+[[gnu::always_inline]] inline float explained(const Regressors& regressors,
+                                              const Regressors& amounts) {
   float sum = 0;
-  for (std::size_t at = 0; at < causes.size(); ++at) {
-    sum += causes[at] * amounts[at];
+  for (std::size_t at = 0; at < regressors.size(); ++at) {
+    sum += regressors[at] * amounts[at];
   }
   return sum;
 }
 
 }  // namespace
 
-Patch::Patch(const Overlay& overlay, const Pyramid::Layer& layer, Pixel its_corner)
+Patch::Patch(const Registration& registration, const Pyramid::Layer& layer, Pixel its_corner)
     : corner(its_corner),
-      planes(overlay.cut(layer, overlay.partner_of(layer),
-                         {corner.x - Overlay::kRim, corner.y - Overlay::kRim},
-                         {kSide + 2 * Overlay::kRim, kSide + 2 * Overlay::kRim})) {
+      planes(registration.cut(layer, registration.partner_of(layer),
+                              {corner.x - Registration::kRim, corner.y - Registration::kRim},
+                              {kSide + 2 * Registration::kRim, kSide + 2 * Registration::kRim})) {
   for (int y = 0; y < kSide; ++y) {
     const auto is_shared = [&](int x) {
-      return overlay.is_shared(layer, {corner.x + x, corner.y + y});
+      return registration.is_shared(layer, {corner.x + x, corner.y + y});
     };
     auto& [begin, end] = spans[y] = {0, kSide};
     while (begin < end && !is_shared(begin)) {
@@ -55,8 +56,8 @@ Patch::Patch(const Overlay& overlay, const Pyramid::Layer& layer, Pixel its_corn
   }
 }
 
-float Observation::explained_by(const Causes& amounts) const {
-  return explained(causes, amounts);
+float Observation::explained_by(const Regressors& amounts) const {
+  return explained(regressors, amounts);
 }
 
 void observe(const Patch& patch, Pixel corner, int side, int step,
@@ -67,35 +68,35 @@ void observe(const Patch& patch, Pixel corner, int side, int step,
          x += step) {
       const float* a = patch.row(0, y) + x;
       const float* b = patch.row(1, y) + x;
-      observations.push_back({causes_at(a, b, patch.stride()), *a - *b});
+      observations.push_back({regressors_at(a, b, patch.stride()), *a - *b});
     }
   }
 }
 
-Causes fit_causes(const std::vector<Observation>& observations, const Causes& prior,
-                  std::initializer_list<float> outliers) {
-  Causes amounts = prior;
+Regressors fit_regressors(const std::vector<Observation>& observations, const Regressors& prior,
+                          std::initializer_list<float> outliers) {
+  Regressors amounts = prior;
   for (const float outlier : outliers) {
-    std::array<Causes, std::tuple_size_v<Causes>> normal{};
-    Causes target{};
-    for (const auto& [causes, difference] : observations) {
-      const float error = (difference - explained(causes, amounts)) / outlier;
+    std::array<Regressors, std::tuple_size_v<Regressors>> normal{};
+    Regressors target{};
+    for (const auto& [regressors, difference] : observations) {
+      const float error = (difference - explained(regressors, amounts)) / outlier;
       const float weight = 1 / ((1 + error * error) * (1 + error * error));
-      const float wanted = difference - explained(causes, prior);
-      for (std::size_t i = 0; i < causes.size(); ++i) {
-        target[i] += weight * causes[i] * wanted;
-        for (std::size_t j = 0; j < causes.size(); ++j) {
-          normal[i][j] += weight * causes[i] * causes[j];
+      const float wanted = difference - explained(regressors, prior);
+      for (std::size_t i = 0; i < regressors.size(); ++i) {
+        target[i] += weight * regressors[i] * wanted;
+        for (std::size_t j = 0; j < regressors.size(); ++j) {
+          normal[i][j] += weight * regressors[i] * regressors[j];
         }
       }
     }
-    const Causes change = solve(normal, target, kLoyalty * kToneUnit * kToneUnit);
+    const Regressors change = solve(normal, target, kLoyalty * kToneUnit * kToneUnit);
     std::ranges::transform(prior, change, amounts.begin(), std::plus());
   }
   return amounts;
 }
 
-Differences::Differences(const Patch& patch, Pixel corner, Causes amounts) {
+Differences::Differences(const Patch& patch, Pixel corner, Regressors amounts) {
   const int stride = patch.stride();
   std::array<float, kSide> peaks{};
   for (int y = 0; y < kSide; ++y) {
@@ -104,7 +105,7 @@ Differences::Differences(const Patch& patch, Pixel corner, Causes amounts) {
     const auto [begin, end] = patch.spans[corner.y + y];
     std::array<float, kSide> line{};
     for (int x = std::max(begin - corner.x, 0); x < std::min(end - corner.x, kSide); ++x) {
-      line[x] = a[x] - b[x] - explained(causes_at(a + x, b + x, stride), amounts);
+      line[x] = a[x] - b[x] - explained(regressors_at(a + x, b + x, stride), amounts);
       peaks[x] = std::max(peaks[x], std::abs(line[x]));
     }
     rows[y] = line;

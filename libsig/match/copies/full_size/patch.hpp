@@ -4,19 +4,19 @@
 #include <initializer_list>
 #include <vector>
 
-#include "libsig/match/copies/full_size/overlay.hpp"
+#include "libsig/match/copies/full_size/registration.hpp"
 
 namespace sig::copies {
 
-/// The same part of two overlaid pictures, small enough to stay in the cache.
+/// The same part of two registered pictures, small enough to stay in the cache.
 struct Patch {
   static constexpr int kSide = 96;
 
-  Patch(const Overlay& overlay, const Pyramid::Layer& layer, Pixel its_corner);
+  Patch(const Registration& registration, const Pyramid::Layer& layer, Pixel its_corner);
 
-  /// Of the still picture, 0, or the moved one.
+  /// Of the fixed picture, 0, or the moving one.
   const float* row(int which, int y) const {
-    return planes[which].row(y + Overlay::kRim) + Overlay::kRim;
+    return planes[which].row(y + Registration::kRim) + Registration::kRim;
   }
   int stride() const { return planes[0].stride(); }
 
@@ -28,14 +28,14 @@ struct Patch {
 
 /// The difference at a pixel is taken for a sum of these: four terms of a tone curve, and then a
 /// shift and a blur, each across and down.
-using Causes = std::array<float, 8>;
+using Regressors = std::array<float, 8>;
 
-/// The causes at a pixel, and the difference there.
+/// The regressors at a pixel, and the difference there.
 struct Observation {
-  Causes causes;
+  Regressors regressors;
   float difference = 0;
 
-  float explained_by(const Causes& amounts) const;
+  float explained_by(const Regressors& amounts) const;
 };
 
 /// Adds each `step`th pixel of a square.
@@ -43,14 +43,14 @@ void observe(const Patch& patch, Pixel corner, int side, int step,
              std::vector<Observation>& observations);
 
 /// Amounts near `prior` that explain the observations, but for those that miss by `outliers`.
-Causes fit_causes(const std::vector<Observation>& observations, const Causes& prior,
-                  std::initializer_list<float> outliers);
+Regressors fit_regressors(const std::vector<Observation>& observations, const Regressors& prior,
+                          std::initializer_list<float> outliers);
 
-/// What is left in a square of a patch once the causes are taken off.
+/// What is left in a square of a patch once the regressors are taken off.
 struct Differences {
   static constexpr int kSide = 32;
 
-  Differences(const Patch& patch, Pixel corner, Causes amounts);
+  Differences(const Patch& patch, Pixel corner, Regressors amounts);
 
   /// By a pixel of the patch.
   const float* at(int x, int y) const { return &rows[y % kSide][x % kSide]; }

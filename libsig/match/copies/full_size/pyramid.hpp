@@ -12,7 +12,7 @@
 
 namespace sig {
 
-/// A picture at or near the size of its file, for a full-size check than its thumbnail allows.
+/// A picture at or near the size of its file, for the full-size check.
 class Pyramid {
  public:
   /// One channel at one size.
@@ -28,7 +28,7 @@ class Pyramid {
     copies::Plane whole() const { return cut(0, 0, width, height); }
   };
 
-  /// The size at which a file is looked at: its own, or a whole fraction of it. A `plain` picture
+  /// The size at which a file is checked: its own, or a whole fraction of it. A `plain` picture
   /// may hold small print, and gets more pixels.
   static Size size_for(Size file, bool plain);
 

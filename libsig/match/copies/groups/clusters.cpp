@@ -5,7 +5,7 @@
 #include <unordered_map>
 #include <utility>
 
-#include "libsig/match/copies/groups/lineup.hpp"
+#include "libsig/match/copies/groups/candidate_set.hpp"
 
 namespace sig {
 namespace {
@@ -15,8 +15,8 @@ constexpr std::size_t kRun = 32;
 // A cluster this large is kept out of its members' scans, or each of them would hit all the others.
 constexpr std::size_t kLargeCluster = 32;
 
-/// The members of a lineup that are not in one large cluster.
-struct Strangers {
+/// The members of a candidate set that are not in one large cluster.
+struct Outsiders {
   RowSet rows;
   /// Tells when they must be worked out again.
   std::pair<std::uint32_t, std::size_t> cluster{};
@@ -59,7 +59,7 @@ void Clusters::join(std::uint32_t a, std::uint32_t b) {
   }
 }
 
-bool Clusters::are_kin(std::uint32_t a, std::uint32_t b) {
+bool Clusters::share_a_cluster(std::uint32_t a, std::uint32_t b) {
   const std::scoped_lock lock(mutex_);
   return heads_[a] == heads_[b];
 }
@@ -74,20 +74,20 @@ void Clusters::compare(const ThreadPool& pool) {
     return;
   }
   // Indexed by whether the example is known, in which case only newcomers are news to it.
-  const std::array lineups{copies::Lineup(columns_, rows_, std::move(everyone)),
-                           copies::Lineup(columns_, rows_, std::move(newcomers))};
-  const std::array all{RowSet(lineups[0].members().size(), true),
-                       RowSet(lineups[1].members().size(), true)};
+  const std::array candidates{copies::CandidateSet(columns_, rows_, std::move(everyone)),
+                              copies::CandidateSet(columns_, rows_, std::move(newcomers))};
+  const std::array all{RowSet(candidates[0].members().size(), true),
+                       RowSet(candidates[1].members().size(), true)};
 
-  const auto strangers_to = [&](std::uint32_t place, Strangers& cached) -> const RowSet& {
+  const auto outsiders_to = [&](std::uint32_t place, Outsiders& cached) -> const RowSet& {
     const std::scoped_lock lock(mutex_);
-    const std::vector<std::uint32_t>& kin = members_[heads_[place]];
-    if (kin.size() < kLargeCluster) {
+    const std::vector<std::uint32_t>& related = members_[heads_[place]];
+    if (related.size() < kLargeCluster) {
       return all[known_[place]];
     }
-    if (const std::pair cluster(heads_[place], kin.size()); cached.cluster != cluster) {
+    if (const std::pair cluster(heads_[place], related.size()); cached.cluster != cluster) {
       cached = {all[known_[place]], cluster};
-      const auto members = lineups[known_[place]].members();
+      const auto members = candidates[known_[place]].members();
       for (std::uint32_t at = 0; at < members.size(); ++at) {
         if (heads_[members[at]] == heads_[place]) {
           cached.rows.erase(at);
@@ -99,17 +99,17 @@ void Clusters::compare(const ThreadPool& pool) {
 
   std::atomic<std::size_t> done = 0;
   pool.for_each((rows_.size() + kRun - 1) / kRun, [&](std::size_t run) {
-    std::array<Strangers, 2> strangers;
+    std::array<Outsiders, 2> outsiders;
     for (std::uint32_t place = run * kRun; place < std::min((run + 1) * kRun, rows_.size());
          ++place) {
-      const auto is_wanted = [&](std::uint32_t other) { return !are_kin(place, other); };
+      const auto is_wanted = [&](std::uint32_t other) { return !share_a_cluster(place, other); };
       const auto found = [&](const Copy& copy) {
         join(place, copy.row);
         pool.progress(done, rows_.size());
         return true;
       };
-      lineups[known_[place]].search(place, place + 1, strangers_to(place, strangers[known_[place]]),
-                                    is_wanted, found);
+      candidates[known_[place]].search(
+          place, place + 1, outsiders_to(place, outsiders[known_[place]]), is_wanted, found);
       finished_[place] = 1;
     }
     pool.progress(std::min(done += kRun, rows_.size()), rows_.size());

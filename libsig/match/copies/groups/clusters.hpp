@@ -33,7 +33,7 @@ class Clusters {
 
  private:
   void join(std::uint32_t a, std::uint32_t b);
-  bool are_kin(std::uint32_t a, std::uint32_t b);
+  bool share_a_cluster(std::uint32_t a, std::uint32_t b);
 
   const CopyColumns& columns_;
   std::span<const Row> rows_;

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <atomic>
 
-#include "libsig/match/copies/groups/gathering.hpp"
+#include "libsig/match/copies/groups/copy_finder.hpp"
 
 namespace sig {
 namespace {
@@ -41,19 +41,19 @@ std::vector<std::optional<Copy>> find_counterparts(const CopyColumns& columns,
     pool.progress(++done, offered.size());
   };
 
-  copies::Gathering gathering(columns, rows, files, steps);
-  std::vector<std::uint8_t> is_crowded(offered.size());
+  copies::CopyFinder finder(columns, rows, files, steps);
+  std::vector<std::uint8_t> has_template_set(offered.size());
   pool.for_each(offered.size(), [&](std::size_t place) {
     std::vector<Copy> copies;
-    if (gathering.search(place, shelf, kCandidates, copies) || !copies.empty()) {
+    if (finder.search(place, shelf, kCandidates, copies) || !copies.empty()) {
       choose(place, std::move(copies));
     } else {
-      is_crowded[place] = 1;
+      has_template_set[place] = 1;
     }
   });
   for (Row place = 0; place < offered.size(); ++place) {
-    if (is_crowded[place] != 0) {
-      choose(place, gathering.copies_of(place, shelf, 1));
+    if (has_template_set[place] != 0) {
+      choose(place, finder.copies_of(place, shelf, 1));
     }
   }
   return counterparts;

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "libsig/match/copies/groups/gathering.hpp"
+#include "libsig/match/copies/groups/copy_finder.hpp"
 
 namespace sig {
 namespace {
@@ -70,10 +70,10 @@ Row worthiest(const CopyGroup& group, std::span<const Row> rows, const FileEvide
 
 std::vector<CopyGroup> group_cluster(const CopyColumns& columns, std::span<const Row> rows,
                                      const FileEvidence& files, const ThreadPool& pool) {
-  copies::Gathering gathering(columns, rows, files, pool);
+  copies::CopyFinder finder(columns, rows, files, pool);
   RowSet ungrouped(rows.size(), true);
   const auto gather = [&](Row leader) {
-    CopyGroup group{leader, gathering.copies_of(leader, ungrouped)};
+    CopyGroup group{leader, finder.copies_of(leader, ungrouped)};
     std::ranges::sort(group.copies, {}, &Copy::row);
     return group;
   };

@@ -98,7 +98,7 @@ Plane blur(const Plane& plane, Point sigma) {
   return result;
 }
 
-Plane blobness(const Plane& plane, float gain) {
+Plane hessian_response(const Plane& plane, float gain) {
   Plane result(plane.width(), plane.height());
   const int stride = plane.stride();
   const float* from = plane.row(0);
@@ -157,7 +157,7 @@ std::vector<Pixel> peaks(const Plane& plane, float floor) {
   return found;
 }
 
-Plane relief(const Plane& plane, Point radius, float noise) {
+Plane normalize_contrast(const Plane& plane, Point radius, float noise) {
   Plane detail = HWY_NAMESPACE::blur(plane, radius);
   Plane energy(plane.width(), plane.height());
   for (int at = 0; at < plane.extent(); at += kStep) {
@@ -181,24 +181,24 @@ HWY_AFTER_NAMESPACE();
 namespace sig::copies {
 
 HWY_EXPORT(blur);
-HWY_EXPORT(blobness);
+HWY_EXPORT(hessian_response);
 HWY_EXPORT(peaks);
-HWY_EXPORT(relief);
+HWY_EXPORT(normalize_contrast);
 
 Plane blur(const Plane& plane, Point sigma) {
   return HWY_DYNAMIC_DISPATCH(blur)(plane, sigma);
 }
 
-Plane blobness(const Plane& plane, float gain) {
-  return HWY_DYNAMIC_DISPATCH(blobness)(plane, gain);
+Plane hessian_response(const Plane& plane, float gain) {
+  return HWY_DYNAMIC_DISPATCH(hessian_response)(plane, gain);
 }
 
 std::vector<Pixel> peaks(const Plane& plane, float floor) {
   return HWY_DYNAMIC_DISPATCH(peaks)(plane, floor);
 }
 
-Plane relief(const Plane& plane, Point radius, float noise) {
-  return HWY_DYNAMIC_DISPATCH(relief)(plane, radius, noise);
+Plane normalize_contrast(const Plane& plane, Point radius, float noise) {
+  return HWY_DYNAMIC_DISPATCH(normalize_contrast)(plane, radius, noise);
 }
 
 }  // namespace sig::copies

@@ -17,13 +17,13 @@ inline float more_blur(float has, float wanted) {
 
 /// The determinant of the Hessian times `gain`: high at the middle of a blob. Not valid at the
 /// outermost pixels.
-Plane blobness(const Plane& plane, float gain);
+Plane hessian_response(const Plane& plane, float gain);
 
 /// The pixels, two or more from the edge, that exceed `floor` and their eight neighbours.
 std::vector<Pixel> peaks(const Plane& plane, float floor);
 
 /// Detail finer than `radius`, divided by its own local strength plus `noise`: what stays of a
 /// picture when its exposure and contrast change.
-Plane relief(const Plane& plane, Point radius, float noise);
+Plane normalize_contrast(const Plane& plane, Point radius, float noise);
 
 }  // namespace sig::copies

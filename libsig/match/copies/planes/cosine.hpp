@@ -7,9 +7,9 @@
 namespace sig::copies {
 
 inline constexpr int kBlock = 8;
-inline constexpr int kTerms = kBlock * kBlock;
+inline constexpr int kCoefficients = kBlock * kBlock;
 
-/// The orthonormal cosine transform of eight values: kCosines[frequency][position].
+/// The orthonormal DCT of eight values: kCosines[frequency][position].
 inline const auto kCosines = [] {
   std::array<std::array<float, kBlock>, kBlock> table{};
   for (int frequency = 0; frequency < kBlock; ++frequency) {

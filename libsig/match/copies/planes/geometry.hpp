@@ -66,7 +66,7 @@ inline Affine to_pixels(int width, int height) {
   return Affine::scaling(size, (size - Point{1, 1}) * 0.5F);
 }
 
-/// One of the eight ways to lay a picture down: the flips named, and then the transposition.
+/// One of the eight ways to mirror and turn a picture: the flips named, and then the transposition.
 using Orientation = std::uint8_t;
 inline constexpr Orientation kFlipX = 1;
 inline constexpr Orientation kFlipY = 2;

@@ -11,19 +11,20 @@ namespace {
 
 // Once a full-size check has refuted a copy, this many more thumbnails are ranked, in about half a
 // second,
-constexpr std::size_t kRankedPrints = 4000;
-// and the nearest are looked at until so many in a row have failed, which takes a second or two.
-constexpr std::size_t kFailedLooks = 96;
+constexpr std::size_t kRankedThumbnails = 4000;
+// and the nearest are checked until so many in a row have failed, which takes a second or two.
+constexpr std::size_t kFailedChecks = 96;
 // Once one has held, its like would have been near it.
 constexpr std::size_t kFailedAfterOne = 24;
 
 /// Settles the doubts about one example's copies, a few at once.
-class Inquiry {
+class Verifier {
  public:
-  Inquiry(const FullSizeCheck& look, std::size_t count) : look_(look), count_(count) {}
+  Verifier(const FullSizeCheck& check_files, std::size_t count)
+      : check_files_(check_files), count_(count) {}
 
-  /// Looks at the doubtful ones until there are enough, or `patience` have failed in a row.
-  void pursue(std::vector<Copy> copies, std::size_t patience) {
+  /// Checks the doubtful ones until there are enough, or `patience` have failed in a row.
+  void verify(std::vector<Copy> copies, std::size_t patience) {
     std::erase_if(copies, [&](const Copy& copy) { return tried_.contains(copy.row); });
     const auto doubtful = std::stable_partition(
         copies.begin(), copies.end(), [](const Copy& copy) { return !copy.verdict.doubt; });
@@ -36,7 +37,7 @@ class Inquiry {
          !is_done();) {
       const std::size_t size = std::min({std::size_t{pool_.threads}, rest.size(), count_});
       rank(rest);
-      look_at(rest.first(size));
+      check_batch(rest.first(size));
       rest = rest.subspan(size);
     }
   }
@@ -64,10 +65,10 @@ class Inquiry {
     ranked_copies_ = copies.size();
   }
 
-  void look_at(std::span<Copy> batch) {
+  void check_batch(std::span<Copy> batch) {
     std::vector<std::optional<Findings>> findings(batch.size());
     pool_.for_each(batch.size(), [&](std::size_t at) {
-      findings[at] = look_(batch[at].row, *batch[at].verdict.doubt);
+      findings[at] = check_files_(batch[at].row, *batch[at].verdict.doubt);
     });
     for (std::size_t at = 0; at < batch.size(); ++at) {
       const bool holds = settle(batch[at], [&](Row, const Doubt&) { return findings[at]; });
@@ -86,7 +87,7 @@ class Inquiry {
     }
   }
 
-  const FullSizeCheck& look_;
+  const FullSizeCheck& check_files_;
   std::size_t count_;
   ThreadPool pool_;
   std::vector<Copy> sure_;
@@ -100,13 +101,13 @@ class Inquiry {
 
 }  // namespace
 
-bool settle(Copy& copy, const FullSizeCheck& look) {
+bool settle(Copy& copy, const FullSizeCheck& check_files) {
   CopyVerdict& verdict = copy.verdict;
   if (verdict.is_near_miss || !verdict.doubt) {
     return !verdict.is_near_miss;
   }
   const Findings findings =
-      look(copy.row, *verdict.doubt).value_or(Findings{.is_same = verdict.doubt->is_slight});
+      check_files(copy.row, *verdict.doubt).value_or(Findings{.is_same = verdict.doubt->is_slight});
   if (!findings.is_same) {
     return false;
   }
@@ -118,32 +119,33 @@ bool settle(Copy& copy, const FullSizeCheck& look) {
 }
 
 std::optional<Copy> check_sure_copy(const CopySignature& example, const CopySignature& other,
-                                    Row row, const FullSizeCheck& look) {
+                                    Row row, const FullSizeCheck& check_files) {
   std::optional<CopyVerdict> verdict = check_copy(example, other);
   if (!verdict) {
     return std::nullopt;
   }
   Copy copy{row, std::move(*verdict)};
-  return settle(copy, look) ? std::optional(std::move(copy)) : std::nullopt;
+  return settle(copy, check_files) ? std::optional(std::move(copy)) : std::nullopt;
 }
 
 std::vector<Copy> find_sure_copies(const CopyColumns& columns, const CopySignature& example,
                                    std::size_t count, const RowSet& among,
-                                   const FullSizeCheck& look) {
+                                   const FullSizeCheck& check_files) {
   std::vector<Copy> found = find_copies(columns, example, count, among);
   if (std::ranges::none_of(found,
                            [](const Copy& copy) { return copy.verdict.doubt.has_value(); })) {
     return found;
   }
 
-  Inquiry inquiry(look, count);
-  inquiry.pursue(found, 1);
-  if (inquiry.has_refuted() && !inquiry.is_done()) {
+  Verifier verifier(check_files, count);
+  verifier.verify(found, 1);
+  if (verifier.has_refuted() && !verifier.is_done()) {
     const bool has_all = found.size() < count;
-    inquiry.pursue(has_all ? found : find_copies(columns, example, count + kRankedPrints, among),
-                   kFailedLooks);
+    verifier.verify(
+        has_all ? found : find_copies(columns, example, count + kRankedThumbnails, among),
+        kFailedChecks);
   }
-  return inquiry.take();
+  return verifier.take();
 }
 
 }  // namespace sig

@@ -16,16 +16,16 @@ using FullSizeCheck = std::function<std::optional<Findings>(Row, const Doubt&)>;
 
 /// Whether `copy` is one, after a full-size check if it is in doubt. Adds what that found to the
 /// verdict.
-bool settle(Copy& copy, const FullSizeCheck& look);
+bool settle(Copy& copy, const FullSizeCheck& check_files);
 
-/// As check_copy(), with its doubt settled. `row` is what `look` knows the other picture by.
+/// As check_copy(), with its doubt settled. `row` is what `check_files` knows the other picture by.
 std::optional<Copy> check_sure_copy(const CopySignature& example, const CopySignature& other,
-                                    Row row, const FullSizeCheck& look);
+                                    Row row, const FullSizeCheck& check_files);
 
-/// As find_copies(), but every doubt is settled. Among many pages from one template, it looks only
-/// at those whose thumbnails are nearest.
+/// As find_copies(), but every doubt is settled. Among many pages from one template, it checks only
+/// those whose thumbnails are nearest.
 std::vector<Copy> find_sure_copies(const CopyColumns& columns, const CopySignature& example,
                                    std::size_t count, const RowSet& among,
-                                   const FullSizeCheck& look);
+                                   const FullSizeCheck& check_files);
 
 }  // namespace sig

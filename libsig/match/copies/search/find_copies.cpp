@@ -62,9 +62,9 @@ std::vector<Copy> find_copies(const CopyColumns& columns, const CopySignature& e
     return found.size() <= kSpareCopies || found.size() - kSpareCopies < count;
   };
 
-  const copies::Sought sought(example.sketch, example.thumbnail);
-  copies::follow_up(scan_in_shares(columns, sought.probes, among),
-                    {columns, sought, [](Row) { return true; }, keep});
+  const copies::CopyQuery query(example.sketch, example.thumbnail);
+  copies::follow_up(scan_in_shares(columns, query.probes, among),
+                    {columns, query, [](Row) { return true; }, keep});
 
   std::ranges::stable_sort(found, std::greater{},
                            [](const Copy& copy) { return copy.verdict.score; });

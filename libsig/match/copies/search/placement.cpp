@@ -5,28 +5,29 @@
 #include <cmath>
 #include <numeric>
 
-#include "libsig/match/copies/signature/spots.hpp"
+#include "libsig/match/copies/signature/keypoints.hpp"
 
 namespace sig::copies {
 namespace {
 
-// Pattern distances: for a key hit to be followed up, and for a pair of spots to have a vote.
+// Descriptor distances: for a key hit to be followed up, and for a pair of keypoints to have a
+// vote.
 constexpr int kHitDistance = 14;
 constexpr int kVoteDistance = 26;
 constexpr int kFewestVotes = 2;
-// Bounds the work on a repeating pattern, where every spot matches every other.
+// Bounds the work on a repeating pattern, where every keypoint matches every other.
 constexpr std::size_t kMostVotes = 48;
 // How far a picture may seem to stick out on one side of another while it falls short on the other.
 constexpr float kVoteOverhang = 0.15F;
-// Two votes agree within this distance, plus a share of how far apart their spots are.
+// Two votes agree within this distance, plus a share of how far apart their keypoints are.
 constexpr float kVoteSlack = 0.02F;
 constexpr float kVoteSpread = 0.2F;
 constexpr float kVoteZoomRatio = 1.35F;
 // Unrelated pictures reach about 0.3, and a captioned copy about 0.7.
 constexpr float kLeastRoughMatch = 0.5F;
 
-/// What one pair of spots says: that `from` in the example, laid in `orientation`, is `to` in the
-/// other. Both are in frames of the pictures' true shapes.
+/// What one pair of keypoints says: that `from` in the example, turned by `orientation`, is `to` in
+/// the other. Both are in frames of the pictures' true shapes.
 struct Vote {
   Orientation orientation = 0;
   Point from;
@@ -35,20 +36,21 @@ struct Vote {
   float weight = 0;
 };
 
-Orientation orientation_between(const Spot& probe, const Spot& spot) {
-  return compose(inverse(spot.orientation), probe.orientation);
+Orientation orientation_between(const Keypoint& probe, const Keypoint& keypoint) {
+  return compose(inverse(keypoint.orientation), probe.orientation);
 }
 
-std::optional<Vote> vote_of(const Spot& probe, Point shape, const Spot& spot, Point other_shape) {
+std::optional<Vote> vote_of(const Keypoint& probe, Point shape, const Keypoint& keypoint,
+                            Point other_shape) {
   Vote vote;
-  vote.orientation = orientation_between(probe, spot);
-  const Affine lay = as_affine(vote.orientation);
-  vote.from = lay(Affine::scaling(shape)(place_of(probe)));
-  vote.to = Affine::scaling(other_shape)(place_of(spot));
-  vote.zoom = std::exp2(static_cast<float>(spot.size - probe.size) / kSizesADoubling);
+  vote.orientation = orientation_between(probe, keypoint);
+  const Affine turn = as_affine(vote.orientation);
+  vote.from = turn(Affine::scaling(shape)(place_of(probe)));
+  vote.to = Affine::scaling(other_shape)(place_of(keypoint));
+  vote.zoom = std::exp2(static_cast<float>(keypoint.size - probe.size) / kSizesADoubling);
 
   const Point shift = vote.to - vote.from * vote.zoom;
-  const Point sides = lay(shape) * vote.zoom;
+  const Point sides = turn(shape) * vote.zoom;
   if (std::abs(shift.x) > std::abs(std::abs(sides.x) - other_shape.x) / 2 + kVoteOverhang ||
       std::abs(shift.y) > std::abs(std::abs(sides.y) - other_shape.y) / 2 + kVoteOverhang) {
     return std::nullopt;
@@ -67,7 +69,7 @@ bool agree(const Vote& a, const Vote& b) {
 
 /// The zoom, slight rotation and shift that suit the votes best.
 Affine fit(std::span<const Vote> votes) {
-  // How much the spots' own sizes count for the zoom, against their squared distances.
+  // How much the keypoints' own sizes count for the zoom, against their squared distances.
   constexpr float kSizeTrust = 0.004F;
   Point from;
   Point to;
@@ -169,23 +171,24 @@ float rough_match(const CopyThumbnail& wide, const CopyThumbnail& close, const A
 
 }  // namespace
 
-int weigh_hit(const Sought& example, const CopySketch& other, const KeyHit& hit) {
-  const Spot& probe = example.probes.spots[hit.best.kind][hit.best.probe];
-  const Spot& spot = other.spots[hit.best.kind][hit.best.slot];
-  const int distance = pattern_distance(probe, spot);
+int weigh_hit(const CopyQuery& example, const CopySketch& other, const KeyHit& hit) {
+  const Keypoint& probe = example.probes.keypoints[hit.best.kind][hit.best.probe];
+  const Keypoint& keypoint = other.keypoints[hit.best.kind][hit.best.slot];
+  const int distance = descriptor_distance(probe, keypoint);
   const bool holds =
-      distance <= kHitDistance && spot.firm != 0 && (probe.size == 0) == (spot.size == 0) &&
-      (spot.size == 0 || vote_of(probe, example.frame.shape, spot, Frame(other).shape));
+      distance <= kHitDistance && keypoint.stable != 0 &&
+      (probe.size == 0) == (keypoint.size == 0) &&
+      (keypoint.size == 0 || vote_of(probe, example.frame.shape, keypoint, Frame(other).shape));
   if (holds) {
     return hit.evidence + kHitDistance + 1 - distance;
   }
   return std::has_single_bit(hit.slots) ? 0 : hit.evidence;
 }
 
-std::optional<Affine> place(const Sought& example, const CopySketch& sketch,
+std::optional<Affine> place(const CopyQuery& example, const CopySketch& sketch,
                             const CopyThumbnail& thumbnail) {
-  std::vector<SpotMatch> matches = match_spots(example.probes, sketch, kVoteDistance);
-  std::ranges::stable_sort(matches, {}, &SpotMatch::distance);
+  std::vector<KeypointMatch> matches = match_keypoints(example.probes, sketch, kVoteDistance);
+  std::ranges::stable_sort(matches, {}, &KeypointMatch::distance);
 
   std::optional<Affine> best;
   float best_match = kLeastRoughMatch;
@@ -202,14 +205,14 @@ std::optional<Affine> place(const Sought& example, const CopySketch& sketch,
   const Frame frame(sketch);
   const Point shape = frame.shape;
   std::vector<Vote> votes;
-  for (const SpotMatch& match : matches) {
-    const Spot& probe = example.probes.spots[match.kind][match.probe];
-    const Spot& spot = sketch.spots[match.kind][match.slot];
+  for (const KeypointMatch& match : matches) {
+    const Keypoint& probe = example.probes.keypoints[match.kind][match.probe];
+    const Keypoint& keypoint = sketch.keypoints[match.kind][match.slot];
     const float weight = 1 - static_cast<float>(match.distance) / (kVoteDistance + 4);
-    if (probe.size == 0 && spot.size == 0) {
-      consider(as_affine(orientation_between(probe, spot)));
-    } else if (probe.size != 0 && spot.size != 0 && votes.size() < kMostVotes) {
-      if (auto vote = vote_of(probe, example.frame.shape, spot, shape)) {
+    if (probe.size == 0 && keypoint.size == 0) {
+      consider(as_affine(orientation_between(probe, keypoint)));
+    } else if (probe.size != 0 && keypoint.size != 0 && votes.size() < kMostVotes) {
+      if (auto vote = vote_of(probe, example.frame.shape, keypoint, shape)) {
         vote->weight = weight;
         votes.push_back(*vote);
       }

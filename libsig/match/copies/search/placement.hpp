@@ -8,9 +8,9 @@
 namespace sig::copies {
 
 /// A picture whose copies are sought, with what every comparison needs worked out once.
-struct Sought {
-  Sought(const CopySketch& its_sketch, const CopyThumbnail& its_print)
-      : sketch(its_sketch), thumbnail(its_print), frame(its_sketch), probes(its_sketch) {}
+struct CopyQuery {
+  CopyQuery(const CopySketch& its_sketch, const CopyThumbnail& its_thumbnail)
+      : sketch(its_sketch), thumbnail(its_thumbnail), frame(its_sketch), probes(its_sketch) {}
 
   const CopySketch& sketch;
   const CopyThumbnail& thumbnail;
@@ -18,12 +18,13 @@ struct Sought {
   Probes probes;
 };
 
-/// The evidence for a key hit once its best spot has been read in full, or zero if that refutes it.
-int weigh_hit(const Sought& example, const CopySketch& other, const KeyHit& hit);
+/// The evidence for a key hit once its best keypoint has been read in full, or zero if that refutes
+/// it.
+int weigh_hit(const CopyQuery& example, const CopySketch& other, const KeyHit& hit);
 
-/// The map from the example's unit frame to the other's that most spots agree on, if the pictures
-/// roughly match under it. It is good to a few hundredths.
-std::optional<Affine> place(const Sought& example, const CopySketch& sketch,
+/// The map from the example's unit frame to the other's that most keypoints agree on, if the
+/// pictures roughly match under it. It is good to a few hundredths.
+std::optional<Affine> place(const CopyQuery& example, const CopySketch& sketch,
                             const CopyThumbnail& thumbnail);
 
 }  // namespace sig::copies

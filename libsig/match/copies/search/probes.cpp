@@ -5,7 +5,7 @@
 #include <cstring>
 #include <utility>
 
-#include "libsig/match/copies/signature/pattern.hpp"
+#include "libsig/match/copies/signature/keypoint_descriptor.hpp"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "libsig/match/copies/search/probes.cpp"
@@ -18,10 +18,10 @@ namespace sig::copies::HWY_NAMESPACE {
 
 namespace hn = hwy::HWY_NAMESPACE;
 
-constexpr std::size_t kCodeBytes = sizeof(Spot::code);
+constexpr std::size_t kCodeBytes = sizeof(Keypoint::code);
 constexpr std::size_t kBatches = Probes::kScanned / Probes::kBatch;
 constexpr std::size_t kBlockRows = RowSet::kWordBits;
-constexpr std::size_t kBlockBytes = kBlockRows * kKeyedSpots;
+constexpr std::size_t kBlockBytes = kBlockRows * kKeyedKeypoints;
 constexpr std::size_t kLineBytes = 64;
 // The processor's own prefetching stops at each page, and follows eight columns poorly.
 constexpr std::size_t kPrefetchBytes = 1024;
@@ -30,36 +30,36 @@ constexpr int kChanceWrong = 8;
 
 /// For each four bits of a code and each value of them, a bit for every probe of a batch that the
 /// value suits. A code hits the probes whose bit is set in all eight of its look-ups, so one byte
-/// shuffle tries 8 probes on a whole vector of spots.
+/// shuffle tries 8 probes on a whole vector of keypoints.
 using Tables = std::array<std::array<std::array<std::uint8_t, 16>, 2 * kCodeBytes>, kBatches>;
 
 Tables tables_for(const Probes& probes, std::size_t kind) {
   Tables tables{};
   for (std::size_t probe = 0; probe < std::min(probes.counts[kind], Probes::kScanned); ++probe) {
-    const Spot& spot = probes.spots[kind][probe];
+    const Keypoint& keypoint = probes.keypoints[kind][probe];
     const std::uint8_t bit = 1U << probe % Probes::kBatch;
     for (std::size_t nibble = 0; nibble < 2 * kCodeBytes; ++nibble) {
-      const std::uint8_t code = spot.code >> 4 * nibble & 15;
-      const std::uint8_t firm = spot.firm >> 4 * nibble & 15;
+      const std::uint8_t code = keypoint.code >> 4 * nibble & 15;
+      const std::uint8_t stable = keypoint.stable >> 4 * nibble & 15;
       for (std::uint8_t value = 0; value < 16; ++value) {
-        tables[probe / Probes::kBatch][nibble][value] |= ((value ^ code) & firm) == 0 ? bit : 0;
+        tables[probe / Probes::kBatch][nibble][value] |= ((value ^ code) & stable) == 0 ? bit : 0;
       }
     }
   }
   return tables;
 }
 
-/// The keys of 64 rows, for one kind of spot, and what hits them.
+/// The keys of 64 rows, for one kind of keypoint, and what hits them.
 struct Block {
   std::array<const std::uint8_t*, kCodeBytes> planes{};
-  /// For each batch, a byte for each spot: the probes that it suits.
+  /// For each batch, a byte for each keypoint: the probes that it suits.
   HWY_ALIGN std::uint8_t suited[kBatches][kBlockBytes];
 };
 
 /// Fills in one row.
 HWY_INLINE bool try_row(Block& block, const Tables& tables, std::size_t row) {
   unsigned any = 0;
-  for (std::size_t at = row * kKeyedSpots; at < (row + 1) * kKeyedSpots; ++at) {
+  for (std::size_t at = row * kKeyedKeypoints; at < (row + 1) * kKeyedKeypoints; ++at) {
     for (std::size_t batch = 0; batch < kBatches; ++batch) {
       unsigned suited = 0xFF;
       for (std::size_t byte = 0; byte < kCodeBytes; ++byte) {
@@ -115,7 +115,7 @@ HWY_INLINE std::uint64_t try_rows(Block& block, const Tables& tables, std::uint6
         }
         std::uint8_t bits[8];
         hn::StoreMaskBits(words, hn::BitCast(words, any) == hn::Zero(words), bits);
-        missed |= std::uint64_t{bits[0]} << offset / kKeyedSpots;
+        missed |= std::uint64_t{bits[0]} << offset / kKeyedKeypoints;
       }
     }
     return rows & ~missed;
@@ -128,25 +128,26 @@ HWY_INLINE std::uint64_t try_rows(Block& block, const Tables& tables, std::uint6
   return rows & ~missed;
 }
 
-/// Adds what the spots of one kind say for a row that was hit.
+/// Adds what the keypoints of one kind say for a row that was hit.
 HWY_INLINE void add_evidence(const Block& block, const Probes& probes, std::uint8_t kind,
                              std::size_t row, KeyHit& hit) {
   for (std::size_t batch = 0; batch < kBatches; ++batch) {
     std::uint64_t pairs = 0;
-    std::memcpy(&pairs, block.suited[batch] + row * kKeyedSpots, sizeof pairs);
+    std::memcpy(&pairs, block.suited[batch] + row * kKeyedKeypoints, sizeof pairs);
     for (; pairs != 0; pairs &= pairs - 1) {
       const std::uint8_t slot = std::countr_zero(pairs) / Probes::kBatch;
       const std::uint8_t probe = batch * Probes::kBatch + std::countr_zero(pairs) % Probes::kBatch;
       std::uint32_t code = 0;
       for (std::size_t byte = 0; byte < kCodeBytes; ++byte) {
-        code |= std::uint32_t{block.planes[byte][row * kKeyedSpots + slot]} << 8 * byte;
+        code |= std::uint32_t{block.planes[byte][row * kKeyedKeypoints + slot]} << 8 * byte;
       }
 
-      const std::uint8_t wrong = std::popcount(code ^ probes.spots[kind][probe].code);
-      const std::uint16_t bit = 1U << (kind * kKeyedSpots + slot);
+      const std::uint8_t wrong = std::popcount(code ^ probes.keypoints[kind][probe].code);
+      const std::uint16_t bit = 1U << (kind * kKeyedKeypoints + slot);
       if (wrong < kChanceWrong) {
-        hit.best = hit.slots == 0 || wrong < hit.best.distance ? SpotMatch{kind, probe, slot, wrong}
-                                                               : hit.best;
+        hit.best = hit.slots == 0 || wrong < hit.best.distance
+                       ? KeypointMatch{kind, probe, slot, wrong}
+                       : hit.best;
         hit.evidence += (hit.slots & bit) == 0 ? kChanceWrong - wrong : 0;
         hit.slots |= bit;
       }
@@ -157,8 +158,8 @@ HWY_INLINE void add_evidence(const Block& block, const Probes& probes, std::uint
 std::vector<KeyHit> scan_keys(const KeyColumns& keys, const Probes& probes, const RowSet& among,
                               Row first, std::size_t end) {
   static_assert(std::endian::native == std::endian::little);
-  const std::array<Tables, kSpotKinds> tables{tables_for(probes, 0), tables_for(probes, 1)};
-  std::array<Block, kSpotKinds> blocks;
+  const std::array<Tables, kKeypointKinds> tables{tables_for(probes, 0), tables_for(probes, 1)};
+  std::array<Block, kKeypointKinds> blocks;
   std::vector<KeyHit> hits;
 
   std::uint64_t wanted = ~std::uint64_t{0} << first % kBlockRows;
@@ -170,8 +171,8 @@ std::vector<KeyHit> scan_keys(const KeyColumns& keys, const Probes& probes, cons
     }
 
     const Row start = word * kBlockRows;
-    std::array<std::uint64_t, kSpotKinds> rows{};
-    for (std::size_t kind = 0; kind < kSpotKinds; ++kind) {
+    std::array<std::uint64_t, kKeypointKinds> rows{};
+    for (std::size_t kind = 0; kind < kKeypointKinds; ++kind) {
       for (std::size_t byte = 0; byte < kCodeBytes; ++byte) {
         blocks[kind].planes[byte] =
             reinterpret_cast<const std::uint8_t*>(keys[kind * kCodeBytes + byte].data() + start);
@@ -184,7 +185,7 @@ std::vector<KeyHit> scan_keys(const KeyColumns& keys, const Probes& probes, cons
       const unsigned row = std::countr_zero(left);
       KeyHit hit;
       hit.row = start + row;
-      for (std::uint8_t kind = 0; kind < kSpotKinds; ++kind) {
+      for (std::uint8_t kind = 0; kind < kKeypointKinds; ++kind) {
         if ((rows[kind] >> row & 1) != 0) {
           add_evidence(blocks[kind], probes, kind, row, hit);
         }
@@ -197,35 +198,37 @@ std::vector<KeyHit> scan_keys(const KeyColumns& keys, const Probes& probes, cons
   return hits;
 }
 
-HWY_INLINE int distance_of(const Spot& a, const Spot& b) {
+HWY_INLINE int distance_of(const Keypoint& a, const Keypoint& b) {
   const std::uint64_t unequal = a.code ^ b.code;
   const auto unequal_extra = static_cast<std::uint64_t>(a.extra ^ b.extra);
   return std::popcount(unequal | unequal_extra << 32) +
-         2 * std::popcount((unequal & a.firm) | (unequal & b.firm) << 32);
+         2 * std::popcount((unequal & a.stable) | (unequal & b.stable) << 32);
 }
 
-int pattern_distance(const Spot& a, const Spot& b) {
+int descriptor_distance(const Keypoint& a, const Keypoint& b) {
   return distance_of(a, b);
 }
 
-std::vector<SpotMatch> match_spots(const Probes& probes, const CopySketch& other, int limit) {
+std::vector<KeypointMatch> match_keypoints(const Probes& probes, const CopySketch& other,
+                                           int limit) {
   // A quick test first, which one pair in a hundred passes by chance.
   constexpr int kMostWrong = 9;
-  std::vector<SpotMatch> matches;
-  matches.reserve(2 * kSpotsOfKind);
-  for (std::uint8_t kind = 0; kind < kSpotKinds; ++kind) {
+  std::vector<KeypointMatch> matches;
+  matches.reserve(2 * kKeypointsOfKind);
+  for (std::uint8_t kind = 0; kind < kKeypointKinds; ++kind) {
     const std::size_t count = probes.counts[kind];
-    for (std::uint8_t slot = 0; slot < kSpotsOfKind; ++slot) {
-      const Spot spot = other.spots[kind][slot];
+    for (std::uint8_t slot = 0; slot < kKeypointsOfKind; ++slot) {
+      const Keypoint keypoint = other.keypoints[kind][slot];
       std::uint32_t near = 0;
       for (std::size_t probe = 0; probe < count; ++probe) {
-        near |=
-            std::uint32_t{std::popcount(probes.spots[kind][probe].code ^ spot.code) <= kMostWrong}
-            << probe;
+        near |= std::uint32_t{std::popcount(probes.keypoints[kind][probe].code ^ keypoint.code) <=
+                              kMostWrong}
+                << probe;
       }
-      for (near = spot.firm == 0 ? 0 : near; near != 0; near &= near - 1) {
+      for (near = keypoint.stable == 0 ? 0 : near; near != 0; near &= near - 1) {
         const std::uint8_t probe = std::countr_zero(near);
-        if (const int distance = distance_of(probes.spots[kind][probe], spot); distance <= limit) {
+        if (const int distance = distance_of(probes.keypoints[kind][probe], keypoint);
+            distance <= limit) {
           matches.push_back({kind, probe, slot, static_cast<std::uint8_t>(distance)});
         }
       }
@@ -241,20 +244,22 @@ HWY_AFTER_NAMESPACE();
 namespace sig::copies {
 
 HWY_EXPORT(scan_keys);
-HWY_EXPORT(pattern_distance);
-HWY_EXPORT(match_spots);
+HWY_EXPORT(descriptor_distance);
+HWY_EXPORT(match_keypoints);
 
 Probes::Probes(const CopySketch& sketch) {
-  // No spot that akin makes has so few. One that did would hit a large share of all rows.
-  constexpr int kFewestFirmBits = 12;
-  // A pattern with no slope may lie any way, and would take up half of the scanned probes.
+  // No keypoint that akin makes has so few. One that did would hit a large share of all rows.
+  constexpr int kFewestStableBits = 12;
+  // A patch with no gradient may have any orientation, and would take up half of the scanned
+  // probes.
   constexpr int kMostWays = 2;
-  for (std::size_t kind = 0; kind < kSpotKinds; ++kind) {
-    for (const Spot& spot : sketch.spots[kind]) {
-      unsigned ways = std::popcount(spot.firm) < kFewestFirmBits ? 0 : spot.doubts | 1U;
-      for (int left = spot.size == 0 ? kOrientations : kMostWays;
+  for (std::size_t kind = 0; kind < kKeypointKinds; ++kind) {
+    for (const Keypoint& keypoint : sketch.keypoints[kind]) {
+      unsigned ways =
+          std::popcount(keypoint.stable) < kFewestStableBits ? 0 : keypoint.other_orientations | 1U;
+      for (int left = keypoint.size == 0 ? kOrientations : kMostWays;
            left > 0 && ways != 0 && counts[kind] < kMost; --left) {
-        spots[kind][counts[kind]++] = relaid(spot, std::countr_zero(ways));
+        keypoints[kind][counts[kind]++] = reoriented(keypoint, std::countr_zero(ways));
         ways &= ways - 1;
       }
     }
@@ -266,12 +271,13 @@ std::vector<KeyHit> scan_keys(const KeyColumns& keys, const Probes& probes, cons
   return HWY_DYNAMIC_DISPATCH(scan_keys)(keys, probes, among, first, end);
 }
 
-int pattern_distance(const Spot& a, const Spot& b) {
-  return HWY_DYNAMIC_DISPATCH(pattern_distance)(a, b);
+int descriptor_distance(const Keypoint& a, const Keypoint& b) {
+  return HWY_DYNAMIC_DISPATCH(descriptor_distance)(a, b);
 }
 
-std::vector<SpotMatch> match_spots(const Probes& probes, const CopySketch& other, int limit) {
-  return HWY_DYNAMIC_DISPATCH(match_spots)(probes, other, limit);
+std::vector<KeypointMatch> match_keypoints(const Probes& probes, const CopySketch& other,
+                                           int limit) {
+  return HWY_DYNAMIC_DISPATCH(match_keypoints)(probes, other, limit);
 }
 
 }  // namespace sig::copies

@@ -13,7 +13,7 @@ namespace sig::copies {
 
 using KeyColumns = std::array<std::span<const std::uint64_t>, kCopyKeyWords>;
 
-/// The spots of an example, each in every orientation that a copy may have laid it in.
+/// The keypoints of an example, each in every orientation that a copy may have given it.
 struct Probes {
   /// The scan tries this many at once.
   static constexpr std::size_t kBatch = 8;
@@ -23,12 +23,12 @@ struct Probes {
 
   explicit Probes(const CopySketch& sketch);
 
-  std::array<std::array<Spot, kMost>, kSpotKinds> spots{};
-  std::array<std::size_t, kSpotKinds> counts{};
+  std::array<std::array<Keypoint, kMost>, kKeypointKinds> keypoints{};
+  std::array<std::size_t, kKeypointKinds> counts{};
 };
 
-/// A probe and a spot of another picture that look alike.
-struct SpotMatch {
+/// A probe and a keypoint of another picture that look alike.
+struct KeypointMatch {
   std::uint8_t kind = 0;
   std::uint8_t probe = 0;
   std::uint8_t slot = 0;
@@ -36,24 +36,25 @@ struct SpotMatch {
   std::uint8_t distance = 0;
 };
 
-/// A row with a keyed spot whose code has all the firm bits of a probe.
+/// A row with a keyed keypoint whose code has all the stable bits of a probe.
 struct KeyHit {
   Row row = 0;
-  /// Grows with each such spot, and the more of its other bits are right.
+  /// Grows with each such keypoint, and the more of its other bits are right.
   std::uint8_t evidence = 0;
-  /// Of those spots: a bit for each, and the one with the fewest wrong bits.
+  /// Of those keypoints: a bit for each, and the one with the fewest wrong bits.
   std::uint16_t slots = 0;
-  SpotMatch best;
+  KeypointMatch best;
 };
 
 /// The hits among the rows from `first` up to `end`, which is a multiple of 64.
 std::vector<KeyHit> scan_keys(const KeyColumns& keys, const Probes& probes, const RowSet& among,
                               Row first = 0, std::size_t end = SIZE_MAX);
 
-/// How unlike two patterns are: under 15 for most true matches, and about 55 by chance.
-int pattern_distance(const Spot& a, const Spot& b);
+/// How unlike two descriptors are: under 15 for most true matches, and about 55 by chance.
+int descriptor_distance(const Keypoint& a, const Keypoint& b);
 
-/// The pairs of a probe and a spot of `other` that are at most `limit` apart.
-std::vector<SpotMatch> match_spots(const Probes& probes, const CopySketch& other, int limit);
+/// The pairs of a probe and a keypoint of `other` that are at most `limit` apart.
+std::vector<KeypointMatch> match_keypoints(const Probes& probes, const CopySketch& other,
+                                           int limit);
 
 }  // namespace sig::copies

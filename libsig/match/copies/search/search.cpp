@@ -26,7 +26,7 @@ constexpr int kRound = 300;
 // Reads ahead by this many rows, to overlap their cache misses.
 constexpr std::size_t kHitsAhead = 8;
 
-struct Lead {
+struct WeighedHit {
   int evidence = 0;
   /// Orders equal evidence by content, which also puts equal rows side by side.
   std::uint64_t fingerprint = 0;
@@ -58,33 +58,34 @@ std::vector<KeyHit> take_strongest(std::vector<KeyHit>& hits, int count) {
   return taken;
 }
 
-std::vector<Lead> weigh(const std::vector<KeyHit>& hits, const Search& search) {
-  std::vector<Lead> leads;
+std::vector<WeighedHit> weigh(const std::vector<KeyHit>& hits, const Search& search) {
+  std::vector<WeighedHit> weighed;
   for (std::size_t at = 0; at < hits.size(); ++at) {
     const KeyHit& later = hits[std::min(at + kHitsAhead, hits.size() - 1)];
-    prefetch(search.sketch(later.row).spots[later.best.kind][later.best.slot]);
+    prefetch(search.sketch(later.row).keypoints[later.best.kind][later.best.slot]);
 
     const CopySketch& sketch = search.sketch(hits[at].row);
     if (const int evidence = weigh_hit(search.example, sketch, hits[at]); evidence > 0) {
-      const Spot& spot = sketch.spots[hits[at].best.kind][hits[at].best.slot];
-      leads.push_back({evidence, std::uint64_t{spot.code} << 32 | spot.firm, hits[at].row});
+      const Keypoint& keypoint = sketch.keypoints[hits[at].best.kind][hits[at].best.slot];
+      weighed.push_back(
+          {evidence, std::uint64_t{keypoint.code} << 32 | keypoint.stable, hits[at].row});
     }
   }
 
-  std::ranges::sort(leads, [&](const Lead& a, const Lead& b) {
+  std::ranges::sort(weighed, [&](const WeighedHit& a, const WeighedHit& b) {
     if (a.evidence != b.evidence || a.fingerprint != b.fingerprint) {
       return std::tie(b.evidence, a.fingerprint) < std::tie(a.evidence, b.fingerprint);
     }
     const int order = std::memcmp(&search.sketch(a.row), &search.sketch(b.row), sizeof(CopySketch));
     return order != 0 ? order < 0 : a.row < b.row;
   });
-  return leads;
+  return weighed;
 }
 
-/// Looks closely at one row after another.
-class Examiner {
+/// Places and checks one row after another.
+class HitChecker {
  public:
-  explicit Examiner(const Search& search) : search_(search) {}
+  explicit HitChecker(const Search& search) : search_(search) {}
 
   bool has_patience() const { return left_.placed > 0 && left_.checked > 0; }
 
@@ -119,7 +120,7 @@ class Examiner {
   const Search& search_;
   Patience left_;
   /// Most searches never need it.
-  std::optional<Unpacked> example_;
+  std::optional<DecodedThumbnail> example_;
   std::optional<Row> last_;
   std::optional<CopyVerdict> verdict_;
 };
@@ -127,17 +128,17 @@ class Examiner {
 }  // namespace
 
 void follow_up(std::vector<KeyHit> hits, const Search& search) {
-  Examiner examiner(search);
+  HitChecker checker(search);
   int near_misses = 0;
   for (bool fruitful = true; fruitful && !hits.empty();) {
-    const std::vector<Lead> leads = weigh(take_strongest(hits, kRound), search);
+    const std::vector<WeighedHit> weighed = weigh(take_strongest(hits, kRound), search);
     fruitful = false;
-    for (std::size_t at = 0; at < leads.size() && examiner.has_patience(); ++at) {
-      prefetch(search.sketch(leads[std::min(at + 1, leads.size() - 1)].row));
-      const Row row = leads[at].row;
+    for (std::size_t at = 0; at < weighed.size() && checker.has_patience(); ++at) {
+      prefetch(search.sketch(weighed[std::min(at + 1, weighed.size() - 1)].row));
+      const Row row = weighed[at].row;
       if (!search.is_wanted(row)) {
         fruitful = true;
-      } else if (const std::optional<CopyVerdict>& verdict = examiner.examine(row)) {
+      } else if (const std::optional<CopyVerdict>& verdict = checker.examine(row)) {
         fruitful = true;
         const bool is_kept_back = verdict->is_near_miss && !search.wants_near_misses;
         if (is_kept_back ? ++near_misses > kMostNearMisses : !search.found({row, *verdict})) {
@@ -145,8 +146,8 @@ void follow_up(std::vector<KeyHit> hits, const Search& search) {
         }
       }
     }
-    // A crowd of equal rows can fill a round without trying the searcher's patience.
-    fruitful = examiner.has_patience() && (fruitful || std::ssize(leads) >= kRound);
+    // Many equal rows can fill a round without trying the searcher's patience.
+    fruitful = checker.has_patience() && (fruitful || std::ssize(weighed) >= kRound);
   }
 }
 

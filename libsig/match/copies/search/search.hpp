@@ -11,8 +11,8 @@ namespace sig::copies {
 
 struct Search {
   const CopyColumns& columns;
-  const Sought& example;
-  /// Asked just before a row is looked at closely.
+  const CopyQuery& example;
+  /// Asked just before a row is placed and checked.
   std::function<bool(Row)> is_wanted;
   /// Given each copy, the likeliest first. Returns whether to go on.
   std::function<bool(Copy)> found;

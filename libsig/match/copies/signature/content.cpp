@@ -14,12 +14,12 @@ constexpr float kBorderStep = 20;
 constexpr int kStepWidth = 3;
 // Less would be too few pixels to tell a picture by.
 constexpr int kLeastContent = 32;
-// Plain ground is level in the first share of a picture, as behind a slide, or has one grey level
-// in the second, as between the lines of a terminal.
+// Plain background is level in the first share of a picture, as behind a slide, or has one grey
+// level in the second, as between the lines of a terminal.
 constexpr float kLevelShare = 0.42F;
-constexpr float kGroundShare = 0.15F;
+constexpr float kBackgroundShare = 0.15F;
 constexpr float kLevelStep = 0.5F;
-// Longer panoramas are squeezed to this, to leave room for spots.
+// Longer panoramas are squeezed to this, to leave room for keypoints.
 constexpr float kMaxAspect = 6;
 
 /// Lines of pixels, counted inwards from one side.
@@ -79,7 +79,7 @@ Box find_content(const Plane& grey) {
   return box;
 }
 
-bool has_plain_ground(const Plane& grey, const Box& box) {
+bool has_plain_background(const Plane& grey, const Box& box) {
   constexpr int kSampleEvery = 3;
   const Box part = box.framed ? box : Box{};
   std::array<int, 256> counts{};
@@ -96,7 +96,7 @@ bool has_plain_ground(const Plane& grey, const Box& box) {
   }
   const auto commonest = std::max_element(counts.begin(), counts.end());
   return static_cast<float>(level) > kLevelShare * static_cast<float>(all) ||
-         static_cast<float>(*commonest) > kGroundShare * static_cast<float>(all);
+         static_cast<float>(*commonest) > kBackgroundShare * static_cast<float>(all);
 }
 
 Frame::Frame(const CopySketch& sketch) {

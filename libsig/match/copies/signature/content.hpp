@@ -22,7 +22,7 @@ struct Box {
 Box find_content(const Plane& grey);
 
 /// Whether much of a square picture, less any frame, is one level or all but level.
-bool has_plain_ground(const Plane& grey, const Box& box);
+bool has_plain_background(const Plane& grey, const Box& box);
 
 /// The true size and shape of a picture's content. Sane for any sketch.
 struct Frame {

@@ -7,8 +7,8 @@
 #include "libsig/match/copies/planes/colors.hpp"
 #include "libsig/match/copies/planes/resizing.hpp"
 #include "libsig/match/copies/signature/content.hpp"
-#include "libsig/match/copies/signature/print.hpp"
-#include "libsig/match/copies/signature/spots.hpp"
+#include "libsig/match/copies/signature/keypoints.hpp"
+#include "libsig/match/copies/signature/thumbnail.hpp"
 
 namespace sig {
 namespace {
@@ -50,9 +50,9 @@ decltype(CopyThumbnail::colors) encode_colors(const Picture& square, const copie
 CopyKeys keys_of(const CopySketch& sketch) {
   CopyKeys keys{};
   for (std::size_t word = 0; word < kCopyKeyWords; ++word) {
-    const auto& spots = sketch.spots[word / sizeof(Spot::code)];
-    for (std::size_t slot = 0; slot < kKeyedSpots; ++slot) {
-      const std::uint64_t byte = spots[slot].code >> 8 * (word % sizeof(Spot::code)) & 0xFF;
+    const auto& keypoints = sketch.keypoints[word / sizeof(Keypoint::code)];
+    for (std::size_t slot = 0; slot < kKeyedKeypoints; ++slot) {
+      const std::uint64_t byte = keypoints[slot].code >> 8 * (word % sizeof(Keypoint::code)) & 0xFF;
       keys[word] |= byte << 8 * slot;
     }
   }
@@ -71,12 +71,12 @@ CopySignature copy_signature(const Decoded& decoded, const Picture& square) {
   sketch.content = {box.left, box.top, box.right, box.bottom};
   sketch.colorfulness = colorfulness(square, box);
   sketch.framed = static_cast<std::uint8_t>(box.framed);
-  sketch.plain = static_cast<std::uint8_t>(copies::has_plain_ground(grey, box));
+  sketch.plain = static_cast<std::uint8_t>(copies::has_plain_background(grey, box));
   sketch.png = static_cast<std::uint8_t>(decoded.format == Format::kPng);
-  sketch.spots = copies::find_spots(grey, box, copies::Frame(sketch).shape);
+  sketch.keypoints = copies::find_keypoints(grey, box, copies::Frame(sketch).shape);
 
   signature.keys = keys_of(sketch);
-  signature.thumbnail = copies::encode_print(grey, box);
+  signature.thumbnail = copies::encode_thumbnail(grey, box);
   signature.thumbnail.colors = encode_colors(square, box);
   return signature;
 }

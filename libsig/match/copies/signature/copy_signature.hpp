@@ -10,34 +10,35 @@
 
 namespace sig {
 
-/// A bright or dark blob, with the pattern around it. The pattern is laid so that its main slope
-/// runs a standard way, which makes it the same in a mirrored or turned copy.
-struct Spot {
-  /// The signs of 32 cosine terms of the pattern.
+/// A bright or dark blob, with a binary descriptor of the patch around it. The patch is given a
+/// canonical orientation by its main gradient, which makes it the same in a mirrored or turned
+/// copy.
+struct Keypoint {
+  /// The signs of 32 DCT coefficients of the patch.
   std::uint32_t code = 0;
-  /// The bits of `code` whose terms are largest, which an edit is least likely to flip. Zero when
-  /// the picture has no spot for this place.
-  std::uint32_t firm = 0;
-  /// The signs of 16 more terms.
+  /// The bits of `code` whose coefficients are largest, which an edit is least likely to flip. Zero
+  /// when the picture has no keypoint for this place.
+  std::uint32_t stable = 0;
+  /// The signs of 16 more coefficients.
   std::uint16_t extra = 0;
   /// In 256ths of the content's width and height.
   std::uint8_t x = 0;
   std::uint8_t y = 0;
-  /// The logarithm of its radius; zero for the spot that stands for the whole picture.
+  /// The logarithm of its radius; zero for the keypoint that stands for the whole picture.
   std::uint8_t size = 0;
-  /// How the pattern was laid.
+  /// What brought the patch to its canonical orientation.
   std::uint8_t orientation = 0;
-  /// A bit for each further orientation that would have been nearly as standard.
-  std::uint8_t doubts = 0;
+  /// A bit for each further orientation that would have been nearly as canonical.
+  std::uint8_t other_orientations = 0;
   std::uint8_t spare = 0;
 };
 
-/// Bright spots and dark ones are kept apart, and never compared.
-inline constexpr std::size_t kSpotKinds = 2;
-inline constexpr std::size_t kSpotsOfKind = 16;
-/// The first spots of each kind are in the keys, a byte of each to a word.
-inline constexpr std::size_t kKeyedSpots = sizeof(std::uint64_t);
-inline constexpr std::size_t kCopyKeyWords = kSpotKinds * sizeof(Spot::code);
+/// Bright keypoints and dark ones are kept apart, and never compared.
+inline constexpr std::size_t kKeypointKinds = 2;
+inline constexpr std::size_t kKeypointsOfKind = 16;
+/// The first keypoints of each kind are in the keys, a byte of each to a word.
+inline constexpr std::size_t kKeyedKeypoints = sizeof(std::uint64_t);
+inline constexpr std::size_t kCopyKeyWords = kKeypointKinds * sizeof(Keypoint::code);
 
 /// Scanned for every row. Each word is a column of its own.
 using CopyKeys = std::array<std::uint64_t, kCopyKeyWords>;
@@ -45,7 +46,7 @@ using CopyKeys = std::array<std::uint64_t, kCopyKeyWords>;
 /// Read for the rows that the keys shortlist.
 struct CopySketch {
   /// The likeliest to survive an edit come first.
-  std::array<std::array<Spot, kSpotsOfKind>, kSpotKinds> spots{};
+  std::array<std::array<Keypoint, kKeypointsOfKind>, kKeypointKinds> keypoints{};
   /// Of the file, in its own pixels.
   Size size;
   /// The content, which is what plain borders leave: left, top, right and bottom, in 128ths.
@@ -54,14 +55,14 @@ struct CopySketch {
   std::uint8_t colorfulness = 0;
   /// Nonzero if the borders are a frame or bars, and not margins.
   std::uint8_t framed = 0;
-  /// Nonzero if much of it is plain ground, as in a page, a slide, a drawing or an icon.
+  /// Nonzero if much of it is plain background, as in a page, a slide, a drawing or an icon.
   std::uint8_t plain = 0;
   /// Nonzero for a PNG file, as screenshots are however busy, and photographs seldom.
   std::uint8_t png = 0;
 };
 
 /// Read for the few rows that reach the copy check: the content in grey, 96 pixels a side, as
-/// cosine terms of 8 by 8 blocks, and its colours roughly.
+/// DCT coefficients of 8 by 8 blocks, and its colours roughly.
 struct CopyThumbnail {
   static constexpr int kSide = 96;
   static constexpr int kBlocksASide = 12;
@@ -69,11 +70,12 @@ struct CopyThumbnail {
   static constexpr int kColorsASide = 8;
 
   std::array<std::uint8_t, kBlocks> means{};
-  /// Logarithms of how strong each term is over the picture, and each block over the terms.
+  /// Logarithms of how strong each coefficient is over the picture, and each block over the
+  /// coefficients.
   std::array<std::uint8_t, 64> spreads{};
   std::array<std::uint8_t, kBlocks> gains{};
-  /// 112 bits for each block, shared among the terms by their spreads.
-  std::array<std::array<std::uint8_t, kBlocks>, 14> terms{};
+  /// 112 bits for each block, shared among the coefficients by their spreads.
+  std::array<std::array<std::uint8_t, kBlocks>, 14> coefficients{};
   /// Cb and Cr, as in JPEG.
   std::array<std::array<std::uint8_t, 2>, kColorsASide * kColorsASide> colors{};
 };

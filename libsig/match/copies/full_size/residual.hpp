@@ -2,31 +2,31 @@
 
 #include <vector>
 
-#include "libsig/match/copies/check/blemishes.hpp"
-#include "libsig/match/copies/full_size/overlay.hpp"
+#include "libsig/match/copies/check/mismatches.hpp"
+#include "libsig/match/copies/full_size/registration.hpp"
 
 namespace sig::copies {
 
-/// What differs between overlaid pictures that tones, blur and a slight shift do not explain.
-struct Residue {
+/// What differs between registered pictures that tones, blur and a slight shift do not explain.
+struct Residual {
   static constexpr int kCellSide = 8;
   /// No difference of fewer grey levels is of interest.
   static constexpr float kFaintest = 8;
 
-  /// The still picture's layer that was compared: the largest whose detail both pictures have.
+  /// The fixed picture's layer that was compared: the largest whose detail both pictures have.
   const Pyramid::Layer* layer = nullptr;
-  /// The cells that differ by more than kFaintest. The still picture is their wide one, and their
+  /// The cells that differ by more than kFaintest. The fixed picture is their wide one, and their
   /// mass is their greatest difference.
-  std::vector<Blemish> cells;
+  std::vector<Mismatch> cells;
   /// The usual greatest difference in a cell that shows something.
   float noise = 0;
   /// How far apart the tones of the pictures were, in grey levels.
   float retoning = 0;
   /// And their sharpness: half the difference of their blurs' variances, in pixels.
   float blur_gap = 0;
-  Trace trace{};
+  ResidualHash trace{};
 };
 
-Residue residue_of(const Overlay& overlay);
+Residual residual_of(const Registration& registration);
 
 }  // namespace sig::copies

@@ -10,7 +10,7 @@
 namespace sig::copies {
 
 /// Tiles in which two pictures differ.
-struct Blemish {
+struct Mismatch {
   int left = INT_MAX;
   int top = INT_MAX;
   int right = 0;
@@ -19,17 +19,17 @@ struct Blemish {
   float mass = 0;
   /// Sums over the tiles.
   float pixels = 0;
-  Slopes slopes;
+  GradientSums gradients;
   float excess = 0;
   float deviation = 0;
 
-  Blemish operator+(const Blemish& other) const;
+  Mismatch operator+(const Mismatch& other) const;
 
   int length() const { return std::max(right - left, bottom - top); }
   int thickness() const { return std::min(right - left, bottom - top); }
 
   /// From -1, when only the close picture has detail here, to 1, when only the wide one has.
-  float side() const { return (slopes.wide - slopes.close) / slopes.misfit(); }
+  float side() const { return (gradients.wide - gradients.close) / gradients.misfit(); }
   /// A side() well past one means the same detail in both pictures, and only fainter in one.
   bool is_only_contrast() const { return std::abs(side()) >= 1.3F; }
   /// Near 1 when one picture is the lighter throughout, as under a mark of one colour. Near 0 when
@@ -38,20 +38,20 @@ struct Blemish {
 };
 
 /// Sums up those of `tiles`, one tile each, that are within `reach` of each other.
-std::vector<Blemish> join_touching(std::span<const Blemish> tiles, int reach);
+std::vector<Mismatch> join_touching(std::span<const Mismatch> tiles, int reach);
 
 /// How much each tile differs, from 0 to about 1.
 using Misfits = std::array<float, std::tuple_size_v<Tiles>>;
 
 /// The touching tiles whose misfits exceed `limit`, except for specks and faint ones.
-std::vector<Blemish> find_blemishes(const Tiles& tiles, const Misfits& misfits, float limit,
-                                    bool on_paper);
+std::vector<Mismatch> find_mismatches(const Tiles& tiles, const Misfits& misfits, float limit,
+                                      bool on_paper);
 
-/// Whether there is one blemish, no larger than a sticker or a logo.
-bool is_one_patch(std::span<const Blemish> blemishes);
+/// Whether there is one mismatch, no larger than a sticker or a logo.
+bool is_one_patch(std::span<const Mismatch> mismatches);
 
-/// Whether the blemishes look like captions, a banner or a sticker on one of the pictures, and not
+/// Whether the mismatches look like captions, a banner or a sticker on one of the pictures, and not
 /// like a subject that moved or a form filled in differently.
-bool are_marks(std::span<const Blemish> blemishes, bool on_paper);
+bool are_marks(std::span<const Mismatch> mismatches, bool on_paper);
 
 }  // namespace sig::copies

@@ -1,4 +1,4 @@
-#include "libsig/match/similar/sieves.hpp"
+#include "libsig/match/similar/coarse_search.hpp"
 
 #include <algorithm>
 #include <bit>
@@ -7,7 +7,7 @@
 #include <utility>
 
 #undef HWY_TARGET_INCLUDE
-#define HWY_TARGET_INCLUDE "libsig/match/similar/sieves.cpp"
+#define HWY_TARGET_INCLUDE "libsig/match/similar/coarse_search.cpp"
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
 
@@ -203,13 +203,14 @@ WeightedCode<kWords>::WeightedCode(std::span<const float, 64 * kWords> values) {
 template struct WeightedCode<1>;
 template struct WeightedCode<std::tuple_size_v<WideCode>>;
 
-std::vector<Row> sift_by_hash(std::span<const std::uint64_t> hashes, const WeightedHash& query,
-                              std::size_t count, const RowSet& among) {
+std::vector<Row> shortlist_by_hash(std::span<const std::uint64_t> hashes, const WeightedHash& query,
+                                   std::size_t count, const RowSet& among) {
   return HWY_DYNAMIC_DISPATCH(nearest_hashes)(hashes, query, count, among);
 }
 
-std::vector<Row> sift_by_wide_code(std::span<const WideCode> codes, const WeightedWideCode& query,
-                                   std::size_t count, std::vector<Row> rows) {
+std::vector<Row> shortlist_by_wide_code(std::span<const WideCode> codes,
+                                        const WeightedWideCode& query, std::size_t count,
+                                        std::vector<Row> rows) {
   if (count >= rows.size()) {
     return rows;
   }

@@ -1,4 +1,4 @@
-#include "libsig/features/trait_covariance.hpp"
+#include "libsig/features/region_covariance.hpp"
 
 #include <cmath>
 #include <numeric>
@@ -8,7 +8,7 @@
 namespace sig {
 namespace {
 
-static_assert(kEvenTraits % kMatrixStep == 0 && kOddTraits % kMatrixStep == 0);
+static_assert(kEvenFeatures % kMatrixStep == 0 && kOddFeatures % kMatrixStep == 0);
 
 /// Cells are scaled to about unit length, so that no one cell dominates. This keeps a very average
 /// cell from being blown up.
@@ -35,10 +35,10 @@ template <int kSize>
 using CellOutputs = Aligned<std::array<float, kCells * kSize>>;
 
 template <int kSize>
-CellOutputs<kSize> whiten(const std::array<CellMap, kSize>& traits,
+CellOutputs<kSize> whiten(const std::array<CellMap, kSize>& features,
                           const SquareMatrix<kSize>& basis) {
   CellOutputs<kSize> outputs;
-  transposed_product({reinterpret_cast<const float*>(traits.data()), outputs.size()},
+  transposed_product({reinterpret_cast<const float*>(features.data()), outputs.size()},
                      Aligned<SquareMatrix<kSize>>{basis}, kSize, outputs);
   return outputs;
 }
@@ -89,30 +89,30 @@ float* append_logarithm(const CellOutputs<kSize>& outputs, float* out) {
 
 }  // namespace
 
-TraitCovariance trait_covariance(const Traits& traits, const TraitBasis& basis) {
-  CellOutputs<kEvenTraits> even = whiten<kEvenTraits>(traits.even, basis.even);
-  CellOutputs<kOddTraits> odd = whiten<kOddTraits>(traits.odd, basis.odd);
+RegionCovariance region_covariance(const CellFeatures& features, const CellBasis& basis) {
+  CellOutputs<kEvenFeatures> even = whiten<kEvenFeatures>(features.even, basis.even);
+  CellOutputs<kOddFeatures> odd = whiten<kOddFeatures>(features.odd, basis.odd);
 
   CellMap gains;
   for (int cell = 0; cell < kCells; ++cell) {
-    gains[cell] = squared_length<kEvenTraits>(&even[cell * kEvenTraits]) +
-                  squared_length<kOddTraits>(&odd[cell * kOddTraits]);
+    gains[cell] = squared_length<kEvenFeatures>(&even[cell * kEvenFeatures]) +
+                  squared_length<kOddFeatures>(&odd[cell * kOddFeatures]);
   }
   for (float& gain : gains) {
     gain = 1 / std::sqrt(gain + kSquaredLengthFloor);
   }
   for (int cell = 0; cell < kCells; ++cell) {
-    for (int at = 0; at < kEvenTraits; ++at) {
-      even[cell * kEvenTraits + at] *= gains[cell];
+    for (int at = 0; at < kEvenFeatures; ++at) {
+      even[cell * kEvenFeatures + at] *= gains[cell];
     }
-    for (int at = 0; at < kOddTraits; ++at) {
-      odd[cell * kOddTraits + at] *= gains[cell];
+    for (int at = 0; at < kOddFeatures; ++at) {
+      odd[cell * kOddFeatures + at] *= gains[cell];
     }
-    even[(cell + 1) * kEvenTraits - 1] = kConstantOutput;
+    even[(cell + 1) * kEvenFeatures - 1] = kConstantOutput;
   }
 
-  TraitCovariance covariance;
-  append_logarithm<kOddTraits>(odd, append_logarithm<kEvenTraits>(even, covariance.data()));
+  RegionCovariance covariance;
+  append_logarithm<kOddFeatures>(odd, append_logarithm<kEvenFeatures>(even, covariance.data()));
   return covariance;
 }
 

@@ -30,10 +30,11 @@ struct WeightedCode {
 using WeightedHash = WeightedCode<1>;
 using WeightedWideCode = WeightedCode<std::tuple_size_v<WideCode>>;
 
-std::vector<Row> sift_by_hash(std::span<const std::uint64_t> hashes, const WeightedHash& query,
-                              std::size_t count, const RowSet& among);
+std::vector<Row> shortlist_by_hash(std::span<const std::uint64_t> hashes, const WeightedHash& query,
+                                   std::size_t count, const RowSet& among);
 
-std::vector<Row> sift_by_wide_code(std::span<const WideCode> codes, const WeightedWideCode& query,
-                                   std::size_t count, std::vector<Row> rows);
+std::vector<Row> shortlist_by_wide_code(std::span<const WideCode> codes,
+                                        const WeightedWideCode& query, std::size_t count,
+                                        std::vector<Row> rows);
 
 }  // namespace sig

@@ -9,13 +9,14 @@
 namespace sig::copies {
 
 /// Many pictures that their thumbnails cannot tell apart, such as pages from one template. Each is
-/// looked at once, beside one of them, and the traces of that say which are worth comparing. So the
-/// looks grow with the pictures and not with their pairs.
-class Crowd {
+/// checked once against a reference among them, and the residual hashes say which are worth
+/// comparing. So the full-size checks grow with the pictures and not with their pairs.
+class TemplateSet {
  public:
-  /// `kin` have their verdicts against `model`, which `look` compares them with. Those without a
-  /// doubt are left out.
-  Crowd(Row model, std::span<const Copy> kin, const FullSizeCheck& look, const ThreadPool& pool);
+  /// `related` have their verdicts against `reference`, which `check_files` compares them with.
+  /// Those without a doubt are left out.
+  TemplateSet(Row reference, std::span<const Copy> related, const FullSizeCheck& check_files,
+              const ThreadPool& pool);
 
   std::span<const Row> rows() const { return rows_; }
 

@@ -1,4 +1,4 @@
-#include "libsig/match/copies/check/print_colors.hpp"
+#include "libsig/match/copies/check/thumbnail_colors.hpp"
 
 #include <algorithm>
 
@@ -11,7 +11,7 @@ constexpr float kCellSlack = 3;
 // Cells also differ by a share of the steps to their neighbours, which grows with their offset.
 constexpr float kLeastStepSlack = 0.1F;
 constexpr float kMostStepSlack = 0.35F;
-// A mark leaves no tile's slopes as well correlated as this.
+// A mark leaves no tile's gradients as well correlated as this.
 constexpr float kUnmarkedCorrelation = 0.85F;
 
 /// Interpolated; cells are at whole positions.
@@ -41,10 +41,10 @@ float grey_at(const CopyThumbnail& thumbnail, Point unit) {
 bool agrees_in(const Tiles& tiles, Pixel cell) {
   constexpr int kTiles = kTilesASide / kColorCells;
   for (int at = 0; at < kTiles * kTiles; ++at) {
-    const Slopes slopes =
+    const GradientSums gradients =
         tiles[(cell.y * kTiles + at / kTiles) * kTilesASide + cell.x * kTiles + at % kTiles]
-            .slopes();
-    if (slopes.both <= kUnmarkedCorrelation * std::sqrt(slopes.wide * slopes.close)) {
+            .gradients();
+    if (gradients.both <= kUnmarkedCorrelation * std::sqrt(gradients.wide * gradients.close)) {
       return false;
     }
   }
@@ -53,9 +53,9 @@ bool agrees_in(const Tiles& tiles, Pixel cell) {
 
 }  // namespace
 
-std::vector<ColorPair> print_color_pairs(const CopyThumbnail& wide, const CopyThumbnail& close,
-                                         const Affine& to_close, const Tiles& tiles,
-                                         bool has_marks) {
+std::vector<ColorPair> thumbnail_color_pairs(const CopyThumbnail& wide, const CopyThumbnail& close,
+                                             const Affine& to_close, const Tiles& tiles,
+                                             bool has_marks) {
   const Affine to_cell = to_pixels(kColorCells, kColorCells);
   const Point zoom = to_close.zoom();
   const float reach = 0.5F - 0.4F * std::max(zoom.x, zoom.y) / kColorCells;

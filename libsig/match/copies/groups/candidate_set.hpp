@@ -12,10 +12,11 @@ namespace sig::copies {
 
 /// Some rows of a collection in a chosen order, with their keys gathered so that a scan reads no
 /// others. A place is a position in that order.
-class Lineup {
+class CandidateSet {
  public:
   /// `rows[place]` is the row at each place. Only `members`, which rise, can be found.
-  Lineup(const CopyColumns& columns, std::span<const Row> rows, std::vector<std::uint32_t> members);
+  CandidateSet(const CopyColumns& columns, std::span<const Row> rows,
+               std::vector<std::uint32_t> members);
 
   std::span<const std::uint32_t> members() const { return members_; }
 

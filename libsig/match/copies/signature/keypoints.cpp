@@ -1,4 +1,4 @@
-#include "libsig/match/copies/signature/spots.hpp"
+#include "libsig/match/copies/signature/keypoints.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -7,7 +7,7 @@
 #include "libsig/match/copies/planes/cosine.hpp"
 #include "libsig/match/copies/planes/resizing.hpp"
 #include "libsig/match/copies/planes/warping.hpp"
-#include "libsig/match/copies/signature/pattern.hpp"
+#include "libsig/match/copies/signature/keypoint_descriptor.hpp"
 
 namespace sig::copies {
 namespace {
@@ -19,19 +19,19 @@ constexpr int kLevelsADoubling = 3;
 constexpr float kFirstBlur = 1.2F;
 // What resizing leaves.
 constexpr float kInherentBlur = 0.5F;
-// The blobness of a blob of about two grey levels.
+// The Hessian response of a blob of about two grey levels.
 constexpr float kFaintest = 0.1F;
-// Between the samples of a pattern, in blob radii.
+// Between the samples of a patch, in blob radii.
 constexpr float kSampleSpacing = 1.1F;
 // More make a key rarer, and likelier to be spoilt by an edit. The whole picture has one chance.
-constexpr int kFirmBits = 17;
-constexpr int kWholeFirmBits = 15;
+constexpr int kStableBits = 17;
+constexpr int kWholeStableBits = 15;
 
-// A blob's promise is this times the logarithm of its blobness, less these costs.
+// A blob's priority is this times the logarithm of its Hessian response, less these costs.
 constexpr float kStrengthWorth = 0.35F;
 // Times its squared distance from the middle, which a crop tends to keep.
 constexpr float kOffCentreCost = 3.5F;
-// Times the share of its pattern's radius that the edge cuts off.
+// Times the share of its patch's radius that the edge cuts off.
 constexpr float kCutCost = 3;
 // For being level with a chosen blob, or next to it: one caption or one cut would spoil both.
 constexpr float kInLineCost = 0.2F;
@@ -52,16 +52,16 @@ struct Blob {
   /// In the unit frame.
   Point place;
   float level = 0;
-  float promise = 0;
+  float priority = 0;
 };
 
 /// Where a parabola through three values peaks, from the middle one.
-float summit(float before, float middle, float after) {
+float parabola_peak(float before, float middle, float after) {
   return 0.5F * (after - before) / (2 * middle - before - after);
 }
 
-/// One pixel of blobness().
-float blobness_at(const Plane& plane, int x, int y) {
+/// One pixel of hessian_response().
+float hessian_response_at(const Plane& plane, int x, int y) {
   const float* above = plane.row(y - 1) + x;
   const float* middle = plane.row(y) + x;
   const float* below = plane.row(y + 1) + x;
@@ -77,7 +77,7 @@ void blur_from(Octave& octave, int first) {
   }
 }
 
-using Blobs = std::array<std::vector<Blob>, kSpotKinds>;
+using Blobs = std::array<std::vector<Blob>, kKeypointKinds>;
 
 void find_blobs(const Octave& octave, int first_level, Blobs& blobs) {
   const int stride = octave.levels[0].stride();
@@ -86,26 +86,26 @@ void find_blobs(const Octave& octave, int first_level, Blobs& blobs) {
 
   for (int level = 1; level + 1 < Octave::kCount; ++level) {
     const float reach = radius_at(level) * kSampleSpacing * kBlock / 2;
-    const Plane response = blobness(octave.levels[level], gain(level));
+    const Plane response = hessian_response(octave.levels[level], gain(level));
     const float finer_gain = gain(level - 1);
     const float coarser_gain = gain(level + 1);
     for (const auto [x, y] : peaks(response, kFaintest)) {
       const float* peak = response.row(y) + x;
-      const float finer = finer_gain * blobness_at(octave.levels[level - 1], x, y);
-      const float coarser = coarser_gain * blobness_at(octave.levels[level + 1], x, y);
+      const float finer = finer_gain * hessian_response_at(octave.levels[level - 1], x, y);
+      const float coarser = coarser_gain * hessian_response_at(octave.levels[level + 1], x, y);
       if (*peak <= std::max(finer, coarser)) {
         continue;
       }
 
       Blob blob;
-      blob.place = to_unit(
-          {x + summit(peak[-1], *peak, peak[1]), y + summit(peak[-stride], *peak, peak[stride])});
-      blob.level = first_level + level + summit(finer, *peak, coarser);
+      blob.place = to_unit({x + parabola_peak(peak[-1], *peak, peak[1]),
+                            y + parabola_peak(peak[-stride], *peak, peak[stride])});
+      blob.level = first_level + level + parabola_peak(finer, *peak, coarser);
 
       const float cut = std::max({0.0F, (std::abs(blob.place.x) - 0.5F) / (reach * to_unit.xx) + 1,
                                   (std::abs(blob.place.y) - 0.5F) / (reach * to_unit.yy) + 1});
-      blob.promise = kStrengthWorth * std::log(*peak) -
-                     kOffCentreCost * blob.place.dot(blob.place) - kCutCost * cut;
+      blob.priority = kStrengthWorth * std::log(*peak) -
+                      kOffCentreCost * blob.place.dot(blob.place) - kCutCost * cut;
 
       const float* pixel = octave.levels[level].row(y) + x;
       blobs[pixel[-1] + pixel[1] > 2 * *pixel ? 1 : 0].push_back(blob);
@@ -113,9 +113,9 @@ void find_blobs(const Octave& octave, int first_level, Blobs& blobs) {
   }
 }
 
-/// Removes the most promising blob, and lowers the promise of its neighbours.
+/// Removes the most promising blob, and lowers the priority of its neighbours.
 Blob take_best(std::vector<Blob>& blobs) {
-  const auto best = std::ranges::max_element(blobs, {}, &Blob::promise);
+  const auto best = std::ranges::max_element(blobs, {}, &Blob::priority);
   const Blob taken = *best;
   *best = blobs.back();
   blobs.pop_back();
@@ -124,7 +124,7 @@ Blob take_best(std::vector<Blob>& blobs) {
     const Point apart = blob.place - taken.place;
     const float in_line = std::max(0.0F, 1 - 10 * std::min(std::abs(apart.x), std::abs(apart.y)));
     const float near = std::max(0.0F, 1 - 50 * apart.dot(apart));
-    blob.promise -= kInLineCost * in_line + kNearCost * near;
+    blob.priority -= kInLineCost * in_line + kNearCost * near;
   }
   return taken;
 }
@@ -136,7 +136,7 @@ bool is_flat(const Plane& samples) {
 
 }  // namespace
 
-decltype(CopySketch::spots) find_spots(const Plane& grey, const Box& box, Point shape) {
+decltype(CopySketch::keypoints) find_keypoints(const Plane& grey, const Box& box, Point shape) {
   const int width = 2 * static_cast<int>(std::lround(shape.x * kSearchSide / 2));
   const int height = 2 * static_cast<int>(std::lround(shape.y * kSearchSide / 2));
   const Plane base =
@@ -151,23 +151,23 @@ decltype(CopySketch::spots) find_spots(const Plane& grey, const Box& box, Point 
   coarse.levels[1] = halve(fine.levels[kLevelsADoubling + 1]);
   blur_from(coarse, 2);
 
-  decltype(CopySketch::spots) spots{};
+  decltype(CopySketch::keypoints) keypoints{};
   const Plane& smallest = coarse.levels[0];
   // Not quite the whole, since a border may leave a sliver in one copy and none in another.
   const auto inner = [](int length) { return resizing(length / 12, length - length / 12, kBlock); };
   const Plane whole = filter(smallest, inner(smallest.width()), inner(smallest.height()));
   if (is_flat(whole)) {
-    return spots;
+    return keypoints;
   }
-  spots[0][0] = describe(whole, kWholeFirmBits);
+  keypoints[0][0] = describe_patch(whole, kWholeStableBits);
 
   Blobs blobs;
   find_blobs(fine, 0, blobs);
   find_blobs(coarse, kLevelsADoubling, blobs);
 
   const Affine unit_to_base = to_pixels(width, height);
-  for (std::size_t kind = 0; kind < kSpotKinds; ++kind) {
-    for (std::size_t slot = kind == 0 ? 1 : 0; slot < kSpotsOfKind && !blobs[kind].empty();
+  for (std::size_t kind = 0; kind < kKeypointKinds; ++kind) {
+    for (std::size_t slot = kind == 0 ? 1 : 0; slot < kKeypointsOfKind && !blobs[kind].empty();
          ++slot) {
       const Blob blob = take_best(blobs[kind]);
 
@@ -175,18 +175,18 @@ decltype(CopySketch::spots) find_spots(const Plane& grey, const Box& box, Point 
       const int level = static_cast<int>(std::lround(blob.level)) - kLevelsADoubling;
       const float spacing = radius_at(blob.level) * kSampleSpacing;
       const Point corner = unit_to_base(blob.place) - Point{1, 1} * (spacing * (kBlock - 1) / 2);
-      Spot& spot = spots[kind][slot];
-      spot = describe(
+      Keypoint& keypoint = keypoints[kind][slot];
+      keypoint = describe_patch(
           warp(level < -1 ? base : fine.levels[std::max(level, 0)],
                Affine::scaling({spacing, spacing}, corner), kBlock, kBlock, {HUGE_VALF, HUGE_VALF}),
-          kFirmBits);
-      spot.x = static_cast<std::uint8_t>((blob.place.x + 0.5F) * 256);
-      spot.y = static_cast<std::uint8_t>((blob.place.y + 0.5F) * 256);
-      spot.size =
+          kStableBits);
+      keypoint.x = static_cast<std::uint8_t>((blob.place.x + 0.5F) * 256);
+      keypoint.y = static_cast<std::uint8_t>((blob.place.y + 0.5F) * 256);
+      keypoint.size =
           static_cast<std::uint8_t>(std::lround(blob.level * kSizesADoubling / kLevelsADoubling));
     }
   }
-  return spots;
+  return keypoints;
 }
 
 }  // namespace sig::copies

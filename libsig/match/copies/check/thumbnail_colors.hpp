@@ -9,8 +9,8 @@ namespace sig::copies {
 
 /// The colours of the thumbnails, the wide one's first, in the cells that both show. If one of them
 /// `has_marks`, the cells whose tiles differ are left out.
-std::vector<ColorPair> print_color_pairs(const CopyThumbnail& wide, const CopyThumbnail& close,
-                                         const Affine& to_close, const Tiles& tiles,
-                                         bool has_marks);
+std::vector<ColorPair> thumbnail_color_pairs(const CopyThumbnail& wide, const CopyThumbnail& close,
+                                             const Affine& to_close, const Tiles& tiles,
+                                             bool has_marks);
 
 }  // namespace sig::copies

@@ -1,4 +1,4 @@
-#include "libsig/match/copies/full_size/residue.hpp"
+#include "libsig/match/copies/full_size/residual.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -11,35 +11,36 @@ namespace {
 
 constexpr int kPatch = Patch::kSide;
 constexpr int kSquare = Differences::kSide;
-constexpr int kCell = Residue::kCellSide;
+constexpr int kCell = Residual::kCellSide;
 // The fit over the whole picture reads this many patches. A square in which that leaves so many
 // grey levels gets a fit of its own.
 constexpr std::size_t kSurveyed = 24;
 constexpr float kWorthAFit = 12;
 // A patch or a cell shows something when its grey levels span this much.
 constexpr float kShowing = 12;
-// Past this Residue::blur_gap, a smaller layer is compared. Half will do if the noise is high,
-// since blurred thumbnail passes for faint thumbnail.
+// Past this Residual::blur_gap, a smaller layer is compared. Half will do if the noise is high,
+// since blurred type passes for faint type.
 constexpr float kMostBlurGap = 0.55F;
 constexpr float kHighNoise = 14;
-// The trace has this many bins a side, two or three to a small letter. It takes the cells that
-// differ by the second, in grey levels, plus the third times the noise.
-constexpr float kTraceBins = 360;
-constexpr float kLeastTraced = 8;
-constexpr float kTracedOverNoise = 2.5F;
+// The residual hash has this many bins a side, two or three to a small letter. It takes the cells
+// that differ by the second, in grey levels, plus the third times the noise.
+constexpr float kHashBins = 360;
+constexpr float kLeastHashed = 8;
+constexpr float kHashedOverNoise = 2.5F;
 
 /// A cell's differences from the whole picture's fit. A square's own would bend to a changed digit.
 using CellDifferences = std::array<std::int8_t, kCell * kCell>;
 
-/// Compares one layer of an overlay.
+/// Compares one layer of a registration.
 class Subtraction {
  public:
-  Subtraction(const Overlay& overlay, const Pyramid::Layer& layer)
-      : overlay_(overlay), layer_(layer) {
-    const Pyramid::Layer& partner = overlay.partner_of(layer);
+  Subtraction(const Registration& registration, const Pyramid::Layer& layer)
+      : registration_(registration), layer_(layer) {
+    const Pyramid::Layer& partner = registration.partner_of(layer);
     for (int top = 0; top < layer.height; top += kPatch) {
       for (int left = 0; left < layer.width; left += kPatch) {
-        const bool shows = overlay.span(layer, partner, {left, top}, {kPatch, kPatch}) > kShowing;
+        const bool shows =
+            registration.span(layer, partner, {left, top}, {kPatch, kPatch}) > kShowing;
         if (shows) {
           corners_.push_back({left, top});
         }
@@ -49,13 +50,13 @@ class Subtraction {
     std::vector<Observation> observations;
     const std::size_t count = std::min(corners_.size(), kSurveyed);
     for (std::size_t at = 0; at < count; ++at) {
-      observe({overlay, layer, corners_[at * corners_.size() / count]}, {}, kPatch, 4,
+      observe({registration, layer, corners_[at * corners_.size() / count]}, {}, kPatch, 4,
               observations);
     }
-    overall_ = fit_causes(observations, {}, {80, 25, 10});
+    overall_ = fit_regressors(observations, {}, {80, 25, 10});
 
     std::vector<float> tones{0};
-    const Causes curve{overall_[0], overall_[1], overall_[2], overall_[3]};
+    const Regressors curve{overall_[0], overall_[1], overall_[2], overall_[3]};
     for (const Observation& seen : observations) {
       tones.push_back(std::abs(seen.explained_by(curve)));
     }
@@ -64,9 +65,9 @@ class Subtraction {
 
   float blur_gap() const { return std::abs(overall_[6] + overall_[7]) / 2; }
 
-  Residue finish() {
+  Residual finish() {
     for (const Pixel corner : corners_) {
-      const Patch patch(overlay_, layer_, corner);
+      const Patch patch(registration_, layer_, corner);
       for (int top = 0; top < kPatch; top += kSquare) {
         for (int left = 0; left < kPatch; left += kSquare) {
           add_square(patch, {left, top});
@@ -74,17 +75,17 @@ class Subtraction {
       }
     }
 
-    Residue residue{&layer_, std::move(cells_), noise(), retoning_, blur_gap()};
+    Residual residual{&layer_, std::move(cells_), noise(), retoning_, blur_gap()};
     for (std::size_t at = 0; at < kept_.size(); ++at) {
-      if (residue.cells[at].mass > kLeastTraced + kTracedOverNoise * residue.noise) {
-        add_to_trace(residue.cells[at], kept_[at]);
+      if (residual.cells[at].mass > kLeastHashed + kHashedOverNoise * residual.noise) {
+        add_to_hash(residual.cells[at], kept_[at]);
       }
     }
-    const float largest = std::abs(std::ranges::max(trace_, {}, [](float x) { return x * x; }));
-    std::ranges::transform(trace_, residue.trace.begin(), [&](float sum) {
+    const float largest = std::abs(std::ranges::max(hash_, {}, [](float x) { return x * x; }));
+    std::ranges::transform(hash_, residual.trace.begin(), [&](float sum) {
       return static_cast<std::int8_t>(std::lround(127 * sum / (largest + 1)));
     });
-    return residue;
+    return residual;
   }
 
  private:
@@ -101,7 +102,7 @@ class Subtraction {
     if (differences.peak > kWorthAFit) {
       std::vector<Observation> observations;
       observe(patch, corner, kSquare, 2, observations);
-      differences = {patch, corner, fit_causes(observations, overall_, {20})};
+      differences = {patch, corner, fit_regressors(observations, overall_, {20})};
     }
     for (int top = 0; top < kSquare; top += kCell) {
       for (int left = 0; left < kSquare; left += kCell) {
@@ -135,23 +136,24 @@ class Subtraction {
     if (std::ranges::max(steps) > kShowing && corner.x >= begin && corner.x < end) {
       peaks_.push_back(peak);
     }
-    if (peak <= Residue::kFaintest) {
+    if (peak <= Residual::kFaintest) {
       return false;
     }
 
     const int left = (patch.corner.x + corner.x) / kCell;
     const int top = (patch.corner.y + corner.y) / kCell;
-    Blemish cell{left, top, left + 1, top + 1, peak, kCell * kCell, {}};
+    Mismatch cell{left, top, left + 1, top + 1, peak, kCell * kCell, {}};
     const int stride = patch.stride();
     for (int y = corner.y; y < corner.y + kCell; ++y) {
       for (int x = corner.x; x < corner.x + kCell; ++x) {
-        const auto slope = [&](int which) {
+        const auto gradient = [&](int which) {
           const float* at = patch.row(which, y) + x;
           return Point{at[1] - at[-1], at[stride] - at[-stride]};
         };
         const float difference = *differences.at(x, y);
-        cell.slopes = cell.slopes + Slopes{slope(0).dot(slope(0)), slope(1).dot(slope(1)),
-                                           slope(0).dot(slope(1))};
+        cell.gradients = cell.gradients + GradientSums{gradient(0).dot(gradient(0)),
+                                                       gradient(1).dot(gradient(1)),
+                                                       gradient(0).dot(gradient(1))};
         cell.excess += difference;
         cell.deviation += std::abs(difference);
       }
@@ -161,46 +163,46 @@ class Subtraction {
   }
 
   /// A pixel is shared among the four nearest bins of the first picture, so that its own size does
-  /// not show. Each bin adds to one element of the trace, chosen by a hash with a sign.
-  void add_to_trace(const Blemish& cell, const CellDifferences& differences) {
+  /// not show. Each bin adds to one element of the residual hash, chosen by a hash with a sign.
+  void add_to_hash(const Mismatch& cell, const CellDifferences& differences) {
     for (int at = 0; at < kCell * kCell; ++at) {
       const Pixel pixel{cell.left * kCell + at % kCell, cell.top * kCell + at / kCell};
-      const Point place = (to_first_(as_point(pixel)) + Point{1, 1}) * kTraceBins;
+      const Point place = (to_first_(as_point(pixel)) + Point{1, 1}) * kHashBins;
       for (int bin = 0; bin < 4; ++bin) {
         const Pixel near{static_cast<int>(place.x) + bin % 2, static_cast<int>(place.y) + bin / 2};
         const Point off = place - as_point(near);
         const float share = (1 - std::abs(off.x)) * (1 - std::abs(off.y)) * differences[at];
         std::uint32_t hash = static_cast<std::uint32_t>(near.y << 16 | near.x) * 0x9E3779B1U;
         hash = (hash ^ hash >> 15) * 0x85EBCA6BU;
-        const bool negates = (hash >> 31 != 0) != overlay_.is_first_still();
-        trace_[(hash >> 16) % trace_.size()] += negates ? -share : share;
+        const bool negates = (hash >> 31 != 0) != registration_.is_first_fixed();
+        hash_[(hash >> 16) % hash_.size()] += negates ? -share : share;
       }
     }
   }
 
-  const Overlay& overlay_;
+  const Registration& registration_;
   const Pyramid::Layer& layer_;
-  const Affine to_first_ = overlay_.to_file(0, layer_);
+  const Affine to_first_ = registration_.to_file(0, layer_);
   /// Of the patches that show something.
   std::vector<Pixel> corners_;
-  Causes overall_{};
+  Regressors overall_{};
   float retoning_ = 0;
-  std::vector<Blemish> cells_;
+  std::vector<Mismatch> cells_;
   /// For each of those.
   std::vector<CellDifferences> kept_;
   std::vector<float> peaks_;
-  std::array<float, std::tuple_size_v<Trace>> trace_{};
+  std::array<float, std::tuple_size_v<ResidualHash>> hash_{};
 };
 
 }  // namespace
 
-Residue residue_of(const Overlay& overlay) {
-  const auto& layers = overlay.still().greys();
+Residual residual_of(const Registration& registration) {
+  const auto& layers = registration.fixed().greys();
   for (std::size_t level = 0;; ++level) {
-    Residue residue = Subtraction(overlay, layers[level]).finish();
-    const float most = residue.noise > kHighNoise ? kMostBlurGap / 2 : kMostBlurGap;
-    if (residue.blur_gap < most || level + 1 == layers.size()) {
-      return residue;
+    Residual residual = Subtraction(registration, layers[level]).finish();
+    const float most = residual.noise > kHighNoise ? kMostBlurGap / 2 : kMostBlurGap;
+    if (residual.blur_gap < most || level + 1 == layers.size()) {
+      return residual;
     }
   }
 }

@@ -1,4 +1,4 @@
-#include "libsig/match/copies/groups/crowd.hpp"
+#include "libsig/match/copies/groups/template_set.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -8,30 +8,33 @@
 namespace sig::copies {
 namespace {
 
-// The cosine between the traces of copies is seldom under 0.7. Unrelated ones stay within 0.2.
+// The cosine between the residual hashes of copies is seldom under 0.7. Unrelated ones stay within
+// 0.2.
 constexpr float kLeastLikeness = 0.3F;
-// A copy's trace is nearly always the nearest. The other tries are for pages one digit away.
+// A copy's residual hash is nearly always the nearest. The other tries are for pages one digit
+// away.
 constexpr int kRefusals = 3;
 
-float dot(const Trace& a, const Trace& b) {
+float dot(const ResidualHash& a, const ResidualHash& b) {
   return static_cast<float>(std::inner_product(a.begin(), a.end(), b.begin(), 0));
 }
 
 }  // namespace
 
-Crowd::Crowd(Row model, std::span<const Copy> kin, const FullSizeCheck& look,
-             const ThreadPool& pool) {
-  std::vector<Findings> findings(kin.size());
-  pool.for_each(kin.size(), [&](std::size_t at) {
-    if (const std::optional<Doubt>& doubt = kin[at].verdict.doubt) {
-      findings[at] = look(kin[at].row, *doubt).value_or(Findings{.is_same = doubt->is_slight});
+TemplateSet::TemplateSet(Row reference, std::span<const Copy> related,
+                         const FullSizeCheck& check_files, const ThreadPool& pool) {
+  std::vector<Findings> findings(related.size());
+  pool.for_each(related.size(), [&](std::size_t at) {
+    if (const std::optional<Doubt>& doubt = related[at].verdict.doubt) {
+      findings[at] =
+          check_files(related[at].row, *doubt).value_or(Findings{.is_same = doubt->is_slight});
     }
   });
 
-  std::map<Row, Findings> by_row{{model, {.is_same = true}}};
-  for (std::size_t at = 0; at < kin.size(); ++at) {
-    if (kin[at].verdict.doubt) {
-      by_row.emplace(kin[at].row, findings[at]);
+  std::map<Row, Findings> by_row{{reference, {.is_same = true}}};
+  for (std::size_t at = 0; at < related.size(); ++at) {
+    if (related[at].verdict.doubt) {
+      by_row.emplace(related[at].row, findings[at]);
     }
   }
   for (const auto& [row, found] : by_row) {
@@ -40,14 +43,14 @@ Crowd::Crowd(Row model, std::span<const Copy> kin, const FullSizeCheck& look,
   }
 }
 
-float Crowd::likeness(const Member& a, const Member& b) {
+float TemplateSet::likeness(const Member& a, const Member& b) {
   const float cosine = dot(a.findings.trace, b.findings.trace) / (a.length * b.length);
-  // What a copy of the model leaves is only noise.
+  // What a copy of the reference leaves is only noise.
   return a.findings.is_same && b.findings.is_same ? 1 + cosine / 2 : cosine;
 }
 
-void Crowd::offer(Row row, const std::function<bool(Row)>& is_open,
-                  const std::function<bool(Row)>& accept) const {
+void TemplateSet::offer(Row row, const std::function<bool(Row)>& is_open,
+                        const std::function<bool(Row)>& accept) const {
   const Member& own = members_[std::ranges::lower_bound(rows_, row) - rows_.begin()];
   std::vector<std::pair<float, Row>> nearest;
   for (std::size_t at = 0; at < rows_.size(); ++at) {

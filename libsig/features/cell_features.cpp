@@ -1,4 +1,4 @@
-#include "libsig/features/traits.hpp"
+#include "libsig/features/cell_features.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -7,8 +7,8 @@
 namespace sig {
 namespace {
 
-// The gains below bring each trait to about the spread of the square root of a gradient. They need
-// not be exact: the traits are partly whitened before use.
+// The gains below bring each feature to about the spread of the square root of a gradient. They
+// need not be exact: the features are partly whitened before use.
 
 /// Six hues 60 degrees apart, from pinkish red, as directions in a and b.
 constexpr std::array<std::array<float, 2>, 6> kHues{{{0.955F, 0.296F},
@@ -23,10 +23,10 @@ constexpr float kHueReach = 0.7F;
 
 constexpr float kHalfRoot = 1 / std::numbers::sqrt2_v<float>;
 
-/// Fills traits one after another, each from a function of the cell.
-class TraitWriter {
+/// Fills features one after another, each from a function of the cell.
+class FeatureWriter {
  public:
-  explicit TraitWriter(std::span<CellMap> traits) : next_(traits.begin()) {}
+  explicit FeatureWriter(std::span<CellMap> features) : next_(features.begin()) {}
 
   template <typename Function>
   const CellMap& add(Function value_at) {
@@ -45,9 +45,9 @@ class TraitWriter {
   std::span<CellMap>::iterator next_;
 };
 
-/// Two measures that trade places in a mirror make an even trait and an odd one.
-void add_mirror_pair(const CellMap& one, const CellMap& other, TraitWriter& even,
-                     TraitWriter& odd) {
+/// Two measures that trade places in a mirror make an even feature and an odd one.
+void add_mirror_pair(const CellMap& one, const CellMap& other, FeatureWriter& even,
+                     FeatureWriter& odd) {
   const CellMap& sum = even.add(
       [&](int cell) { return kHalfRoot * (std::sqrt(one[cell]) + std::sqrt(other[cell])); });
   odd.add([&](int cell) { return 2 * kHalfRoot * std::sqrt(one[cell]) - sum[cell]; });
@@ -59,7 +59,7 @@ CellMap added(const CellMap& one, const CellMap& other) {
   return sum;
 }
 
-void add_gradients(const CellGradients& gradients, TraitWriter& even, TraitWriter& odd) {
+void add_gradients(const CellGradients& gradients, FeatureWriter& even, FeatureWriter& odd) {
   const auto& toward = gradients.toward;
   even.add_root(toward[2]);
   even.add_root(toward[6]);
@@ -71,14 +71,14 @@ void add_gradients(const CellGradients& gradients, TraitWriter& even, TraitWrite
 }
 
 /// Lines have a gradient each way.
-void add_lines(const CellGradients& gradients, TraitWriter& even, TraitWriter& odd) {
+void add_lines(const CellGradients& gradients, FeatureWriter& even, FeatureWriter& odd) {
   const auto& toward = gradients.toward;
   even.add_root(added(toward[0], toward[4]));
   even.add_root(added(toward[2], toward[6]));
   add_mirror_pair(added(toward[1], toward[5]), added(toward[3], toward[7]), even, odd);
 }
 
-const CellMap& add_opponent(const CellOpponent& opponent, TraitWriter& even) {
+const CellMap& add_opponent(const CellOpponent& opponent, FeatureWriter& even) {
   even.add_root(opponent.change_x);
   even.add_root(opponent.change_y);
   return even.add([&](int cell) {
@@ -86,13 +86,13 @@ const CellMap& add_opponent(const CellOpponent& opponent, TraitWriter& even) {
   });
 }
 
-/// High only while `value` is within about `width` of zero. Such traits single out the black,
+/// High only while `value` is within about `width` of zero. Such features single out the black,
 /// white, grey and flat areas, which no linear one can.
 float nearness(float value, float width) {
   return 3 * width * width / (width * width + value * value);
 }
 
-void add_hues(const Cells& cells, TraitWriter& even) {
+void add_hues(const Cells& cells, FeatureWriter& even) {
   const CellMap& a = cells.a.mean;
   const CellMap& b = cells.b.mean;
   CellMap chroma;
@@ -109,7 +109,7 @@ void add_hues(const Cells& cells, TraitWriter& even) {
 }
 
 /// Half the step from the cell above to the cell below.
-void add_downward_step(const CellMap& map, TraitWriter& even) {
+void add_downward_step(const CellMap& map, FeatureWriter& even) {
   CellMap above = map;
   CellMap below = map;
   std::copy(map.begin(), map.end() - kCellGrid, above.begin() + kCellGrid);
@@ -124,10 +124,10 @@ float place_on_grid(int index) {
 
 }  // namespace
 
-Traits cell_traits(const Cells& cells) {
-  Traits traits;
-  TraitWriter even(traits.even);
-  TraitWriter odd(traits.odd);
+CellFeatures cell_features(const Cells& cells) {
+  CellFeatures features;
+  FeatureWriter even(features.even);
+  FeatureWriter odd(features.odd);
 
   add_gradients(cells.fine, even, odd);
   add_gradients(cells.medium, even, odd);
@@ -155,7 +155,7 @@ Traits cell_traits(const Cells& cells) {
   even.add([](int cell) { return 1.4F * std::abs(place_on_grid(cell % kCellGrid)); });
   odd.add([](int cell) { return 0.5F * place_on_grid(cell % kCellGrid); });
   even.add([](int) { return 1.0F; });
-  return traits;
+  return features;
 }
 
 }  // namespace sig

@@ -1,11 +1,11 @@
-#include "libsig/match/copies/groups/lineup.hpp"
+#include "libsig/match/copies/groups/candidate_set.hpp"
 
 #include <algorithm>
 
 namespace sig::copies {
 
-Lineup::Lineup(const CopyColumns& columns, std::span<const Row> rows,
-               std::vector<std::uint32_t> members)
+CandidateSet::CandidateSet(const CopyColumns& columns, std::span<const Row> rows,
+                           std::vector<std::uint32_t> members)
     : columns_(columns), rows_(rows), members_(std::move(members)) {
   for (std::size_t word = 0; word < kCopyKeyWords; ++word) {
     // The scan is quicker over whole blocks.
@@ -15,9 +15,9 @@ Lineup::Lineup(const CopyColumns& columns, std::span<const Row> rows,
   }
 }
 
-void Lineup::search(std::uint32_t place, std::uint32_t first, const RowSet& among,
-                    const std::function<bool(std::uint32_t)>& is_wanted,
-                    const std::function<bool(Copy)>& found) const {
+void CandidateSet::search(std::uint32_t place, std::uint32_t first, const RowSet& among,
+                          const std::function<bool(std::uint32_t)>& is_wanted,
+                          const std::function<bool(Copy)>& found) const {
   const auto start = static_cast<Row>(std::ranges::lower_bound(members_, first) - members_.begin());
   if (start == members_.size()) {
     return;
@@ -25,7 +25,7 @@ void Lineup::search(std::uint32_t place, std::uint32_t first, const RowSet& amon
 
   KeyColumns keys;
   std::ranges::copy(keys_, keys.begin());
-  const Sought example(columns_.sketches[rows_[place]], columns_.thumbnails[rows_[place]]);
+  const CopyQuery example(columns_.sketches[rows_[place]], columns_.thumbnails[rows_[place]]);
   std::vector<KeyHit> hits = scan_keys(keys, example.probes, among, start);
   for (KeyHit& hit : hits) {
     hit.row = members_[hit.row];

@@ -6,9 +6,9 @@
 
 namespace sig::copies {
 
-CopyThumbnail encode_print(const Plane& grey, const Box& box);
+CopyThumbnail encode_thumbnail(const Plane& grey, const Box& box);
 
 /// CopyThumbnail::kSide pixels a side.
-Plane decode_print(const CopyThumbnail& thumbnail);
+Plane decode_thumbnail(const CopyThumbnail& thumbnail);
 
 }  // namespace sig::copies

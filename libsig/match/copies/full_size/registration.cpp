@@ -1,4 +1,4 @@
-#include "libsig/match/copies/full_size/overlay.hpp"
+#include "libsig/match/copies/full_size/registration.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -14,7 +14,7 @@ namespace {
 // In pixels: the blur that a picture has by being sampled, and one that hides how it was resampled.
 constexpr float kSampledBlur = 0.4F;
 constexpr float kHidingBlur = 0.9F;
-// A partner may have this few pixels for each of the still layer's.
+// A partner may have this few pixels for each of the fixed layer's.
 constexpr float kLeastPartnerZoom = 0.9F;
 // Layers of so many pixels are aligned. The first is no finer than a thumbnail's map can bear, and
 // the last leaves an error of a tenth of a pixel at full size.
@@ -37,7 +37,7 @@ std::array<Point, 4> corners_of(Point low, Point high) {
 
 /// The corners of a box of `layer` that holds what a part of `size` is mapped to, with a rim.
 std::array<Pixel, 2> bounds_in(const Pyramid::Layer& layer, const Affine& to_layer, Pixel size) {
-  constexpr int kRim = Overlay::kRim;
+  constexpr int kRim = Registration::kRim;
   const Point limit = as_point({layer.width, layer.height});
   Point low = limit;
   Point high;
@@ -68,15 +68,15 @@ int span_in(const Pyramid::Layer& layer, const Affine& to_layer, Pixel size) {
 
 }  // namespace
 
-Overlay::Overlay(const Pyramid& first, const Pyramid& second, const Affine& to_second,
-                 const Doubt::Frames& frames)
+Registration::Registration(const Pyramid& first, const Pyramid& second, const Affine& to_second,
+                           const Doubt::Frames& frames)
     : first_(first),
       second_(second),
-      is_first_still_(static_cast<float>(area_of(first.greys()[0])) <=
+      is_first_fixed_(static_cast<float>(area_of(first.greys()[0])) <=
                       std::abs(to_second.determinant()) *
                           static_cast<float>(area_of(second.greys()[0]))),
-      to_moved_(is_first_still_ ? to_second : to_second.inverse()) {
-  const auto& layers = still().greys();
+      to_moving_(is_first_fixed_ ? to_second : to_second.inverse()) {
+  const auto& layers = fixed().greys();
   const Pyramid::Layer* finest = &layers.back();
   for (auto layer = layers.rbegin(); layer != layers.rend(); ++layer) {
     if (area_of(*layer) <= kMostAligned &&
@@ -86,13 +86,13 @@ Overlay::Overlay(const Pyramid& first, const Pyramid& second, const Affine& to_s
     }
   }
 
-  const Affine exact = as_affine(nearest_orientation(to_moved_));
+  const Affine exact = as_affine(nearest_orientation(to_moving_));
   coincide_ = std::ranges::all_of(corners_of({-0.5F, -0.5F}, {0.5F, 0.5F}), [&](Point corner) {
-    return (finest->to_pixels(exact.inverse()(to_moved_(corner))) - finest->to_pixels(corner))
+    return (finest->to_pixels(exact.inverse()(to_moving_(corner))) - finest->to_pixels(corner))
                .length() < kCoincident;
   });
   if (coincide_) {
-    to_moved_ = exact;
+    to_moving_ = exact;
   }
 
   const Point spoilt{kSpoiltEdge / static_cast<float>(layers[0].width),
@@ -111,11 +111,11 @@ Overlay::Overlay(const Pyramid& first, const Pyramid& second, const Affine& to_s
     high = high - inwards(high, spoilt);
     return Affine::scaling(high - low, (low + high) * 0.5F).inverse();
   };
-  to_unframed_ = {unframing(frames[is_first_still_ ? 0 : 1]),
-                  unframing(frames[is_first_still_ ? 1 : 0]) * to_moved_};
+  to_unframed_ = {unframing(frames[is_first_fixed_ ? 0 : 1]),
+                  unframing(frames[is_first_fixed_ ? 1 : 0]) * to_moving_};
 }
 
-void Overlay::align_at(const Pyramid::Layer& layer) {
+void Registration::align_at(const Pyramid::Layer& layer) {
   const Pyramid::Layer& partner = partner_of(layer);
   const Affine to_partner = between(layer, partner);
   const Point shrink = to_partner.inverse().zoom();
@@ -127,42 +127,42 @@ void Overlay::align_at(const Pyramid::Layer& layer) {
   const Affine own =
       Affine::scaling({1, 1}, as_point({inset, inset})) * to_pixels(inner.width(), inner.height());
   const Affine its = to_pixels(partner.width, partner.height);
-  const Affine refined =
-      refine(relief_of(blur(inner, {1, 1}), {1, 1}), relief_of(blur(partner.whole(), zoom), zoom),
-             its.inverse() * to_partner * own, zoom * static_cast<float>(inset));
+  const Affine refined = refine(normalized_of(blur(inner, {1, 1}), {1, 1}),
+                                normalized_of(blur(partner.whole(), zoom), zoom),
+                                its.inverse() * to_partner * own, zoom * static_cast<float>(inset));
   const Affine improved =
       partner.to_pixels.inverse() * its * refined * own.inverse() * layer.to_pixels;
 
   // Unrelated pictures can send the steps anywhere. Written so that a NaN fails.
   constexpr float kMostCorrection = 0.05F;
   if (std::ranges::all_of(corners_of({-0.5F, -0.5F}, {0.5F, 0.5F}), [&](Point corner) {
-        return (improved(corner) - to_moved_(corner)).length() < kMostCorrection;
+        return (improved(corner) - to_moving_(corner)).length() < kMostCorrection;
       })) {
-    to_moved_ = improved;
+    to_moving_ = improved;
   }
 }
 
-Affine Overlay::between(const Pyramid::Layer& layer, const Pyramid::Layer& partner) const {
-  return partner.to_pixels * to_moved_ * layer.to_pixels.inverse();
+Affine Registration::between(const Pyramid::Layer& layer, const Pyramid::Layer& partner) const {
+  return partner.to_pixels * to_moving_ * layer.to_pixels.inverse();
 }
 
-Affine Overlay::to_file(int which, const Pyramid::Layer& layer) const {
-  return (is_first_still_ == (which == 0) ? Affine{} : to_moved_) * layer.to_pixels.inverse();
+Affine Registration::to_file(int which, const Pyramid::Layer& layer) const {
+  return (is_first_fixed_ == (which == 0) ? Affine{} : to_moving_) * layer.to_pixels.inverse();
 }
 
-const Pyramid::Layer& Overlay::partner_of(const Pyramid::Layer& layer) const {
-  const auto& layers = moved().greys();
+const Pyramid::Layer& Registration::partner_of(const Pyramid::Layer& layer) const {
+  const auto& layers = moving().greys();
   return *std::find_if(layers.rbegin(), layers.rend() - 1, [&](const Pyramid::Layer& partner) {
     return std::abs(between(layer, partner).determinant()) >= kLeastPartnerZoom * kLeastPartnerZoom;
   });
 }
 
-std::array<Plane, 2> Overlay::cut(const Pyramid::Layer& layer, const Pyramid::Layer& partner,
-                                  Pixel corner, Pixel size) const {
+std::array<Plane, 2> Registration::cut(const Pyramid::Layer& layer, const Pyramid::Layer& partner,
+                                       Pixel corner, Pixel size) const {
   const auto own_part = [&](const Pyramid::Layer& of) {
     return blur(of.cut(corner.x, corner.y, size.x, size.y), {kHidingBlur, kHidingBlur});
   };
-  if (coincide_ && nearest_orientation(to_moved_) == 0 && layer.width == partner.width &&
+  if (coincide_ && nearest_orientation(to_moving_) == 0 && layer.width == partner.width &&
       layer.height == partner.height) {
     return {own_part(layer), own_part(partner)};
   }
@@ -181,14 +181,14 @@ std::array<Plane, 2> Overlay::cut(const Pyramid::Layer& layer, const Pyramid::La
                                 size.y, {INFINITY, INFINITY})};
 }
 
-int Overlay::span(const Pyramid::Layer& layer, const Pyramid::Layer& partner, Pixel corner,
-                  Pixel size) const {
+int Registration::span(const Pyramid::Layer& layer, const Pyramid::Layer& partner, Pixel corner,
+                       Pixel size) const {
   const Affine shift = Affine::scaling({1, 1}, as_point(corner));
   return std::max(span_in(layer, shift, size),
                   span_in(partner, between(layer, partner) * shift, size));
 }
 
-bool Overlay::is_shared(const Pyramid::Layer& layer, Pixel pixel) const {
+bool Registration::is_shared(const Pyramid::Layer& layer, Pixel pixel) const {
   if (pixel.x >= layer.width || pixel.y >= layer.height) {
     return false;
   }

@@ -6,17 +6,17 @@
 
 namespace sig {
 
-inline constexpr int kEvenTraits = 40;
-inline constexpr int kOddTraits = 8;
+inline constexpr int kEvenFeatures = 40;
+inline constexpr int kOddFeatures = 8;
 
 /// What each cell is like: its edges, colour and place, on scales that can be compared.
-struct Traits {
+struct CellFeatures {
   /// These stay the same when the picture is mirrored. The last is always 1.
-  std::array<CellMap, kEvenTraits> even;
+  std::array<CellMap, kEvenFeatures> even;
   /// These change their sign.
-  std::array<CellMap, kOddTraits> odd;
+  std::array<CellMap, kOddFeatures> odd;
 };
 
-Traits cell_traits(const Cells& cells);
+CellFeatures cell_features(const Cells& cells);
 
 }  // namespace sig

@@ -2,7 +2,7 @@
 #include <numbers>
 
 #include "libsig/features/matrix_product.hpp"
-#include "libsig/features/trait_covariance.hpp"
+#include "libsig/features/region_covariance.hpp"
 #include "tests/unit/catch.hpp"
 #include "tests/unit/features/canvas.hpp"
 
@@ -106,14 +106,14 @@ TEST_CASE("a matrix's product with itself is the same by the symmetric short cut
   }
 }
 
-Traits traits_of(const Picture& picture) {
+CellFeatures traits_of(const Picture& picture) {
   const Lab lab = to_lab(picture);
-  return cell_traits(measure_cells(lab.lightness, halved(lab)));
+  return cell_features(measure_cells(lab.lightness, halved(lab)));
 }
 
-TEST_CASE("in a mirror, even traits stay and odd ones change their sign") {
-  const Traits traits = traits_of(discs(1));
-  const Traits mirrored = traits_of(discs(1, true));
+TEST_CASE("in a mirror, even features stay and odd ones change their sign") {
+  const CellFeatures features = traits_of(discs(1));
+  const CellFeatures mirrored = traits_of(discs(1, true));
   const auto turned_back = [](const CellMap& map, float sign) {
     CellMap turned;
     for (int cell = 0; cell < kCells; ++cell) {
@@ -121,31 +121,32 @@ TEST_CASE("in a mirror, even traits stay and odd ones change their sign") {
     }
     return turned;
   };
-  for (int trait = 0; trait < kEvenTraits; ++trait) {
-    CHECK(largest_difference(traits.even[trait], turned_back(mirrored.even[trait], 1)) < 1e-4);
+  for (int feature = 0; feature < kEvenFeatures; ++feature) {
+    CHECK(largest_difference(features.even[feature], turned_back(mirrored.even[feature], 1)) <
+          1e-4);
   }
-  for (int trait = 0; trait < kOddTraits; ++trait) {
-    CHECK(largest_difference(traits.odd[trait], turned_back(mirrored.odd[trait], -1)) < 1e-4);
-    CHECK(largest_difference(traits.odd[trait], CellMap{}) > 0.1);
+  for (int feature = 0; feature < kOddFeatures; ++feature) {
+    CHECK(largest_difference(features.odd[feature], turned_back(mirrored.odd[feature], -1)) < 1e-4);
+    CHECK(largest_difference(features.odd[feature], CellMap{}) > 0.1);
   }
-  CHECK(std::ranges::count(traits.even.back(), 1) == kCells);
+  CHECK(std::ranges::count(features.even.back(), 1) == kCells);
 }
 
-TEST_CASE("the trait covariance grows by one when a trait's area doubles") {
-  TraitBasis identity{};
-  identity.odd[0] = identity.odd[kOddTraits + 1] = 1;
+TEST_CASE("the region covariance grows by one when a feature's area doubles") {
+  CellBasis identity{};
+  identity.odd[0] = identity.odd[kOddFeatures + 1] = 1;
   const auto of_area = [&](int cells) {
-    Traits traits{};
-    std::fill_n(traits.odd[0].begin(), cells, 100);
-    std::fill_n(traits.odd[1].rbegin(), 64, 100);
-    return trait_covariance(traits, identity);
+    CellFeatures features{};
+    std::fill_n(features.odd[0].begin(), cells, 100);
+    std::fill_n(features.odd[1].rbegin(), 64, 100);
+    return region_covariance(features, identity);
   };
-  constexpr int kFirstOdd = kEvenTraits * (kEvenTraits + 1) / 2;
+  constexpr int kFirstOdd = kEvenFeatures * (kEvenFeatures + 1) / 2;
   CHECK(of_area(8)[kFirstOdd] - of_area(4)[kFirstOdd] == Approx(1).margin(0.05));
   CHECK(of_area(32)[kFirstOdd] - of_area(4)[kFirstOdd] == Approx(3).margin(0.1));
-  // The two traits never occur together, and the second does not change.
+  // The two features never occur together, and the second does not change.
   CHECK(of_area(32)[kFirstOdd + 1] == 0);
-  CHECK(of_area(32)[kFirstOdd + kOddTraits] == of_area(4)[kFirstOdd + kOddTraits]);
+  CHECK(of_area(32)[kFirstOdd + kOddFeatures] == of_area(4)[kFirstOdd + kOddFeatures]);
 }
 
 }  // namespace

@@ -1,4 +1,4 @@
-#include "libsig/match/copies/signature/print.hpp"
+#include "libsig/match/copies/signature/thumbnail.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -12,15 +12,15 @@ namespace {
 
 constexpr int kBlocksASide = CopyThumbnail::kBlocksASide;
 constexpr int kBlocks = CopyThumbnail::kBlocks;
-constexpr int kBitsABlock = 8 * std::tuple_size_v<decltype(CopyThumbnail::terms)>;
+constexpr int kBitsABlock = 8 * std::tuple_size_v<decltype(CopyThumbnail::coefficients)>;
 constexpr int kMaxBits = 6;
-// How many standard deviations a term of so many bits can reach.
+// How many standard deviations a coefficient of so many bits can reach.
 constexpr std::array<float, kMaxBits + 1> kReach{0, 3.0F, 3.2F, 4.2F, 5.0F, 6.0F, 7.0F};
 // A byte holds a strength in eighths of a doubling, with this for one.
 constexpr int kStepsADoubling = 8;
 constexpr int kUnitStrength = 96;
 
-/// One term of every block.
+/// One coefficient of every block.
 using Band = std::array<float, kBlocks>;
 
 std::uint8_t pack_strength(float mean_square) {
@@ -39,23 +39,25 @@ float unpack_strength(std::uint8_t packed) {
   return table[packed];
 }
 
-/// Gives each term a bit for every doubling by which it stands out, as the copy check sees it:
-/// that looks at slopes, after a slight blur. So a page spends its bits on its lines of text.
-std::array<int, kTerms> share_bits(const std::array<std::uint8_t, kTerms>& spreads) {
+/// Gives each coefficient a bit for every doubling by which it stands out, as the copy check sees
+/// it: that looks at gradients, after a slight blur. So a page spends its bits on its lines of
+/// text.
+std::array<int, kCoefficients> share_bits(const std::array<std::uint8_t, kCoefficients>& spreads) {
   static constexpr std::array<int, 15> kEmphasis{0,  0,  2,  4,   4,   4,   3,  1,
                                                  -2, -5, -9, -13, -18, -24, -30};
-  std::array<int, kTerms> claims{};
-  for (int term = 1; term < kTerms; ++term) {
-    const int across = term % kBlock;
-    const int down = term / kBlock;
-    claims[term] = spreads[term] + kEmphasis[std::max(across, down) + std::min(across, down) / 2];
+  std::array<int, kCoefficients> claims{};
+  for (int coefficient = 1; coefficient < kCoefficients; ++coefficient) {
+    const int across = coefficient % kBlock;
+    const int down = coefficient / kBlock;
+    claims[coefficient] =
+        spreads[coefficient] + kEmphasis[std::max(across, down) + std::min(across, down) / 2];
   }
   claims[0] = -1000;
 
-  std::array<int, kTerms> bits{};
+  std::array<int, kCoefficients> bits{};
   const auto share_above = [&](int level) {
-    for (int term = 0; term < kTerms; ++term) {
-      bits[term] = std::clamp((claims[term] - level) / kStepsADoubling, 0, kMaxBits);
+    for (int coefficient = 0; coefficient < kCoefficients; ++coefficient) {
+      bits[coefficient] = std::clamp((claims[coefficient] - level) / kStepsADoubling, 0, kMaxBits);
     }
     return std::accumulate(bits.begin(), bits.end(), 0);
   };
@@ -67,7 +69,8 @@ std::array<int, kTerms> share_bits(const std::array<std::uint8_t, kTerms>& sprea
   return bits;
 }
 
-/// Between lines of pixels and lines of terms, the latter sorted by frequency and then by block.
+/// Between lines of pixels and lines of coefficients, the latter sorted by frequency and then by
+/// block.
 LineFilter block_transform(bool forward) {
   LineFilter transform{kBlock, forward ? 1 : kBlocksASide, {}, {}};
   for (int line = 0; line < CopyThumbnail::kSide; ++line) {
@@ -80,10 +83,10 @@ LineFilter block_transform(bool forward) {
   return transform;
 }
 
-/// Where a row of blocks has `term` in a transformed plane.
-int band_offset(int term, int block_row) {
-  return (term / kBlock * kBlocksASide + block_row) * CopyThumbnail::kSide +
-         term % kBlock * kBlocksASide;
+/// Where a row of blocks has `coefficient` in a transformed plane.
+int band_offset(int coefficient, int block_row) {
+  return (coefficient / kBlock * kBlocksASide + block_row) * CopyThumbnail::kSide +
+         coefficient % kBlock * kBlocksASide;
 }
 
 float mean_square(const Band& band) {
@@ -98,29 +101,29 @@ float mean_square(const Band& band) {
 
 }  // namespace
 
-CopyThumbnail encode_print(const Plane& grey, const Box& box) {
+CopyThumbnail encode_thumbnail(const Plane& grey, const Box& box) {
   static const LineFilter forward = block_transform(true);
   const Plane small = filter(grey, resizing(box.left, box.right, CopyThumbnail::kSide),
                              resizing(box.top, box.bottom, CopyThumbnail::kSide));
   const Plane transformed = filter(small, forward, forward);
 
   CopyThumbnail thumbnail;
-  std::array<Band, kTerms> bands;
-  for (int term = 0; term < kTerms; ++term) {
+  std::array<Band, kCoefficients> bands;
+  for (int coefficient = 0; coefficient < kCoefficients; ++coefficient) {
     for (int row = 0; row < kBlocksASide; ++row) {
-      std::copy_n(transformed.row(0) + band_offset(term, row), kBlocksASide,
-                  &bands[term][row * kBlocksASide]);
+      std::copy_n(transformed.row(0) + band_offset(coefficient, row), kBlocksASide,
+                  &bands[coefficient][row * kBlocksASide]);
     }
-    thumbnail.spreads[term] = pack_strength(mean_square(bands[term]));
+    thumbnail.spreads[coefficient] = pack_strength(mean_square(bands[coefficient]));
   }
-  const std::array<int, kTerms> bits = share_bits(thumbnail.spreads);
+  const std::array<int, kCoefficients> bits = share_bits(thumbnail.spreads);
 
   Band energies{};
-  for (int term = 1; term < kTerms; ++term) {
-    const float spread = unpack_strength(thumbnail.spreads[term]);
-    const float weight = static_cast<float>(bits[term]) / (kBitsABlock * spread * spread);
+  for (int coefficient = 1; coefficient < kCoefficients; ++coefficient) {
+    const float spread = unpack_strength(thumbnail.spreads[coefficient]);
+    const float weight = static_cast<float>(bits[coefficient]) / (kBitsABlock * spread * spread);
     for (int block = 0; block < kBlocks && weight > 0; ++block) {
-      energies[block] += weight * bands[term][block] * bands[term][block];
+      energies[block] += weight * bands[coefficient][block] * bands[coefficient][block];
     }
   }
   Band shrink{};
@@ -131,57 +134,62 @@ CopyThumbnail encode_print(const Plane& grey, const Box& box) {
     shrink[block] = 1 / unpack_strength(thumbnail.gains[block]);
   }
 
-  // Levels are spaced by a square law: most terms are small, but an edge makes a few very large.
-  for (int term = 1, position = 0; term < kTerms; position += bits[term++]) {
-    if (bits[term] == 0) {
+  // Levels are spaced by a square law: most coefficients are small, but an edge makes a few very
+  // large.
+  for (int coefficient = 1, position = 0; coefficient < kCoefficients;
+       position += bits[coefficient++]) {
+    if (bits[coefficient] == 0) {
       continue;
     }
-    const auto half = static_cast<float>(1 << (bits[term] - 1));
-    const float scale = 1 / (unpack_strength(thumbnail.spreads[term]) * kReach[bits[term]]);
+    const auto half = static_cast<float>(1 << (bits[coefficient] - 1));
+    const float scale =
+        1 / (unpack_strength(thumbnail.spreads[coefficient]) * kReach[bits[coefficient]]);
     std::array<std::uint16_t, kBlocks> levels{};
     for (int block = 0; block < kBlocks; ++block) {
-      const float value = bands[term][block] * shrink[block] * scale;
+      const float value = bands[coefficient][block] * shrink[block] * scale;
       const float root = std::copysign(std::sqrt(std::abs(value)), value);
       const int level = static_cast<int>(half + half * root);
-      levels[block] = std::clamp(level, 0, (1 << bits[term]) - 1) << position % 8;
+      levels[block] = std::clamp(level, 0, (1 << bits[coefficient]) - 1) << position % 8;
     }
-    for (int byte = position / 8; byte * 8 < position + bits[term]; ++byte) {
+    for (int byte = position / 8; byte * 8 < position + bits[coefficient]; ++byte) {
       const int shift = 8 * (byte - position / 8);
       for (int block = 0; block < kBlocks; ++block) {
-        thumbnail.terms[byte][block] |= levels[block] >> shift;
+        thumbnail.coefficients[byte][block] |= levels[block] >> shift;
       }
     }
   }
   return thumbnail;
 }
 
-Plane decode_print(const CopyThumbnail& thumbnail) {
+Plane decode_thumbnail(const CopyThumbnail& thumbnail) {
   static const LineFilter backward = block_transform(false);
-  const std::array<int, kTerms> bits = share_bits(thumbnail.spreads);
+  const std::array<int, kCoefficients> bits = share_bits(thumbnail.spreads);
   Band gains{};
   std::ranges::transform(thumbnail.gains, gains.begin(), unpack_strength);
 
   Plane transformed(CopyThumbnail::kSide, CopyThumbnail::kSide);
-  for (int term = 0, position = 0; term < kTerms; position += bits[term++]) {
+  for (int coefficient = 0, position = 0; coefficient < kCoefficients;
+       position += bits[coefficient++]) {
     Band band{};
-    if (term == 0) {
+    if (coefficient == 0) {
       std::ranges::transform(thumbnail.means, band.begin(),
                              [](float mean) { return mean * kBlock; });
-    } else if (bits[term] > 0) {
-      const auto half = static_cast<float>(1 << (bits[term] - 1));
-      const float scale =
-          unpack_strength(thumbnail.spreads[term]) * kReach[bits[term]] / (half * half);
-      const auto& low = thumbnail.terms[position / 8];
-      const auto& high = thumbnail.terms[(position + bits[term] - 1) / 8];
+    } else if (bits[coefficient] > 0) {
+      const auto half = static_cast<float>(1 << (bits[coefficient] - 1));
+      const float scale = unpack_strength(thumbnail.spreads[coefficient]) *
+                          kReach[bits[coefficient]] / (half * half);
+      const auto& low = thumbnail.coefficients[position / 8];
+      const auto& high = thumbnail.coefficients[(position + bits[coefficient] - 1) / 8];
       for (int block = 0; block < kBlocks; ++block) {
-        const int level = (low[block] | high[block] << 8) >> position % 8 & ((1 << bits[term]) - 1);
+        const int level =
+            (low[block] | high[block] << 8) >> position % 8 & ((1 << bits[coefficient]) - 1);
         const float root = static_cast<float>(level) + 0.5F - half;
         band[block] = root * std::abs(root) * scale * gains[block];
       }
     }
     for (int row = 0; row < kBlocksASide; ++row) {
       std::copy_n(&band[row * kBlocksASide], kBlocksASide,
-                  transformed.row(0) + band_offset(term, row));
+                  transformed.row(0) + band_offset(coefficient, row));
     }
   }
 
