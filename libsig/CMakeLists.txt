@@ -1,3 +1,4 @@
+add_subdirectory(image)
 add_subdirectory(decode)
 add_subdirectory(features)
 add_subdirectory(codes)

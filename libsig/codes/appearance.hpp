@@ -5,7 +5,7 @@
 #include <string_view>
 
 #include "libsig/codes/direction.hpp"
-#include "libsig/decode/picture.hpp"
+#include "libsig/image/picture.hpp"
 
 namespace sig {
 

@@ -1,21 +1,21 @@
 # Pixels and file signatures. Links no codec, so it is safe outside the sandbox.
-akin_library(sig-picture
-  area_taps.cpp format.cpp module_folder.cpp picture.cpp row_kernels.cpp shrinker.cpp)
-target_link_libraries(sig-picture PRIVATE PkgConfig::highway)
-set_source_files_properties(row_kernels.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+akin_library(sig-picture format.cpp module_folder.cpp)
+target_link_libraries(sig-picture PUBLIC sig-image)
 
 pkg_check_modules(codecs REQUIRED IMPORTED_TARGET lcms2 libexif libisal libjpeg libpng)
 
 # The codecs that are always loaded, and what they share with the modules.
 akin_library(sig-codecs
-  color_numbers.cpp color_profile.cpp exif.cpp limits.cpp orientation.cpp source.cpp ycbcr.cpp
+  color_numbers.cpp color_profile.cpp exif.cpp limits.cpp orientation.cpp row_kernels.cpp
+  source.cpp ycbcr.cpp
   png/color_chunks.cpp png/inflating_stream.cpp png/png.cpp png/reader.cpp
   jpeg/block_finder.cpp jpeg/dc_picture.cpp jpeg/dc_terms.cpp jpeg/encoder.cpp jpeg/jpeg.cpp
   jpeg/reader.cpp jpeg/scan_data.cpp jpeg/step_tables.cpp)
 target_link_libraries(sig-codecs
   PUBLIC sig-picture tl::expected PkgConfig::codecs fmt::fmt
   PRIVATE PkgConfig::highway)
-set_source_files_properties(jpeg/block_finder.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+set_source_files_properties(jpeg/block_finder.cpp row_kernels.cpp
+  PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 # What HEIC and AVIF share, which is all but the video codec.
 pkg_check_modules(libheif REQUIRED IMPORTED_TARGET libheif)

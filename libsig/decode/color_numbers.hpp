@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "libsig/decode/shrinker.hpp"
+#include "libsig/image/shrinker.hpp"
 
 // Colours that a file describes by numbers, in place of an ICC profile.
 

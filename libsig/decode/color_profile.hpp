@@ -3,8 +3,8 @@
 #include <cstdint>
 #include <span>
 
-#include "libsig/decode/picture.hpp"
-#include "libsig/decode/shrinker.hpp"
+#include "libsig/image/picture.hpp"
+#include "libsig/image/shrinker.hpp"
 
 namespace sig {
 

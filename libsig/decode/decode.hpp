@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "libsig/decode/format.hpp"
-#include "libsig/decode/picture.hpp"
+#include "libsig/image/picture.hpp"
 
 namespace sig {
 

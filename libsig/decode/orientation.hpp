@@ -1,6 +1,6 @@
 #pragma once
 
-#include "libsig/decode/picture.hpp"
+#include "libsig/image/picture.hpp"
 
 namespace sig {
 

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "libsig/decode/decode.hpp"
-#include "libsig/decode/shrinker.hpp"
+#include "libsig/image/shrinker.hpp"
 
 namespace sig {
 

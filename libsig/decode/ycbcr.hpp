@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "libsig/decode/color_numbers.hpp"
-#include "libsig/decode/shrinker.hpp"
+#include "libsig/image/shrinker.hpp"
 
 namespace sig {
 

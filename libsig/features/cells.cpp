@@ -41,7 +41,7 @@ HWY_INLINE void store_cell_row(const std::array<std::int16_t, kWidth>& columns, 
 
 /// Averages over each cell what `Measure::add` makes of a sample and its four neighbours.
 template <int kWidth, typename Measure, std::size_t kOutputs>
-void average_cells(const Plane& plane, const std::array<Output, kOutputs>& outputs) {
+void average_cells(const ShortPlane& plane, const std::array<Output, kOutputs>& outputs) {
   constexpr int kCellSide = kWidth / kCellGrid;
   const Shorts shorts;
   std::array<std::array<std::int16_t, kWidth + 2>, kCellSide + 2> rows;
@@ -114,7 +114,7 @@ struct Change {
 };
 
 template <int kWidth>
-void measure_gradients(const Plane& plane, CellGradients& gradients, CellMap& mean) {
+void measure_gradients(const ShortPlane& plane, CellGradients& gradients, CellMap& mean) {
   std::array<Output, 11> outputs;
   for (std::size_t direction = 0; direction < gradients.toward.size(); ++direction) {
     outputs[direction] = {&gradients.toward[direction],
@@ -126,7 +126,7 @@ void measure_gradients(const Plane& plane, CellGradients& gradients, CellMap& me
   average_cells<kWidth, Gradient>(plane, outputs);
 }
 
-void measure_opponent(const Plane& plane, CellOpponent& opponent) {
+void measure_opponent(const ShortPlane& plane, CellOpponent& opponent) {
   average_cells<kSide / 2, Change>(
       plane,
       std::array{Output{&opponent.mean}, Output{&opponent.change_x}, Output{&opponent.change_y}});
@@ -134,7 +134,7 @@ void measure_opponent(const Plane& plane, CellOpponent& opponent) {
 
 }  // namespace
 
-void fill_cells(const Plane& lightness, const Lab& half, Cells& cells) {
+void fill_cells(const ShortPlane& lightness, const Lab& half, Cells& cells) {
   measure_gradients<kSide / 2>(half.lightness, cells.medium, cells.lightness);
   measure_gradients<kSide>(lightness, cells.fine, cells.lightness);
   measure_opponent(half.a, cells.a);
@@ -149,7 +149,7 @@ namespace sig {
 
 HWY_EXPORT(fill_cells);
 
-Cells measure_cells(const Plane& lightness, const Lab& half) {
+Cells measure_cells(const ShortPlane& lightness, const Lab& half) {
   Cells cells;
   HWY_DYNAMIC_DISPATCH(fill_cells)(lightness, half, cells);
   return cells;

@@ -41,6 +41,6 @@ struct Cells {
 };
 
 /// `half` is the picture at half resolution. Border samples are repeated.
-Cells measure_cells(const Plane& lightness, const Lab& half);
+Cells measure_cells(const ShortPlane& lightness, const Lab& half);
 
 }  // namespace sig

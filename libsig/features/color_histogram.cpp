@@ -11,7 +11,7 @@ constexpr float kHalfwayOpponent = 20 * kLabScale;
 
 /// Where each sample lies among `bins` bins, given where it lies from 0 to 1.
 template <typename Fraction>
-std::vector<float> bin_positions(const Plane& plane, int bins, Fraction fraction) {
+std::vector<float> bin_positions(const ShortPlane& plane, int bins, Fraction fraction) {
   std::vector<float> positions(plane.samples().size());
   std::ranges::transform(plane.samples(), positions.begin(),
                          [&](std::int16_t sample) { return fraction(sample) * (bins - 1); });

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <array>
 
+#include "libsig/image/filters.hpp"
+
 namespace sig {
 namespace {
 
@@ -12,10 +14,22 @@ constexpr std::int16_t kContourContrast = 24;
 /// Fewer points make a speck, which has no shape.
 constexpr int kShortestContour = 4;
 
+/// Under the binomial filter, rounded. No sample may be negative.
+ShortPlane blurred(const ShortPlane& plane) {
+  constexpr BlurKernel kBinomial{1, {0.5F, 0.25F}};
+  const FloatPlane exact = blur(plane.to_floats(), kBinomial, kBinomial);
+  ShortPlane result(plane.width(), plane.height());
+  for (int y = 0; y < plane.height(); ++y) {
+    std::transform(exact[y], exact[y] + plane.width(), result[y],
+                   [](float level) { return level + 0.5F; });
+  }
+  return result;
+}
+
 /// Zero on the border.
-Plane laplacian(const Plane& plane) {
-  const int side = plane.side();
-  Plane result(side);
+ShortPlane laplacian(const ShortPlane& plane) {
+  const int side = plane.width();
+  ShortPlane result(side, side);
   for (int y = 1; y < side - 1; ++y) {
     const std::int16_t* here = plane[y];
     std::int16_t* out = result[y];
@@ -27,10 +41,10 @@ Plane laplacian(const Plane& plane) {
 }
 
 /// 1 on the lighter side of each steep zero crossing, and never on the border.
-Plane steep_crossings(const Plane& smooth) {
-  const int side = smooth.side();
-  const Plane curvature = laplacian(smooth);
-  Plane is_crossing(side);
+ShortPlane steep_crossings(const ShortPlane& smooth) {
+  const int side = smooth.width();
+  const ShortPlane curvature = laplacian(smooth);
+  ShortPlane is_crossing(side, side);
   for (int y = 1; y < side - 1; ++y) {
     const std::int16_t* here = smooth[y];
     const std::int16_t* bend = curvature[y];
@@ -50,10 +64,10 @@ Plane steep_crossings(const Plane& smooth) {
 
 }  // namespace
 
-Contours find_contours(const Plane& lightness) {
-  const int side = lightness.side();
-  const Plane smooth = blurred(lightness);
-  Plane unvisited = steep_crossings(smooth);
+Contours find_contours(const ShortPlane& lightness) {
+  const int side = lightness.width();
+  const ShortPlane smooth = blurred(lightness);
+  ShortPlane unvisited = steep_crossings(smooth);
   std::int16_t* is_crossing = unvisited[0];
   const std::array neighbors{-side - 1, -side, -side + 1, -1, 1, side - 1, side, side + 1};
 

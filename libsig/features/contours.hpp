@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "libsig/features/plane.hpp"
+#include "libsig/image/plane.hpp"
 
 namespace sig {
 
@@ -26,6 +26,6 @@ struct Contours {
 
 /// The zero crossings of the Laplacian of the blurred plane, where its slope is steep, joined with
 /// their eight neighbours. Specks are left out.
-Contours find_contours(const Plane& lightness);
+Contours find_contours(const ShortPlane& lightness);
 
 }  // namespace sig

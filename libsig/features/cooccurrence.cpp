@@ -56,7 +56,7 @@ Cooccurrence matrix_properties(const PairCounts& counts, int pairs) {
           .homogeneity = static_cast<float>(expected(kCloseness) / kClosenessUnit)};
 }
 
-BlockCooccurrence block_cooccurrence(const Plane& levels, int left, int top, int side) {
+BlockCooccurrence block_cooccurrence(const ShortPlane& levels, int left, int top, int side) {
   std::array<PairCounts, 4> counts{};
   for (int y = top; y < top + side; ++y) {
     const std::int16_t* here = levels[y] + left;
@@ -90,13 +90,13 @@ BlockCooccurrence block_cooccurrence(const Plane& levels, int left, int top, int
 
 }  // namespace
 
-Cooccurrences cooccurrences(const Plane& lightness) {
-  Plane levels(lightness.side());
+Cooccurrences cooccurrences(const ShortPlane& lightness) {
+  ShortPlane levels(lightness.width(), lightness.width());
   std::ranges::transform(lightness.samples(), levels.samples().begin(), [](std::int16_t sample) {
     return std::clamp<std::int16_t>(sample, 0, 255) / (256 / kGreyLevels);
   });
 
-  const int side = lightness.side() / kCooccurrenceGrid;
+  const int side = lightness.width() / kCooccurrenceGrid;
   Cooccurrences blocks;
   for (int block = 0; block < std::ssize(blocks); ++block) {
     blocks[block] = block_cooccurrence(levels, block % kCooccurrenceGrid * side,

@@ -2,7 +2,7 @@
 
 #include <array>
 
-#include "libsig/features/plane.hpp"
+#include "libsig/image/plane.hpp"
 
 namespace sig {
 
@@ -26,6 +26,6 @@ using Cooccurrences = std::array<BlockCooccurrence, kCooccurrenceGrid * kCooccur
 
 /// Cuts 0 to 255 into kGreyLevels equal steps, and counts the pairs that lie inside one block, in
 /// both orders.
-Cooccurrences cooccurrences(const Plane& lightness);
+Cooccurrences cooccurrences(const ShortPlane& lightness);
 
 }  // namespace sig

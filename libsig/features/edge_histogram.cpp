@@ -34,9 +34,9 @@ constexpr std::array<std::array<int, 4>, 13> kSemiGlobalGroups{{
 }};
 
 /// The type of each block's strongest edge, the first of equals; kEdgeTypes where it has none.
-Plane edge_types(const Plane& lightness) {
-  const int side = lightness.side() / 2;
-  Plane types(side);
+ShortPlane edge_types(const ShortPlane& lightness) {
+  const int side = lightness.width() / 2;
+  ShortPlane types(side, side);
   for (int y = 0; y < side; ++y) {
     const std::int16_t* upper = lightness[2 * y];
     const std::int16_t* lower = lightness[2 * y + 1];
@@ -73,9 +73,9 @@ void add_share(EdgeShares& sum, const EdgeShares& part, float weight) {
 
 }  // namespace
 
-EdgeHistogram edge_histogram(const Plane& lightness) {
-  const Plane types = edge_types(lightness);
-  const int side = types.side();
+EdgeHistogram edge_histogram(const ShortPlane& lightness) {
+  const ShortPlane types = edge_types(lightness);
+  const int side = types.width();
   const int blocks = side / kSubImages;
   EdgeHistogram histogram;
 

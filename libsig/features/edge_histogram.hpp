@@ -2,7 +2,7 @@
 
 #include <array>
 
-#include "libsig/features/plane.hpp"
+#include "libsig/image/plane.hpp"
 
 namespace sig {
 
@@ -21,6 +21,6 @@ struct EdgeHistogram {
 
 /// A block is two by two samples, as the standard has it for sides under 133. The side must be a
 /// multiple of 8.
-EdgeHistogram edge_histogram(const Plane& lightness);
+EdgeHistogram edge_histogram(const ShortPlane& lightness);
 
 }  // namespace sig

@@ -1,6 +1,5 @@
 #pragma once
 
-#include "libsig/decode/picture.hpp"
 #include "libsig/features/color_histogram.hpp"
 #include "libsig/features/cooccurrence.hpp"
 #include "libsig/features/edge_histogram.hpp"
@@ -9,6 +8,7 @@
 #include "libsig/features/region_covariance.hpp"
 #include "libsig/features/shape.hpp"
 #include "libsig/features/wavelet_energy.hpp"
+#include "libsig/image/picture.hpp"
 
 namespace sig {
 

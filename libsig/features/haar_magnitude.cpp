@@ -5,8 +5,8 @@
 
 namespace sig {
 
-HaarMagnitude haar_magnitude(const Plane& plane) {
-  const int half = plane.side() / 2;
+HaarMagnitude haar_magnitude(const ShortPlane& plane) {
+  const int half = plane.width() / 2;
   const int cell = half / kHaarGrid;
   HaarMagnitude means{};
 

@@ -2,7 +2,7 @@
 
 #include <array>
 
-#include "libsig/features/plane.hpp"
+#include "libsig/image/plane.hpp"
 
 namespace sig {
 
@@ -14,6 +14,6 @@ using HaarMagnitude = std::array<float, kHaarGrid * kHaarGrid>;
 /// Takes one level of the orthonormal Haar transform, and at each place the length of the vector
 /// of its LH and HL coefficients, which hardly depends on the edge's direction. The side must be a
 /// multiple of 16.
-HaarMagnitude haar_magnitude(const Plane& plane);
+HaarMagnitude haar_magnitude(const ShortPlane& plane);
 
 }  // namespace sig

@@ -138,7 +138,7 @@ Lab to_lab(const Picture& square) {
   if (square.size != Size{kSide, kSide} || square.rgb.size() != 3 * kSide * kSide) {
     throw std::invalid_argument("features are measured on a picture resampled to kSide by kSide");
   }
-  Lab lab{Plane(kSide), Plane(kSide), Plane(kSide)};
+  Lab lab{ShortPlane(kSide, kSide), ShortPlane(kSide, kSide), ShortPlane(kSide, kSide)};
   HWY_DYNAMIC_DISPATCH(convert_to_lab)(square.rgb.data(), lab);
   return lab;
 }

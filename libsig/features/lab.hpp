@@ -1,7 +1,7 @@
 #pragma once
 
-#include "libsig/decode/picture.hpp"
-#include "libsig/features/plane.hpp"
+#include "libsig/image/picture.hpp"
+#include "libsig/image/plane.hpp"
 
 namespace sig {
 
@@ -10,18 +10,18 @@ inline constexpr float kLabScale = 2.55F;
 
 /// CIE L*a*b* under D65, where equal distances look equally different.
 struct Lab {
-  Plane lightness;
+  ShortPlane lightness;
   /// From green to red.
-  Plane a;
+  ShortPlane a;
   /// From blue to yellow.
-  Plane b;
+  ShortPlane b;
 };
 
 /// `square` must be kSide by kSide.
 Lab to_lab(const Picture& square);
 
 inline Lab halved(const Lab& lab) {
-  return {halved(lab.lightness), halved(lab.a), halved(lab.b)};
+  return {lab.lightness.halved(), lab.a.halved(), lab.b.halved()};
 }
 
 }  // namespace sig

@@ -43,14 +43,14 @@ constexpr std::array<NamedColor, 15> kNamedColors{{
 
 /// Lightness, chroma and hue, in whole CIE units and degrees.
 struct PolarPlanes {
-  Plane lightness;
-  Plane chroma;
-  Plane hue;
+  ShortPlane lightness;
+  ShortPlane chroma;
+  ShortPlane hue;
 };
 
 PolarPlanes to_polar(const Lab& lab) {
-  const int side = lab.lightness.side();
-  PolarPlanes polar{Plane(side), Plane(side), Plane(side)};
+  const int side = lab.lightness.width();
+  PolarPlanes polar{ShortPlane(side, side), ShortPlane(side, side), ShortPlane(side, side)};
   for (int at = 0; at < side * side; ++at) {
     const float a = lab.a[0][at];
     const float b = lab.b[0][at];
@@ -63,8 +63,8 @@ PolarPlanes to_polar(const Lab& lab) {
 
 /// The mean of each sample to the power `kPower`, over some rows and columns.
 template <int kPower>
-MeanColor color_moment(const Lab& lab, const Plane& chroma, Range columns, Range rows) {
-  const auto moment = [&](const Plane& plane, float scale) {
+MeanColor color_moment(const Lab& lab, const ShortPlane& chroma, Range columns, Range rows) {
+  const auto moment = [&](const ShortPlane& plane, float scale) {
     std::int64_t sum = 0;
     for (int y = rows.from; y < rows.to; ++y) {
       for (int x = columns.from; x < columns.to; ++x) {
@@ -83,7 +83,7 @@ MeanColor color_moment(const Lab& lab, const Plane& chroma, Range columns, Range
 Palette measure_palette(const Lab& lab) {
   const PolarPlanes polar = to_polar(lab);
   const auto quarters = [&](int from, int to) {
-    const int quarter = lab.lightness.side() / 4;
+    const int quarter = lab.lightness.width() / 4;
     return Range{static_cast<std::int16_t>(from * quarter),
                  static_cast<std::int16_t>(to * quarter)};
   };

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "libsig/image/geometry.hpp"
+
 namespace sig {
 namespace {
 
@@ -15,27 +17,16 @@ constexpr std::array kRingEdges{0.5F, 0.9F, 1.3F};
 /// Symmetry and straightness are judged on cells of a grid this fine.
 constexpr int kShapeGrid = 8;
 
-/// A direction, or a sum of them. Multiplying two adds their angles.
-struct Arrow {
-  float x = 0;
-  float y = 0;
-
-  Arrow operator*(Arrow other) const {
-    return {x * other.x - y * other.y, x * other.y + y * other.x};
-  }
-  void add(Arrow other, float weight) {
-    x += weight * other.x;
-    y += weight * other.y;
-  }
-  float dot(Arrow other) const { return x * other.x + y * other.y; }
-  float length() const { return std::sqrt(dot(*this)); }
-};
+/// The product of two directions as complex numbers, which adds their angles.
+Point rotated(Point a, Point b) {
+  return {a.x * b.x - a.y * b.y, a.x * b.y + a.y * b.x};
+}
 
 struct WeightedPoint {
   /// From -1 to 1.
-  Arrow place;
+  Point place;
   /// Of unit length.
-  Arrow across;
+  Point across;
   /// All points' weights add up to 1.
   float weight = 0;
 };
@@ -59,9 +50,9 @@ std::vector<WeightedPoint> weigh(const Contours& contours) {
 }
 
 void measure_spread(std::span<const WeightedPoint> points, Size full_size, Shape& shape) {
-  Arrow center;
+  Point center;
   for (const WeightedPoint& point : points) {
-    center.add(point.place, point.weight);
+    center += point.place * point.weight;
   }
   float xx = kTiny;
   float yy = kTiny;
@@ -85,17 +76,16 @@ void measure_spread(std::span<const WeightedPoint> points, Size full_size, Shape
   const float aspect = std::max<float>(full_size.width, 1) / std::max<float>(full_size.height, 1);
   const float wide = xx * aspect;
   const float tall = yy / aspect;
-  shape.elongation = Arrow{wide - tall, 2 * xy}.length() / (wide + tall);
+  shape.elongation = Point{wide - tall, 2 * xy}.length() / (wide + tall);
 }
 
 void measure_around_center(std::span<const WeightedPoint> points, Shape& shape) {
-  const float per_spread = 1 / Arrow{shape.spread_x, shape.spread_y}.length();
-  std::array<Arrow, 3> lobes{};
+  const float per_spread = 1 / Point{shape.spread_x, shape.spread_y}.length();
+  std::array<Point, 3> lobes{};
   for (const WeightedPoint& point : points) {
-    const Arrow offset{point.place.x - shape.center_x, point.place.y - shape.center_y};
+    const Point offset = point.place - Point{shape.center_x, shape.center_y};
     const float distance = offset.length() + kTiny;
-    const float inverse = 1 / distance;
-    const Arrow outward{offset.x * inverse, offset.y * inverse};
+    const Point outward = offset * (1 / distance);
     const float radius = distance * per_spread;
 
     int ring = 0;
@@ -106,24 +96,24 @@ void measure_around_center(std::span<const WeightedPoint> points, Shape& shape) 
     const float facing = outward.dot(point.across);
     shape.circling += point.weight * facing * facing;
 
-    Arrow turned = outward;
-    for (Arrow& lobe : lobes) {
-      turned = turned * outward;
-      lobe.add(turned, point.weight * radius * radius);
+    Point turned = outward;
+    for (Point& lobe : lobes) {
+      turned = rotated(turned, outward);
+      lobe += turned * (point.weight * radius * radius);
     }
   }
-  std::ranges::transform(lobes, shape.lobes.begin(), &Arrow::length);
+  std::ranges::transform(lobes, shape.lobes.begin(), &Point::length);
 }
 
 void measure_directions(std::span<const WeightedPoint> points, Shape& shape) {
-  Arrow doubled_sum;
-  Arrow quadrupled_sum;
-  Arrow previous;
+  Point doubled_sum;
+  Point quadrupled_sum;
+  Point previous;
   for (const WeightedPoint& point : points) {
     // Doubling the angle makes the two sides of a line agree.
-    const Arrow doubled = point.across * point.across;
-    doubled_sum.add(doubled, point.weight);
-    quadrupled_sum.add(doubled * doubled, point.weight);
+    const Point doubled = rotated(point.across, point.across);
+    doubled_sum += doubled * point.weight;
+    quadrupled_sum += rotated(doubled, doubled) * point.weight;
     shape.smoothness += point.weight * std::abs(doubled.dot(previous));
     previous = doubled;
 
@@ -137,7 +127,7 @@ void measure_directions(std::span<const WeightedPoint> points, Shape& shape) {
 
 void measure_layout(std::span<const WeightedPoint> points, Shape& shape) {
   std::array<std::array<float, kShapeGrid>, kShapeGrid> weights{};
-  std::array<std::array<Arrow, kShapeGrid>, kShapeGrid> directions{};
+  std::array<std::array<Point, kShapeGrid>, kShapeGrid> directions{};
   const auto cell = [](float place, int cells) {
     return static_cast<int>((place + 1) / 2 * cells);
   };
@@ -146,7 +136,7 @@ void measure_layout(std::span<const WeightedPoint> points, Shape& shape) {
     const int x = cell(point.place.x, kShapeGrid);
     const int y = cell(point.place.y, kShapeGrid);
     weights[y][x] += point.weight;
-    directions[y][x].add(point.across * point.across, point.weight);
+    directions[y][x] += rotated(point.across, point.across) * point.weight;
   }
   for (int y = 0; y < kShapeGrid; ++y) {
     for (int x = 0; x < kShapeGrid; ++x) {

@@ -2,8 +2,8 @@
 
 #include <array>
 
-#include "libsig/decode/picture.hpp"
 #include "libsig/features/contours.hpp"
+#include "libsig/image/picture.hpp"
 
 namespace sig {
 

@@ -48,10 +48,11 @@ class RowLifter {
   std::vector<std::int16_t> detail_;
 };
 
-Bands lift_once(const Plane& plane) {
-  const int side = plane.side();
+Bands lift_once(const ShortPlane& plane) {
+  const int side = plane.width();
   const int half = side / 2;
-  Bands bands{Plane(half), Plane(half), Plane(half), Plane(half)};
+  Bands bands{ShortPlane(half, half), ShortPlane(half, half), ShortPlane(half, half),
+              ShortPlane(half, half)};
   RowLifter rows(half);
   std::vector<std::int16_t> smooth(side);
   std::vector<std::int16_t> detail(side);
@@ -71,7 +72,7 @@ Bands lift_once(const Plane& plane) {
 
 }  // namespace
 
-Wavelet lifting_wavelet(const Plane& plane) {
+Wavelet lifting_wavelet(const ShortPlane& plane) {
   Wavelet wavelet;
   for (int level = 0; level < kWaveletLevels; ++level) {
     wavelet[level] = lift_once(level == 0 ? plane : wavelet[level - 1].smooth);

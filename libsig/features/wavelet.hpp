@@ -2,17 +2,17 @@
 
 #include <array>
 
-#include "libsig/features/plane.hpp"
+#include "libsig/image/plane.hpp"
 
 namespace sig {
 
 /// One level of a wavelet transform. Each band has half the side of what was transformed.
 struct Bands {
-  Plane smooth;
+  ShortPlane smooth;
   /// Answers to vertical edges.
-  Plane vertical;
-  Plane horizontal;
-  Plane diagonal;
+  ShortPlane vertical;
+  ShortPlane horizontal;
+  ShortPlane diagonal;
 };
 
 inline constexpr int kWaveletLevels = 3;
@@ -22,6 +22,6 @@ using Wavelet = std::array<Bands, kWaveletLevels>;
 
 /// The reversible 5/3 integer lifting transform of Calderbank, Daubechies, Sweldens and Yeo,
 /// columns first, mirrored at the borders. The side must be a multiple of 8.
-Wavelet lifting_wavelet(const Plane& plane);
+Wavelet lifting_wavelet(const ShortPlane& plane);
 
 }  // namespace sig

@@ -7,8 +7,8 @@
 namespace sig {
 namespace {
 
-BandEnergy band_energy(const Plane& band) {
-  const int side = band.side();
+BandEnergy band_energy(const ShortPlane& band) {
+  const int side = band.width();
   std::int64_t squares = 0;
   std::int64_t magnitudes = 0;
   std::array<float, 4> cubes{};
@@ -36,10 +36,10 @@ BandEnergy band_energy(const Plane& band) {
   return {squares / count, magnitudes / count, std::reduce(cubes.begin(), cubes.end()) / count};
 }
 
-std::int64_t sum_of_products(const Plane& one, const Plane& other) {
+std::int64_t sum_of_products(const ShortPlane& one, const ShortPlane& other) {
   std::int64_t sum = 0;
-  for (int y = 0; y < one.side(); ++y) {
-    sum += std::inner_product(one[y], one[y] + one.side(), other[y], 0);
+  for (int y = 0; y < one.width(); ++y) {
+    sum += std::inner_product(one[y], one[y] + one.width(), other[y], 0);
   }
   return sum;
 }
@@ -57,11 +57,11 @@ float detail_correlation(const Bands& one, const Bands& other) {
   return scale > 0 ? detail_product(one, other) / scale : 0;
 }
 
-float sample_skewness(const Plane& plane) {
+float sample_skewness(const ShortPlane& plane) {
   const auto samples = plane.samples();
   const std::int16_t mean =
       std::accumulate(samples.begin(), samples.end(), 0) / std::ssize(samples);
-  Plane centered(plane.side());
+  ShortPlane centered(plane.width(), plane.width());
   std::ranges::transform(samples, centered.samples().begin(),
                          [mean](std::int16_t sample) { return sample - mean; });
   const BandEnergy moments = band_energy(centered);

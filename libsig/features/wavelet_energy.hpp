@@ -33,6 +33,6 @@ WaveletEnergy wavelet_energy(const Wavelet& wavelet);
 float detail_correlation(const Bands& one, const Bands& other);
 
 /// Positive when most samples lie below the mean and a few far above it.
-float sample_skewness(const Plane& plane);
+float sample_skewness(const ShortPlane& plane);
 
 }  // namespace sig

@@ -54,7 +54,7 @@ void study_costs(const std::filesystem::path& folder) {
   report("palette", [&](std::size_t at) { measure_palette(halved(quarters[at])); });
   report("colour histogram", [&](std::size_t at) { color_histogram(quarters[at]); });
   report("wavelet energies", [&](std::size_t at) {
-    for (const sig::Plane* plane : {&labs[at].lightness, &halves[at].a, &halves[at].b}) {
+    for (const sig::ShortPlane* plane : {&labs[at].lightness, &halves[at].a, &halves[at].b}) {
       wavelet_energy(lifting_wavelet(*plane));
     }
   });

@@ -10,7 +10,7 @@
 #include <span>
 
 #include "libsig/decode/color_numbers.hpp"
-#include "libsig/decode/picture.hpp"
+#include "libsig/image/picture.hpp"
 
 namespace sig {
 

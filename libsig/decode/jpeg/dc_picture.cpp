@@ -12,10 +12,11 @@ namespace {
 constexpr int kTermsALevel = 8;
 
 /// One component on its way from rows of MCUs to the target size.
-class Plane {
+class Component {
  public:
   /// `first_block` is the component's first within an MCU.
-  Plane(const ScanLayout& layout, Size blocks, std::size_t first_block, Extent extent, Size target)
+  Component(const ScanLayout& layout, Size blocks, std::size_t first_block, Extent extent,
+            Size target)
       : shrinker_(extent, 1, target),
         blocks_(blocks),
         first_block_(first_block),
@@ -82,7 +83,7 @@ std::optional<Raster> read_dc_picture(Source& source, const JpegReader& reader, 
     return std::nullopt;
   }
 
-  std::vector<Plane> planes;
+  std::vector<Component> planes;
   planes.reserve(info.num_components);
   for (int index = 0; index < info.num_components; ++index) {
     const jpeg_component_info& component = info.comp_info[index];
@@ -101,7 +102,7 @@ std::optional<Raster> read_dc_picture(Source& source, const JpegReader& reader, 
   }
 
   const bool is_read = read_dc_terms(source, reader, *layout, [&](auto terms) {
-    for (Plane& plane : planes) {
+    for (Component& plane : planes) {
       plane.add(terms);
     }
   });
@@ -110,7 +111,7 @@ std::optional<Raster> read_dc_picture(Source& source, const JpegReader& reader, 
   }
 
   std::vector<Shrinker> shrinkers;
-  std::ranges::transform(planes, std::back_inserter(shrinkers), &Plane::finish);
+  std::ranges::transform(planes, std::back_inserter(shrinkers), &Component::finish);
   return join_planes(std::move(shrinkers), coding_of(VideoColors{}));
 }
 

@@ -3,8 +3,8 @@
 #include <cstdint>
 #include <optional>
 
-#include "libsig/decode/picture.hpp"
 #include "libsig/decode/source.hpp"
+#include "libsig/image/picture.hpp"
 
 // What a TIFF file says of its first page, and neither LibRaw nor libvips passes on.
 

@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "libsig/decode/shrinker.hpp"
+#include "libsig/image/shrinker.hpp"
 
 namespace sig {
 

@@ -5,11 +5,11 @@
 #include <set>
 #include <stdexcept>
 
+#include "libsig/image/filters.hpp"
+#include "libsig/image/resize.hpp"
+#include "libsig/image/warp.hpp"
 #include "libsig/match/copies/groups/clusters.hpp"
 #include "libsig/match/copies/groups/groups.hpp"
-#include "libsig/match/copies/planes/blurring.hpp"
-#include "libsig/match/copies/planes/resizing.hpp"
-#include "libsig/match/copies/planes/warping.hpp"
 #include "libsig/match/copies/search/probes.hpp"
 #include "libsig/match/copies/signature/thumbnail.hpp"
 #include "tests/unit/catch.hpp"
@@ -23,22 +23,22 @@ namespace {
 
 const Affine kCrop = Affine::scaling({0.72F, 0.8F}, {0.1F, -0.06F});
 
-Plane noise_plane(int width, int height) {
+FloatPlane noise_plane(int width, int height) {
   std::mt19937 random(width);
-  Plane plane(width, height);
-  std::generate_n(plane.row(0), plane.extent(), [&] { return random() % 256; });
+  FloatPlane plane(width, height);
+  std::generate_n(plane[0], plane.extent(), [&] { return random() % 256; });
   return plane;
 }
 
-float clamped_at(const Plane& plane, int x, int y) {
-  return plane.row(std::clamp(y, 0, plane.height() - 1))[std::clamp(x, 0, plane.width() - 1)];
+float clamped_at(const FloatPlane& plane, int x, int y) {
+  return plane[std::clamp(y, 0, plane.height() - 1)][std::clamp(x, 0, plane.width() - 1)];
 }
 
-float worst_error(const Plane& plane, const auto& expected) {
+float worst_error(const FloatPlane& plane, const auto& expected) {
   float worst = 0;
   for (int y = 0; y < plane.height(); ++y) {
     for (int x = 0; x < plane.width(); ++x) {
-      worst = std::max(worst, std::abs(plane.row(y)[x] - expected(x, y)));
+      worst = std::max(worst, std::abs(plane[y][x] - expected(x, y)));
     }
   }
   return worst;
@@ -75,7 +75,7 @@ TEST_CASE("orientations compose as their maps do") {
 }
 
 TEST_CASE("the picture kernels equal plain loops") {
-  const Plane plane = noise_plane(GENERATE(13, 70), 19);
+  const FloatPlane plane = noise_plane(GENERATE(13, 70), 19);
   on_every_target([&] {
     const auto blurred = [&](int x, int y) {
       float sum = 0;
@@ -91,8 +91,8 @@ TEST_CASE("the picture kernels equal plain loops") {
     };
     CHECK(worst_error(blur(plane, {1, 2}), blurred) < 0.01F);
 
-    const LineFilter across = resizing(1, plane.width(), 9);
-    const LineFilter down = resizing(2, 17, 21);
+    const LineFilter across = triangle_filter(1, plane.width(), 9);
+    const LineFilter down = triangle_filter(2, 17, 21);
     const auto filtered = [&](int x, int y) {
       float sum = 0;
       for (int at = 0; at < across.taps * down.taps; ++at) {
@@ -119,21 +119,20 @@ TEST_CASE("the picture kernels equal plain loops") {
       const int y = 2 + at % 15;
       int lower = 0;
       for (int other = 0; other < 9; ++other) {
-        lower +=
-            static_cast<int>(plane.row(y + other / 3 - 1)[x + other % 3 - 1] < plane.row(y)[x]);
+        lower += static_cast<int>(plane[y + other / 3 - 1][x + other % 3 - 1] < plane[y][x]);
       }
-      highest += static_cast<std::size_t>(lower == 8 && plane.row(y)[x] > 200);
+      highest += static_cast<std::size_t>(lower == 8 && plane[y][x] > 200);
     }
     CHECK(peaks(plane, 200).size() == highest);
   });
 }
 
 TEST_CASE("a thumbnail keeps its picture to within a few levels") {
-  const Plane grey = blur(noise_plane(kSide, kSide), {2, 2});
-  const LineFilter shrink = resizing(0, kSide, CopyThumbnail::kSide);
-  const Plane small = filter(grey, shrink, shrink);
+  const FloatPlane grey = blur(noise_plane(kSide, kSide), {2, 2});
+  const LineFilter shrink = triangle_filter(0, kSide, CopyThumbnail::kSide);
+  const FloatPlane small = filter(grey, shrink, shrink);
   CHECK(worst_error(decode_thumbnail(encode_thumbnail(grey, {})),
-                    [&](int x, int y) { return small.row(y)[x]; }) < 10);
+                    [&](int x, int y) { return small[y][x]; }) < 10);
 }
 
 TEST_CASE("the key scan finds the rows that a plain loop finds") {

@@ -7,7 +7,7 @@
 
 namespace {
 
-using sig::copies::Affine;
+using sig::Affine;
 
 /// Rows of glyphs, each five strokes that its seed chooses. `changed` is drawn from another seed.
 sig::Picture sheet_of_glyphs(sig::Size size, int changed = -1) {

@@ -6,16 +6,16 @@
 #include <random>
 #include <vector>
 
-#include "libsig/match/copies/planes/geometry.hpp"
+#include "libsig/image/geometry.hpp"
 #include "libsig/match/copies/search/find_copies.hpp"
 
 /// The signature of a scene of overlapping discs. `view` takes the picture's unit frame to the
 /// scene's, and `grain` seeds a faint noise, as re-saving would add.
-inline sig::CopySignature sign_scene(unsigned seed, const sig::copies::Affine& view = {},
+inline sig::CopySignature sign_scene(unsigned seed, const sig::Affine& view = {},
                                      unsigned grain = 0) {
-  using sig::copies::Point;
+  using sig::Point;
   constexpr int kSide = sig::kSide;
-  const sig::copies::Affine to_picture = sig::copies::to_pixels(kSide, kSide) * view.inverse();
+  const sig::Affine to_picture = sig::to_pixels(kSide, kSide) * view.inverse();
   const Point zoom = to_picture.inverse().zoom();
 
   std::mt19937 random(seed);

@@ -1,4 +1,4 @@
-#include "libsig/decode/picture.hpp"
+#include "libsig/image/picture.hpp"
 
 #include <algorithm>
 #include <cmath>

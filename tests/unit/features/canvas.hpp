@@ -3,8 +3,8 @@
 #include <array>
 #include <random>
 
-#include "libsig/decode/picture.hpp"
-#include "libsig/features/plane.hpp"
+#include "libsig/image/picture.hpp"
+#include "libsig/image/plane.hpp"
 #include "tests/unit/vector_units.hpp"
 
 namespace sig {
@@ -12,8 +12,8 @@ namespace sig {
 using Rgb = std::array<int, 3>;
 
 /// A plane whose sample at x and y is `sample(x, y)`.
-Plane plane_of(int side, auto sample) {
-  Plane plane(side);
+ShortPlane plane_of(int side, auto sample) {
+  ShortPlane plane(side, side);
   for (int y = 0; y < side; ++y) {
     for (int x = 0; x < side; ++x) {
       plane[y][x] = sample(x, y);
@@ -22,7 +22,7 @@ Plane plane_of(int side, auto sample) {
   return plane;
 }
 
-inline Plane noise_plane(int side, unsigned seed) {
+inline ShortPlane noise_plane(int side, unsigned seed) {
   std::mt19937 random(seed);
   return plane_of(side, [&](int, int) { return random() % 256; });
 }

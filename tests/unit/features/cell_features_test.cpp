@@ -18,9 +18,9 @@ double largest_difference(std::span<const float> one, std::span<const float> oth
 }
 
 /// Splits each gradient between its two directions by the law of sines.
-CellGradients plain_gradients(const Plane& plane) {
+CellGradients plain_gradients(const ShortPlane& plane) {
   constexpr double kStep = std::numbers::pi / 4;
-  const int side = plane.side();
+  const int side = plane.width();
   const int cell_side = side / kCellGrid;
   const double share = 1.0 / (cell_side * cell_side);
   const auto at = [&](int x, int y) {
@@ -48,9 +48,10 @@ CellGradients plain_gradients(const Plane& plane) {
 
 TEST_CASE("every vector target measures cells as a plain loop does") {
   // The checkerboard gives the largest sums that there can be.
-  const Plane lightness =
+  const ShortPlane lightness =
       GENERATE(noise_plane(128, 1), plane_of(128, [](int x, int y) { return (x + y) % 2 * 255; }));
-  const Lab half{noise_plane(64, 2), plane_of(64, [](int x, int) { return -3 * x; }), Plane(64)};
+  const Lab half{noise_plane(64, 2), plane_of(64, [](int x, int) { return -3 * x; }),
+                 ShortPlane(64, 64)};
   const std::array expected{plain_gradients(lightness), plain_gradients(half.lightness)};
   on_every_target([&] {
     const Cells cells = measure_cells(lightness, half);
@@ -73,7 +74,7 @@ TEST_CASE("every vector target multiplies matrices as a plain loop does") {
   const std::size_t width = GENERATE(8, 24, 40);
   constexpr std::size_t kRows = 7;
   constexpr std::size_t kLeftWidth = 16;
-  const Plane numbers = noise_plane(32, 3);
+  const ShortPlane numbers = noise_plane(32, 3);
   const std::vector<float> left(numbers[0], numbers[0] + kRows * kLeftWidth);
   const std::vector<float> right(numbers[10], numbers[10] + kRows * width);
   std::vector<float> expected(kLeftWidth * width);

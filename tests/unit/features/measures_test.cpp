@@ -65,17 +65,17 @@ std::vector<int> unlift(int half, auto smooth, auto detail) {
 }
 
 TEST_CASE("each level of the lifting wavelet can be undone exactly") {
-  const Plane plane = noise_plane(32, 1);
+  const ShortPlane plane = noise_plane(32, 1);
   const Wavelet wavelet = lifting_wavelet(plane);
   for (int level = 0; level < kWaveletLevels; ++level) {
     const Bands& bands = wavelet[level];
-    const int half = bands.smooth.side();
+    const int half = bands.smooth.width();
     REQUIRE(half == 16 >> level);
-    const auto row = [&](const Plane& low, const Plane& high, int y) {
+    const auto row = [&](const ShortPlane& low, const ShortPlane& high, int y) {
       return unlift(
           half, [&](int x) { return low[y][x]; }, [&](int x) { return high[y][x]; });
     };
-    const Plane restored = plane_of(2 * half, [&](int x, int y) {
+    const ShortPlane restored = plane_of(2 * half, [&](int x, int y) {
       return unlift(
           half, [&](int at) { return row(bands.smooth, bands.vertical, at)[x]; },
           [&](int at) { return row(bands.horizontal, bands.diagonal, at)[x]; })[y];
@@ -154,7 +154,7 @@ TEST_CASE("the edge histogram has the standard's local, global and semi-global b
   CHECK(edges.semi_global[12] == EdgeShares{0.0625, 0, 0, 0, 0});
 }
 
-Plane outlined(auto is_inside) {
+ShortPlane outlined(auto is_inside) {
   return plane_of(64, [&](int x, int y) { return is_inside(x - 31.5, y - 31.5) ? 200 : 0; });
 }
 

@@ -4,7 +4,7 @@
 #include <numeric>
 
 #include "libsig/match/copies/check/mismatches.hpp"
-#include "libsig/match/copies/planes/quantile.hpp"
+#include "libsig/match/copies/check/quantile.hpp"
 
 namespace sig::copies {
 namespace {
@@ -106,12 +106,12 @@ Misfits misfits_of(const Tiles& tiles, float sharpness, bool on_paper) {
   return misfits;
 }
 
-bool is_paper(const Plane& grey) {
+bool is_paper(const FloatPlane& grey) {
   constexpr int kLevelsABin = 4;
   constexpr int kSampleEvery = 7;
   std::array<int, 256 / kLevelsABin> counts{};
   for (int at = 0; at < grey.extent(); at += kSampleEvery) {
-    ++counts[static_cast<int>(std::clamp(grey.row(0)[at], 0.0F, 255.0F)) / kLevelsABin];
+    ++counts[static_cast<int>(std::clamp(grey[0][at], 0.0F, 255.0F)) / kLevelsABin];
   }
   int most = 0;
   for (std::size_t bin = 1; bin < counts.size(); ++bin) {
@@ -125,7 +125,7 @@ bool is_paper(const Plane& grey) {
 
 }  // namespace
 
-std::optional<Agreement> judge(const Tiles& tiles, const Plane& wide) {
+std::optional<Agreement> judge(const Tiles& tiles, const FloatPlane& wide) {
   const std::optional<float> sharpness = sharpness_of(tiles);
   if (!sharpness) {
     return std::nullopt;

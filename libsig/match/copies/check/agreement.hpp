@@ -24,6 +24,6 @@ struct Agreement {
 };
 
 /// Nothing unless most of the tiles show one picture. `wide` is the picture that they divide.
-std::optional<Agreement> judge(const Tiles& tiles, const Plane& wide);
+std::optional<Agreement> judge(const Tiles& tiles, const FloatPlane& wide);
 
 }  // namespace sig::copies

@@ -3,10 +3,8 @@
 #include <cmath>
 #include <numeric>
 
-#include "libsig/match/copies/planes/blurring.hpp"
-#include "libsig/match/copies/planes/resizing.hpp"
-#include "libsig/match/copies/planes/solve.hpp"
-#include "libsig/match/copies/planes/warping.hpp"
+#include "libsig/image/filters.hpp"
+#include "libsig/image/warp.hpp"
 #include "libsig/match/copies/signature/thumbnail.hpp"
 
 namespace sig::copies {
@@ -27,9 +25,10 @@ constexpr float kSettled = 0.06F;
 
 /// The normalised contrast at a quarter and at half of the thumbnail's size, with filters widened
 /// by `zoom`.
-std::array<Plane, 2> normalized_levels(const Plane& grey, Point zoom) {
-  const Plane half = halve(blur(grey, zoom * kContrastBlur));
-  return {normalized_of(halve(blur(half, zoom * kContrastBlur)), zoom), normalized_of(half, zoom)};
+std::array<FloatPlane, 2> normalized_levels(const FloatPlane& grey, Point zoom) {
+  const FloatPlane half = blur(grey, zoom * kContrastBlur).halved();
+  return {normalized_of(blur(half, zoom * kContrastBlur).halved(), zoom),
+          normalized_of(half, zoom)};
 }
 
 }  // namespace
@@ -45,23 +44,23 @@ float DecodedThumbnail::lightness() const {
          CopyThumbnail::kBlocks;
 }
 
-Plane seen_from(const Plane& like, const Plane& source, const Affine& to_source, Point margin) {
+FloatPlane seen_from(const FloatPlane& like, const FloatPlane& source, const Affine& to_source,
+                     Point margin) {
   return warp(source,
               to_pixels(source.width(), source.height()) * to_source *
                   to_pixels(like.width(), like.height()).inverse(),
               like.width(), like.height(), Point{0.25F, 0.25F} - margin);
 }
 
-Plane normalized_of(const Plane& grey, Point zoom) {
+FloatPlane normalized_of(const FloatPlane& grey, Point zoom) {
   return normalize_contrast(grey, zoom * kContrastRadius, kContrastNoise);
 }
 
-Affine refine(const Plane& fixed, const Plane& moving, Affine to_moving, Point margin) {
+Affine refine(const FloatPlane& fixed, const FloatPlane& moving, Affine to_moving, Point margin) {
   const Point pixel{1 / static_cast<float>(fixed.width()), 1 / static_cast<float>(fixed.height())};
   for (int step = 0; step < kMostSteps; ++step) {
-    const auto equations =
-        motion_equations(fixed, seen_from(fixed, moving, to_moving, margin), kOutlier);
-    const auto [xx, xy, dx, yx, yy, dy] = solve(equations.normal, equations.target, 0.02F);
+    const auto [xx, xy, dx, yx, yy, dy] =
+        motion_equations(fixed, seen_from(fixed, moving, to_moving, margin), kOutlier).solve(0.02F);
     to_moving = to_moving * Affine{1 + xx * pixel.x, xy * pixel.x,     dx * pixel.x,
                                    yx * pixel.y,     1 + yy * pixel.y, dy * pixel.y};
 

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "libsig/match/copies/check/agreement.hpp"
+#include "libsig/match/copies/check/recoloring.hpp"
 #include "libsig/match/copies/check/verdict.hpp"
-#include "libsig/match/copies/planes/colors.hpp"
 
 namespace sig::copies {
 

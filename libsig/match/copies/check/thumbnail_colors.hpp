@@ -2,8 +2,8 @@
 
 #include <vector>
 
+#include "libsig/match/copies/check/recoloring.hpp"
 #include "libsig/match/copies/check/tiles.hpp"
-#include "libsig/match/copies/planes/colors.hpp"
 
 namespace sig::copies {
 

@@ -4,9 +4,9 @@
 #include <cmath>
 #include <numeric>
 
-#include "libsig/match/copies/planes/blurring.hpp"
-#include "libsig/match/copies/planes/solve.hpp"
-#include "libsig/match/copies/planes/warping.hpp"
+#include "libsig/image/filters.hpp"
+#include "libsig/image/least_squares.hpp"
+#include "libsig/image/warp.hpp"
 
 namespace sig::copies {
 namespace {
@@ -44,30 +44,19 @@ struct ToneCurve {
 ToneCurve fit_tones(const std::vector<Sample>& samples) {
   ToneCurve curve;
   for (const float outlier : {60.0F, 20.0F, 10.0F}) {
-    std::array<float, 5> powers{};
-    std::array<float, 3> target{};
+    NormalEquations<3> equations;
     for (const auto [from, to] : samples) {
       const float x = from / 128 - 1;
-      const float error = (to - curve(from)) / outlier;
-      const float weight = 1 / ((1 + error * error) * (1 + error * error));
-      const std::array<float, 5> terms{weight, weight * x, weight * x * x, weight * x * x * x,
-                                       weight * x * x * x * x};
-      for (int power = 0; power < 5; ++power) {
-        powers[power] += terms[power];
-      }
-      for (int power = 0; power < 3; ++power) {
-        target[power] += terms[power] * (to - from);
-      }
+      equations.add({1, x, x * x}, to - from, robust_weight((to - curve(from)) / outlier));
     }
-    const auto [p0, p1, p2, p3, p4] = powers;
-    curve.terms = solve<float, 3>({{{p0, p1, p2}, {p1, p2, p3}, {p2, p3, p4}}}, target, 0.01F);
+    curve.terms = equations.solve(0.01F);
   }
   return curve;
 }
 
 /// Gives one picture the tones of the other: of the one with more pure black and white, as detail
 /// lost there cannot be brought back.
-void match_tones(Plane& wide, Plane& close) {
+void match_tones(FloatPlane& wide, FloatPlane& close) {
   constexpr int kSampleEvery = 4;
   const auto clipped = [](float level) { return static_cast<int>(level < 4 || level > 251); };
   std::vector<Sample> samples;
@@ -75,9 +64,9 @@ void match_tones(Plane& wide, Plane& close) {
   int close_clips_more = 0;
   for (int y = 1; y < kThumbnailSide; y += kSampleEvery) {
     for (int x = 1; x < kThumbnailSide; x += kSampleEvery) {
-      if (close.row(y)[x] != kOutside) {
-        samples.push_back({close.row(y)[x], wide.row(y)[x]});
-        close_clips_more += clipped(close.row(y)[x]) - clipped(wide.row(y)[x]);
+      if (close[y][x] != kOutside) {
+        samples.push_back({close[y][x], wide[y][x]});
+        close_clips_more += clipped(close[y][x]) - clipped(wide[y][x]);
       }
     }
   }
@@ -86,18 +75,18 @@ void match_tones(Plane& wide, Plane& close) {
   }
 
   const ToneCurve curve = fit_tones(samples);
-  float* values = (close_clips_more > 0 ? wide : close).row(0);
+  float* values = (close_clips_more > 0 ? wide : close)[0];
   for (int at = 0; at < kThumbnailSide * kThumbnailSide; ++at) {
     values[at] = curve(values[at]) + std::min(0.0F, values[at] - kOutside / 2);
   }
 }
 
-void sum_row_of_tiles(const Plane& wide, const Plane& close, int tile_row, Tile* tiles) {
+void sum_row_of_tiles(const FloatPlane& wide, const FloatPlane& close, int tile_row, Tile* tiles) {
   std::array<std::array<float, kThumbnailSide>, 11> sums{};
   const int end = std::min((tile_row + 1) * kTileSide, kThumbnailSide - 1 - kMargin);
   for (int y = std::max(tile_row * kTileSide, kMargin); y < end; ++y) {
-    const float* a = wide.row(y);
-    const float* b = close.row(y);
+    const float* a = wide[y];
+    const float* b = close[y];
     for (int x = kMargin; x < kThumbnailSide - kMargin; ++x) {
       const auto covered =
           static_cast<float>(b[x] + b[x + 1] + b[x + kThumbnailSide] > kOutside / 4);
@@ -145,8 +134,9 @@ Tiles compare_tiles(const DecodedThumbnail& wide, const DecodedThumbnail& close,
   const Point close_needs =
       swap({more_blur(close_has.x, wanted.x * zoom.x), more_blur(close_has.y, wanted.y * zoom.y)});
 
-  Plane a = blur(wide.grey, {more_blur(wide_has.x, wanted.x), more_blur(wide_has.y, wanted.y)});
-  Plane b = seen_from(a, blur(close.grey, close_needs), to_close, swap(zoom) * kMargin);
+  FloatPlane a =
+      blur(wide.grey, {more_blur(wide_has.x, wanted.x), more_blur(wide_has.y, wanted.y)});
+  FloatPlane b = seen_from(a, blur(close.grey, close_needs), to_close, swap(zoom) * kMargin);
   match_tones(a, b);
 
   Tiles tiles;

@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "libsig/match/copies/planes/geometry.hpp"
+#include "libsig/image/geometry.hpp"
 #include "libsig/match/hamming/row_set.hpp"
 
 namespace sig {
@@ -16,7 +16,7 @@ namespace sig {
 inline constexpr int kZonesASide = 16;
 
 /// The zone of a point in the unit frame, or the nearest.
-inline std::uint8_t zone_of(copies::Point place) {
+inline std::uint8_t zone_of(Point place) {
   const auto step = [](float along) {
     return static_cast<int>(
         std::fmin(std::fmax(along + 0.5F, 0.0F) * kZonesASide, kZonesASide - 1));
@@ -26,10 +26,10 @@ inline std::uint8_t zone_of(copies::Point place) {
 
 /// What two thumbnails leave open, and what a full-size check of their files starts from.
 struct Doubt {
-  using Frames = std::array<std::optional<copies::Affine>, 2>;
+  using Frames = std::array<std::optional<Affine>, 2>;
 
   /// Between the files' unit frames.
-  copies::Affine to_other;
+  Affine to_other;
   /// For the example and the other, if it has a frame: from its content's unit frame to its file's.
   Frames framed;
   /// Whether they may be pages, screenshots, drawings or icons.

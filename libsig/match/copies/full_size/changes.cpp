@@ -65,7 +65,7 @@ std::vector<Mismatch> faint_lines_in(const Residual& residual, float least) {
 bool are_watermarks(const std::vector<Mismatch>& changes, const Residual& residual, float least) {
   const Mismatch all = std::accumulate(changes.begin(), changes.end(), Mismatch{});
   const Mismatch longest = std::ranges::max(changes_in(residual, least, kLineReach), {}, extent_of);
-  const auto side = static_cast<float>(std::max(residual.layer->width, residual.layer->height));
+  const auto side = static_cast<float>(std::max(residual.layer->width(), residual.layer->height()));
   if (static_cast<float>(extent_of(longest)) < kShortestMark * side) {
     return false;
   }

@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <numeric>
 
+#include "libsig/match/copies/check/recoloring.hpp"
 #include "libsig/match/copies/full_size/changes.hpp"
 #include "libsig/match/copies/full_size/lettering.hpp"
-#include "libsig/match/copies/planes/colors.hpp"
 
 namespace sig::copies {
 namespace {
@@ -36,7 +36,7 @@ constexpr float kColorOverGradient = 0.7F;
 /// Whether one picture is so much smaller, and so small, that resampling has bent all its lines.
 bool has_tiny_picture(const Registration& registration) {
   const auto side = [](const Pyramid& pyramid) {
-    return std::max(pyramid.greys()[0].width, pyramid.greys()[0].height);
+    return std::max(pyramid.greys()[0].width(), pyramid.greys()[0].height());
   };
   return side(registration.fixed()) <= std::min(kTinySide, side(registration.moving()) / 2);
 }
@@ -52,12 +52,12 @@ Colors colors_of(const Registration& registration, const Residual& residual,
   const Pyramid& fixed = registration.fixed();
   const Pyramid& moving = registration.moving();
   const Pyramid::Layer& layer = fixed.greys()[fixed.color_level()];
-  const Pixel size{layer.width, layer.height};
+  const Pixel size{layer.width(), layer.height()};
   const auto greys = registration.cut(layer, moving.greys()[moving.color_level()], {}, size);
   const auto blues = registration.cut(fixed.blue(), moving.blue(), {}, size);
   const auto reds = registration.cut(fixed.red(), moving.red(), {}, size);
   const auto chroma = [&](int which, int x, int y) {
-    return Point{blues[which].row(y)[x] - kNeutral, reds[which].row(y)[x] - kNeutral};
+    return Point{blues[which][y][x] - kNeutral, reds[which][y][x] - kNeutral};
   };
 
   const Affine to_cell = Affine::scaling(Point{1, 1} * (1.0F / Residual::kCellSide)) *
@@ -85,7 +85,7 @@ Colors colors_of(const Registration& registration, const Residual& residual,
       const bool is_changed = is_near_change(to_cell(as_point({x, y})));
       (is_changed ? colors.within_changes : colors.elsewhere)
           .push_back({{chroma(0, x, y), chroma(1, x, y)},
-                      {greys[0].row(y)[x], greys[1].row(y)[x]},
+                      {greys[0][y][x], greys[1][y][x]},
                       kLeastColorSlack + kColorOverNoise * residual.noise +
                           kColorOverGradient * std::max(gradient(0), gradient(1)) / 2});
     }
@@ -118,7 +118,7 @@ namespace sig {
 Findings check_full_size(const Pyramid& example, const Pyramid& other, const Doubt& doubt) {
   using namespace copies;
   for (const Pyramid* pyramid : {&example, &other}) {
-    if (std::min(pyramid->greys()[0].width, pyramid->greys()[0].height) < kLeastSide) {
+    if (std::min(pyramid->greys()[0].width(), pyramid->greys()[0].height()) < kLeastSide) {
       return {};
     }
   }

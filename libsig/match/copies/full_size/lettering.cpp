@@ -40,10 +40,10 @@ Square kind_of(const Pyramid::Layer& layer, Pixel corner, int side) {
   std::array<int, 256> counts{};
   int travel = 0;
   for (int y = corner.y; y < corner.y + side; ++y) {
-    const std::uint8_t* row = &layer.values[y * layer.width + corner.x];
+    const std::uint8_t* row = layer[y] + corner.x;
     for (int x = 0; x < side; ++x) {
       ++counts[row[x]];
-      travel += std::abs(row[x + 1] - row[x]) + std::abs(row[x + layer.width] - row[x]);
+      travel += std::abs(row[x + 1] - row[x]) + std::abs(row[x + layer.width()] - row[x]);
     }
   }
 
@@ -71,8 +71,7 @@ Square kind_of(const Pyramid::Layer& layer, Pixel corner, int side) {
 }
 
 int square_side(const Pyramid::Layer& layer) {
-  return std::max(kLeastSquare,
-                  static_cast<int>(std::sqrt(layer.width * layer.height)) / kSquaresAlong);
+  return std::max(kLeastSquare, static_cast<int>(std::sqrt(layer.extent())) / kSquaresAlong);
 }
 
 struct SquareCounts {
@@ -84,9 +83,9 @@ struct SquareCounts {
 SquareCounts count_squares(const Pyramid::Layer& layer, Pixel begin, Pixel end, int step) {
   const int side = square_side(layer);
   SquareCounts counts;
-  for (int top = std::max(begin.y, 0); top + side < std::min(end.y, layer.height); top += side) {
+  for (int top = std::max(begin.y, 0); top + side < std::min(end.y, layer.height()); top += side) {
     for (int left = std::max(begin.x, 0) + top / side % step * side;
-         left + side < std::min(end.x, layer.width); left += step * side) {
+         left + side < std::min(end.x, layer.width()); left += step * side) {
       const Square kind = kind_of(layer, {left, top}, side);
       counts.lettered += static_cast<int>(kind == Square::kLettered);
       counts.others += static_cast<int>(kind == Square::kOther);
@@ -99,7 +98,7 @@ bool has_one_background(const Pyramid::Layer& layer, Pixel begin, Pixel end) {
   std::array<int, 256> counts{};
   for (int y = begin.y; y < end.y; ++y) {
     for (int x = begin.x; x < end.x; ++x) {
-      ++counts[layer.values[y * layer.width + x]];
+      ++counts[layer[y][x]];
     }
   }
   int most = 0;
@@ -113,7 +112,7 @@ bool has_one_background(const Pyramid::Layer& layer, Pixel begin, Pixel end) {
 
 bool is_document(const Pyramid& pyramid) {
   const Pyramid::Layer& layer = pyramid.greys().front();
-  const auto [lettered, others] = count_squares(layer, {}, {layer.width, layer.height}, 2);
+  const auto [lettered, others] = count_squares(layer, {}, {layer.width(), layer.height()}, 2);
   return kMostOthers * static_cast<float>(lettered) >= static_cast<float>(others);
 }
 
@@ -124,11 +123,11 @@ bool is_lettered(const Pyramid& pyramid, Point corner, Point opposite) {
   const int side = square_side(layer);
   const Pixel begin{std::max(static_cast<int>(std::min(a.x, b.x)) - kTextReach * side, 0),
                     std::max(static_cast<int>(std::min(a.y, b.y)) - side / 4, 0)};
-  const Pixel end{std::min(static_cast<int>(std::max(a.x, b.x)) + kTextReach * side, layer.width),
-                  std::min(static_cast<int>(std::max(a.y, b.y)) + side / 2, layer.height)};
+  const Pixel end{std::min(static_cast<int>(std::max(a.x, b.x)) + kTextReach * side, layer.width()),
+                  std::min(static_cast<int>(std::max(a.y, b.y)) + side / 2, layer.height())};
   const auto [lettered, others] = count_squares(layer, begin, end, 1);
   // The outline of a thing on white passes for a little text, and a caption may cross it.
-  const bool is_tall = std::abs(a.y - b.y) > kTallestLine * static_cast<float>(layer.height);
+  const bool is_tall = std::abs(a.y - b.y) > kTallestLine * static_cast<float>(layer.height());
   return lettered > (is_tall ? 2 * others : 0) && kMostOthersInText * lettered >= others &&
          has_one_background(layer, begin, end);
 }

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "libsig/match/copies/planes/solve.hpp"
+#include "libsig/image/least_squares.hpp"
 
 namespace sig::copies {
 namespace {
@@ -77,20 +77,12 @@ Regressors fit_regressors(const std::vector<Observation>& observations, const Re
                           std::initializer_list<float> outliers) {
   Regressors amounts = prior;
   for (const float outlier : outliers) {
-    std::array<Regressors, std::tuple_size_v<Regressors>> normal{};
-    Regressors target{};
+    NormalEquations<std::tuple_size_v<Regressors>> equations;
     for (const auto& [regressors, difference] : observations) {
       const float error = (difference - explained(regressors, amounts)) / outlier;
-      const float weight = 1 / ((1 + error * error) * (1 + error * error));
-      const float wanted = difference - explained(regressors, prior);
-      for (std::size_t i = 0; i < regressors.size(); ++i) {
-        target[i] += weight * regressors[i] * wanted;
-        for (std::size_t j = 0; j < regressors.size(); ++j) {
-          normal[i][j] += weight * regressors[i] * regressors[j];
-        }
-      }
+      equations.add(regressors, difference - explained(regressors, prior), robust_weight(error));
     }
-    const Regressors change = solve(normal, target, kLoyalty * kToneUnit * kToneUnit);
+    const Regressors change = equations.solve(kLoyalty * kToneUnit * kToneUnit);
     std::ranges::transform(prior, change, amounts.begin(), std::plus());
   }
   return amounts;

@@ -16,12 +16,12 @@ struct Patch {
 
   /// Of the fixed picture, 0, or the moving one.
   const float* row(int which, int y) const {
-    return planes[which].row(y + Registration::kRim) + Registration::kRim;
+    return planes[which][y + Registration::kRim] + Registration::kRim;
   }
   int stride() const { return planes[0].stride(); }
 
   Pixel corner;
-  std::array<Plane, 2> planes;
+  std::array<FloatPlane, 2> planes;
   /// In each row, both pictures show the columns from the first up to the second.
   std::array<std::array<int, 2>, kSide> spans{};
 };

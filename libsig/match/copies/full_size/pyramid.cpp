@@ -1,8 +1,9 @@
 #include "libsig/match/copies/full_size/pyramid.hpp"
 
 #include <algorithm>
+#include <cstring>
 
-#include "libsig/match/copies/planes/colors.hpp"
+#include "libsig/image/color.hpp"
 
 namespace sig {
 namespace {
@@ -32,37 +33,7 @@ int color_level_of(Size size) {
   return level;
 }
 
-Pyramid::Layer halved(const Pyramid::Layer& layer) {
-  const int width = layer.width / 2;
-  Pyramid::Layer half{width, layer.height / 2,
-                      std::vector<std::uint8_t>(width * (layer.height / 2)),
-                      copies::Affine::scaling({0.5F, 0.5F}, {-0.25F, -0.25F}) * layer.to_pixels};
-  for (int y = 0; y < half.height; ++y) {
-    const std::uint8_t* upper = &layer.values[2 * y * layer.width];
-    const std::uint8_t* lower = upper + layer.width;
-    std::uint8_t* to = &half.values[y * width];
-    for (int x = 0; x < width; ++x) {
-      to[x] = (upper[2 * x] + upper[2 * x + 1] + lower[2 * x] + lower[2 * x + 1] + 2) / 4;
-    }
-  }
-  return half;
-}
-
 }  // namespace
-
-copies::Plane Pyramid::Layer::cut(int left, int top, int across, int down) const {
-  copies::Plane part(across, down);
-  const int begin = std::clamp(-left, 0, part.stride());
-  const int end = std::clamp(width - left, begin, part.stride());
-  for (int y = 0; y < down; ++y) {
-    const std::uint8_t* from = &values[std::clamp(top + y, 0, height - 1) * width];
-    float* to = part.row(y);
-    std::fill(to, to + begin, from[0]);
-    std::copy_n(from + std::clamp(left, 0, width), end - begin, to + begin);
-    std::fill(to + end, to + part.stride(), from[width - 1]);
-  }
-  return part;
-}
 
 Size Pyramid::size_for(Size file, bool plain) {
   for (std::uint32_t fraction = 1;; ++fraction) {
@@ -78,26 +49,22 @@ std::size_t Pyramid::packed_bytes(Size size) {
 }
 
 std::string Pyramid::pack(const Picture& picture) {
-  const std::size_t pixels = pixels_at(picture.size, 0);
   std::string packed(packed_bytes(picture.size), '\0');
-  char* to = packed.data();
-  const std::uint8_t* rgb = picture.rgb.data();
-  for (std::size_t at = 0; at < pixels; ++at) {
-    // Rec. 601, in 256ths.
-    to[at] = static_cast<char>(
-        (77 * rgb[3 * at] + 150 * rgb[3 * at + 1] + 29 * rgb[3 * at + 2] + 128) >> 8);
+  auto* to = reinterpret_cast<std::uint8_t*>(packed.data());
+  for (std::uint32_t y = 0; y < picture.size.height; ++y) {
+    const FloatPlane row = luma(picture, static_cast<int>(y), 1);
+    to = std::transform(row[0], row[0] + row.width(), to, [](float level) { return level + 0.5F; });
   }
 
   const int level = color_level_of(picture.size);
   const int width = static_cast<int>(picture.size.width >> level);
   const int height = static_cast<int>(picture.size.height >> level);
-  char* chroma = to + pixels;
   for (int y = 0; y < height; ++y) {
-    for (int x = 0; x < width; ++x, ++chroma) {
-      const auto [blue, red] = copies::mean_chroma(picture, {x << level, y << level},
-                                                   {(x + 1) << level, (y + 1) << level}, 1);
-      chroma[0] = static_cast<char>(blue);
-      chroma[width * height] = static_cast<char>(red);
+    for (int x = 0; x < width; ++x, ++to) {
+      const auto [blue, red] =
+          mean_chroma(picture, {x << level, y << level}, {(x + 1) << level, (y + 1) << level}, 1);
+      to[0] = blue;
+      to[width * height] = red;
     }
   }
   return packed;
@@ -105,25 +72,24 @@ std::string Pyramid::pack(const Picture& picture) {
 
 Pyramid::Pyramid(Size size, std::string_view packed) : color_level_(color_level_of(size)) {
   const auto take = [&](Layer layer) {
-    const auto* bytes = reinterpret_cast<const std::uint8_t*>(packed.data());
-    layer.values.assign(bytes, bytes + layer.width * layer.height);
-    packed.remove_prefix(layer.values.size());
+    std::memcpy(layer[0], packed.data(), layer.extent());
+    packed.remove_prefix(layer.extent());
     return layer;
   };
 
   const auto width = static_cast<int>(size.width);
   const auto height = static_cast<int>(size.height);
-  greys_.push_back(take({width, height, {}, copies::to_pixels(width, height)}));
+  greys_.push_back(take({BytePlane(width, height), to_pixels(width, height)}));
+  const Affine halving = Affine::scaling({0.5F, 0.5F}, {-0.25F, -0.25F});
   for (int level = 0; can_halve(size, level); ++level) {
-    greys_.push_back(halved(greys_.back()));
+    greys_.push_back({greys_.back().halved(), halving * greys_.back().to_pixels});
   }
   blue_ = take(greys_[color_level_]);
   red_ = take(greys_[color_level_]);
 }
 
 bool Pyramid::has_pixels_of(const Pyramid& other) const {
-  return greys_[0].width == other.greys_[0].width && greys_[0].values == other.greys_[0].values &&
-         blue_.values == other.blue_.values && red_.values == other.red_.values;
+  return greys_[0] == other.greys_[0] && blue_ == other.blue_ && red_ == other.red_;
 }
 
 }  // namespace sig

@@ -6,9 +6,9 @@
 #include <string_view>
 #include <vector>
 
-#include "libsig/decode/picture.hpp"
-#include "libsig/match/copies/planes/geometry.hpp"
-#include "libsig/match/copies/planes/plane.hpp"
+#include "libsig/image/geometry.hpp"
+#include "libsig/image/picture.hpp"
+#include "libsig/image/plane.hpp"
 
 namespace sig {
 
@@ -16,16 +16,9 @@ namespace sig {
 class Pyramid {
  public:
   /// One channel at one size.
-  struct Layer {
-    int width = 0;
-    int height = 0;
-    std::vector<std::uint8_t> values;
+  struct Layer : BytePlane {
     /// From the file's unit frame.
-    copies::Affine to_pixels;
-
-    /// The part from `left` and `top` on. Beyond the layer's edge, that edge repeats.
-    copies::Plane cut(int left, int top, int across, int down) const;
-    copies::Plane whole() const { return cut(0, 0, width, height); }
+    Affine to_pixels;
   };
 
   /// The size at which a file is checked: its own, or a whole fraction of it. A `plain` picture

@@ -4,9 +4,9 @@
 #include <cmath>
 #include <span>
 
+#include "libsig/image/filters.hpp"
+#include "libsig/image/warp.hpp"
 #include "libsig/match/copies/check/alignment.hpp"
-#include "libsig/match/copies/planes/blurring.hpp"
-#include "libsig/match/copies/planes/warping.hpp"
 
 namespace sig::copies {
 namespace {
@@ -27,10 +27,6 @@ constexpr float kCoincident = 0.12F;
 constexpr float kSpoiltEdge = 3;
 constexpr float kFrameDoubt = 0.012F;
 
-int area_of(const Pyramid::Layer& layer) {
-  return layer.width * layer.height;
-}
-
 std::array<Point, 4> corners_of(Point low, Point high) {
   return {low, {high.x, low.y}, {low.x, high.y}, high};
 }
@@ -38,7 +34,7 @@ std::array<Point, 4> corners_of(Point low, Point high) {
 /// The corners of a box of `layer` that holds what a part of `size` is mapped to, with a rim.
 std::array<Pixel, 2> bounds_in(const Pyramid::Layer& layer, const Affine& to_layer, Pixel size) {
   constexpr int kRim = Registration::kRim;
-  const Point limit = as_point({layer.width, layer.height});
+  const Point limit = as_point({layer.width(), layer.height()});
   Point low = limit;
   Point high;
   for (const Point corner : corners_of({}, as_point(size))) {
@@ -53,12 +49,11 @@ std::array<Pixel, 2> bounds_in(const Pyramid::Layer& layer, const Affine& to_lay
 int span_in(const Pyramid::Layer& layer, const Affine& to_layer, Pixel size) {
   const auto [from, end] = bounds_in(layer, to_layer, size);
   const int left = std::max(from.x, 0);
-  const int count = std::min(end.x, layer.width) - left;
+  const int count = std::min(end.x, layer.width()) - left;
   std::uint8_t darkest = 255;
   std::uint8_t lightest = 0;
-  for (int y = std::max(from.y, 0); y < std::min(end.y, layer.height); ++y) {
-    for (const std::uint8_t level :
-         std::span(layer.values).subspan(y * layer.width + left, count)) {
+  for (int y = std::max(from.y, 0); y < std::min(end.y, layer.height()); ++y) {
+    for (const std::uint8_t level : std::span(layer[y] + left, count)) {
       darkest = std::min(darkest, level);
       lightest = std::max(lightest, level);
     }
@@ -72,15 +67,15 @@ Registration::Registration(const Pyramid& first, const Pyramid& second, const Af
                            const Doubt::Frames& frames)
     : first_(first),
       second_(second),
-      is_first_fixed_(static_cast<float>(area_of(first.greys()[0])) <=
+      is_first_fixed_(static_cast<float>(first.greys()[0].extent()) <=
                       std::abs(to_second.determinant()) *
-                          static_cast<float>(area_of(second.greys()[0]))),
+                          static_cast<float>(second.greys()[0].extent())),
       to_moving_(is_first_fixed_ ? to_second : to_second.inverse()) {
   const auto& layers = fixed().greys();
   const Pyramid::Layer* finest = &layers.back();
   for (auto layer = layers.rbegin(); layer != layers.rend(); ++layer) {
-    if (area_of(*layer) <= kMostAligned &&
-        (area_of(*layer) >= kFewestAligned || &*layer == layers.data())) {
+    if (layer->extent() <= kMostAligned &&
+        (layer->extent() >= kFewestAligned || &*layer == layers.data())) {
       finest = &*layer;
       align_at(*layer);
     }
@@ -95,8 +90,8 @@ Registration::Registration(const Pyramid& first, const Pyramid& second, const Af
     to_moving_ = exact;
   }
 
-  const Point spoilt{kSpoiltEdge / static_cast<float>(layers[0].width),
-                     kSpoiltEdge / static_cast<float>(layers[0].height)};
+  const Point spoilt{kSpoiltEdge / static_cast<float>(layers[0].width()),
+                     kSpoiltEdge / static_cast<float>(layers[0].height())};
   const auto unframing = [&](const std::optional<Affine>& to_file) {
     // A side of the content that is not the file's own has the frame beside it.
     const auto inwards = [](Point corner, Point edge) {
@@ -122,13 +117,14 @@ void Registration::align_at(const Pyramid::Layer& layer) {
   const Point zoom{1 / shrink.x, 1 / shrink.y};
 
   // Where one picture ends, the other may have a frame, whose edge would pull at it.
-  const int inset = std::min({kAlignedInset, layer.width / 4, layer.height / 4});
-  const Plane inner = layer.cut(inset, inset, layer.width - 2 * inset, layer.height - 2 * inset);
+  const int inset = std::min({kAlignedInset, layer.width() / 4, layer.height() / 4});
+  const FloatPlane inner =
+      layer.cut(inset, inset, layer.width() - 2 * inset, layer.height() - 2 * inset);
   const Affine own =
       Affine::scaling({1, 1}, as_point({inset, inset})) * to_pixels(inner.width(), inner.height());
-  const Affine its = to_pixels(partner.width, partner.height);
+  const Affine its = to_pixels(partner.width(), partner.height());
   const Affine refined = refine(normalized_of(blur(inner, {1, 1}), {1, 1}),
-                                normalized_of(blur(partner.whole(), zoom), zoom),
+                                normalized_of(blur(partner.to_floats(), zoom), zoom),
                                 its.inverse() * to_partner * own, zoom * static_cast<float>(inset));
   const Affine improved =
       partner.to_pixels.inverse() * its * refined * own.inverse() * layer.to_pixels;
@@ -157,19 +153,20 @@ const Pyramid::Layer& Registration::partner_of(const Pyramid::Layer& layer) cons
   });
 }
 
-std::array<Plane, 2> Registration::cut(const Pyramid::Layer& layer, const Pyramid::Layer& partner,
-                                       Pixel corner, Pixel size) const {
+std::array<FloatPlane, 2> Registration::cut(const Pyramid::Layer& layer,
+                                            const Pyramid::Layer& partner, Pixel corner,
+                                            Pixel size) const {
   const auto own_part = [&](const Pyramid::Layer& of) {
     return blur(of.cut(corner.x, corner.y, size.x, size.y), {kHidingBlur, kHidingBlur});
   };
-  if (coincide_ && nearest_orientation(to_moving_) == 0 && layer.width == partner.width &&
-      layer.height == partner.height) {
+  if (coincide_ && nearest_orientation(to_moving_) == 0 && layer.width() == partner.width() &&
+      layer.height() == partner.height()) {
     return {own_part(layer), own_part(partner)};
   }
 
   const Affine to_partner = between(layer, partner) * Affine::scaling({1, 1}, as_point(corner));
   const auto [from, end] = bounds_in(partner, to_partner, size);
-  const Plane part = partner.cut(from.x, from.y, end.x - from.x, end.y - from.y);
+  const FloatPlane part = partner.cut(from.x, from.y, end.x - from.x, end.y - from.y);
 
   const auto needed = [](float shrink) {
     const float wanted = std::hypot(kHidingBlur, kSampledBlur) / shrink;
@@ -189,7 +186,7 @@ int Registration::span(const Pyramid::Layer& layer, const Pyramid::Layer& partne
 }
 
 bool Registration::is_shared(const Pyramid::Layer& layer, Pixel pixel) const {
-  if (pixel.x >= layer.width || pixel.y >= layer.height) {
+  if (pixel.x >= layer.width() || pixel.y >= layer.height()) {
     return false;
   }
   return coincide_ || std::ranges::all_of(to_unframed_, [&](const Affine& to_unframed) {

@@ -27,8 +27,8 @@ class Registration {
 
   /// A part of a layer of the fixed picture, and the same of one of the moving picture's, equally
   /// blurred. The outermost kRim pixels are not valid.
-  std::array<Plane, 2> cut(const Pyramid::Layer& layer, const Pyramid::Layer& partner, Pixel corner,
-                           Pixel size) const;
+  std::array<FloatPlane, 2> cut(const Pyramid::Layer& layer, const Pyramid::Layer& partner,
+                                Pixel corner, Pixel size) const;
   static constexpr int kRim = 4;
 
   /// The most that the grey levels of either picture span in such a part.

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "libsig/match/copies/check/quantile.hpp"
 #include "libsig/match/copies/full_size/patch.hpp"
-#include "libsig/match/copies/planes/quantile.hpp"
 
 namespace sig::copies {
 namespace {
@@ -37,8 +37,8 @@ class Subtraction {
   Subtraction(const Registration& registration, const Pyramid::Layer& layer)
       : registration_(registration), layer_(layer) {
     const Pyramid::Layer& partner = registration.partner_of(layer);
-    for (int top = 0; top < layer.height; top += kPatch) {
-      for (int left = 0; left < layer.width; left += kPatch) {
+    for (int top = 0; top < layer.height(); top += kPatch) {
+      for (int left = 0; left < layer.width(); left += kPatch) {
         const bool shows =
             registration.span(layer, partner, {left, top}, {kPatch, kPatch}) > kShowing;
         if (shows) {

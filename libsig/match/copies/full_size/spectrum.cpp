@@ -5,6 +5,8 @@
 #include <numbers>
 #include <vector>
 
+#include "libsig/image/color.hpp"
+
 namespace sig {
 namespace {
 
@@ -67,8 +69,7 @@ Spectrum spectrum_of(const Picture& picture) {
   const auto add_run = [&](std::size_t first, std::size_t step) {
     Waves sums{};
     for (int at = 0; at < kRunLength; ++at) {
-      const std::uint8_t* pixel = &picture.rgb[3 * (first + at * step)];
-      const float level = 0.299F * pixel[0] + 0.587F * pixel[1] + 0.114F * pixel[2];
+      const float level = luma(&picture.rgb[3 * (first + at * step)]);
       for (std::size_t wave = 0; wave < sums.size(); ++wave) {
         sums[wave] += level * waves[at][wave];
       }

@@ -3,7 +3,7 @@
 #include <array>
 #include <cstdint>
 
-#include "libsig/decode/picture.hpp"
+#include "libsig/image/picture.hpp"
 
 namespace sig {
 

@@ -67,19 +67,19 @@ void trim(std::uint8_t& begin, std::uint8_t& end, int before, int after) {
 
 }  // namespace
 
-Box find_content(const Plane& grey) {
+Box find_content(const FloatPlane& grey) {
   const int stride = grey.stride();
   Box box;
-  trim(box.top, box.bottom, Side{grey.row(0), stride, 1, kSide, kSide}.border(box.framed),
-       Side{grey.row(kSide - 1), -stride, 1, kSide, kSide}.border(box.framed));
+  trim(box.top, box.bottom, Side{grey[0], stride, 1, kSide, kSide}.border(box.framed),
+       Side{grey[kSide - 1], -stride, 1, kSide, kSide}.border(box.framed));
 
   const int height = box.bottom - box.top;
-  trim(box.left, box.right, Side{grey.row(box.top), 1, stride, height, kSide}.border(box.framed),
-       Side{grey.row(box.top) + kSide - 1, -1, stride, height, kSide}.border(box.framed));
+  trim(box.left, box.right, Side{grey[box.top], 1, stride, height, kSide}.border(box.framed),
+       Side{grey[box.top] + kSide - 1, -1, stride, height, kSide}.border(box.framed));
   return box;
 }
 
-bool has_plain_background(const Plane& grey, const Box& box) {
+bool has_plain_background(const FloatPlane& grey, const Box& box) {
   constexpr int kSampleEvery = 3;
   const Box part = box.framed ? box : Box{};
   std::array<int, 256> counts{};
@@ -87,7 +87,7 @@ bool has_plain_background(const Plane& grey, const Box& box) {
   int all = 0;
   for (int y = part.top; y + 1 < part.bottom; y += kSampleEvery) {
     for (int x = part.left; x + 1 < part.right; x += kSampleEvery) {
-      const float* at = grey.row(y) + x;
+      const float* at = grey[y] + x;
       level += static_cast<int>(std::abs(at[1] - *at) < kLevelStep &&
                                 std::abs(at[grey.stride()] - *at) < 3 * kLevelStep);
       ++counts[static_cast<std::uint8_t>(*at)];

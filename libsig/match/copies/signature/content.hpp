@@ -2,8 +2,8 @@
 
 #include <cstdint>
 
-#include "libsig/match/copies/planes/geometry.hpp"
-#include "libsig/match/copies/planes/plane.hpp"
+#include "libsig/image/geometry.hpp"
+#include "libsig/image/plane.hpp"
 #include "libsig/match/copies/signature/copy_signature.hpp"
 
 namespace sig::copies {
@@ -19,10 +19,10 @@ struct Box {
 };
 
 /// What is left of a square picture without its frames, bars and margins of any plain colour.
-Box find_content(const Plane& grey);
+Box find_content(const FloatPlane& grey);
 
 /// Whether much of a square picture, less any frame, is one level or all but level.
-bool has_plain_background(const Plane& grey, const Box& box);
+bool has_plain_background(const FloatPlane& grey, const Box& box);
 
 /// The true size and shape of a picture's content. Sane for any sketch.
 struct Frame {

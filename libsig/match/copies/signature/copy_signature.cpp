@@ -4,8 +4,7 @@
 #include <cstdlib>
 #include <type_traits>
 
-#include "libsig/match/copies/planes/colors.hpp"
-#include "libsig/match/copies/planes/resizing.hpp"
+#include "libsig/image/color.hpp"
 #include "libsig/match/copies/signature/content.hpp"
 #include "libsig/match/copies/signature/keypoints.hpp"
 #include "libsig/match/copies/signature/thumbnail.hpp"
@@ -34,14 +33,14 @@ decltype(CopyThumbnail::colors) encode_colors(const Picture& square, const copie
   constexpr int kCells = CopyThumbnail::kColorsASide;
   constexpr int kSampleEvery = 2;
   const auto corner = [&](int x, int y) {
-    return copies::Pixel{box.left + (box.right - box.left) * x / kCells,
-                         box.top + (box.bottom - box.top) * y / kCells};
+    return Pixel{box.left + (box.right - box.left) * x / kCells,
+                 box.top + (box.bottom - box.top) * y / kCells};
   };
   decltype(CopyThumbnail::colors) colors{};
   for (int y = 0; y < kCells; ++y) {
     for (int x = 0; x < kCells; ++x) {
       colors[y * kCells + x] =
-          copies::mean_chroma(square, corner(x, y), corner(x + 1, y + 1), kSampleEvery);
+          mean_chroma(square, corner(x, y), corner(x + 1, y + 1), kSampleEvery);
     }
   }
   return colors;
@@ -62,7 +61,7 @@ CopyKeys keys_of(const CopySketch& sketch) {
 }  // namespace
 
 CopySignature copy_signature(const Decoded& decoded, const Picture& square) {
-  const copies::Plane grey = copies::luma(square);
+  const FloatPlane grey = luma(square, 0, kSide);
   const copies::Box box = copies::find_content(grey);
 
   CopySignature signature;

@@ -4,7 +4,7 @@
 #include <cmath>
 #include <numeric>
 
-#include "libsig/match/copies/planes/cosine.hpp"
+#include "libsig/match/copies/signature/dct.hpp"
 
 namespace sig::copies {
 namespace {
@@ -64,7 +64,7 @@ constexpr float kFalloff = 0.75F;
 using Coefficients = std::array<std::array<float, kBlock>, kBlock>;
 
 /// Indexed by the frequency down, and then across.
-Coefficients transform(const Plane& samples) {
+Coefficients transform(const FloatPlane& samples) {
   static const Coefficients by_position = [] {
     Coefficients table{};
     for (int at = 0; at < kCoefficients; ++at) {
@@ -77,7 +77,7 @@ Coefficients transform(const Plane& samples) {
   for (int down = 0; down < kBlock; ++down) {
     for (int y = 0; y < kBlock; ++y) {
       for (int x = 0; x < kBlock; ++x) {
-        columns[down][x] += kCosines[down][y] * samples.row(y)[x];
+        columns[down][x] += kCosines[down][y] * samples[y][x];
       }
     }
   }
@@ -128,11 +128,11 @@ float dot(const SignCoefficients& a, const SignCoefficients& b) {
 /// Takes out the round blob in the middle, which all keypoints have.
 void remove_blob(SignCoefficients& coefficients) {
   static const SignCoefficients blob = [] {
-    Plane samples(kBlock, kBlock);
+    FloatPlane samples(kBlock, kBlock);
     for (int y = 0; y < kBlock; ++y) {
       for (int x = 0; x < kBlock; ++x) {
         const Point apart = Point{x - 3.5F, y - 3.5F} * (1 / kBlobWidth);
-        samples.row(y)[x] = std::exp(-apart.dot(apart) / 2);
+        samples[y][x] = std::exp(-apart.dot(apart) / 2);
       }
     }
     return sign_coefficients(transform(samples));
@@ -160,7 +160,7 @@ std::uint32_t stablest(const std::array<float, kCodeBits>& sizes, int count) {
 
 }  // namespace
 
-Keypoint describe_patch(const Plane& samples, int stable_bits) {
+Keypoint describe_patch(const FloatPlane& samples, int stable_bits) {
   const Coefficients all = transform(samples);
   Point gradient{all[0][1], all[1][0]};
   SignCoefficients coefficients = sign_coefficients(all);

@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <cmath>
 
-#include "libsig/match/copies/planes/blurring.hpp"
-#include "libsig/match/copies/planes/cosine.hpp"
-#include "libsig/match/copies/planes/resizing.hpp"
-#include "libsig/match/copies/planes/warping.hpp"
+#include "libsig/image/filters.hpp"
+#include "libsig/image/resize.hpp"
+#include "libsig/image/warp.hpp"
+#include "libsig/match/copies/signature/dct.hpp"
 #include "libsig/match/copies/signature/keypoint_descriptor.hpp"
 
 namespace sig::copies {
@@ -42,11 +42,8 @@ float radius_at(float level) {
 }
 
 /// Levels of blur at one size. Blobs are found on all but the outer two.
-struct Octave {
-  static constexpr int kCount = kLevelsADoubling + 2;
-
-  std::array<Plane, kCount> levels;
-};
+constexpr int kOctaveLevels = kLevelsADoubling + 2;
+using Octave = std::array<FloatPlane, kOctaveLevels>;
 
 struct Blob {
   /// In the unit frame.
@@ -61,38 +58,37 @@ float parabola_peak(float before, float middle, float after) {
 }
 
 /// One pixel of hessian_response().
-float hessian_response_at(const Plane& plane, int x, int y) {
-  const float* above = plane.row(y - 1) + x;
-  const float* middle = plane.row(y) + x;
-  const float* below = plane.row(y + 1) + x;
+float hessian_response_at(const FloatPlane& plane, int x, int y) {
+  const float* above = plane[y - 1] + x;
+  const float* middle = plane[y] + x;
+  const float* below = plane[y + 1] + x;
   const float xy = (above[-1] + below[1] - above[1] - below[-1]) / 4;
   return (middle[-1] + middle[1] - 2 * *middle) * (*above + *below - 2 * *middle) - xy * xy;
 }
 
 void blur_from(Octave& octave, int first) {
-  for (int level = first; level < Octave::kCount; ++level) {
-    const float more =
-        std::sqrt(std::pow(radius_at(level), 2.0F) - std::pow(radius_at(level - 1), 2.0F));
-    octave.levels[level] = blur(octave.levels[level - 1], {more, more});
+  for (int level = first; level < kOctaveLevels; ++level) {
+    const float more = more_blur(radius_at(level - 1), radius_at(level));
+    octave[level] = blur(octave[level - 1], {more, more});
   }
 }
 
 using Blobs = std::array<std::vector<Blob>, kKeypointKinds>;
 
 void find_blobs(const Octave& octave, int first_level, Blobs& blobs) {
-  const int stride = octave.levels[0].stride();
-  const Affine to_unit = to_pixels(octave.levels[0].width(), octave.levels[0].height()).inverse();
+  const int stride = octave[0].stride();
+  const Affine to_unit = to_pixels(octave[0].width(), octave[0].height()).inverse();
   const auto gain = [](int level) { return std::pow(radius_at(level), 4.0F); };
 
-  for (int level = 1; level + 1 < Octave::kCount; ++level) {
+  for (int level = 1; level + 1 < kOctaveLevels; ++level) {
     const float reach = radius_at(level) * kSampleSpacing * kBlock / 2;
-    const Plane response = hessian_response(octave.levels[level], gain(level));
+    const FloatPlane response = hessian_response(octave[level], gain(level));
     const float finer_gain = gain(level - 1);
     const float coarser_gain = gain(level + 1);
     for (const auto [x, y] : peaks(response, kFaintest)) {
-      const float* peak = response.row(y) + x;
-      const float finer = finer_gain * hessian_response_at(octave.levels[level - 1], x, y);
-      const float coarser = coarser_gain * hessian_response_at(octave.levels[level + 1], x, y);
+      const float* peak = response[y] + x;
+      const float finer = finer_gain * hessian_response_at(octave[level - 1], x, y);
+      const float coarser = coarser_gain * hessian_response_at(octave[level + 1], x, y);
       if (*peak <= std::max(finer, coarser)) {
         continue;
       }
@@ -107,7 +103,7 @@ void find_blobs(const Octave& octave, int first_level, Blobs& blobs) {
       blob.priority = kStrengthWorth * std::log(*peak) -
                       kOffCentreCost * blob.place.dot(blob.place) - kCutCost * cut;
 
-      const float* pixel = octave.levels[level].row(y) + x;
+      const float* pixel = octave[level][y] + x;
       blobs[pixel[-1] + pixel[1] > 2 * *pixel ? 1 : 0].push_back(blob);
     }
   }
@@ -129,33 +125,36 @@ Blob take_best(std::vector<Blob>& blobs) {
   return taken;
 }
 
-bool is_flat(const Plane& samples) {
-  const auto [low, high] = std::minmax_element(samples.row(0), samples.row(kBlock));
+bool is_flat(const FloatPlane& samples) {
+  const auto [low, high] = std::minmax_element(samples[0], samples[kBlock]);
   return *high - *low < 1;
 }
 
 }  // namespace
 
-decltype(CopySketch::keypoints) find_keypoints(const Plane& grey, const Box& box, Point shape) {
+decltype(CopySketch::keypoints) find_keypoints(const FloatPlane& grey, const Box& box,
+                                               Point shape) {
   const int width = 2 * static_cast<int>(std::lround(shape.x * kSearchSide / 2));
   const int height = 2 * static_cast<int>(std::lround(shape.y * kSearchSide / 2));
-  const Plane base =
-      filter(grey, resizing(box.left, box.right, width), resizing(box.top, box.bottom, height));
+  const FloatPlane base = filter(grey, triangle_filter(box.left, box.right, width),
+                                 triangle_filter(box.top, box.bottom, height));
 
   Octave fine;
-  const float first = std::sqrt(kFirstBlur * kFirstBlur - kInherentBlur * kInherentBlur);
-  fine.levels[0] = blur(base, {first, first});
+  const float first = more_blur(kInherentBlur, kFirstBlur);
+  fine[0] = blur(base, {first, first});
   blur_from(fine, 1);
   Octave coarse;
-  coarse.levels[0] = halve(fine.levels[kLevelsADoubling]);
-  coarse.levels[1] = halve(fine.levels[kLevelsADoubling + 1]);
+  coarse[0] = fine[kLevelsADoubling].halved();
+  coarse[1] = fine[kLevelsADoubling + 1].halved();
   blur_from(coarse, 2);
 
   decltype(CopySketch::keypoints) keypoints{};
-  const Plane& smallest = coarse.levels[0];
+  const FloatPlane& smallest = coarse[0];
   // Not quite the whole, since a border may leave a sliver in one copy and none in another.
-  const auto inner = [](int length) { return resizing(length / 12, length - length / 12, kBlock); };
-  const Plane whole = filter(smallest, inner(smallest.width()), inner(smallest.height()));
+  const auto inner = [](int length) {
+    return triangle_filter(length / 12, length - length / 12, kBlock);
+  };
+  const FloatPlane whole = filter(smallest, inner(smallest.width()), inner(smallest.height()));
   if (is_flat(whole)) {
     return keypoints;
   }
@@ -177,7 +176,7 @@ decltype(CopySketch::keypoints) find_keypoints(const Plane& grey, const Box& box
       const Point corner = unit_to_base(blob.place) - Point{1, 1} * (spacing * (kBlock - 1) / 2);
       Keypoint& keypoint = keypoints[kind][slot];
       keypoint = describe_patch(
-          warp(level < -1 ? base : fine.levels[std::max(level, 0)],
+          warp(level < -1 ? base : fine[std::max(level, 0)],
                Affine::scaling({spacing, spacing}, corner), kBlock, kBlock, {HUGE_VALF, HUGE_VALF}),
           kStableBits);
       keypoint.x = static_cast<std::uint8_t>((blob.place.x + 0.5F) * 256);

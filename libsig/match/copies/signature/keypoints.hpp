@@ -10,7 +10,7 @@ inline constexpr float kSizesADoubling = 48;
 
 /// The keypoints of the content in `box`, whose true sides are as `shape`'s. The first of the first
 /// kind stands for the whole content. A flat picture has none.
-decltype(CopySketch::keypoints) find_keypoints(const Plane& grey, const Box& box, Point shape);
+decltype(CopySketch::keypoints) find_keypoints(const FloatPlane& grey, const Box& box, Point shape);
 
 /// Where a keypoint is in the unit frame.
 inline Point place_of(const Keypoint& keypoint) {

@@ -4,8 +4,8 @@
 #include <cmath>
 #include <numeric>
 
-#include "libsig/match/copies/planes/cosine.hpp"
-#include "libsig/match/copies/planes/resizing.hpp"
+#include "libsig/image/resize.hpp"
+#include "libsig/match/copies/signature/dct.hpp"
 
 namespace sig::copies {
 namespace {
@@ -101,17 +101,17 @@ float mean_square(const Band& band) {
 
 }  // namespace
 
-CopyThumbnail encode_thumbnail(const Plane& grey, const Box& box) {
+CopyThumbnail encode_thumbnail(const FloatPlane& grey, const Box& box) {
   static const LineFilter forward = block_transform(true);
-  const Plane small = filter(grey, resizing(box.left, box.right, CopyThumbnail::kSide),
-                             resizing(box.top, box.bottom, CopyThumbnail::kSide));
-  const Plane transformed = filter(small, forward, forward);
+  const FloatPlane small = filter(grey, triangle_filter(box.left, box.right, CopyThumbnail::kSide),
+                                  triangle_filter(box.top, box.bottom, CopyThumbnail::kSide));
+  const FloatPlane transformed = filter(small, forward, forward);
 
   CopyThumbnail thumbnail;
   std::array<Band, kCoefficients> bands;
   for (int coefficient = 0; coefficient < kCoefficients; ++coefficient) {
     for (int row = 0; row < kBlocksASide; ++row) {
-      std::copy_n(transformed.row(0) + band_offset(coefficient, row), kBlocksASide,
+      std::copy_n(transformed[0] + band_offset(coefficient, row), kBlocksASide,
                   &bands[coefficient][row * kBlocksASide]);
     }
     thumbnail.spreads[coefficient] = pack_strength(mean_square(bands[coefficient]));
@@ -161,13 +161,13 @@ CopyThumbnail encode_thumbnail(const Plane& grey, const Box& box) {
   return thumbnail;
 }
 
-Plane decode_thumbnail(const CopyThumbnail& thumbnail) {
+FloatPlane decode_thumbnail(const CopyThumbnail& thumbnail) {
   static const LineFilter backward = block_transform(false);
   const std::array<int, kCoefficients> bits = share_bits(thumbnail.spreads);
   Band gains{};
   std::ranges::transform(thumbnail.gains, gains.begin(), unpack_strength);
 
-  Plane transformed(CopyThumbnail::kSide, CopyThumbnail::kSide);
+  FloatPlane transformed(CopyThumbnail::kSide, CopyThumbnail::kSide);
   for (int coefficient = 0, position = 0; coefficient < kCoefficients;
        position += bits[coefficient++]) {
     Band band{};
@@ -189,14 +189,14 @@ Plane decode_thumbnail(const CopyThumbnail& thumbnail) {
     }
     for (int row = 0; row < kBlocksASide; ++row) {
       std::copy_n(&band[row * kBlocksASide], kBlocksASide,
-                  transformed.row(0) + band_offset(coefficient, row));
+                  transformed[0] + band_offset(coefficient, row));
     }
   }
 
   // Ringing passes black and white by less than this. Only damage goes further.
   constexpr float kOvershoot = 100;
-  Plane grey = filter(transformed, backward, backward);
-  std::for_each_n(grey.row(0), grey.extent(),
+  FloatPlane grey = filter(transformed, backward, backward);
+  std::for_each_n(grey[0], grey.extent(),
                   [](float& level) { level = std::clamp(level, -kOvershoot, 255 + kOvershoot); });
   return grey;
 }

@@ -4,8 +4,8 @@
 #include <span>
 #include <vector>
 
-#include "libsig/decode/area_taps.hpp"
-#include "libsig/decode/picture.hpp"
+#include "libsig/image/line_filter.hpp"
+#include "libsig/image/picture.hpp"
 
 namespace sig {
 
@@ -17,7 +17,7 @@ struct Raster {
   std::vector<std::uint8_t> samples;
 };
 
-/// A picture's size in the pixels of the rows that carry it. See AreaTaps for the fractions.
+/// A picture's size in the pixels of the rows that carry it. See area_filter() for the fractions.
 struct Extent {
   double width = 0;
   double height = 0;
@@ -41,7 +41,7 @@ class Shrinker {
   Shrinker(Extent source, std::uint32_t channels, Size target, Order order = Order::kInOrder);
 
   /// Reads as many pixels from `samples` as the extent is wide, rounded up.
-  void add_row(std::uint32_t row, const std::uint8_t* samples);
+  void add_row(int row, const std::uint8_t* samples);
 
   /// Adds every row, with `stride` bytes from one to the next.
   void add_rows(const std::uint8_t* samples, std::size_t stride);
@@ -54,17 +54,18 @@ class Shrinker {
   void close_row();
   void close_sweep();
 
-  AreaTaps across_;
-  AreaTaps down_;
+  LineFilter across_;
+  LineFilter down_;
   Raster result_;
+  int source_rows_;
   std::size_t source_samples_;
   std::size_t target_samples_;
 
   /// A ring of the target rows that are being summed, still at the source's width.
   std::vector<float> open_rows_;
   std::uint32_t ring_size_ = 1;
-  std::uint32_t first_open_ = 0;
-  std::uint32_t next_source_row_ = 0;
+  int first_open_ = 0;
+  int next_source_row_ = 0;
 
   std::vector<float> closed_row_;
   /// Empty unless interlaced.

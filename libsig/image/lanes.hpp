@@ -1,23 +1,23 @@
-// Shorthand for vectors of a Plane's values. Highway compiles its includer once for each target, so
-// the guard is Highway's toggle and not `#pragma once`.
+// Shorthand for vectors of a FloatPlane's values. Highway compiles its includer once for each
+// target, so the guard is Highway's toggle and not `#pragma once`.
 
-#if defined(AKIN_COPIES_LANES) == defined(HWY_TARGET_TOGGLE)
-#ifdef AKIN_COPIES_LANES
-#undef AKIN_COPIES_LANES
+#if defined(AKIN_IMAGE_LANES) == defined(HWY_TARGET_TOGGLE)
+#ifdef AKIN_IMAGE_LANES
+#undef AKIN_IMAGE_LANES
 #else
-#define AKIN_COPIES_LANES
+#define AKIN_IMAGE_LANES
 #endif
 
 #include <hwy/highway.h>
 
-#include "libsig/match/copies/planes/plane.hpp"
+#include "libsig/image/plane.hpp"
 
 HWY_BEFORE_NAMESPACE();
-namespace sig::copies::HWY_NAMESPACE {
+namespace sig::HWY_NAMESPACE {
 
 namespace hn = hwy::HWY_NAMESPACE;
 
-using Floats = hn::CappedTag<float, Plane::kLanes>;
+using Floats = hn::CappedTag<float, FloatPlane::kLanes>;
 using Vector = hn::Vec<Floats>;
 constexpr Floats kFloats;
 constexpr int kStep = hn::MaxLanes(kFloats);
@@ -34,7 +34,7 @@ HWY_INLINE Vector all(float value) {
   return hn::Set(kFloats, value);
 }
 
-}  // namespace sig::copies::HWY_NAMESPACE
+}  // namespace sig::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
 #endif

@@ -1,19 +1,12 @@
 #pragma once
 
 #include <array>
-#include <cstdint>
 #include <span>
 
-#include "libsig/decode/picture.hpp"
-#include "libsig/match/copies/planes/geometry.hpp"
+#include "libsig/image/color.hpp"
+#include "libsig/image/geometry.hpp"
 
 namespace sig::copies {
-
-/// The Cb or Cr of grey.
-inline constexpr float kNeutral = 128;
-
-/// Cb and Cr, as in JPEG, over each `step`th pixel and line from `begin` up to `end`.
-std::array<std::uint8_t, 2> mean_chroma(const Picture& picture, Pixel begin, Pixel end, int step);
 
 /// One place in two pictures.
 struct ColorPair {

@@ -1,21 +1,22 @@
-#include "libsig/match/copies/planes/warping.hpp"
+#include "libsig/image/warp.hpp"
 
 #include <algorithm>
 #include <cstring>
 
 #undef HWY_TARGET_INCLUDE
-#define HWY_TARGET_INCLUDE "libsig/match/copies/planes/warping.cpp"
+#define HWY_TARGET_INCLUDE "libsig/image/warp.cpp"
 #include <hwy/foreach_target.h>
 
-#include "libsig/match/copies/planes/lanes.hpp"
+#include "libsig/image/lanes.hpp"
 
 HWY_BEFORE_NAMESPACE();
-namespace sig::copies::HWY_NAMESPACE {
+namespace sig::HWY_NAMESPACE {
 
-Plane warp(const Plane& source, const Affine& to_source, int width, int height, Point reach) {
+FloatPlane warp(const FloatPlane& source, const Affine& to_source, int width, int height,
+                Point reach) {
   const hn::RebindToSigned<Floats> integers;
-  Plane result(width, height);
-  const float* values = source.row(0);
+  FloatPlane result(width, height);
+  const float* values = source[0];
   const int stride = source.stride();
   // Just short of the last pixel, whose neighbour does not exist.
   const Vector last_x = all(static_cast<float>(source.width()) - 1.001F);
@@ -52,13 +53,13 @@ Plane warp(const Plane& source, const Affine& to_source, int width, int height, 
       const Vector value = hn::MulAdd(lines[1] - lines[0], y - top, lines[0]);
       const auto inside = hn::And(hn::Max(hn::Neg(wanted_x), wanted_x - last_x) < all(reach.x),
                                   hn::Max(hn::Neg(wanted_y), wanted_y - last_y) < all(reach.y));
-      store(hn::IfThenElse(inside, value, all(kOutside)), result.row(row) + column);
+      store(hn::IfThenElse(inside, value, all(kOutside)), result[row] + column);
     }
   }
   return result;
 }
 
-MotionEquations motion_equations(const Plane& fixed, const Plane& moving, float outlier) {
+MotionEquations motion_equations(const FloatPlane& fixed, const FloatPlane& moving, float outlier) {
   const int stride = fixed.stride();
   const auto width = static_cast<float>(fixed.width());
   const auto height = static_cast<float>(fixed.height());
@@ -68,8 +69,8 @@ MotionEquations motion_equations(const Plane& fixed, const Plane& moving, float 
   for (int row = 1; row + 1 < fixed.height(); ++row) {
     const Vector y = all((static_cast<float>(row) + 0.5F) / height - 0.5F);
     for (int column = 0; column < stride; column += kStep) {
-      const float* a = fixed.row(row) + column;
-      const float* b = moving.row(row) + column;
+      const float* a = fixed[row] + column;
+      const float* b = moving[row] + column;
       const Vector along = hn::Iota(kFloats, 0) + all(static_cast<float>(column));
       const Vector x = hn::MulAdd(along, all(1 / width), all(0.5F / width - 0.5F));
       const Vector across = (load(a + 1) - load(a - 1) + load(b + 1) - load(b - 1)) * all(0.25F);
@@ -107,22 +108,23 @@ MotionEquations motion_equations(const Plane& fixed, const Plane& moving, float 
   return equations;
 }
 
-}  // namespace sig::copies::HWY_NAMESPACE
+}  // namespace sig::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
 #if HWY_ONCE
-namespace sig::copies {
+namespace sig {
 
 HWY_EXPORT(warp);
 HWY_EXPORT(motion_equations);
 
-Plane warp(const Plane& source, const Affine& to_source, int width, int height, Point reach) {
+FloatPlane warp(const FloatPlane& source, const Affine& to_source, int width, int height,
+                Point reach) {
   return HWY_DYNAMIC_DISPATCH(warp)(source, to_source, width, height, reach);
 }
 
-MotionEquations motion_equations(const Plane& fixed, const Plane& moving, float outlier) {
+MotionEquations motion_equations(const FloatPlane& fixed, const FloatPlane& moving, float outlier) {
   return HWY_DYNAMIC_DISPATCH(motion_equations)(fixed, moving, outlier);
 }
 
-}  // namespace sig::copies
+}  // namespace sig
 #endif

@@ -1,9 +1,9 @@
-#include "libsig/match/copies/planes/colors.hpp"
+#include "libsig/match/copies/check/recoloring.hpp"
 
 #include <algorithm>
 #include <cmath>
 
-#include "libsig/match/copies/planes/solve.hpp"
+#include "libsig/image/least_squares.hpp"
 
 namespace sig::copies {
 namespace {
@@ -86,21 +86,20 @@ ColorFilter fit_filter(std::span<const ColorPair> pairs, int from) {
   const std::size_t fitted = pairs.size() / step + 1;
   ColorFilter filter;
   for (const float strictness : {0.0F, 1.0F}) {
-    std::array<std::array<float, kCount>, kCount> normal{};
-    std::array<float, kCount> target{};
+    NormalEquations<kCount> equations;
     for (std::size_t at = 0; at < pairs.size(); at += step) {
       const ColorPair& pair = pairs[at];
       const float miss = strictness * miss_of(filter, pair, from);
       const auto terms = ColorFilter::terms_of(pair.chroma[from], pair.grey[from]);
       for (std::size_t i = 0; i < kCount; ++i) {
         const Point weighted = terms[i] * (1 / (1 + miss * miss));
-        target[i] += weighted.dot(pair.chroma[1 - from] - pair.chroma[from]);
+        equations.target[i] += weighted.dot(pair.chroma[1 - from] - pair.chroma[from]);
         for (std::size_t j = 0; j < kCount; ++j) {
-          normal[i][j] += weighted.dot(terms[j]);
+          equations.normal[i][j] += weighted.dot(terms[j]);
         }
       }
     }
-    filter.amounts = solve(normal, target, kDamping * static_cast<float>(fitted));
+    filter.amounts = equations.solve(kDamping * static_cast<float>(fitted));
   }
   return filter;
 }
@@ -118,25 +117,6 @@ bool is_toned(std::span<const ColorPair> pairs, int which) {
 }
 
 }  // namespace
-
-std::array<std::uint8_t, 2> mean_chroma(const Picture& picture, Pixel begin, Pixel end, int step) {
-  int red = 0;
-  int blue = 0;
-  int count = 0;
-  for (int y = begin.y; y < end.y; y += step) {
-    for (int x = begin.x; x < end.x; x += step) {
-      const std::uint8_t* pixel = &picture.rgb[3 * (std::size_t{picture.size.width} * y + x)];
-      red += pixel[0] - pixel[1];
-      blue += pixel[2] - pixel[1];
-      ++count;
-    }
-  }
-  const auto level = [&](float sum) {
-    return static_cast<std::uint8_t>(
-        std::min(sum / static_cast<float>(count) + kNeutral + 0.5F, 255.0F));
-  };
-  return {level(0.5F * blue - 0.169F * red), level(0.5F * red - 0.081F * blue)};
-}
 
 Recoloring compare_colors(std::span<const ColorPair> pairs, bool plain) {
   const auto excess = [](const ColorPair& pair) {

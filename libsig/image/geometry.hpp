@@ -3,7 +3,7 @@
 #include <cmath>
 #include <cstdint>
 
-namespace sig::copies {
+namespace sig {
 
 struct Point {
   float x = 0;
@@ -12,6 +12,7 @@ struct Point {
   Point operator+(Point other) const { return {x + other.x, y + other.y}; }
   Point operator-(Point other) const { return {x - other.x, y - other.y}; }
   Point operator*(float factor) const { return {x * factor, y * factor}; }
+  void operator+=(Point other) { *this = *this + other; }
   float dot(Point other) const { return x * other.x + y * other.y; }
   float cross(Point other) const { return x * other.y - y * other.x; }
   float length() const { return std::sqrt(dot(*this)); }
@@ -97,4 +98,4 @@ inline Orientation nearest_orientation(const Affine& map) {
          ((crosswise ? map.xy : map.yy) < 0 ? kFlipY : 0);
 }
 
-}  // namespace sig::copies
+}  // namespace sig
