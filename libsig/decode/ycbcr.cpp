@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "libsig/decode/row_kernels.hpp"
+#include "libsig/image/color.hpp"
 
 namespace sig {
 namespace {
@@ -26,7 +27,7 @@ std::pair<float, float> red_and_blue_shares(int matrix) {
     case 10:
       return {0.2627F, 0.0593F};
     default:  // BT.601
-      return {0.299F, 0.114F};
+      return {kRedLuma, kBlueLuma};
   }
 }
 

@@ -5,15 +5,37 @@
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "libsig/image/color.cpp"
 #include <hwy/foreach_target.h>
-#include <hwy/highway.h>
+
+#include "libsig/image/lanes.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace sig::HWY_NAMESPACE {
 
-/// Plain arithmetic that the compiler turns into each target's own vector code.
-void luma_row(const std::uint8_t* HWY_RESTRICT rgb, std::size_t count, float* HWY_RESTRICT levels) {
-  for (std::size_t at = 0; at < count; ++at) {
-    levels[at] = luma(rgb + 3 * at);
+void luma_row(const std::uint8_t* rgb, std::size_t count, float* levels) {
+  const hn::CappedTag<std::uint8_t, 16> bytes;
+  const hn::Rebind<std::uint8_t, Floats> few_bytes;
+  const hn::RebindToSigned<Floats> integers;
+  constexpr int kAtOnce = hn::MaxLanes(bytes);
+
+  std::size_t first = 0;
+  for (; first + kAtOnce <= count; first += kAtOnce) {
+    hn::Vec<decltype(bytes)> colors[3];
+    hn::LoadInterleaved3(bytes, rgb + 3 * first, colors[0], colors[1], colors[2]);
+    HWY_ALIGN std::uint8_t channels[3][kAtOnce];
+    for (int channel = 0; channel < 3; ++channel) {
+      hn::Store(colors[channel], bytes, channels[channel]);
+    }
+    for (int at = 0; at < kAtOnce; at += kStep) {
+      const auto level = [&](int channel) HWY_ATTR {
+        return hn::ConvertTo(kFloats,
+                             hn::PromoteTo(integers, hn::LoadU(few_bytes, channels[channel] + at)));
+      };
+      store(level(0) * all(kRedLuma) + level(1) * all(kGreenLuma) + level(2) * all(kBlueLuma),
+            levels + first + at);
+    }
+  }
+  for (; first < count; ++first) {
+    levels[first] = luma(rgb + 3 * first);
   }
 }
 

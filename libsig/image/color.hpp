@@ -9,9 +9,14 @@
 
 namespace sig {
 
-/// Of one pixel, from 0 to 255. Rec. 601, as in JPEG and in most conversions to grey.
+/// Rec. 601, as in JPEG and in most conversions to grey.
+inline constexpr float kRedLuma = 0.299F;
+inline constexpr float kGreenLuma = 0.587F;
+inline constexpr float kBlueLuma = 0.114F;
+
+/// Of one pixel, from 0 to 255.
 inline float luma(const std::uint8_t* rgb) {
-  return 0.299F * rgb[0] + 0.587F * rgb[1] + 0.114F * rgb[2];
+  return kRedLuma * rgb[0] + kGreenLuma * rgb[1] + kBlueLuma * rgb[2];
 }
 
 /// Of `count` rows, from `top` on.

@@ -51,7 +51,8 @@ double hash_precision(const sig::Matrix& projected, const Keyworded& keyworded) 
   sig::RowSet database(hashes.size(), false);
   std::vector<sig::Row> queries;
   for (sig::Row row = 0; row < hashes.size(); ++row) {
-    hashes[row] = sig::sign_bits(projected[row].first<sig::kHashBits>());
+    hashes[row] =
+        sig::sign_bits(std::span<const float, sig::kHashBits>(&projected(row, 0), sig::kHashBits));
     row < keyworded.database ? database.insert(row) : queries.push_back(row);
   }
   const auto ranker = [&](sig::Row query, const sig::RowSet& among) {
@@ -61,12 +62,12 @@ double hash_precision(const sig::Matrix& projected, const Keyworded& keyworded) 
 }
 
 void report_hashes(std::string_view name, const sig::Matrix& points, const Keyworded& keyworded) {
-  const sig::Matrix known = points.first_rows(keyworded.database);
-  fmt::print("{:20}{:8.3f}{:8.3f}", name, hash_precision(fit_lsh(known)(points), keyworded),
-             hash_precision(fit_itq(known)(points), keyworded));
+  const sig::Matrix known = points.topRows(keyworded.database);
+  fmt::print("{:20}{:8.3f}{:8.3f}", name, hash_precision(sig::fit_lsh(known)(points), keyworded),
+             hash_precision(sig::fit_itq(known)(points), keyworded));
 #ifdef AKIN_S3PLH
   const auto labels = std::span(keyworded.set.labels).first(keyworded.database);
-  const sig::AffineMap map = fit_s3plh(known, labels, [](std::size_t, std::size_t) {});
+  const sig::AffineMap map = sig::fit_s3plh(known, labels, [](std::size_t, std::size_t) {});
   fmt::print("{:8.3f}", hash_precision(map(points), keyworded));
 #endif
   fmt::print("\n");
@@ -80,7 +81,7 @@ void study_paper(const std::filesystem::path& csv) {
   fmt::print("{:20}{:>8}{:>8}{:>8}\n", "P@50", "LSH", "ITQ", "S3PLH");
   for (std::size_t block = 0; block < sig::kFeatureBlocks.size(); ++block) {
     const auto [name, size] = sig::kFeatureBlocks[block];
-    report_hashes(name, vectors.columns_from(sig::feature_block_start(block), size), keyworded);
+    report_hashes(name, vectors.middleCols(sig::feature_block_start(block), size), keyworded);
   }
   report_hashes("descriptor", sig::as_points(keyworded.set.descriptors()), keyworded);
 }

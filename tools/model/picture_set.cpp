@@ -62,7 +62,7 @@ sig::Matrix PictureSet::feature_vectors(const sig::CellBasis& basis) const {
   sig::Matrix vectors(files.size(), sig::kFeatureCount);
   for (std::size_t row = 0; row < files.size(); ++row) {
     std::ranges::copy(sig::feature_vector(features_of(read_square(files[row]), basis)),
-                      vectors[row].begin());
+                      &vectors(row, 0));
   }
   return vectors;
 }

@@ -45,8 +45,8 @@ template <std::size_t kSize>
 void append_cells(const std::array<sig::CellMap, kSize>& features, std::size_t picture,
                   Matrix& cells) {
   for (int cell = 0; cell < sig::kCells; ++cell) {
-    for (std::size_t feature = 0; feature < cells.columns(); ++feature) {
-      cells[picture * sig::kCells + cell][feature] = features[feature][cell];
+    for (Eigen::Index feature = 0; feature < cells.cols(); ++feature) {
+      cells(picture * sig::kCells + cell, feature) = features[feature][cell];
     }
   }
 }
@@ -65,24 +65,18 @@ sig::CellBasis fit_cell_basis(const PictureSet& set) {
     append_cells(features.odd, picture, odd);
   }
 
-  const Matrix mean = mean_point(even);
-  even = relative_to(std::move(even), mean);
-  Matrix even_axes =
-      sig::EigenDecomposition(second_moments(even)).axes(kVarying, kFeatureWhitening);
-  Matrix odd_axes =
-      sig::EigenDecomposition(second_moments(odd)).axes(sig::kOddFeatures, kFeatureWhitening);
-  const float gain = 1 / std::sqrt(second_moments(even * even_axes).trace() +
-                                   second_moments(odd * odd_axes).trace());
-  even_axes = gain * even_axes;
-  odd_axes = gain * odd_axes;
-  const Matrix offsets = -1 * mean * even_axes;
+  const Matrix even_moments = sig::covariance_of(even);
+  const Matrix odd_moments = sig::second_moments(odd, Eigen::RowVectorXf::Zero(odd.cols()));
+  const Matrix even_axes = sig::EigenDecomposition(even_moments).axes(kVarying, kFeatureWhitening);
+  const Matrix odd_axes = sig::EigenDecomposition(odd_moments).axes(odd.cols(), kFeatureWhitening);
+  const float gain = 1 / std::sqrt(even_axes.cwiseProduct(even_moments * even_axes).sum() +
+                                   odd_axes.cwiseProduct(odd_moments * odd_axes).sum());
 
   sig::CellBasis basis{};
-  for (std::size_t feature = 0; feature < sig::kEvenFeatures; ++feature) {
-    std::ranges::copy(feature < kVarying ? std::as_const(even_axes)[feature] : offsets[0],
-                      &basis.even[feature * sig::kEvenFeatures]);
-  }
-  std::ranges::copy(odd_axes.values(), basis.odd.begin());
+  Eigen::Map<Matrix> even_basis(basis.even.data(), sig::kEvenFeatures, sig::kEvenFeatures);
+  even_basis.topLeftCorner(kVarying, kVarying) = gain * even_axes;
+  even_basis.row(kVarying).head(kVarying) = -gain * even.colwise().mean() * even_axes;
+  Eigen::Map<Matrix>(basis.odd.data(), odd.cols(), odd.cols()) = gain * odd_axes;
   return basis;
 }
 
@@ -107,13 +101,8 @@ struct Selection {
   std::vector<float> weights;
 
   Matrix of(const Matrix& covariance) const {
-    Matrix part(features.size(), features.size());
-    for (std::size_t y = 0; y < features.size(); ++y) {
-      for (std::size_t x = 0; x < features.size(); ++x) {
-        part[y][x] = covariance[features[y]][features[x]] * weights[y] * weights[x];
-      }
-    }
-    return part;
+    const auto scaling = Eigen::VectorXf::Map(weights.data(), weights.size()).asDiagonal();
+    return scaling * covariance(features, features) * scaling;
   }
 };
 
@@ -127,7 +116,7 @@ Selection select_blocks(Blocks blocks, const Matrix& covariance) {
     for (std::size_t at = 0; at < sig::kFeatureBlocks[block].size; ++at) {
       const std::size_t feature = sig::feature_block_start(block) + at;
       selection.features.push_back(feature);
-      variance += covariance[feature][feature];
+      variance += covariance(feature, feature);
     }
     selection.weights.resize(selection.features.size(), kBlockWeights[block] / std::sqrt(variance));
   }
@@ -139,8 +128,8 @@ Selection select_blocks(Blocks blocks, const Matrix& covariance) {
 std::vector<sig::Descriptor> Fitted::reduce(const Matrix& vectors) const {
   std::vector<sig::Descriptor> descriptors;
   sig::FeatureVector vector;
-  for (std::size_t row = 0; row < vectors.rows(); ++row) {
-    std::ranges::copy(vectors[row], vector.begin());
+  for (Eigen::Index row = 0; row < vectors.rows(); ++row) {
+    std::copy_n(&vectors(row, 0), vector.size(), vector.begin());
     descriptors.push_back(extractor->reduce(vector));
   }
   return descriptors;
@@ -151,21 +140,21 @@ Recipe::Recipe(const std::filesystem::path& folder)
       basis_(fit_cell_basis(set_)),
       vectors_(set_.files.size(), sig::kFeatureCount) {
   std::mt19937 random(1);
-  Matrix twins = vectors_;
+  Matrix twins(vectors_.rows(), vectors_.cols());
   std::vector<sig::PropertyValues> properties;
   for (std::size_t row = 0; row < set_.files.size(); ++row) {
     const Square square = read_square(set_.files[row]);
     const sig::Features features = features_of(square, basis_);
     properties.push_back(sig::property_values(features));
-    std::ranges::copy(sig::feature_vector(features), vectors_[row].begin());
+    std::ranges::copy(sig::feature_vector(features), &vectors_(row, 0));
     const Square twin = with_nuisances(square, random);
-    std::ranges::copy(sig::feature_vector(features_of(twin, basis_)), twins[row].begin());
+    std::ranges::copy(sig::feature_vector(features_of(twin, basis_)), &twins(row, 0));
   }
 
   thresholds_ = calibrate_thresholds(properties);
-  covariance_ = second_moments(relative_to(vectors_, mean_point(vectors_)));
-  between_classes_ = scatter_between_labels(vectors_, set_.labels);
-  nuisance_ = 0.5F * second_moments(std::move(twins) - vectors_);
+  covariance_ = sig::covariance_of(vectors_);
+  between_classes_ = sig::scatter_between_labels(vectors_, set_.labels);
+  nuisance_ = 0.5F * sig::second_moments(twins - vectors_, Eigen::RowVectorXf::Zero(twins.cols()));
 }
 
 void Recipe::fit_reduction(Blocks blocks, sig::Extractor& extractor) const {
@@ -173,29 +162,29 @@ void Recipe::fit_reduction(Blocks blocks, sig::Extractor& extractor) const {
   const std::size_t size = selection.features.size();
   const Matrix within = selection.of(covariance_ - between_classes_ + kNuisanceWeight * nuisance_);
   const Matrix whiten =
-      sig::EigenDecomposition(within + kWithinRidge * within.trace() * Matrix::identity(size))
+      sig::EigenDecomposition(within + kWithinRidge * within.trace() * Matrix::Identity(size, size))
           .axes(size, -0.5F);
   const Matrix wanted = selection.of(covariance_ + kBetweenWeight * between_classes_);
   const std::size_t kept = std::min(size, sig::kDimensions);
-  const Matrix strongest = sig::EigenDecomposition(transposed_times(whiten, wanted * whiten))
-                               .axes(kept, kVarianceExponent);
+  const Matrix strongest =
+      sig::EigenDecomposition(whiten.transpose() * wanted * whiten).axes(kept, kVarianceExponent);
 
   // A random turn changes no distance, and evens out the dimensions so that each fits a byte.
-  const Matrix turn = orthonormalized(orthonormalized(Matrix::random(kept, sig::kDimensions, 1)));
+  const Matrix turn =
+      sig::orthonormalized(sig::orthonormalized(sig::random_matrix(kept, sig::kDimensions, 1)));
   const Matrix axes = whiten * (strongest * turn);
 
-  std::ranges::copy(mean_point(vectors_).values(), extractor.means.begin());
-  sig::AffineMap reduction{Matrix(1, sig::kFeatureCount),
-                           Matrix(sig::kFeatureCount, sig::kDimensions)};
+  Eigen::RowVectorXf::Map(extractor.means.data(), sig::kFeatureCount) = vectors_.colwise().mean();
+  sig::AffineMap reduction{Eigen::RowVectorXf::Zero(sig::kFeatureCount),
+                           Matrix::Zero(sig::kFeatureCount, sig::kDimensions)};
   for (std::size_t at = 0; at < size; ++at) {
     // A feature that hardly varies in these pictures is given a range all the same.
     constexpr float kLeastDeviation = 0.003F;
     const std::size_t feature = selection.features[at];
     const float deviation =
-        std::sqrt(covariance_[feature][feature]) + kLeastDeviation / selection.weights[at];
+        std::sqrt(covariance_(feature, feature)) + kLeastDeviation / selection.weights[at];
     extractor.gains[feature] = sig::kFeatureUnit / deviation;
-    sig::add_scaled(reduction.axes[feature], selection.weights[at] / extractor.gains[feature],
-                    axes[at]);
+    reduction.axes.row(feature) = selection.weights[at] / extractor.gains[feature] * axes.row(at);
   }
   reduction.store(extractor.reduction);
 }

@@ -1,9 +1,9 @@
 find_package(Eigen3 3.4 REQUIRED NO_MODULE)
 
 akin_library(sig-train
-  affine_map.cpp fitting.cpp itq.cpp lsh.cpp matrix.cpp metric.cpp split.cpp training.cpp)
-target_link_libraries(sig-train PUBLIC sig-similar PRIVATE Eigen3::Eigen PkgConfig::xxhash fmt::fmt)
-target_compile_definitions(sig-train PRIVATE EIGEN_MPL2_ONLY)
+  affine_map.cpp fitting.cpp hashers.cpp matrix.cpp metric.cpp split.cpp training.cpp)
+target_link_libraries(sig-train PUBLIC sig-similar Eigen3::Eigen PRIVATE PkgConfig::xxhash fmt::fmt)
+target_compile_definitions(sig-train PUBLIC EIGEN_MPL2_ONLY)
 
 if(AKIN_S3PLH)
   target_sources(sig-train PRIVATE s3plh.cpp)

@@ -7,15 +7,13 @@ namespace sig {
 
 void AffineMap::store(std::span<std::int8_t> weights, std::span<float> scales,
                       std::span<float> offsets) const {
-  const Matrix outputs = axes.transposed();
-  for (std::size_t output = 0; output < outputs.rows(); ++output) {
-    const auto [lowest, highest] = std::ranges::minmax(outputs[output]);
-    scales[output] = std::max({-lowest, highest, 1e-20F}) / INT8_MAX;
+  for (Eigen::Index output = 0; output < axes.cols(); ++output) {
+    scales[output] = std::max(axes.col(output).cwiseAbs().maxCoeff(), 1e-20F) / INT8_MAX;
     offsets[output] = 0;
-    for (std::size_t input = 0; input < outputs.columns(); ++input) {
-      const auto weight = std::lround(outputs[output][input] / scales[output]);
-      weights[output * outputs.columns() + input] = weight;
-      offsets[output] -= weight * scales[output] * origin[0][input];
+    for (Eigen::Index input = 0; input < axes.rows(); ++input) {
+      const auto weight = std::lround(axes(input, output) / scales[output]);
+      weights[output * axes.rows() + input] = weight;
+      offsets[output] -= weight * scales[output] * origin[input];
     }
   }
 }
@@ -23,7 +21,7 @@ void AffineMap::store(std::span<std::int8_t> weights, std::span<float> scales,
 Matrix as_points(std::span<const Direction> directions) {
   Matrix points(directions.size(), kDimensions);
   for (std::size_t row = 0; row < directions.size(); ++row) {
-    std::ranges::copy(directions[row], points[row].begin());
+    std::ranges::copy(directions[row], &points(row, 0));
   }
   return points;
 }

@@ -10,12 +10,11 @@ namespace sig {
 
 /// What every trainer fits: a point goes to (point - origin) * axes.
 struct AffineMap {
-  /// One row.
-  Matrix origin;
+  Eigen::RowVectorXf origin;
   /// A column for each output.
   Matrix axes;
 
-  Matrix operator()(const Matrix& points) const { return relative_to(points, origin) * axes; }
+  Matrix operator()(const Matrix& points) const { return (points.rowwise() - origin) * axes; }
 
   /// Rounds the map to weights of one byte.
   template <std::size_t kInputs, std::size_t kOutputs>

@@ -17,40 +17,34 @@ constexpr float kLeastVariance = 1e-12F;
 Matrix scatter_between_labels(const Matrix& points, std::span<const LabelSet> labels) {
   std::vector<std::vector<Row>> members = rows_by_label(labels);
   std::erase_if(members, [](const std::vector<Row>& rows) { return rows.size() < 2; });
-  float total = 0;
-  for (const std::vector<Row>& rows : members) {
-    total += rows.size();
-  }
 
-  Matrix means(members.size(), points.columns());
-  Matrix overall(1, points.columns());
+  Matrix means = Matrix::Zero(members.size(), points.cols());
+  Eigen::VectorXf shares(members.size());
   for (std::size_t label = 0; label < members.size(); ++label) {
     for (const Row row : members[label]) {
-      add_scaled(means[label], 1.0F / members[label].size(), points[row]);
+      means.row(label) += points.row(row) / members[label].size();
     }
-    add_scaled(overall[0], members[label].size() / total, means[label]);
+    shares[label] = members[label].size();
   }
-  means = relative_to(std::move(means), overall);
+  shares /= shares.sum();
 
-  Matrix weighted(means.rows(), means.columns());
-  for (std::size_t label = 0; label < members.size(); ++label) {
-    add_scaled(weighted[label], members[label].size() / total, means[label]);
-  }
-  return transposed_times(means, weighted);
+  const Eigen::RowVectorXf overall = shares.transpose() * means;
+  means.rowwise() -= overall;
+  return means.transpose() * Matrix(shares.asDiagonal() * means);
 }
 
 LabelMetric::LabelMetric(const Matrix& points, std::span<const LabelSet> labels)
-    : mean_(mean_point(points)) {
-  const Matrix covariance = second_moments(relative_to(points, mean_));
-  const Matrix identity = Matrix::identity(points.columns());
+    : mean_(points.colwise().mean()) {
+  const Matrix covariance = covariance_of(points);
+  const Matrix identity = Matrix::Identity(points.cols(), points.cols());
   const float variance = std::max(covariance.trace(), kLeastVariance);
-  plain_ = 1 / variance * identity;
+  plain_ = identity / variance;
 
   const Matrix precision =
-      EigenDecomposition(1 / variance * covariance + kVarianceRidge / points.columns() * identity)
+      EigenDecomposition(covariance / variance + kVarianceRidge / points.cols() * identity)
           .power(-1);
   const Matrix form = precision * scatter_between_labels(points, labels) * precision;
-  labelled_ = 1 / std::max((form * covariance).trace(), kLeastVariance) * form;
+  labelled_ = form / std::max(form.cwiseProduct(covariance).sum(), kLeastVariance);
 }
 
 // The symmetric root turns the points as little as it can, so their dimensions stay about equal.

@@ -22,7 +22,7 @@ class LabelMetric {
   AffineMap map(float strength) const;
 
  private:
-  Matrix mean_;
+  Eigen::RowVectorXf mean_;
   /// Two quadratic forms, under each of which the points have a variance of 1.
   Matrix plain_;
   Matrix labelled_;

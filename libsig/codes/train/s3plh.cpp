@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <numeric>
 #include <random>
 
 #include "libsig/codes/model.hpp"
@@ -9,7 +8,7 @@ namespace sig {
 namespace {
 
 /// The input is reduced to this many principal components, and slightly whitened.
-constexpr std::size_t kS3plhComponents = 96;
+constexpr Eigen::Index kS3plhComponents = 96;
 constexpr float kS3plhWhitening = -0.1F;
 
 /// The label matrix S is sampled, so that time and memory grow with the pictures and not with their
@@ -67,62 +66,50 @@ std::vector<Pair> sample_pairs(std::span<const LabelSet> labels) {
 
 /// The paper's Xl S Xl', made symmetric and divided by the number of pairs.
 Matrix label_agreement(const Matrix& labelled, std::span<const Pair> pairs) {
-  Matrix partners(labelled.rows(), labelled.columns());
+  Matrix partners = Matrix::Zero(labelled.rows(), labelled.cols());
   for (const Pair& pair : pairs) {
-    add_scaled(partners[pair.one], pair.weight, labelled[pair.other]);
+    partners.row(pair.one) += pair.weight * labelled.row(pair.other);
   }
-  const Matrix sum = transposed_times(labelled, partners);
-  return 1.0F / std::max<std::size_t>(pairs.size(), 1) * (sum + sum.transposed());
+  const Matrix sum = labelled.transpose() * partners;
+  return 1.0F / std::max<std::size_t>(pairs.size(), 1) * (sum + sum.transpose());
 }
 
 /// Each pair that the bit gets wrong gains weight, keeping its sign.
-void stress_wrong_pairs(std::span<const float> projected, float step, std::span<Pair> pairs) {
+void stress_wrong_pairs(const Eigen::VectorXf& projected, float step, std::span<Pair> pairs) {
   for (Pair& pair : pairs) {
     const float product = projected[pair.one] * projected[pair.other];
     pair.weight -= step * product * static_cast<float>(product * pair.weight < 0);
   }
 }
 
-float largest_squared_length(const Matrix& points) {
-  float largest = 1e-20F;
-  for (std::size_t row = 0; row < points.rows(); ++row) {
-    const auto point = points[row];
-    largest =
-        std::max(largest, std::inner_product(point.begin(), point.end(), point.begin(), 0.0F));
-  }
-  return largest;
-}
-
 }  // namespace
 
 AffineMap fit_s3plh(const Matrix& points, std::span<const LabelSet> labels,
                     const ProgressReport& progress) {
-  const Matrix mean = mean_point(points);
-  const std::size_t size = std::min(kS3plhComponents, points.columns());
-  const AffineMap reduce{
-      mean,
-      EigenDecomposition(second_moments(relative_to(points, mean))).axes(size, kS3plhWhitening)};
+  const Eigen::Index size = std::min(kS3plhComponents, points.cols());
+  const AffineMap reduce{points.colwise().mean(),
+                         EigenDecomposition(covariance_of(points)).axes(size, kS3plhWhitening)};
   const Matrix reduced = reduce(points);
 
-  const Matrix labelled = reduced.first_rows(labels.size());
+  const Matrix labelled = reduced.topRows(labels.size());
   std::vector<Pair> pairs = sample_pairs(labels);
-  const float step = kCorrection / largest_squared_length(labelled);
-  Matrix covariance = second_moments(reduced);
+  const float step = kCorrection / std::max(labelled.rowwise().squaredNorm().maxCoeff(), 1e-20F);
+  Matrix covariance = covariance_of(reduced);
 
-  Matrix planes(kHashBits, size);
+  Matrix planes(size, kHashBits);
   for (std::size_t bit = 0; bit < kHashBits; ++bit) {
     progress(bit, kHashBits);
-    const Matrix plane =
+    const Eigen::VectorXf plane =
         EigenDecomposition(label_agreement(labelled, pairs) + kVarianceWeight * covariance)
             .axes(1, 0);
-    std::ranges::copy(plane.values(), planes[bit].begin());
-    stress_wrong_pairs((labelled * plane).values(), step, pairs);
+    planes.col(bit) = plane;
+    stress_wrong_pairs(labelled * plane, step, pairs);
 
     // Deflating the covariance is the same as deflating every point.
-    const Matrix without_plane = Matrix::identity(size) - plane * plane.transposed();
+    const Matrix without_plane = Matrix::Identity(size, size) - plane * plane.transpose();
     covariance = without_plane * covariance * without_plane;
   }
-  return {mean, reduce.axes * planes.transposed()};
+  return {reduce.origin, reduce.axes * planes};
 }
 
 }  // namespace sig

@@ -35,21 +35,15 @@ struct FaintLabels {
 };
 
 TEST_CASE("an eigendecomposition gives the roots and the inverse of a matrix") {
-  Matrix matrix(2, 2);
-  std::ranges::copy(std::array{5, 4, 4, 5}, matrix.values().begin());
+  const Matrix matrix{{5, 4}, {4, 5}};
   const EigenDecomposition eigen(matrix);
   CHECK(eigen.values[0] == Approx(9));
-  CHECK(eigen.power(0.5F)[0][0] == Approx(2));
-  CHECK(eigen.power(0.5F)[0][1] == Approx(1));
-  CHECK((eigen.power(-1) * matrix).trace() == Approx(2));
+  CHECK(eigen.power(0.5F).isApprox(Matrix{{2, 1}, {1, 2}}));
+  CHECK(eigen.power(-1).isApprox(Matrix{{5, -4}, {-4, 5}} / 9));
+}
 
-  // Longer than one batch of rows, and not a whole number of vectors wide.
-  const Matrix points = Matrix::random(300, 11, 1);
-  double expected = 0;
-  for (std::size_t row = 0; row < points.rows(); ++row) {
-    expected += points[row][2] * points[row][10];
-  }
-  CHECK(transposed_times(points, points)[2][10] == Approx(expected).margin(1e-3));
+TEST_CASE("a covariance is taken about the mean, and fills both triangles") {
+  CHECK(covariance_of(Matrix{{1, 10}, {3, 4}}).isApprox(Matrix{{1, -3}, {-3, 9}}));
 }
 
 double hash_precision_of(const AffineMap& map, const Matrix& points,
@@ -57,7 +51,7 @@ double hash_precision_of(const AffineMap& map, const Matrix& points,
   const Matrix projected = map(points);
   std::vector<std::uint64_t> hashes(points.rows());
   for (std::size_t row = 0; row < hashes.size(); ++row) {
-    hashes[row] = sign_bits(projected[row].first<kHashBits>());
+    hashes[row] = sign_bits(std::span<const float, kHashBits>(&projected(row, 0), kHashBits));
   }
   const RowSet all(hashes.size(), true);
   const Ranker ranker = [&](Row query, const RowSet& among) {

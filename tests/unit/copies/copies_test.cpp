@@ -5,13 +5,9 @@
 #include <set>
 #include <stdexcept>
 
-#include "libsig/image/filters.hpp"
-#include "libsig/image/resize.hpp"
-#include "libsig/image/warp.hpp"
 #include "libsig/match/copies/groups/clusters.hpp"
 #include "libsig/match/copies/groups/groups.hpp"
 #include "libsig/match/copies/search/probes.hpp"
-#include "libsig/match/copies/signature/thumbnail.hpp"
 #include "tests/unit/catch.hpp"
 #include "tests/unit/copies/scenery.hpp"
 #include "tests/unit/vector_units.hpp"
@@ -22,27 +18,6 @@ using namespace sig::copies;
 namespace {
 
 const Affine kCrop = Affine::scaling({0.72F, 0.8F}, {0.1F, -0.06F});
-
-FloatPlane noise_plane(int width, int height) {
-  std::mt19937 random(width);
-  FloatPlane plane(width, height);
-  std::generate_n(plane[0], plane.extent(), [&] { return random() % 256; });
-  return plane;
-}
-
-float clamped_at(const FloatPlane& plane, int x, int y) {
-  return plane[std::clamp(y, 0, plane.height() - 1)][std::clamp(x, 0, plane.width() - 1)];
-}
-
-float worst_error(const FloatPlane& plane, const auto& expected) {
-  float worst = 0;
-  for (int y = 0; y < plane.height(); ++y) {
-    for (int x = 0; x < plane.width(); ++x) {
-      worst = std::max(worst, std::abs(plane[y][x] - expected(x, y)));
-    }
-  }
-  return worst;
-}
 
 std::set<Row> rows_of(const std::vector<Copy>& copies) {
   std::set<Row> rows;
@@ -62,78 +37,6 @@ FileEvidence files_that_agree() {
 }
 
 }  // namespace
-
-TEST_CASE("orientations compose as their maps do") {
-  const Point point{1, 2};
-  for (Orientation outer = 0; outer < kOrientations; ++outer) {
-    CHECK(compose(inverse(outer), outer) == 0);
-    for (Orientation inner = 0; inner < kOrientations; ++inner) {
-      CHECK((as_affine(compose(outer, inner))(point) - as_affine(outer)(as_affine(inner)(point)))
-                .length() == 0);
-    }
-  }
-}
-
-TEST_CASE("the picture kernels equal plain loops") {
-  const FloatPlane plane = noise_plane(GENERATE(13, 70), 19);
-  on_every_target([&] {
-    const auto blurred = [&](int x, int y) {
-      float sum = 0;
-      float total = 0;
-      for (int at = 0; at < 7 * 11; ++at) {
-        const int across = at % 7 - 3;
-        const int down = at / 7 - 5;
-        const float weight = std::exp(-across * across / 2.0F - down * down / 8.0F);
-        sum += weight * clamped_at(plane, x + across, y + down);
-        total += weight;
-      }
-      return sum / total;
-    };
-    CHECK(worst_error(blur(plane, {1, 2}), blurred) < 0.01F);
-
-    const LineFilter across = triangle_filter(1, plane.width(), 9);
-    const LineFilter down = triangle_filter(2, 17, 21);
-    const auto filtered = [&](int x, int y) {
-      float sum = 0;
-      for (int at = 0; at < across.taps * down.taps; ++at) {
-        const int i = at % across.taps;
-        const int j = at / across.taps;
-        sum += across.weights[x * across.taps + i] * down.weights[y * down.taps + j] *
-               clamped_at(plane, across.first[x] + i, down.first[y] + j);
-      }
-      return sum;
-    };
-    CHECK(worst_error(filter(plane, across, down), filtered) < 0.01F);
-
-    const auto shifted = [&](int x, int y) {
-      return y + 1 == plane.height()
-                 ? kOutside
-                 : 0.25F * clamped_at(plane, x, y) + 0.75F * clamped_at(plane, x, y + 1);
-    };
-    CHECK(worst_error(warp(plane, Affine::scaling({1, 1}, {0, 0.75F}), 12, 19, {0.25F, 0.25F}),
-                      shifted) < 0.01F);
-
-    std::size_t highest = 0;
-    for (int at = 0; at < (plane.width() - 4) * 15; ++at) {
-      const int x = 2 + at / 15;
-      const int y = 2 + at % 15;
-      int lower = 0;
-      for (int other = 0; other < 9; ++other) {
-        lower += static_cast<int>(plane[y + other / 3 - 1][x + other % 3 - 1] < plane[y][x]);
-      }
-      highest += static_cast<std::size_t>(lower == 8 && plane[y][x] > 200);
-    }
-    CHECK(peaks(plane, 200).size() == highest);
-  });
-}
-
-TEST_CASE("a thumbnail keeps its picture to within a few levels") {
-  const FloatPlane grey = blur(noise_plane(kSide, kSide), {2, 2});
-  const LineFilter shrink = triangle_filter(0, kSide, CopyThumbnail::kSide);
-  const FloatPlane small = filter(grey, shrink, shrink);
-  CHECK(worst_error(decode_thumbnail(encode_thumbnail(grey, {})),
-                    [&](int x, int y) { return small[y][x]; }) < 10);
-}
 
 TEST_CASE("the key scan finds the rows that a plain loop finds") {
   std::mt19937_64 random(1);

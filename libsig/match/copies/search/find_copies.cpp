@@ -9,8 +9,6 @@
 namespace sig {
 namespace {
 
-// Below this many rows each, starting a thread costs too much of what it saves.
-constexpr std::size_t kRowsWorthAThread = 125'000;
 // Small enough that the threads end together, even if one of them is held up.
 constexpr std::size_t kRowsAShare = 512 * RowSet::kWordBits;
 

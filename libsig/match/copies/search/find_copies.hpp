@@ -13,6 +13,9 @@
 
 namespace sig {
 
+/// Below this many rows each, starting a thread for a search costs too much of what it saves.
+inline constexpr std::size_t kRowsWorthAThread = 125'000;
+
 /// The copy signatures of every row of a collection.
 struct CopyColumns {
   std::array<std::span<const std::uint64_t>, kCopyKeyWords> keys;
