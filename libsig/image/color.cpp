@@ -30,8 +30,10 @@ void luma_row(const std::uint8_t* rgb, std::size_t count, float* levels) {
         return hn::ConvertTo(kFloats,
                              hn::PromoteTo(integers, hn::LoadU(few_bytes, channels[channel] + at)));
       };
-      store(level(0) * all(kRedLuma) + level(1) * all(kGreenLuma) + level(2) * all(kBlueLuma),
-            levels + first + at);
+      // The rounding shows in signatures, so it is not left to the compiler: Abs() keeps that from
+      // fusing the last product with its sum.
+      const Vector sum = hn::MulAdd(level(0), all(kRedLuma), level(1) * all(kGreenLuma));
+      store(sum + hn::Abs(level(2) * all(kBlueLuma)), levels + first + at);
     }
   }
   for (; first < count; ++first) {
