@@ -28,13 +28,10 @@ akin_embed(embedded output/page.css ${units}/akin.service.in ${units}/akin.socke
   ${entries}/pcmanfm-duplicates.desktop ${entries}/pcmanfm-similar.desktop ${entries}/places.txt
   ${entries}/similar.nemo_action ${entries}/thunar-actions.xml)
 
-akin_library(akin-commands
-  command.cpp files.cpp help.cpp labels.cpp window.cpp ${embedded}
-  commands/check.cpp commands/compare.cpp commands/dupes.cpp commands/eval.cpp commands/export.cpp
-  commands/find.cpp commands/import.cpp commands/signature.cpp commands/status.cpp commands/stop.cpp
-  commands/train.cpp commands/unwatch.cpp commands/wait.cpp commands/watch.cpp
-  commands/integrate.cpp integration/menus.cpp integration/service.cpp integration/thunar.cpp
-  integration/user_files.cpp
+# Objects, since nothing refers to a command: each registers itself.
+file(GLOB commands CONFIGURE_DEPENDS commands/*.cpp)
+add_library(akin-commands OBJECT ${commands} files.cpp labels.cpp window.cpp ${embedded}
+  integration/menus.cpp integration/service.cpp integration/thunar.cpp integration/user_files.cpp
   output/contact_sheet.cpp output/curves.cpp output/notices.cpp output/page.cpp
   output/progress.cpp output/table.cpp output/terminal.cpp)
 target_link_libraries(akin-commands PUBLIC akin-text
@@ -42,7 +39,7 @@ target_link_libraries(akin-commands PUBLIC akin-text
           Threads::Threads)
 akin_client_target(akin-commands)
 
-add_executable(akin main.cpp parse.cpp)
+add_executable(akin main.cpp)
 target_link_libraries(akin PRIVATE akin-commands)
 target_compile_definitions(akin PRIVATE AKIN_VERSION="${PROJECT_VERSION}")
 akin_client_target(akin)

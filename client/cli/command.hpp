@@ -1,56 +1,15 @@
 #pragma once
 
-#include <cstdint>
+#include <map>
 #include <memory>
-#include <optional>
-#include <span>
-#include <string>
-#include <string_view>
-#include <variant>
-#include <vector>
+#include <ranges>
+
+#include "client/text/syntax.hpp"
 
 namespace akin::cli {
 
 /// As grep's.
 enum class Exit { kDone = 0, kNothingFound = 1, kError = 2 };
-
-/// One option or positional argument. Parsing, --help, the manual page and the shells' completions
-/// are all made from these.
-struct Parameter {
-  /// "-n,--count" for an option; empty for a positional argument.
-  std::string names;
-  std::variant<bool*, std::optional<std::uint32_t>*, std::optional<std::string>*,
-               std::vector<std::string>*>
-      target;
-  /// Stands for the value, as "DIR" does. Empty for a flag.
-  std::string value;
-  std::string help;
-  bool required = false;
-  /// The only values allowed, if there are any.
-  std::vector<std::string> choices = {};
-
-  bool is_option() const { return !names.empty(); }
-  bool repeats() const { return std::holds_alternative<std::vector<std::string>*>(target); }
-
-  /// "--count" for an option, "DIR" for a positional argument. A NUL follows it.
-  std::string_view label() const {
-    return is_option() ? std::string_view(names).substr(names.find("--")) : value;
-  }
-
-  /// 'n' for "-n,--count"; NUL where there is no short form.
-  char letter() const { return is_option() && !names.starts_with("--") ? names[1] : '\0'; }
-};
-
-struct Syntax {
-  /// What follows the command's name.
-  std::string usage;
-  /// Paragraphs, wrapped to 80 columns.
-  std::string description;
-  std::vector<Parameter> parameters = {};
-  /// Sets of parameters, by their labels, of which at most one may be given.
-  std::vector<std::vector<std::string>> exclusive = {};
-  std::vector<std::string> examples = {};
-};
 
 class Command {
  public:
@@ -69,23 +28,23 @@ struct CommandEntry {
   std::unique_ptr<Command> (*make)();
 };
 
-/// In the order that --help lists them.
-std::span<const CommandEntry> commands();
+/// By their place in --help.
+inline std::multimap<int, CommandEntry>& registry() {
+  static std::multimap<int, CommandEntry> entries;
+  return entries;
+}
 
-std::unique_ptr<Command> make_check();
-std::unique_ptr<Command> make_compare();
-std::unique_ptr<Command> make_dupes();
-std::unique_ptr<Command> make_eval();
-std::unique_ptr<Command> make_export();
-std::unique_ptr<Command> make_find();
-std::unique_ptr<Command> make_import();
-std::unique_ptr<Command> make_integrate();
-std::unique_ptr<Command> make_signature();
-std::unique_ptr<Command> make_status();
-std::unique_ptr<Command> make_stop();
-std::unique_ptr<Command> make_train();
-std::unique_ptr<Command> make_unwatch();
-std::unique_ptr<Command> make_wait();
-std::unique_ptr<Command> make_watch();
+inline auto commands() {
+  return std::views::values(registry());
+}
+
+/// Defining one in a file of commands/ adds the command. Places go in tens, to leave room.
+template <typename C>
+struct Registration {
+  Registration(int place, const char* name, const char* summary) noexcept {
+    const auto make = []() -> std::unique_ptr<Command> { return std::make_unique<C>(); };
+    registry().insert({place, {name, summary, make}});
+  }
+};
 
 }  // namespace akin::cli

@@ -18,19 +18,20 @@ namespace {
 /// Only settings are read whole.
 constexpr std::size_t kLargestSettings = 10'000'000;
 
-/// The name of the Draft that is being written, where a signal handler can read it; else empty.
-std::array<char, PATH_MAX> draft_name;
+/// The name of the AtomicFile that is being written, where a signal handler can read it; else
+/// empty.
+std::array<char, PATH_MAX> temporary_name;
 
-void discard_draft() {
-  unlink(draft_name.data());
-  draft_name[0] = '\0';
+void remove_temporary() {
+  unlink(temporary_name.data());
+  temporary_name[0] = '\0';
 }
 
 /// The signals that end a process in ordinary use.
-void discard_draft_on_signals() {
+void remove_temporary_on_signals() {
   for (const int number : {SIGHUP, SIGINT, SIGQUIT, SIGPIPE, SIGTERM, SIGXFSZ}) {
     const auto end = [](int received) {
-      discard_draft();
+      remove_temporary();
       std::signal(received, SIG_DFL);
       std::raise(received);
     };
@@ -42,7 +43,7 @@ void discard_draft_on_signals() {
 
 }  // namespace
 
-Draft::Draft(const Path& path) {
+AtomicFile::AtomicFile(const Path& path) {
   std::error_code failure;
   target_ = std::filesystem::weakly_canonical(path, failure);
   // A rename would pass over the mode of a file that is read-only.
@@ -50,25 +51,25 @@ Draft::Draft(const Path& path) {
     throw system_failure("write " + path.native(), failure ? failure.value() : errno);
   }
 
-  discard_draft_on_signals();
+  remove_temporary_on_signals();
   const std::string pattern = target_.parent_path() / ".akin-XXXXXX";
-  draft_name[pattern.copy(draft_name.data(), draft_name.size() - 1)] = '\0';
-  file_ = FileDescriptor(mkostemp(draft_name.data(), O_CLOEXEC));
+  temporary_name[pattern.copy(temporary_name.data(), temporary_name.size() - 1)] = '\0';
+  file_ = FileDescriptor(mkostemp(temporary_name.data(), O_CLOEXEC));
   if (!file_) {
-    draft_name[0] = '\0';
+    temporary_name[0] = '\0';
     throw system_failure("write " + path.native());
   }
 }
 
-Draft::~Draft() {
-  discard_draft();
+AtomicFile::~AtomicFile() {
+  remove_temporary();
 }
 
-void Draft::commit() {
-  if (fsync(file_.get()) != 0 || rename(draft_name.data(), target_.c_str()) != 0) {
+void AtomicFile::commit() {
+  if (fsync(file_.get()) != 0 || rename(temporary_name.data(), target_.c_str()) != 0) {
     throw system_failure("write " + target_.native());
   }
-  draft_name[0] = '\0';
+  temporary_name[0] = '\0';
 }
 
 void write_all(const FileDescriptor& file, std::string_view content, const std::string& name) {
@@ -95,12 +96,12 @@ void replace_file(const Path& path, std::string_view content, std::filesystem::p
     mode = old.permissions();
   }
 
-  Draft draft(path);
-  write_all(draft.file(), content, path);
-  if (fchmod(draft.file().get(), static_cast<mode_t>(mode)) != 0) {
+  AtomicFile replacement(path);
+  write_all(replacement.file(), content, path);
+  if (fchmod(replacement.file().get(), static_cast<mode_t>(mode)) != 0) {
     throw system_failure("write " + path.native());
   }
-  draft.commit();
+  replacement.commit();
 }
 
 std::string_view without_byte_order_mark(std::string_view text) {

@@ -12,13 +12,13 @@ namespace akin::cli {
 
 /// A file that takes the place of another in one step. Until then the other stays as it is, and
 /// neither an exception nor Ctrl-C leaves anything behind. A process has one at a time.
-class Draft {
+class AtomicFile {
  public:
   /// Follows a symbolic link. Only its owner can read the new file.
-  explicit Draft(const Path& path);
-  Draft(const Draft&) = delete;
-  Draft& operator=(const Draft&) = delete;
-  ~Draft();
+  explicit AtomicFile(const Path& path);
+  AtomicFile(const AtomicFile&) = delete;
+  AtomicFile& operator=(const AtomicFile&) = delete;
+  ~AtomicFile();
 
   const FileDescriptor& file() const { return file_; }
   void commit();
@@ -34,7 +34,7 @@ void write_all(const FileDescriptor& file, std::string_view content, const std::
 /// Nothing if there is no such file.
 std::optional<std::string> read_file(const Path& path);
 
-/// By a Draft, making folders as needed. Keeps the mode of a file that is there already.
+/// By an AtomicFile, making folders as needed. Keeps the mode of a file that is there already.
 void replace_file(const Path& path, std::string_view content, std::filesystem::perms mode);
 
 /// Editors on Windows put one at the start of UTF-8 text.

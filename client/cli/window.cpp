@@ -1,24 +1,25 @@
 #include "client/cli/window.hpp"
 
-#include <algorithm>
+#include <sys/mman.h>
 
+#include "client/cli/files.hpp"
 #include "client/lib/programs.hpp"
 #include "client/lib/system_failure.hpp"
-#include "client/protocol/file_descriptor.hpp"
 
 namespace akin::cli {
 
-void open_window(std::vector<std::string> options, const std::vector<std::string>& operands) {
-  std::vector<std::string> command = std::move(options);
-  command.insert(command.begin(), "akin-window");
-  command.emplace_back("--");
-  command.insert(command.end(), operands.begin(), operands.end());
+void open_window(std::string_view request_line) {
+  // An argument holds 128 KiB, and a request may hold a whole picture.
+  const FileDescriptor request(memfd_create("request", 0));
+  if (!request) {
+    throw system_failure("pass the request to akin-window");
+  }
+  write_all(request, request_line, "the request for akin-window");
+  const std::string option = "--request=" + request.link();
 
-  std::vector<char*> arguments(command.size() + 1);
-  std::ranges::transform(command, arguments.begin(), [](std::string& word) { return word.data(); });
-
-  execv((program_folder() / command[0]).c_str(), arguments.data());
-  execvp(arguments[0], arguments.data());
+  constexpr const char* kProgram = "akin-window";
+  execl((program_folder() / kProgram).c_str(), kProgram, option.c_str(), nullptr);
+  execlp(kProgram, kProgram, option.c_str(), nullptr);
   if (errno == ENOENT) {
     throw Error(ErrorCode::kNotFound,
                 "--window needs akin-window, which is not installed; --html FILE does not");

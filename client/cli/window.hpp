@@ -1,12 +1,10 @@
 #pragma once
 
-#include <string>
-#include <vector>
+#include <string_view>
 
 namespace akin::cli {
 
-/// Becomes akin-window, which takes over the standard streams. Throws Error if it is not installed.
-[[noreturn]] void open_window(std::vector<std::string> options,
-                              const std::vector<std::string>& operands);
+/// Becomes akin-window, which shows the answer to a request. Throws Error if it is not installed.
+[[noreturn]] void open_window(std::string_view request_line);
 
 }  // namespace akin::cli

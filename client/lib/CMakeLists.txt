@@ -1,6 +1,6 @@
 add_library(akin-session OBJECT client.cpp connection.cpp launch.cpp line_reader.cpp process.cpp)
 target_include_directories(akin-session PUBLIC include)
-target_link_libraries(akin-session PUBLIC akin-protocol)
+target_link_libraries(akin-session PUBLIC akin-protocol PRIVATE Boost::headers)
 akin_client_target(akin-session)
 
 # libakin as akin's own programs link it.
@@ -27,7 +27,8 @@ install(EXPORT akin FILE akinConfig.cmake NAMESPACE akin::
   DESTINATION ${CMAKE_INSTALL_LIBDIR}/cmake/akin COMPONENT development)
 
 include(CMakePackageConfigHelpers)
-write_basic_package_version_file(akinConfigVersion.cmake COMPATIBILITY SameMinorVersion)
+# A program that asks for an earlier release compiles unchanged.
+write_basic_package_version_file(akinConfigVersion.cmake COMPATIBILITY SameMajorVersion)
 install(FILES ${CMAKE_CURRENT_BINARY_DIR}/akinConfigVersion.cmake
   DESTINATION ${CMAKE_INSTALL_LIBDIR}/cmake/akin COMPONENT development)
 

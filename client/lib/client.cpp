@@ -5,86 +5,71 @@
 #include "client/lib/connection.hpp"
 #include "client/lib/launch.hpp"
 #include "client/lib/programs.hpp"
-#include "client/protocol/requests.hpp"
 #include "client/protocol/wire.hpp"
+#include "client/protocol/wire/reader.hpp"
 
 namespace akin {
 namespace {
 
-/// Enough for an idle connection closed, an old daemon replaced and someone's `akin stop` in a row.
+using wire::Reader;
+
+/// Enough for an idle connection closed, an old daemon replaced and a change of settings in a row.
 constexpr int kMostAttempts = 5;
 
 Error went_away() {
   return {ErrorCode::kNoDaemon, "the daemon went away before it had answered"};
 }
 
+/// One request, with its type erased, and how its last attempt went.
+struct Exchange {
+  std::function<std::string(std::int64_t build)> make_line;
+  std::function<void(Reader&)> take_result;
+  std::function<void(Reader&)> take_item = {};
+  const OnProgress& on_progress;
+
+  std::optional<Error> refusal = {};
+  /// The request cannot be made again without repeating them.
+  bool has_items = false;
+  bool has_progress = false;
+
+  /// Returns true for the result. Passes on what the callbacks throw.
+  bool take_reply(std::string_view line) {
+    Reader reply(line, Reader::Source::kReply);
+    if (reply.top().contains("result")) {
+      take_result(reply);
+      return true;
+    }
+
+    if (reply.top().contains("error")) {
+      refusal = reply.read_error();
+    } else if (reply.top().contains("progress")) {
+      has_progress = true;
+      on_progress ? on_progress(reply.read<Progress>("progress")) : void();
+    } else if (reply.top().contains("item") && take_item) {
+      has_items = true;
+      take_item(reply);
+    }
+    return false;
+  }
+};
+
 }  // namespace
 
 class Client::Session {
  public:
-  /// One request, with its type erased.
-  struct Exchange {
-    std::function<std::string(std::int64_t build)> make_line;
-    /// Returns true for the result. Passes on what the callbacks throw.
-    std::function<bool(std::string_view line)> take_reply;
-    /// Set by take_reply(), in place of a result.
-    std::optional<Error> refusal = {};
-    /// Set by take_reply(): the request cannot be made again without repeating them.
-    bool has_items = false;
-  };
+  void run(Call<Stop>& call) { stop(call.request); }
 
-  void run(Exchange& exchange) {
-    bool was_dropped = false;
-    bool was_outdated = false;
-
-    for (int attempt = 1; !try_once(exchange); ++attempt) {
-      if (exchange.has_items || attempt == kMostAttempts) {
-        throw exchange.refusal.value_or(went_away());
-      }
-
-      switch (exchange.refusal ? exchange.refusal->code() : ErrorCode::kNoDaemon) {
-        case ErrorCode::kNoDaemon:
-          if (std::exchange(was_dropped, true)) {
-            throw went_away();
-          }
-          break;
-        case ErrorCode::kStopping:
-          await_exit();
-          break;
-        case ErrorCode::kUnsupportedVersion:
-        case ErrorCode::kUnknownRequest:
-          // systemd may only start the same build again, so leave it to the daemon. That looks
-          // whether its own program has been replaced, but only at a connection's first request.
-          if (std::exchange(build_, 0) != 0 && is_systemd_service()) {
-            set_connection(nullptr);
-            break;
-          }
-          if (!std::exchange(was_outdated, true)) {
-            stop();
-            break;
-          }
-          [[fallthrough]];
-        default:
-          throw *exchange.refusal;
-      }
+  template <typename R>
+  void run(Call<R>& call) {
+    Exchange exchange{
+        .make_line = [&](std::int64_t build) { return wire::request_line(call.request, build); },
+        .take_result =
+            [&](Reader& reply) { call.result = reply.read<typename R::Result>("result"); },
+        .on_progress = call.on_progress};
+    if (call.on_item) {
+      exchange.take_item = [&](Reader& reply) { call.on_item(reply.read<ItemOf<R>>("item")); };
     }
-  }
-
-  void stop() {
-    set_connection(no_daemon_runs(places_) ? nullptr : Connection::open(places_));
-    if (!connection_) {
-      return;
-    }
-
-    connection_->send(wire::request_line(Stop()));
-    if (const auto line = connection_->receive()) {
-      const auto reply = wire::parse_reply<Stop>(*line);
-      const Error* refusal = std::get_if<Error>(&reply);
-      if (refusal != nullptr && refusal->code() != ErrorCode::kStopping) {
-        throw *refusal;
-      }
-    }
-    await_exit();
+    run(exchange);
   }
 
   void cancel() {
@@ -96,6 +81,65 @@ class Client::Session {
   }
 
  private:
+  void run(Exchange& exchange) {
+    bool was_dropped = false;
+    bool was_outdated = false;
+
+    for (int attempt = 1; !try_once(exchange); ++attempt) {
+      if (exchange.has_items || attempt == kMostAttempts) {
+        throw exchange.refusal.value_or(went_away());
+      }
+
+      switch (exchange.refusal ? exchange.refusal->code() : ErrorCode::kNoDaemon) {
+        case ErrorCode::kNoDaemon:
+          // A daemon that was at work did not drop an idle connection: it was ended.
+          if (std::exchange(was_dropped, true) || exchange.has_progress) {
+            throw went_away();
+          }
+          break;
+        case ErrorCode::kStopping:
+          await_exit();
+          break;
+        case ErrorCode::kStopped:
+          await_exit();
+          throw *exchange.refusal;
+        case ErrorCode::kUnsupportedVersion:
+        case ErrorCode::kUnknownRequest:
+          // systemd may only start the same build again, so leave it to the daemon. That looks
+          // whether its own program has been replaced, but only at a connection's first request.
+          if (std::exchange(build_, 0) != 0 && is_systemd_service()) {
+            set_connection(nullptr);
+            break;
+          }
+          if (!std::exchange(was_outdated, true)) {
+            stop({.replace = true});
+            break;
+          }
+          [[fallthrough]];
+        default:
+          throw *exchange.refusal;
+      }
+    }
+  }
+
+  void stop(const Stop& request) {
+    set_connection(no_daemon_runs(places_) ? nullptr : Connection::open(places_));
+    if (!connection_) {
+      return;
+    }
+
+    connection_->send(wire::request_line(request));
+    if (const auto line = connection_->receive()) {
+      if (Reader reply(*line, Reader::Source::kReply); reply.top().contains("error")) {
+        const ErrorCode code = reply.read_error().code();
+        if (code != ErrorCode::kStopping && code != ErrorCode::kStopped) {
+          throw reply.read_error();
+        }
+      }
+    }
+    await_exit();
+  }
+
   /// False if the daemon refused, or hung up.
   bool try_once(Exchange& exchange) {
     const std::string request = exchange.make_line(build_);
@@ -108,6 +152,7 @@ class Client::Session {
     }
 
     exchange.refusal.reset();
+    exchange.has_progress = false;
     try {
       connection_->send(request);
       while (const auto line = connection_->receive()) {
@@ -172,44 +217,12 @@ Client::Client(Client&&) noexcept = default;
 Client& Client::operator=(Client&&) noexcept = default;
 Client::~Client() = default;
 
-template <typename R>
-typename R::Result Client::call(const R& request, const OnProgress& on_progress,
-                                const OnItem<R>& on_item) {
-  typename R::Result result;
-  if constexpr (std::is_same_v<R, Stop>) {
-    session_->stop();
-    return result;
-  }
-
-  Session::Exchange exchange;
-  exchange.make_line = [&](std::int64_t build) { return wire::request_line(request, build); };
-  exchange.take_reply = [&](std::string_view line) {
-    auto reply = wire::parse_reply<R>(line);
-    if (auto* last = std::get_if<typename R::Result>(&reply)) {
-      result = std::move(*last);
-      return true;
-    }
-
-    if (const auto* refusal = std::get_if<Error>(&reply)) {
-      exchange.refusal = *refusal;
-    } else if (auto* listed = std::get_if<wire::Listed<ItemOf<R>>>(&reply); listed && on_item) {
-      exchange.has_items = true;
-      on_item(std::move(listed->item));
-    } else if (const auto* progress = std::get_if<Progress>(&reply); progress && on_progress) {
-      on_progress(*progress);
-    }
-    return false;
-  };
-  session_->run(exchange);
-  return result;
+void Client::run(AnyCall call) {
+  std::visit([this](auto* typed) { session_->run(*typed); }, call);
 }
 
 void Client::cancel() {
   session_->cancel();
 }
-
-// NOLINTNEXTLINE(bugprone-macro-parentheses): a type cannot be put in parentheses.
-#define AKIN_CALL(R) template R::Result Client::call(const R&, const OnProgress&, const OnItem<R>&)
-AKIN_FOR_EACH_REQUEST(AKIN_CALL);
 
 }  // namespace akin

@@ -35,11 +35,11 @@ void start_daemon(const Path& program) {
   }
 
   constexpr std::string_view kPrefix = "akind: ";
-  if (outcome.complaint.starts_with(kPrefix)) {
-    outcome.complaint.erase(0, kPrefix.size());
+  if (outcome.error_output.starts_with(kPrefix)) {
+    outcome.error_output.erase(0, kPrefix.size());
   }
-  throw Error(ErrorCode::kNoDaemon,
-              outcome.complaint.empty() ? name.native() + " did not start" : outcome.complaint);
+  throw Error(ErrorCode::kNoDaemon, outcome.error_output.empty() ? name.native() + " did not start"
+                                                                 : outcome.error_output);
 }
 
 bool no_daemon_runs(const Places& places) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "akin/places.hpp"
+#include "akin/protocol.hpp"
 
 namespace akin {
 
@@ -19,5 +20,10 @@ void start_daemon(const std::filesystem::path& program);
 
 /// True only if it is certain. Under socket activation, connecting to find out would start one.
 bool no_daemon_runs(const Places& places);
+
+/// Work that makes many requests ends at such an error: the next would start a new daemon.
+inline bool is_daemon_gone(const Error& error) {
+  return error.code() == ErrorCode::kNoDaemon || error.code() == ErrorCode::kStopped;
+}
 
 }  // namespace akin

@@ -14,8 +14,8 @@ constexpr std::size_t kLargestRead = 256 << 10;
 
 }  // namespace
 
-LineReader::LineReader(int descriptor, std::string name, std::size_t longest_line)
-    : descriptor_(descriptor), name_(std::move(name)), longest_line_(longest_line) {}
+LineReader::LineReader(int fd, std::string name, std::size_t longest_line)
+    : fd_(fd), name_(std::move(name)), longest_line_(longest_line) {}
 
 std::optional<std::string_view> LineReader::next() {
   std::size_t newline = buffer_.find('\n', start_);
@@ -48,8 +48,7 @@ bool LineReader::fill(const char* part) {
   }
 
   buffer_.resize(held + std::clamp(buffer_.capacity(), kFirstRead, kLargestRead));
-  const ssize_t count =
-      TEMP_FAILURE_RETRY(read(descriptor_, buffer_.data() + held, buffer_.size() - held));
+  const ssize_t count = TEMP_FAILURE_RETRY(read(fd_, buffer_.data() + held, buffer_.size() - held));
   const int cause = errno;
   buffer_.resize(held + std::max<ssize_t>(count, 0));
 

@@ -7,11 +7,12 @@
 
 namespace akin {
 
-/// Reads a descriptor, which it does not own. Throws Error when that fails or a limit is passed.
+/// Reads a file descriptor, which it does not own. Throws Error when that fails or a limit is
+/// passed.
 class LineReader {
  public:
   /// `name` is for messages.
-  LineReader(int descriptor, std::string name, std::size_t longest_line);
+  LineReader(int fd, std::string name, std::size_t longest_line);
 
   /// The next line with its newline, which the last one may lack. Valid until the next call.
   std::optional<std::string_view> next();
@@ -23,7 +24,7 @@ class LineReader {
   /// False at the end. `part` goes before the name, to say what is too long.
   bool fill(const char* part);
 
-  int descriptor_;
+  int fd_;
   std::string name_;
   std::size_t longest_line_;
   std::string buffer_;

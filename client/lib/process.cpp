@@ -13,7 +13,7 @@
 namespace akin {
 namespace {
 
-constexpr std::size_t kLongestComplaint = 1'000'000;
+constexpr std::size_t kLongestErrorOutput = 1'000'000;
 
 }  // namespace
 
@@ -44,13 +44,13 @@ Outcome run_program(std::vector<std::string> command) {
   }
 
   writing = FileDescriptor();
-  std::string complaint = LineReader(reading.get(), command[0], kLongestComplaint).rest();
-  complaint.erase(complaint.find_last_not_of('\n') + 1);
+  std::string error_output = LineReader(reading.get(), command[0], kLongestErrorOutput).rest();
+  error_output.erase(error_output.find_last_not_of('\n') + 1);
 
   // Where the caller ignores SIGCHLD there is no status to be had, and silence means success.
-  int status = complaint.empty() ? 0 : 1;
+  int status = error_output.empty() ? 0 : 1;
   TEMP_FAILURE_RETRY(waitpid(child, &status, 0));
-  return {status == 0, std::move(complaint)};
+  return {status == 0, std::move(error_output)};
 }
 
 }  // namespace akin

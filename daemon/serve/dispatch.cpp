@@ -38,7 +38,9 @@ void Dispatcher::converse(Connection& connection) {
       } catch (const akin::Error& error) {
         reply = akin::wire::error_line(error);
       } catch (const Stopping& error) {
-        reply = error_line(akin::ErrorCode::kStopping, error.what());
+        reply = is_replaced_ ? error_line(akin::ErrorCode::kStopping, error.what())
+                             : error_line(akin::ErrorCode::kStopped,
+                                          "the daemon was stopped before it had answered");
       } catch (const HungUp&) {
         return;
       } catch (const std::exception& error) {
@@ -58,6 +60,7 @@ std::string Dispatcher::answer(std::string_view line, bool is_first, Connection&
                                Caller& caller) {
   const akin::Request request = akin::wire::parse_request(line, build_);
   if (is_first && !std::holds_alternative<akin::Stop>(request) && is_superseded()) {
+    is_replaced_ = true;
     connection.keep_open();
     throw Stopping();
   }
@@ -66,6 +69,7 @@ std::string Dispatcher::answer(std::string_view line, bool is_first, Connection&
   Context context{indexer_, decoders_, caller, places_.data};
   const auto run = [&]<typename Request>(const Request& typed) {
     if constexpr (std::is_same_v<Request, akin::Stop>) {
+      is_replaced_ = is_replaced_ || typed.replace;
       connection.keep_open();
       return akin::wire::result_line(akin::Done{});
     } else {

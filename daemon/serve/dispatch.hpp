@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <cstdint>
 #include <functional>
 
@@ -31,6 +32,8 @@ class Dispatcher {
   FileDescriptor program_;
   std::string program_path_;
   std::int64_t build_;
+  /// Whether it ends so that another daemon can take its place.
+  std::atomic<bool> is_replaced_ = false;
 };
 
 }  // namespace akind

@@ -4,6 +4,7 @@
 #include <cstdlib>
 
 #include "client/protocol/wire.hpp"
+#include "client/protocol/wire/reader.hpp"
 
 namespace {
 
@@ -18,7 +19,8 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   try {
     line = line_of(akin::wire::parse_request({reinterpret_cast<const char*>(data), size}));
   } catch (const akin::Error& error) {
-    akin::wire::parse_reply<akin::Wait>(akin::wire::error_line(error));
+    using akin::wire::Reader;
+    Reader(akin::wire::error_line(error), Reader::Source::kReply).read_error();
     return 0;
   }
 

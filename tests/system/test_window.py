@@ -1,8 +1,10 @@
 """The real window, driven by keyboard and pointer. Its title tells what it shows."""
 
+import json
 import os
 import shutil
 import subprocess
+from contextlib import closing
 
 import pytest
 from drawing import draw, draw_many, scene
@@ -192,6 +194,46 @@ def test_either_entry_works_on_a_folder_and_on_a_picture(duplicates, photos, sho
     show("dupes", photos / "a.jpg").shows("3 pictures like a.jpg")
 
 
+def test_a_piped_picture_and_any_name_reach_the_window(akin, photos, tmp_path, screen):
+    folder = photos / os.fsdecode(b"\xff")
+    draw_many(folder, 4)
+    draw(photos / "outside.jpg", 9)
+    akin.watch(photos)
+    pipe = tmp_path / "pipe"
+    os.mkfifo(pipe)
+    picture = draw(tmp_path / "large.bmp", 2, (640, 480))
+    with subprocess.Popen(["cp", picture, pipe]):
+        arguments = ["find", "--window", pipe, "--in", folder, "-n3", "--by=shape"]
+        with closing(Window(screen, akin, tmp_path, arguments)) as window:
+            window.shows("3 pictures like Pasted picture, by shape")
+
+
+@pytest.mark.parametrize(
+    "arguments, title",
+    [
+        (
+            "--unlike other.jpg --in . -n 1 --by color -- a.jpg",
+            "1 picture like a.jpg, unlike other.jpg, by color",
+        ),
+        ("--dupes --identical -- .", "1 group of duplicates, 1 file marked"),
+        ("--dupes -- a.jpg", "3 pictures like a.jpg"),
+        ("--request query.json", "2 pictures like a.jpg"),
+        ("-- .", "1 group of duplicates, 1 file marked"),
+    ],
+)
+def test_the_window_takes_the_arguments_in_its_manual(
+    akin, duplicates, photos, screen, monkeypatch, arguments, title
+):
+    request = {"v": 1, "op": "find", "examples": [str(photos / "a.jpg")], "count": 2}
+    (photos / "query.json").write_text(json.dumps(request))
+    monkeypatch.chdir(photos)
+    # Window runs whatever is called `akin` in this folder.
+    (photos.parent / "akin").symlink_to(BIN / "akin-window")
+    monkeypatch.setattr("screen.BIN", photos.parent)
+    with closing(Window(screen, akin, photos.parent, arguments.split())) as window:
+        window.shows(title)
+
+
 def test_finding_nothing_is_explained_by_a_folder_that_is_offline(akin, duplicates, photos, show):
     away = photos.rename(photos.with_name("away"))
     akin.run("wait")
@@ -235,6 +277,14 @@ def test_a_group_that_has_changed_is_left_alone(duplicates, show, change, file):
     window.answer("alt+m")
     window.shows("0 files moved to the trash")
     assert duplicates[1].exists()
+
+
+def test_the_list_of_shortcuts_opens_and_closes(duplicates, show):
+    window = show("dupes")
+    window.shows("1 group of duplicates, 1 file marked")
+    window.press("F1")
+    window.answer("Escape")
+    assert window.windows() == [window.id]
 
 
 def test_without_a_display_it_says_what_to_do(akin):

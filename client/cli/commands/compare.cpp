@@ -75,10 +75,8 @@ class CompareCommand final : public Command {
   bool json_ = false;
 };
 
+const Registration<CompareCommand> kCompareCommand(30, "compare",
+                                                   "Say why two pictures are or are not alike");
+
 }  // namespace
-
-std::unique_ptr<Command> make_compare() {
-  return std::make_unique<CompareCommand>();
-}
-
 }  // namespace akin::cli

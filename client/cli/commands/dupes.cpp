@@ -9,8 +9,8 @@
 #include "client/cli/output/terminal.hpp"
 #include "client/cli/window.hpp"
 #include "client/protocol/wire.hpp"
-#include "client/text/arguments.hpp"
 #include "client/text/phrases.hpp"
+#include "client/text/query_options.hpp"
 
 namespace akin::cli {
 namespace {
@@ -30,15 +30,13 @@ class DupesCommand final : public Command {
     return {
         .usage = "[DIR]... [OPTION]...",
         .description = kDupesDescription,
-        .parameters =
-            {
-                {"", &folders_, "DIR", "A folder to look in, indexing it if need be"},
-                {"--against", &against_, "DIR", "List only the files that DIR has already"},
-                {"--identical", &identical_, "", "Group only files with equal bytes"},
-                {"--json", &json_, "", "Print one JSON object for each group"},
-                {"--html", &html_, "FILE", "Write a contact sheet with thumbnails"},
-                {"--window", &window_, "", "Show the groups in a window"},
-            },
+        .parameters = joined({
+            {{"", &folders_, "DIR", "A folder to look in, indexing it if need be"}},
+            options_.parameters(),
+            {{"--json", &json_, "", "Print one JSON object for each group"},
+             {"--html", &html_, "FILE", "Write a contact sheet with thumbnails"},
+             {"--window", &window_, "", "Show the groups in a window"}},
+        }),
         .exclusive = {{"--json", "--html", "--window"}},
         .examples = {"akin dupes ~/Pictures --window",
                      "akin dupes /media/card --against ~/Pictures"},
@@ -46,19 +44,14 @@ class DupesCommand final : public Command {
   }
 
   Exit run() override {
+    const Dupes request = options_.request(folders_);
     if (window_) {
-      open_window(window_options(), folders_);
+      open_window(wire::request_line(request));
     }
-    std::optional<Page> page;
-    if (html_) {
-      page.emplace(*html_);
-    }
+    std::optional<Page> page(html_);
 
-    const Dupes request{.folders = paths_from(folders_),
-                        .against = against_ ? std::optional(path_from(*against_)) : std::nullopt,
-                        .identical = identical_};
     const DupesSummary summary = call(request, [this](const Group& group) { show(group); });
-    const Gaps gaps{summary.pending, summary.offline};
+    const Omissions omissions{summary.pending, summary.offline};
 
     const std::string total =
         summary.groups == 0
@@ -66,30 +59,19 @@ class DupesCommand final : public Command {
             : fmt::format("{}, {} to reclaim", count_phrase(summary.groups, "group"),
                           size_phrase(summary.reclaimable));
     if (page) {
-      write_contact_sheet(*page, "Duplicate pictures", total + "." + gaps.remark(), sections_);
+      write_contact_sheet(*page, "Duplicate pictures", total + "." + omissions.remark(), sections_);
     } else if (!json_) {
       summary.groups == 0 ? notify(total) : print(total + "\n");
     }
     notify_borrowed(summary.borrowed);
-    gaps.notify();
+    omissions.notify();
     return summary.groups > 0 ? Exit::kDone : Exit::kNothingFound;
   }
 
  private:
-  std::vector<std::string> window_options() const {
-    std::vector<std::string> options = {"--dupes"};
-    if (against_) {
-      options.push_back("--against=" + *against_);
-    }
-    if (identical_) {
-      options.emplace_back("--identical");
-    }
-    return options;
-  }
-
   std::string role_of(const Group& group, const Match& file) const {
     if (&file == &group.files.front()) {
-      return against_ ? "have" : "best";
+      return options_.against ? "have" : "best";
     }
     return relation_phrase(file.relation, file.differences);
   }
@@ -118,31 +100,28 @@ class DupesCommand final : public Command {
 
   void add_section(const Group& group) {
     Section section{group.files.at(0).path.filename(), group_remark(group)};
-    bool follows_its_twin = false;
+    bool follows_identical = false;
     for (const Match& file : group.files) {
       const bool is_identical = section.cards.empty() || file.relation == Relation::kIdentical;
       section.cards.push_back(card_of(file, role_of(group, file)));
-      section.cards.back().repeats = is_identical && follows_its_twin;
-      follows_its_twin = is_identical;
+      section.cards.back().repeats = is_identical && follows_identical;
+      follows_identical = is_identical;
     }
-    section.cards.front().marked = true;
+    section.cards.front().is_best = true;
     sections_.push_back(std::move(section));
   }
 
   std::vector<std::string> folders_;
-  std::optional<std::string> against_;
+  DupesOptions options_;
   std::optional<std::string> html_;
-  bool identical_ = false;
   bool json_ = false;
   bool window_ = false;
 
   std::vector<Section> sections_;
 };
 
+const Registration<DupesCommand> kDupesCommand(20, "dupes",
+                                               "Group identical files and edited copies");
+
 }  // namespace
-
-std::unique_ptr<Command> make_dupes() {
-  return std::make_unique<DupesCommand>();
-}
-
 }  // namespace akin::cli

@@ -13,6 +13,7 @@
 #include "client/protocol/wire.hpp"
 #include "client/text/arguments.hpp"
 #include "client/text/phrases.hpp"
+#include "client/text/query_options.hpp"
 
 namespace akin::cli {
 namespace {
@@ -26,11 +27,6 @@ A RANKING is built from color, texture, shape and hash:
   color+texture+shape   one mixed distance, their sum
   color,shape           by colour, and ties by shape
   color:200,shape       the 200 nearest in colour, ordered by shape)";
-
-/// Whether every other query of the command would fail in the same way.
-bool ends_the_command(const Error& error) {
-  return error.code() == ErrorCode::kBadRanking || error.code() == ErrorCode::kNoDaemon;
-}
 
 void print_matches(const std::vector<Match>& matches, std::string_view indent) {
   std::vector<Row> rows;
@@ -61,21 +57,16 @@ class FindCommand final : public Command {
     return {
         .usage = "EXAMPLE... [OPTION]...",
         .description = kFindDescription,
-        .parameters =
-            {
-                {"", &examples_, "EXAMPLE", "A picture to search with; it need not be indexed",
-                 true},
-                {"--unlike", &unlike_, "FILE", "Rank pictures like this one lower"},
-                {"--in", &in_, "DIR", "Keep only matches below DIR, indexing it if need be"},
-                {"-n,--count", &count_, "COUNT", "List this many matches (20)"},
-                {"--by", &by_, "RANKING", "Rank by these codes instead of the best way"},
-                {"--each", &each_, "", "Make one query of each example"},
-                {"--json", &json_, "", "Print one JSON object for each query"},
-                {"--paths", &paths_, "", "Print only the paths, one a line"},
-                {"-0,--null", &null_, "", "Print only the paths, each ended by a NUL"},
-                {"--html", &html_, "FILE", "Write a contact sheet with thumbnails"},
-                {"--window", &window_, "", "Show the matches in a window"},
-            },
+        .parameters = joined({
+            {{"", &examples_, "EXAMPLE", "A picture to search with; it need not be indexed", true}},
+            options_.parameters(),
+            {{"--each", &each_, "", "Make one query of each example"},
+             {"--json", &json_, "", "Print one JSON object for each query"},
+             {"--paths", &paths_, "", "Print only the paths, one a line"},
+             {"-0,--null", &null_, "", "Print only the paths, each ended by a NUL"},
+             {"--html", &html_, "FILE", "Write a contact sheet with thumbnails"},
+             {"--window", &window_, "", "Show the matches in a window"}},
+        }),
         .exclusive = {{"--json", "--paths", "--null", "--html", "--window"},
                       {"--each", "--window"}},
         .examples = {"akin find photo.jpg --in ~/Pictures",
@@ -86,18 +77,11 @@ class FindCommand final : public Command {
 
   Exit run() override {
     if (window_) {
-      open_window(window_options(), examples_);
+      open_window(wire::request_line(options_.request(examples_, /*is_for_window=*/true)));
     }
-    std::optional<Page> page;
-    if (html_) {
-      page.emplace(*html_);
-    }
+    std::optional<Page> page(html_);
 
-    request_.unlike = examples_from(unlike_);
-    request_.in = paths_from(in_);
-    request_.count = count_.value_or(request_.count);
-    request_.by = by_.value_or("");
-
+    request_ = options_.request({}, /*is_for_window=*/false);
     Client client;
     if (each_) {
       for (const std::string& example : examples_) {
@@ -112,7 +96,7 @@ class FindCommand final : public Command {
       write_contact_sheet(*page, "Similar pictures", subtitle(), sections_);
     }
     notify_borrowed(borrowed_);
-    gaps_.notify();
+    omissions_.notify();
     if (has_failed_) {
       return Exit::kError;
     }
@@ -120,28 +104,11 @@ class FindCommand final : public Command {
   }
 
  private:
-  std::vector<std::string> window_options() const {
-    std::vector<std::string> options;
-    for (const std::string& file : unlike_) {
-      options.push_back("--unlike=" + file);
-    }
-    for (const std::string& folder : in_) {
-      options.push_back("--in=" + folder);
-    }
-    if (count_) {
-      options.push_back(fmt::format("--count={}", *count_));
-    }
-    if (by_) {
-      options.push_back("--by=" + *by_);
-    }
-    return options;
-  }
-
   void ask(Client& client) {
     Answer answer = call(client, request_);
     show(answer, "no match");
     matches_ += answer.matches.size();
-    gaps_ = {std::max(gaps_.pending, answer.pending), std::move(answer.offline)};
+    omissions_ = {std::max(omissions_.pending, answer.pending), std::move(answer.offline)};
     borrowed_ = std::move(answer.borrowed);
   }
 
@@ -152,7 +119,7 @@ class FindCommand final : public Command {
       request_.examples[0] = example_from(argument);
       ask(client);
     } catch (const Error& error) {
-      if (ends_the_command(error)) {
+      if (is_daemon_gone(error) || error.code() == ErrorCode::kBadRanking) {
         throw;
       }
       has_failed_ = true;
@@ -160,7 +127,7 @@ class FindCommand final : public Command {
 
       Answer empty;
       empty.examples = {request_.examples[0].bytes ? "-" : request_.examples[0].path};
-      json_ ? print(wire::failed_answer_line(empty.examples[0], error)) : show(empty, error.what());
+      json_ ? print(wire::failed_answer_line(empty, error)) : show(empty, error.what());
     }
     flush_output();
   }
@@ -200,7 +167,7 @@ class FindCommand final : public Command {
 
     for (const Match& match : answer.matches) {
       // A ranking of the user's own mixes the relations, and its order is what was asked for.
-      const std::string heading = by_ ? "Matches" : relation_heading(match.relation);
+      const std::string heading = options_.by ? "Matches" : relation_heading(match.relation);
       if (sections_.back().heading != heading) {
         sections_.push_back({heading, ""});
       }
@@ -213,15 +180,12 @@ class FindCommand final : public Command {
   }
 
   std::string subtitle() const {
-    return count_phrase(matches_, "picture") + " found" + (by_ ? ", ranked by " + *by_ : "") + "." +
-           gaps_.remark();
+    return count_phrase(matches_, "picture") + " found" +
+           (options_.by ? ", ranked by " + *options_.by : "") + "." + omissions_.remark();
   }
 
   std::vector<std::string> examples_;
-  std::vector<std::string> unlike_;
-  std::vector<std::string> in_;
-  std::optional<std::uint32_t> count_;
-  std::optional<std::string> by_;
+  FindOptions options_;
   std::optional<std::string> html_;
   bool each_ = false;
   bool json_ = false;
@@ -233,14 +197,12 @@ class FindCommand final : public Command {
   std::vector<Section> sections_;
   std::vector<Path> borrowed_;
   std::uint64_t matches_ = 0;
-  Gaps gaps_;
+  Omissions omissions_;
   bool has_failed_ = false;
 };
 
+const Registration<FindCommand> kFindCommand(10, "find",
+                                             "List the pictures that look like an example");
+
 }  // namespace
-
-std::unique_ptr<Command> make_find() {
-  return std::make_unique<FindCommand>();
-}
-
 }  // namespace akin::cli

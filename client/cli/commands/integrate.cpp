@@ -58,10 +58,8 @@ class IntegrateCommand final : public Command {
   bool remove_ = false;
 };
 
+const Registration<IntegrateCommand> kIntegrateCommand(
+    150, "integrate", "Add the file-manager entries and the service for this user");
+
 }  // namespace
-
-std::unique_ptr<Command> make_integrate() {
-  return std::make_unique<IntegrateCommand>();
-}
-
 }  // namespace akin::cli

@@ -29,7 +29,7 @@ void systemctl(const char* verb, std::vector<std::string> arguments) {
   arguments.insert(arguments.begin(), {"systemctl", "--user", verb});
   if (const Outcome outcome = run_program(std::move(arguments)); !outcome.succeeded) {
     throw Error(ErrorCode::kFailed,
-                std::string("cannot ") + verb + " the service: " + outcome.complaint);
+                std::string("cannot ") + verb + " the service: " + outcome.error_output);
   }
 }
 

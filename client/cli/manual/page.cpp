@@ -2,7 +2,7 @@
 
 #include <sstream>
 
-#include "client/cli/help.hpp"
+#include "client/cli/command.hpp"
 #include "client/cli/manual/manual.hpp"
 
 namespace akin::cli {

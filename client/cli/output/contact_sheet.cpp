@@ -81,7 +81,7 @@ class PreviewQueue {
 };
 
 std::string figure(const Card& card, const Preview& preview) {
-  std::string markup = card.marked ? R"(<figure class="marked">)" : "<figure>";
+  std::string markup = card.is_best ? R"(<figure class="best">)" : "<figure>";
   if (preview.jpeg.empty()) {
     markup += R"(<div class="absent">No preview</div>)";
   } else {

@@ -14,7 +14,7 @@ struct Card {
   /// Without dimensions for an example, which need not be indexed.
   File file;
   std::string note;
-  bool marked = false;
+  bool is_best = false;
   /// Whether it has the bytes of the card before it, and so that card's thumbnail.
   bool repeats = false;
 };

@@ -28,7 +28,7 @@ std::string shell_word(const std::string& word) {
 
 }  // namespace
 
-void Gaps::notify() const {
+void Omissions::notify() const {
   if (pending > 0) {
     cli::notify(
         pending_phrase(pending) +
@@ -39,27 +39,27 @@ void Gaps::notify() const {
   }
 }
 
-std::string Gaps::remark() const {
+std::string Omissions::remark() const {
   return (pending == 0 ? "" : " Still to be indexed: " + pending_phrase(pending) + ".") +
          (offline.empty() ? "" : " " + offline_phrase(offline) + ".");
 }
 
-void notify_borrowed(const std::vector<Path>& folders) {
-  if (folders.empty()) {
-    return;
-  }
-
-  std::string command = "akin watch";
+std::string suggestion(std::string command, const std::vector<Path>& folders) {
   for (const Path& folder : std::span(folders).first(std::min(folders.size(), kMostNamedFolders))) {
     command.append(" ").append(shell_word(folder));
   }
-  notify(folders.size() == 1
-             ? "this folder is not watched, and is forgotten after a day unused. To keep it: " +
-                   command
-             : fmt::format(
-                   "{} are not watched, and are forgotten after a day unused. To keep them: {}{}",
-                   count_phrase(folders.size(), "folder"), command,
-                   folders.size() > kMostNamedFolders ? " ..." : ""));
+  return folders.size() > kMostNamedFolders ? command + " ..." : command;
+}
+
+void notify_borrowed(const std::vector<Path>& folders) {
+  const std::string command = suggestion("akin watch", folders);
+  if (folders.size() == 1) {
+    notify("this folder is not watched, and is forgotten after a day unused. To keep it: " +
+           command);
+  } else if (!folders.empty()) {
+    notify(fmt::format("{} are not watched, and are forgotten after a day unused. To keep them: {}",
+                       count_phrase(folders.size(), "folder"), command));
+  }
 }
 
 void notify_missing(const std::vector<Path>& files) {

@@ -10,7 +10,7 @@
 namespace akin::cli {
 
 /// What a search has left out.
-struct Gaps {
+struct Omissions {
   std::uint64_t pending = 0;
   std::vector<Path> offline = {};
 
@@ -18,6 +18,9 @@ struct Gaps {
   /// Sentences to follow the subtitle of a page, which may be read by someone else.
   std::string remark() const;
 };
+
+/// The command with the first few folders, ready to paste into a shell.
+std::string suggestion(std::string command, const std::vector<Path>& folders);
 
 /// These folders are not watched.
 void notify_borrowed(const std::vector<Path>& folders);

@@ -65,10 +65,10 @@ Page::Page(const std::string& target) : target_(target) {
   } else if (is_stream(target) || (exists(old) && !is_regular_file(old))) {
     stream_ = FileDescriptor(open(path.c_str(), O_WRONLY | O_TRUNC | O_CLOEXEC));
   } else {
-    draft_.emplace(path);
+    atomic_file_.emplace(path);
   }
 
-  if (!draft_ && !stream_) {
+  if (!atomic_file_ && !stream_) {
     throw system_failure("write " + target);
   }
 }
@@ -79,13 +79,13 @@ void Page::begin(std::string_view title, std::string_view subtitle) {
 }
 
 void Page::write(std::string_view markup) {
-  write_all(draft_ ? draft_->file() : stream_, markup, target_);
+  write_all(atomic_file_ ? atomic_file_->file() : stream_, markup, target_);
 }
 
 void Page::finish() {
   write("</main>\n</html>\n");
-  if (draft_) {
-    draft_->commit();
+  if (atomic_file_) {
+    atomic_file_->commit();
   }
 }
 

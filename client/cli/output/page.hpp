@@ -27,7 +27,7 @@ class Page {
  private:
   std::string target_;
   /// One of the two: a pipe or a device cannot be replaced.
-  std::optional<Draft> draft_;
+  std::optional<AtomicFile> atomic_file_;
   FileDescriptor stream_;
 };
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "akin/client.hpp"
+#include "client/lib/launch.hpp"
 
 namespace akin::cli {
 

@@ -40,9 +40,9 @@ void notify_failure(std::string_view reason) {
   print_to_stderr(fmt::format("akin: {}\n", printable(reason)));
 }
 
-bool takes_escapes(int descriptor) {
+bool takes_escapes(int fd) {
   const char* kind = std::getenv("TERM");
-  return isatty(descriptor) != 0 && (kind == nullptr || std::string_view(kind) != "dumb");
+  return isatty(fd) != 0 && (kind == nullptr || std::string_view(kind) != "dumb");
 }
 
 bool output_is_terminal() {

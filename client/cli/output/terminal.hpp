@@ -21,8 +21,8 @@ void notify(std::string_view message);
 /// The same for the failure that ends the command. Does not throw.
 void notify_failure(std::string_view reason);
 
-/// Whether the descriptor is a terminal that understands escape sequences.
-bool takes_escapes(int descriptor);
+/// Whether the file descriptor is a terminal that understands escape sequences.
+bool takes_escapes(int fd);
 
 bool output_is_terminal();
 

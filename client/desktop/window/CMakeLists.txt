@@ -1,4 +1,4 @@
-akin_embed(embedded shortcuts.ui style.css)
+akin_embed(embedded style.css)
 
 add_executable(akin-window ${embedded}
   actions.cpp duplicates_trash.cpp duplicates_view.cpp gallery.cpp gallery_input.cpp gtk.cpp

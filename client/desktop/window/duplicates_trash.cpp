@@ -8,32 +8,34 @@
 
 namespace akin::window {
 
-std::vector<Cull> DuplicatesView::culls() {
-  std::vector<Cull> culls;
+std::vector<TrashPlan> DuplicatesView::trash_plans() {
+  std::vector<TrashPlan> plans;
   auto card = view_.gallery().cards().begin();
   for (const Group& group : groups_) {
-    Cull cull;
+    TrashPlan plan;
     for (const Match& file : group.files) {
       if (!card->is_gone) {
-        (card->is_checked == true ? cull.unwanted : cull.kept).push_back(file);
+        (card->is_checked == true ? plan.unwanted : plan.kept).push_back(file);
       }
       ++card;
     }
-    if (!cull.unwanted.empty()) {
-      culls.push_back(std::move(cull));
+    if (!plan.unwanted.empty()) {
+      plans.push_back(std::move(plan));
     }
   }
-  return culls;
+  return plans;
 }
 
 void DuplicatesView::confirm_trash() {
-  const std::vector<Cull> chosen = culls();
+  const std::vector<TrashPlan> chosen = trash_plans();
   std::uint64_t files = 0;
   std::uint64_t differing = 0;
-  for (const Cull& cull : chosen) {
-    files += cull.unwanted.size();
-    const auto has_twin = [&](const Match& file) { return twin_of(file, cull) != nullptr; };
-    differing += std::ranges::count_if(cull.unwanted, std::not_fn(has_twin));
+  for (const TrashPlan& plan : chosen) {
+    files += plan.unwanted.size();
+    const auto is_identical = [&](const Match& file) {
+      return identical_kept_file(file, plan) != nullptr;
+    };
+    differing += std::ranges::count_if(plan.unwanted, std::not_fn(is_identical));
   }
 
   const std::string question = "Move " + count_phrase(files, "marked file") + " to the trash?";

@@ -37,7 +37,7 @@ class DuplicatesView {
   /// Brings notes, counts and buttons into line with the marks.
   void update();
 
-  std::vector<Cull> culls();
+  std::vector<TrashPlan> trash_plans();
   void confirm_trash();
   void undo();
   /// Runs `move` off the main thread, and shows what it reports.

@@ -1,9 +1,8 @@
 #include "client/desktop/window/main_window.hpp"
 
-#include <algorithm>
+#include <fmt/core.h>
 
 #include "client/desktop/window/transfer.hpp"
-#include "client/text/embedded.hpp"
 
 namespace akin::window {
 namespace {
@@ -11,14 +10,69 @@ namespace {
 constexpr int kDefaultWidth = 1140;
 constexpr int kDefaultHeight = 760;
 
-bool are_folders(const std::vector<Example>& examples) {
-  return std::ranges::all_of(examples, [](const Example& example) {
-    std::error_code ignored;
-    return is_directory(example.path, ignored);
-  });
+/// The window that lists the keys, for GtkBuilder: GTK 4.8 has no other way to fill one.
+std::string shortcuts_markup() {
+  using Shortcuts = std::vector<std::pair<const char*, const char*>>;
+  const std::vector<std::pair<const char*, Shortcuts>> groups = {
+      {"Searching",
+       {{"Search with a picture", "<Control>o"},
+        {"Paste a picture", "<Control>v"},
+        {"More like this", "<Control>m"},
+        {"Less like this", "<Control>l"},
+        {"Search with this alone", "<Control>s"},
+        {"Back", "<Alt>Left"},
+        {"Rank by best, colour, texture, shape", "<Control>1...4"},
+        {"Then by nothing, colour, texture, shape", "<Alt>1...4"},
+        {"Search everywhere", "<Control>e"},
+        {"Show more", "<Control>plus"}}},
+      {"Files",
+       {{"Open", "Return"},
+        {"Show in folder", "<Control>Return"},
+        {"Copy path", "<Control>c"},
+        {"Select all", "<Control>a"}}},
+      {"Duplicates",
+       {{"Mark or unmark the selection", "space"},
+        {"Mark identical files", "<Control>i"},
+        {"Mark none", "<Control><Shift>a"},
+        {"Move marked files to the trash", "Delete"},
+        {"Undo", "<Control>z"}}},
+      {"Window",
+       {{"Similar", "<Control>f"},
+        {"Duplicates", "<Control>d"},
+        {"Find duplicates in a folder", "<Control><Shift>d"},
+        {"Watch a folder", "<Control><Shift>o"},
+        {"Refresh", "F5"},
+        {"Close", "<Control>w"}}}};
+
+  std::string markup = R"(<interface><object class="GtkShortcutsWindow" id="shortcuts">
+    <property name="modal">1</property>
+    <child><object class="GtkShortcutsSection"><property name="max-height">16</property>)";
+  constexpr const char* kChild =
+      R"(<child><object class="{}"><property name="title">{}</property>)";
+  for (const auto& [heading, shortcuts] : groups) {
+    markup += fmt::format(kChild, "GtkShortcutsGroup", heading);
+    for (const auto& [title, keys] : shortcuts) {
+      markup += fmt::format(kChild, "GtkShortcutsShortcut", title);
+      markup += fmt::format(R"(<property name="accelerator">{}</property></object></child>)",
+                            OwnedText(g_markup_escape_text(keys, -1)).get());
+    }
+    markup += "</object></child>";
+  }
+  return markup + "</object></child></object></interface>";
 }
 
 }  // namespace
+
+std::optional<Dupes> duplicates_in(const std::vector<Example>& examples) {
+  Dupes request;
+  for (const Example& example : examples) {
+    if (std::error_code ignored; !is_directory(example.path, ignored)) {
+      return std::nullopt;
+    }
+    request.folders.push_back(example.path);
+  }
+  return examples.empty() ? std::nullopt : std::optional(request);
+}
 
 MainWindow::MainWindow(std::function<void()> on_close)
     : on_close_(std::move(on_close)),
@@ -125,12 +179,8 @@ void MainWindow::show(View& view) {
 void MainWindow::take(std::vector<Example> examples) {
   if (examples.empty()) {
     report("That is neither a picture nor a file on this computer.");
-  } else if (are_folders(examples)) {
-    Dupes request;
-    for (const Example& folder : examples) {
-      request.folders.push_back(folder.path);
-    }
-    find_duplicates(std::move(request));
+  } else if (std::optional<Dupes> request = duplicates_in(examples)) {
+    find_duplicates(std::move(*request));
   } else {
     show(search_.view());
     search_.search_with(std::move(examples));
@@ -142,9 +192,7 @@ void MainWindow::run(const std::vector<Path>& to_watch) {
 }
 
 void MainWindow::show_shortcuts() {
-  const std::string_view description = embedded("shortcuts.ui");
-  const Owned<GtkBuilder> builder(
-      gtk_builder_new_from_string(description.data(), static_cast<gssize>(description.size())));
+  const Owned<GtkBuilder> builder(gtk_builder_new_from_string(shortcuts_markup().c_str(), -1));
   auto* shortcuts = GTK_WINDOW(gtk_builder_get_object(builder.get(), "shortcuts"));
   gtk_window_set_transient_for(shortcuts, GTK_WINDOW(window_));
   gtk_window_present(shortcuts);

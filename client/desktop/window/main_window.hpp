@@ -5,6 +5,9 @@
 
 namespace akin::window {
 
+/// Nothing unless the examples are all folders.
+std::optional<Dupes> duplicates_in(const std::vector<Example>& examples);
+
 /// The window, with its header bar and its two views.
 class MainWindow {
  public:

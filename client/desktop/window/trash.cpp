@@ -49,22 +49,22 @@ bool have_equal_bytes(const Path& first, const Path& second) {
 }
 
 /// Why the group must be left alone, if it must.
-std::optional<std::string> objection_to(const Cull& cull) {
+std::optional<std::string> objection_to(const TrashPlan& plan) {
   const auto about = [](const File& file, const char* problem) {
     return file.path.filename().native() + problem;
   };
-  if (cull.kept.empty()) {
-    return about(cull.unwanted.at(0), " is of a group that would have no file left.");
+  if (plan.kept.empty()) {
+    return about(plan.unwanted.at(0), " is of a group that would have no file left.");
   }
 
   std::set<Inode> kept_inodes;
-  for (const auto* files : {&cull.kept, &cull.unwanted}) {
+  for (const auto* files : {&plan.kept, &plan.unwanted}) {
     for (const Match& file : *files) {
       const auto inode = inode_if_unchanged(file);
       if (!inode) {
         return about(file, " has changed or gone, so its group was left alone.");
       }
-      if (files == &cull.kept) {
+      if (files == &plan.kept) {
         kept_inodes.insert(*inode);
       } else if (kept_inodes.contains(*inode)) {
         return about(file, " is the very file that is kept, so its group was left alone.");
@@ -73,8 +73,9 @@ std::optional<std::string> objection_to(const Cull& cull) {
   }
 
   // Size and date can be kept through an edit, and identical files are marked without a look.
-  for (const Match& file : cull.unwanted) {
-    if (const Match* twin = twin_of(file, cull); twin && !have_equal_bytes(file.path, twin->path)) {
+  for (const Match& file : plan.unwanted) {
+    if (const Match* twin = identical_kept_file(file, plan);
+        twin && !have_equal_bytes(file.path, twin->path)) {
       return about(file, " is no longer identical, so its group was left alone.");
     }
   }
@@ -99,23 +100,23 @@ void trash_one(const Path& path, TrashReport& report) {
 
 }  // namespace
 
-const Match* twin_of(const Match& file, const Cull& cull) {
+const Match* identical_kept_file(const Match& file, const TrashPlan& plan) {
   if (file.relation != Relation::kIdentical) {
     return nullptr;
   }
-  const auto twin = std::ranges::find(cull.kept, Relation::kIdentical, &Match::relation);
-  return twin == cull.kept.end() ? nullptr : &*twin;
+  const auto twin = std::ranges::find(plan.kept, Relation::kIdentical, &Match::relation);
+  return twin == plan.kept.end() ? nullptr : &*twin;
 }
 
-TrashReport move_to_trash(const std::vector<Cull>& culls, const OnProgress& on_progress) {
+TrashReport move_to_trash(const std::vector<TrashPlan>& plans, const OnProgress& on_progress) {
   TrashReport report;
-  for (std::uint64_t done = 0; const Cull& cull : culls) {
-    on_progress({"groups checked", done++, culls.size()});
-    if (auto objection = objection_to(cull)) {
+  for (std::uint64_t done = 0; const TrashPlan& plan : plans) {
+    on_progress({"groups checked", done++, plans.size()});
+    if (auto objection = objection_to(plan)) {
       report.problems.push_back(std::move(*objection));
       continue;
     }
-    for (const Match& file : cull.unwanted) {
+    for (const Match& file : plan.unwanted) {
       trash_one(file.path, report);
     }
   }

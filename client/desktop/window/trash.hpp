@@ -8,7 +8,7 @@
 namespace akin::window {
 
 /// One group of duplicates, without those of its files that are in the trash already.
-struct Cull {
+struct TrashPlan {
   std::vector<Match> kept;
   std::vector<Match> unwanted;
 };
@@ -26,11 +26,11 @@ struct TrashReport {
 };
 
 /// The kept file that an unwanted one is known to be identical to, or null.
-const Match* twin_of(const Match& file, const Cull& cull);
+const Match* identical_kept_file(const Match& file, const TrashPlan& plan);
 
 /// Leaves a group alone unless it keeps a file, each of its files is still as it was indexed, and
 /// those called identical still have equal bytes.
-TrashReport move_to_trash(const std::vector<Cull>& culls, const OnProgress& on_progress);
+TrashReport move_to_trash(const std::vector<TrashPlan>& plans, const OnProgress& on_progress);
 
 /// Never overwrites.
 TrashReport restore(const std::vector<TrashedFile>& files, const OnProgress& on_progress);

@@ -4,6 +4,7 @@
 
 #include "client/desktop/window/session.hpp"
 #include "client/desktop/window/transfer.hpp"
+#include "client/lib/launch.hpp"
 #include "client/text/phrases.hpp"
 
 namespace akin::window {
@@ -220,6 +221,9 @@ void View::await_indexing(Worker& worker, const OnProgress& on_progress) {
   try {
     worker.client().call(Wait(), on_progress);
   } catch (const Error& error) {
+    if (is_daemon_gone(error)) {
+      throw;
+    }
     worker.post([this, reason = std::string(error.what())] { show_banner(reason, true); });
   }
 }

@@ -1,6 +1,8 @@
 #include "client/protocol/wire/reader.hpp"
 
+#include <boost/algorithm/string/join.hpp>
 #include <boost/json/parser.hpp>
+#include <cmath>
 
 #include "client/protocol/base64.hpp"
 
@@ -16,9 +18,12 @@ constexpr std::size_t kMaxParsedBytes = 3 * kMaxRequestBytes;
 /// std::filesystem::path keeps each of its components as a path of its own.
 constexpr std::size_t kBytesAComponent = sizeof(Path) + sizeof(std::size_t);
 
+/// A number with a point or an exponent is parsed as a double, which is sure of 15 digits.
+constexpr double kFirstInexact = 1e15;
+
 constexpr std::size_t kLongestExcerpt = 60;
 
-boost::json::value parse(std::string_view line, Budget& budget,
+boost::json::value parse(std::string_view line, MemoryBudget& budget,
                          boost::json::monotonic_resource& memory) {
   boost::json::parse_options options;
   options.max_depth = kMaxDepth;
@@ -36,28 +41,35 @@ boost::json::value parse(std::string_view line, Budget& budget,
 
 }  // namespace
 
-void Budget::spend(std::size_t bytes) {
+void MemoryBudget::spend(std::size_t bytes) {
   if (bytes > kMaxParsedBytes - spent_) {
     throw Error(ErrorCode::kTooLarge, "the request has too many parts; send it as several");
   }
   spent_ += bytes;
 }
 
-void* Budget::do_allocate(std::size_t bytes, std::size_t /*alignment*/) {
+void* MemoryBudget::do_allocate(std::size_t bytes, std::size_t /*alignment*/) {
   spend(bytes);
   return ::operator new(bytes);
 }
 
-void Budget::do_deallocate(void* block, std::size_t bytes, std::size_t /*alignment*/) {
+void MemoryBudget::do_deallocate(void* block, std::size_t bytes, std::size_t /*alignment*/) {
   spent_ -= bytes;
   ::operator delete(block);
 }
 
-Reader::Reader(std::string_view line, bool strict)
-    : memory_(line.size(), &budget_), document_(parse(line, budget_, memory_)), strict_(strict) {
+Reader::Reader(std::string_view line, Source source)
+    : memory_(line.size(), &budget_), document_(parse(line, budget_, memory_)), source_(source) {
   if (!document_.is_object()) {
     throw Error(ErrorCode::kBadRequest, "not a JSON object");
   }
+}
+
+Error Reader::read_error() {
+  const auto body = read<ErrorBody>("error");
+  ErrorCode code = ErrorCode::kFailed;
+  get(Value(body.code), code);
+  return {code, body.reason};
 }
 
 void Reader::get(const Value& value, std::string& text) {
@@ -81,7 +93,7 @@ void Reader::get(const Value& value, Path& path) {
   if (text.find('\0') != std::string_view::npos) {
     fail("holds a NUL, which no path can");
   }
-  if (strict_ && !text.starts_with('/')) {
+  if (source_ == Source::kRequest && !text.starts_with('/')) {
     fail("must be an absolute path, not " + quoted_excerpt(text));
   }
   budget_.spend(std::ranges::count(text, '/') * kBytesAComponent);
@@ -148,6 +160,10 @@ const Reader::Object& Reader::as_object(const Value& value) const {
 std::optional<std::size_t> Reader::choice(const Value& value,
                                           const std::vector<std::string>& words) const {
   const auto found = std::ranges::find(words, as_text(value));
+  if (found == words.end() && source_ == Source::kRequest) {
+    fail("is " + quoted_excerpt(as_text(value)) +
+         ", but must be one of: " + boost::algorithm::join(words, " "));
+  }
   return found == words.end() ? std::nullopt : std::optional(found - words.begin());
 }
 
@@ -156,7 +172,7 @@ const Reader::Value* Reader::exact_twin(const Object& source, std::string_view n
   return twin == nullptr || twin->is_null() ? nullptr : twin;
 }
 
-void Reader::refuse_unknown(const Object& source, std::initializer_list<KnownField> known,
+void Reader::refuse_unknown(const Object& source, const std::vector<KnownField>& known,
                             std::initializer_list<std::string_view> others) {
   for (const auto& entry : source) {
     const std::string_view key = entry.key();
@@ -170,13 +186,19 @@ void Reader::refuse_unknown(const Object& source, std::initializer_list<KnownFie
   }
 }
 
+void Reader::refuse_rounded(const Value& value) const {
+  if (value.is_double() && std::abs(value.get_double()) >= kFirstInexact) {
+    fail("has a decimal point or an exponent, and would be rounded; write it as a whole number");
+  }
+}
+
 void Reader::fail_number(std::int64_t least, std::uint64_t most) const {
   fail("must be a whole number from " + std::to_string(least) + " to " + std::to_string(most));
 }
 
 void Reader::fail(std::string_view problem) const {
   std::string place;
-  for (const Step& step : trail_) {
+  for (const Step& step : location_) {
     if (step.field.empty()) {
       place.append("[").append(std::to_string(step.index)).append("]");
     } else {

@@ -12,7 +12,7 @@
 namespace akin::wire {
 
 /// Counts the memory that one line turns into, and throws Error once that is too much.
-class Budget final : public boost::json::memory_resource {
+class MemoryBudget final : public boost::json::memory_resource {
  public:
   void spend(std::size_t bytes);
 
@@ -30,27 +30,50 @@ class Reader {
   using Value = boost::json::value;
   using Object = boost::json::object;
 
-  /// A strict reader refuses unknown fields and paths that are not absolute.
-  Reader(std::string_view line, bool strict);
+  /// A request may hold no unknown field or enumerator, and only absolute paths. The others may
+  /// come from a newer release: an unknown field is passed over, and an unknown enumerator leaves
+  /// the default. Only a reply is trusted to give all that a Record needs.
+  enum class Source { kRequest, kRecordFile, kReply };
+
+  Reader(std::string_view line, Source source);
 
   const Object& top() const { return document_.get_object(); }
+
+  /// A field of top().
+  template <typename T>
+  T read(std::string_view name) {
+    T value{};
+    get_field(top(), name, value);
+    return value;
+  }
+
+  /// The "error" field of top().
+  Error read_error();
 
   /// Fills `target` from `source`, which may also hold the fields in `others`.
   template <typename T>
   void get_fields(const Object& source, T& target,
                   std::initializer_list<std::string_view> others = {}) {
-    [&]<template <typename...> class List, typename... Field>(List<Field...>) {
-      if (strict_) {
-        refuse_unknown(source, {{Field::name, holds_paths(Field::pointer)}...}, others);
-      }
-      (get_field(source, Field::name, target.*Field::pointer), ...);
-    }(Fields<T>());
+    if (source_ == Source::kRequest) {
+      std::vector<KnownField> known;
+      for_each_field(target, [&]<typename Field>(std::string_view name, Field& /*field*/) {
+        known.push_back({name, kHoldsPaths<Field>});
+      });
+      refuse_unknown(source, known, others);
+    }
+    for_each_field(target, [&](std::string_view name, auto& field) {
+      // No default could stand in for the dimensions, the size or the date of an imported file.
+      const bool is_required = std::is_same_v<T, Record> && source_ != Source::kReply &&
+                               std::ranges::count(kFieldNames<File>, name) > 0;
+      this->get_field(source, name, field, is_required);
+    });
   }
 
   // Out of line, since a copy in every struct doubles the time to compile and gains nothing.
   template <typename T>
-  [[gnu::noinline]] void get_field(const Object& source, std::string_view name, T& target) {
-    trail_.push_back({.field = name});
+  [[gnu::noinline]] void get_field(const Object& source, std::string_view name, T& target,
+                                   bool is_required = false) {
+    location_.push_back({.field = name});
     const Value* exact = kHoldsPaths<T> ? exact_twin(source, name) : nullptr;
     const Value* value = exact != nullptr ? exact : source.if_contains(name);
 
@@ -58,11 +81,11 @@ class Reader {
       in_base64_ = exact != nullptr;
       get(*value, target);
       in_base64_ = false;
-    } else if (std::is_same_v<T, Example> ||
+    } else if (is_required || std::is_same_v<T, Example> ||
                (std::is_same_v<T, Path> && !source.contains("bytes"))) {
-      fail("is missing");
+      fail(value == nullptr ? "is missing" : "must not be null");
     }
-    trail_.pop_back();
+    location_.pop_back();
   }
 
  private:
@@ -75,11 +98,6 @@ class Reader {
     std::string_view name;
     bool has_twin;
   };
-
-  template <typename T, typename Owner>
-  static constexpr bool holds_paths(T Owner::* /*member*/) {
-    return kHoldsPaths<T>;
-  }
 
   void get(const Value& value, std::string& text);
   void get(const Value& value, Path& path);
@@ -95,6 +113,7 @@ class Reader {
     if (problem) {
       fail_number(std::numeric_limits<T>::min(), std::numeric_limits<T>::max());
     }
+    refuse_rounded(value);
   }
 
   template <typename T>
@@ -108,12 +127,12 @@ class Reader {
     budget_.spend(entries.size() * sizeof(T));
     list = std::vector<T>(entries.size());
 
-    trail_.emplace_back();
+    location_.emplace_back();
     for (std::size_t index = 0; index < entries.size(); ++index) {
-      trail_.back().index = index;
+      location_.back().index = index;
       get(entries[index], list[index]);
     }
-    trail_.pop_back();
+    location_.pop_back();
   }
 
   template <typename T>
@@ -130,22 +149,23 @@ class Reader {
   std::string_view as_text(const Value& value) const;
   const boost::json::array& as_list(const Value& value) const;
   const Object& as_object(const Value& value) const;
-  /// Nothing for a word that only a newer daemon knows; no request has an enumeration.
+  /// Nothing for a word that only a newer daemon knows.
   std::optional<std::size_t> choice(const Value& value,
                                     const std::vector<std::string>& words) const;
   static const Value* exact_twin(const Object& source, std::string_view name);
 
-  void refuse_unknown(const Object& source, std::initializer_list<KnownField> known,
+  void refuse_unknown(const Object& source, const std::vector<KnownField>& known,
                       std::initializer_list<std::string_view> others);
+  void refuse_rounded(const Value& value) const;
   [[noreturn]] void fail_number(std::int64_t least, std::uint64_t most) const;
   /// `problem` completes a sentence that starts with the field being read.
   [[noreturn]] void fail(std::string_view problem) const;
 
-  Budget budget_;
+  MemoryBudget budget_;
   boost::json::monotonic_resource memory_;
   Value document_;
-  std::vector<Step> trail_;
-  bool strict_;
+  std::vector<Step> location_;
+  Source source_;
   bool in_base64_ = false;
 };
 

@@ -4,6 +4,7 @@
 
 #include "client/protocol/base64.hpp"
 #include "client/protocol/utf8.hpp"
+#include "client/protocol/wire/reader.hpp"
 #include "tests/unit/client/refusal.hpp"
 
 using namespace akin;
@@ -12,6 +13,19 @@ namespace {
 
 Error request_refusal(const std::string& line) {
   return refusal_of([&] { wire::parse_request(line); });
+}
+
+wire::Reader reply(const std::string& line) {
+  return {line, wire::Reader::Source::kReply};
+}
+
+struct Filter {
+  std::vector<Relation> relations;
+  AKIN_FIELDS(relations);
+};
+
+std::string record_with(const std::string& fields) {
+  return R"({"path":"/a","width":4,"height":3,)" + fields + "}";
 }
 
 std::string random_name(std::mt19937& random) {
@@ -97,11 +111,11 @@ TEST_CASE("any bytes in a path survive both directions, in valid JSON") {
     const std::string line = wire::result_line(answer);
     REQUIRE(line.find('\n') == line.size() - 1);
     REQUIRE((line.find("path_base64") == std::string::npos) == is_utf8(path.native()));
-    REQUIRE(std::get<Answer>(wire::parse_reply<Find>(line)).matches.at(0).path == path);
+    REQUIRE(reply(line).read<Answer>("result").matches.at(0).path == path);
 
-    const auto reply = wire::parse_reply<Find>(wire::error_line({ErrorCode::kNotAPicture, path}));
-    REQUIRE(std::get<Error>(reply).code() == ErrorCode::kNotAPicture);
-    REQUIRE(std::get<Error>(reply).what() == to_utf8(path.native()));
+    const Error error = reply(wire::error_line({ErrorCode::kNotAPicture, path})).read_error();
+    REQUIRE(error.code() == ErrorCode::kNotAPicture);
+    REQUIRE(error.what() == to_utf8(path.native()));
   }
 }
 
@@ -117,15 +131,55 @@ TEST_CASE("an answer is written as the manual shows it") {
 }
 
 TEST_CASE("a client passes over what a newer daemon adds") {
-  CHECK(std::get<Count>(wire::parse_reply<Import>(R"({"result":{"count":3,"new":[]}})")).count ==
-        3);
-  const auto reply = wire::parse_reply<Wait>(R"({"error":{"code":"new","reason":"why"}})");
-  CHECK(std::get<Error>(reply).code() == ErrorCode::kFailed);
+  CHECK(reply(R"({"result":{"count":3,"new":[]}})").read<Count>("result").count == 3);
+  CHECK(reply(R"({"error":{"code":"new","reason":"why"}})").read_error().code() ==
+        ErrorCode::kFailed);
 
   const auto answer =
-      wire::parse_reply<Find>(R"({"result":{"matches":[{"path":"/a","relation":"new"}]}})");
-  CHECK(std::get<Answer>(answer).matches.at(0).relation == Relation::kSimilar);
-  CHECK(wire::parse_record(R"({"path":"/a","size":3,"new":1})").size == 3);
+      reply(R"({"result":{"matches":[{"path":"/a","relation":"new"}]}})").read<Answer>("result");
+  CHECK(answer.matches.at(0).relation == Relation::kSimilar);
+  CHECK(wire::parse_record(record_with(R"("size":3,"modified":0,"new":1)")).size == 3);
+}
+
+TEST_CASE("an unknown enumerator in a request is refused with the known ones") {
+  const auto read = [](const char* line) {
+    return wire::Reader(line, wire::Reader::Source::kRequest).read<Filter>("filter");
+  };
+  CHECK(read(R"({"filter":{"relations":["copy"]}})").relations == std::vector{Relation::kCopy});
+
+  const Error error = refusal_of([&] { read(R"({"filter":{"relations":["copy","cpy"]}})"); });
+  CHECK(error.code() == ErrorCode::kBadRequest);
+  CHECK(mentions(error, R"("filter.relations[1]" is "cpy", but must be one of: identical copy)"));
+}
+
+TEST_CASE("a record is refused if a fact of its file is absent or would be rounded") {
+  const auto [fields, words] = GENERATE(table<const char*, const char*>({
+      {R"("size":null,"modified":1)", R"(size" must not be null)"},
+      {R"("size":1)", R"(modified" is missing)"},
+      {R"("size":1,"modified":1700000000123456789.0)", R"(modified" has a decimal point)"},
+      {R"("size":1,"modified":-1.7e18)", "would be rounded"},
+      {R"("size":9007199254740993.0,"modified":1)", R"(size" has a decimal point)"},
+  }));
+  const std::string record = record_with(fields);
+  CHECK(mentions(refusal_of([&] { wire::parse_record(record); }), words));
+  CHECK(mentions(request_refusal(R"({"v":1,"op":"import","records":[)" + record + "]}"), words));
+}
+
+TEST_CASE("a whole number with a decimal point is read exactly or not at all") {
+  std::mt19937_64 random(1);
+  int accepted = 0;
+  for (int round = 0; round < 2000; ++round) {
+    const auto number = static_cast<std::int64_t>(random()) >> (random() % 64);
+    const std::string text = std::to_string(number) + "." + std::string(1 + random() % 4, '0');
+    try {
+      const auto read = reply(R"({"n":)" + text + "}").read<std::int64_t>("n");
+      REQUIRE(read == number);
+      ++accepted;
+    } catch (const Error&) {
+      REQUIRE(std::abs(number) > UINT32_MAX);
+    }
+  }
+  CHECK(accepted > 1000);
 }
 
 TEST_CASE("base64 gives back bytes of every length") {

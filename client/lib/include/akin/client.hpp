@@ -29,13 +29,31 @@ class Client {
   /// Stop never starts a daemon, and returns when the one that ran has exited.
   template <typename R>
   typename R::Result call(const R& request, const OnProgress& on_progress = {},
-                          const OnItem<R>& on_item = {});
+                          const OnItem<R>& on_item = {}) {
+    Call<R> pending{request, on_progress, on_item, {}};
+    run(&pending);
+    return std::move(pending.result);
+  }
 
   /// Makes the call in progress, and every later one, throw ErrorCode::kCancelled. Any thread may
   /// do this.
   void cancel();
 
  private:
+  template <typename R>
+  struct Call {
+    const R& request;
+    const OnProgress& on_progress;
+    const OnItem<R>& on_item;
+    typename R::Result result;
+  };
+
+  template <typename... R>
+  static std::variant<Call<R>*...> any_call(const std::variant<R...>&);
+  using AnyCall = decltype(any_call(Request()));
+
+  void run(AnyCall call);
+
   class __attribute__((visibility("hidden"))) Session;
   std::unique_ptr<Session> session_;
 };

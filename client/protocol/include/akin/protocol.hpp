@@ -6,8 +6,28 @@
 #include <optional>
 #include <stdexcept>
 #include <string>
+#include <tuple>
 #include <variant>
 #include <vector>
+
+/// Gives a struct its wire form, an object with these fields. It must name them all, in order and
+/// with the inherited ones first, or akin does not compile.
+#define AKIN_FIELDS(...)          \
+  auto tie_fields() {             \
+    return std::tie(__VA_ARGS__); \
+  }                               \
+  auto tie_fields() const {       \
+    return std::tie(__VA_ARGS__); \
+  }                               \
+  static constexpr const char* kFieldList = #__VA_ARGS__
+
+/// Defines an enum class. On the wire, an enumerator such as kBadRequest is "bad-request".
+#define AKIN_ENUM(Name, ...)                    \
+  enum class Name;                              \
+  constexpr const char* enumerator_list(Name) { \
+    return #__VA_ARGS__;                        \
+  }                                             \
+  enum class Name { __VA_ARGS__ }
 
 #pragma GCC visibility push(default)
 
@@ -26,29 +46,11 @@ inline constexpr std::uint32_t kMaxCount = 100'000;
 using Path = std::filesystem::path;
 using Bytes = std::vector<std::byte>;
 
-enum class ErrorCode {
-  kBadRequest,
-  kUnknownRequest,
-  kUnsupportedVersion,
-  kTooLarge,
-  kNotFound,
-  kDenied,
-  kNotAPicture,
-  kUnreadable,
-  kBadRanking,
-  kEmptyIndex,
-  kNotWatched,
-  kTooFewLabels,
-  kOtherModel,
-  kDamagedIndex,
-  kBusy,
-  kStopping,
-  kFailed,
-  /// Made by the client library: there is no daemon to be had, or it went away.
-  kNoDaemon,
-  /// Made by the client library, after Client::cancel().
-  kCancelled,
-};
+/// The client library makes kNoDaemon, where there is none to be had or it went away, and
+/// kCancelled. A daemon that is being replaced says kStopping, and one that ends for good kStopped.
+AKIN_ENUM(ErrorCode, kBadRequest, kUnknownRequest, kUnsupportedVersion, kTooLarge, kNotFound,
+          kDenied, kNotAPicture, kUnreadable, kBadRanking, kEmptyIndex, kNotWatched, kTooFewLabels,
+          kOtherModel, kDamagedIndex, kBusy, kStopping, kFailed, kNoDaemon, kCancelled, kStopped);
 
 /// A request that was refused or failed. what() is a sentence for the user.
 class Error : public std::runtime_error {
@@ -68,12 +70,14 @@ struct Progress {
   std::uint64_t done = 0;
   /// May grow while folders are still being listed.
   std::uint64_t total = 0;
+  AKIN_FIELDS(stage, done, total);
 };
 
 /// A picture to search with: the file at `path`, or else `bytes`.
 struct Example {
   Path path;
   std::optional<Bytes> bytes;
+  AKIN_FIELDS(path, bytes);
 };
 
 /// An indexed file, as it was when it was read.
@@ -84,9 +88,10 @@ struct File {
   std::uint64_t size = 0;
   /// Nanoseconds since 1970.
   std::int64_t modified = 0;
+  AKIN_FIELDS(path, width, height, size, modified);
 };
 
-enum class Relation { kIdentical, kCopy, kSimilar };
+AKIN_ENUM(Relation, kIdentical, kCopy, kSimilar);
 
 struct Match : File {
   Relation relation = Relation::kSimilar;
@@ -94,6 +99,7 @@ struct Match : File {
   double score = 0;
   /// How a copy differs from the example: "smaller", "mirrored", "turned", "cropped".
   std::vector<std::string> differences;
+  AKIN_FIELDS(path, width, height, size, modified, relation, score, differences);
 };
 
 struct Done {};
@@ -108,6 +114,7 @@ struct Answer {
   std::vector<Path> borrowed;
   /// Watched folders that would have been searched, but are unmounted, unreadable or gone.
   std::vector<Path> offline = {};
+  AKIN_FIELDS(examples, pending, matches, borrowed, offline);
 };
 
 struct Find {
@@ -122,12 +129,14 @@ struct Find {
   std::string by;
   /// Whether to wait until folders of `in` that were not indexed are.
   bool wait = true;
+  AKIN_FIELDS(examples, unlike, in, count, by, wait);
 };
 
 struct Group {
   /// The file best kept comes first; the others' relations and differences are to it.
   std::vector<Match> files;
   std::uint64_t reclaimable = 0;
+  AKIN_FIELDS(files, reclaimable);
 };
 
 struct DupesSummary {
@@ -137,6 +146,7 @@ struct DupesSummary {
   std::uint64_t pending = 0;
   std::vector<Path> borrowed;
   std::vector<Path> offline = {};
+  AKIN_FIELDS(groups, reclaimable, pending, borrowed, offline);
 };
 
 struct Dupes {
@@ -149,6 +159,7 @@ struct Dupes {
   /// Only files that this folder already has; each group then starts with the one there.
   std::optional<Path> against;
   bool identical = false;
+  AKIN_FIELDS(folders, against, identical);
 };
 
 struct FamilyComparison {
@@ -159,6 +170,7 @@ struct FamilyComparison {
   /// Properties that hold for one picture only.
   std::vector<std::string> only_a;
   std::vector<std::string> only_b;
+  AKIN_FIELDS(family, distance, only_a, only_b);
 };
 
 struct Comparison {
@@ -171,6 +183,7 @@ struct Comparison {
   /// In bits, of 64.
   std::uint32_t hash_distance = 0;
   std::vector<FamilyComparison> families;
+  AKIN_FIELDS(a, b, relation, score, differences, hash_distance, families);
 };
 
 struct Compare {
@@ -179,6 +192,7 @@ struct Compare {
 
   Example a;
   Example b;
+  AKIN_FIELDS(a, b);
 };
 
 /// Returns once the folders are recorded, before they are indexed.
@@ -187,6 +201,7 @@ struct Watch {
   using Result = Done;
 
   std::vector<Path> folders;
+  AKIN_FIELDS(folders);
 };
 
 /// Returns once what the folders held is erased from the index.
@@ -195,6 +210,7 @@ struct Unwatch {
   using Result = Done;
 
   std::vector<Path> folders;
+  AKIN_FIELDS(folders);
 };
 
 /// Returns once every change made before the request is searchable.
@@ -203,7 +219,7 @@ struct Wait {
   using Result = Done;
 };
 
-enum class FolderState { kWatched, kPolled, kOffline };
+AKIN_ENUM(FolderState, kWatched, kPolled, kOffline);
 
 struct FolderStatus {
   Path path;
@@ -211,6 +227,7 @@ struct FolderStatus {
   /// Indexed for a command that named it, not watched.
   bool borrowed = false;
   std::uint64_t indexed = 0;
+  AKIN_FIELDS(path, state, borrowed, indexed);
 };
 
 struct SkippedFile {
@@ -219,11 +236,13 @@ struct SkippedFile {
   std::string cause;
   /// Completes a sentence that starts with the file's name.
   std::string reason;
+  AKIN_FIELDS(path, cause, reason);
 };
 
 struct CauseCount {
   std::string cause;
   std::uint64_t count = 0;
+  AKIN_FIELDS(cause, count);
 };
 
 struct DaemonStatus {
@@ -243,6 +262,8 @@ struct DaemonStatus {
   std::vector<std::string> problems;
   /// Filled on request.
   std::vector<SkippedFile> skipped_files;
+  AKIN_FIELDS(pid, version, indexed, pending, skipped, decoded, index_bytes, model, folders,
+              skipped_causes, problems, skipped_files);
 };
 
 struct Status {
@@ -250,12 +271,14 @@ struct Status {
   using Result = DaemonStatus;
 
   bool skipped = false;
+  AKIN_FIELDS(skipped);
 };
 
 struct CheckReport {
   std::uint64_t rows = 0;
   /// Empty when the index is sound. Otherwise it has been set aside and is being rebuilt.
   std::string damage;
+  AKIN_FIELDS(rows, damage);
 };
 
 struct Check {
@@ -267,6 +290,10 @@ struct Check {
 struct Stop {
   static constexpr const char* kOp = "stop";
   using Result = Done;
+
+  /// Another daemon is to follow, so requests under way are told kStopping, and not kStopped.
+  bool replace = false;
+  AKIN_FIELDS(replace);
 };
 
 struct LabelledFile {
@@ -274,6 +301,7 @@ struct LabelledFile {
   std::vector<std::string> labels;
   /// Never learned from; in an evaluation, a query against the other files.
   bool query = false;
+  AKIN_FIELDS(path, labels, query);
 };
 
 struct Training {
@@ -294,6 +322,8 @@ struct Training {
   /// Labelled files that are missing, or are no pictures.
   std::vector<Path> missing;
   std::vector<Path> borrowed;
+  AKIN_FIELDS(method, labelled, unlabelled, held_out, k, before, after, hash_before, hash_after,
+              adopted, missing, borrowed);
 };
 
 /// Takes one of `folder` (a folder of classes), `labels` and `reset`.
@@ -306,16 +336,19 @@ struct Train {
   bool reset = false;
   /// Empty for the build's default. Naming one adopts the new model even when it is worse.
   std::string method;
+  AKIN_FIELDS(folder, labels, reset, method);
 };
 
 struct PrecisionAt {
   std::uint32_t k = 0;
   double precision = 0;
+  AKIN_FIELDS(k, precision);
 };
 
 struct CurvePoint {
   double recall = 0;
   double precision = 0;
+  AKIN_FIELDS(recall, precision);
 };
 
 struct RankingQuality {
@@ -324,6 +357,7 @@ struct RankingQuality {
   std::vector<PrecisionAt> precision;
   double map = 0;
   std::vector<CurvePoint> curve;
+  AKIN_FIELDS(by, precision, map, curve);
 };
 
 struct Evaluation {
@@ -332,6 +366,7 @@ struct Evaluation {
   std::vector<RankingQuality> rankings;
   std::vector<Path> missing;
   std::vector<Path> borrowed;
+  AKIN_FIELDS(queries, pictures, rankings, missing, borrowed);
 };
 
 /// Takes one of `folder` and `labels`.
@@ -343,6 +378,7 @@ struct Eval {
   std::vector<LabelledFile> labels;
   /// Empty for the best ranking alone.
   std::vector<std::string> by;
+  AKIN_FIELDS(folder, labels, by);
 };
 
 /// All that akin knows of one file, in a form that another index can load.
@@ -359,8 +395,10 @@ struct Record : File {
   std::string wide;
   /// The named properties that hold. Left empty by an export.
   std::vector<std::string> properties;
-  /// The descriptor and the copy signature, which holds a small grey thumbnail.
+  /// The feature vector and the copy signature, which holds a small thumbnail.
   Bytes data;
+  AKIN_FIELDS(path, width, height, size, modified, content, extractor, model, color, texture, shape,
+              hash, wide, properties, data);
 };
 
 struct Signature {
@@ -368,10 +406,12 @@ struct Signature {
   using Result = Record;
 
   Example example;
+  AKIN_FIELDS(example);
 };
 
 struct Count {
   std::uint64_t count = 0;
+  AKIN_FIELDS(count);
 };
 
 struct ExportSummary : Count {
@@ -384,6 +424,7 @@ struct ExportSummary : Count {
   std::vector<Path> offline = {};
   /// Borrowed folders that were left out, because they were not named.
   std::vector<Path> omitted = {};
+  AKIN_FIELDS(count, pending, skipped, borrowed, offline, omitted);
 };
 
 /// Indexes the folders first, and waits for that.
@@ -394,6 +435,7 @@ struct Export {
 
   /// Empty for everything that is watched or imported.
   std::vector<Path> folders = {};
+  AKIN_FIELDS(folders);
 };
 
 /// Loads all of the records or none. Send a long file as several requests.
@@ -402,6 +444,7 @@ struct Import {
   using Result = Count;
 
   std::vector<Record> records;
+  AKIN_FIELDS(records);
 };
 
 struct Preview {
@@ -409,6 +452,7 @@ struct Preview {
   /// Of the file, not of the thumbnail.
   std::uint32_t width = 0;
   std::uint32_t height = 0;
+  AKIN_FIELDS(jpeg, width, height);
 };
 
 struct Thumbnail {
@@ -418,6 +462,7 @@ struct Thumbnail {
   Example example;
   /// The longer side, up to 2048. A smaller picture is not enlarged.
   std::uint32_t side = 256;
+  AKIN_FIELDS(example, side);
 };
 
 using Request = std::variant<Find, Dupes, Compare, Watch, Unwatch, Wait, Status, Check, Stop, Train,

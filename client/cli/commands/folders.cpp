@@ -53,10 +53,49 @@ class WatchCommand final : public Command {
   bool wait_ = false;
 };
 
+const Registration<WatchCommand> kWatchCommand(40, "watch", "Index folders and keep them current");
+
+constexpr const char* kUnwatchDescription =
+    R"(Stops watching the folders, and returns once their paths, signatures and
+thumbnails are erased from the index and from the labels of a training. The
+pictures are not touched.)";
+
+class UnwatchCommand final : public Command {
+ public:
+  Syntax syntax() override {
+    return {.usage = "DIR...",
+            .description = kUnwatchDescription,
+            .parameters = {{"", &folders_, "DIR", "A folder that 'akin status' lists", true}}};
+  }
+
+  Exit run() override {
+    call(Unwatch{paths_from(folders_)});
+    return Exit::kDone;
+  }
+
+ private:
+  std::vector<std::string> folders_;
+};
+
+const Registration<UnwatchCommand> kUnwatchCommand(
+    50, "unwatch", "Stop watching folders and erase them from the index");
+
+class WaitCommand final : public Command {
+ public:
+  Syntax syntax() override {
+    return {.usage = "",
+            .description = "Returns once every change made before the call is searchable.",
+            .examples = {"cp new/*.jpg ~/Pictures && akin wait && akin dupes"}};
+  }
+
+  Exit run() override {
+    call(Wait());
+    return Exit::kDone;
+  }
+};
+
+const Registration<WaitCommand> kWaitCommand(60, "wait",
+                                             "Return once every change so far is searchable");
+
 }  // namespace
-
-std::unique_ptr<Command> make_watch() {
-  return std::make_unique<WatchCommand>();
-}
-
 }  // namespace akin::cli

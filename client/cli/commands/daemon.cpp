@@ -1,7 +1,5 @@
 #include <fmt/core.h>
-
 #include <algorithm>
-
 #include "client/cli/command.hpp"
 #include "client/cli/output/progress.hpp"
 #include "client/cli/output/table.hpp"
@@ -102,10 +100,45 @@ class StatusCommand final : public Command {
   bool json_ = false;
 };
 
+const Registration<StatusCommand> kStatusCommand(70, "status",
+                                                 "Show what is indexed, pending and skipped");
+
+constexpr const char* kCheckDescription =
+    R"(Reads the whole index and verifies it. A damaged index is set aside and rebuilt
+from the pictures, and the exit status is 2.)";
+
+class CheckCommand final : public Command {
+ public:
+  Syntax syntax() override { return {.usage = "", .description = kCheckDescription}; }
+
+  Exit run() override {
+    const CheckReport report = call(Check());
+    if (!report.damage.empty()) {
+      throw Error(ErrorCode::kDamagedIndex,
+                  "the index is damaged, and is being rebuilt: " + report.damage);
+    }
+    print(fmt::format("The index is sound: {} checked.\n", count_phrase(report.rows, "row")));
+    return Exit::kDone;
+  }
+};
+
+const Registration<CheckCommand> kCheckCommand(80, "check", "Verify the index");
+
+constexpr const char* kStopDescription =
+    R"(Stops the daemon, if one runs, and returns once it has exited. Any other command
+starts it again, and it catches up on what changed meanwhile.)";
+
+class StopCommand final : public Command {
+ public:
+  Syntax syntax() override { return {.usage = "", .description = kStopDescription}; }
+
+  Exit run() override {
+    call(Stop());
+    return Exit::kDone;
+  }
+};
+
+const Registration<StopCommand> kStopCommand(90, "stop", "Stop the daemon");
+
 }  // namespace
-
-std::unique_ptr<Command> make_status() {
-  return std::make_unique<StatusCommand>();
-}
-
 }  // namespace akin::cli

@@ -1,4 +1,4 @@
-#include "client/cli/parse.hpp"
+#include "client/text/syntax.hpp"
 
 #include <fmt/core.h>
 #include <getopt.h>
@@ -9,7 +9,7 @@
 #include "akin/protocol.hpp"
 #include "client/text/phrases.hpp"
 
-namespace akin::cli {
+namespace akin {
 namespace {
 
 using Values = std::vector<std::string>;
@@ -170,12 +170,43 @@ class Parser {
 
 }  // namespace
 
-bool parse(const Syntax& syntax, std::span<char* const> words) {
+std::vector<Parameter> joined(std::initializer_list<std::vector<Parameter>> lists) {
+  std::vector<Parameter> all;
+  for (const std::vector<Parameter>& list : lists) {
+    all.insert(all.end(), list.begin(), list.end());
+  }
+  return all;
+}
+
+bool parse(const std::string& command, const Syntax& syntax, std::span<char* const> words) {
   try {
     return Parser(syntax).read(words);
   } catch (const Error& mistake) {
-    refuse_arguments(fmt::format("{}; see 'akin {} --help'", mistake.what(), words[0]));
+    refuse_arguments(fmt::format("{}; see '{} --help'", mistake.what(), command));
   }
 }
 
-}  // namespace akin::cli
+std::string help(const std::string& command, const Syntax& syntax) {
+  std::string text = fmt::format("Usage: {}{}{}\n\n{}\n\n", command,
+                                 syntax.usage.empty() ? "" : " ", syntax.usage, syntax.description);
+  for (const Parameter& parameter : syntax.parameters) {
+    text += fmt::format("  {:<19}{}\n", spelling(parameter), parameter.help);
+  }
+  text += fmt::format("  {:<19}{}\n", "-h, --help", "Show this help");
+
+  text += syntax.examples.empty() ? "" : "\nExamples:\n";
+  for (const std::string& example : syntax.examples) {
+    text += fmt::format("  {}\n", example);
+  }
+  return text;
+}
+
+std::string spelling(const Parameter& parameter) {
+  std::string text = parameter.names;
+  if (const std::size_t comma = text.find(','); comma != std::string::npos) {
+    text.insert(comma + 1, " ");
+  }
+  return text.append(text.empty() || parameter.value.empty() ? "" : " ").append(parameter.value);
+}
+
+}  // namespace akin

@@ -1,0 +1,230 @@
+#include <fmt/core.h>
+#include "client/cli/command.hpp"
+#include "client/cli/files.hpp"
+#include "client/cli/output/notices.hpp"
+#include "client/cli/output/progress.hpp"
+#include "client/cli/output/table.hpp"
+#include "client/cli/output/terminal.hpp"
+#include "client/lib/line_reader.hpp"
+#include "client/protocol/wire.hpp"
+#include "client/text/arguments.hpp"
+#include "client/text/phrases.hpp"
+
+namespace akin::cli {
+namespace {
+
+constexpr const char* kSignatureDescription =
+    R"(Shows each picture's codes, and the named properties that hold for it. The JSON
+form is complete, small thumbnail included: 'akin import' loads it on any
+machine without reading the picture.)";
+
+void print_record(const Record& record) {
+  std::vector<Row> rows = {
+      {"size", fmt::format("{}, {}", dimensions_phrase(record), size_phrase(record.size))},
+      {"color", record.color},
+      {"texture", record.texture},
+      {"shape", record.shape},
+      {"hash", record.hash}};
+  for (const std::string& property : record.properties) {
+    rows.push_back({&property == &record.properties.front() ? "holds" : "", property});
+  }
+  print(shown_path(record.path) + "\n");
+  print_table("<", rows, "  ");
+}
+
+class SignatureCommand final : public Command {
+ public:
+  Syntax syntax() override {
+    return {
+        .usage = "FILE... [--json]",
+        .description = kSignatureDescription,
+        .parameters =
+            {
+                {"", &files_, "FILE", "A path, a file:// URI, or - for standard input", true},
+                {"--json", &json_, "", "Print one JSON object for each picture"},
+            },
+        .examples = {"akin signature --json scans/*.tif > scans.jsonl"},
+    };
+  }
+
+  Exit run() override {
+    Client client;
+    Exit status = Exit::kDone;
+    for (const std::string& file : files_) {
+      try {
+        const Record record = call(client, Signature{example_from(file)});
+        json_ ? print(wire::json_line(record)) : print_record(record);
+      } catch (const Error& error) {
+        if (is_daemon_gone(error)) {
+          throw;
+        }
+        notify(error.what());
+        status = Exit::kError;
+      }
+      // Whole lines, where several of these commands share one output.
+      flush_output();
+    }
+    return status;
+  }
+
+ private:
+  std::vector<std::string> files_;
+  bool json_ = false;
+};
+
+const Registration<SignatureCommand> kSignatureCommand(120, "signature",
+                                                       "Show the codes and properties of pictures");
+
+constexpr const char* kExportDescription =
+    R"(Writes one JSON object for each picture below the given folders, or for all that
+are watched or imported, as 'akin signature --json' does. It says what it has
+left out; the exit status is 1 if a folder is offline or files are pending.
+
+The output holds every path and a small thumbnail of every picture: guard it as
+you would the pictures.)";
+
+void notify_left_out(const ExportSummary& summary) {
+  for (const Path& folder : summary.offline) {
+    notify(fmt::format("left out {}, which is offline; export again once it is back",
+                       folder.native()));
+  }
+  if (summary.pending > 0) {
+    notify(fmt::format("left out {} still pending; run 'akin wait', and export again",
+                       pending_phrase(summary.pending)));
+  }
+  if (summary.skipped > 0) {
+    notify(fmt::format("left out {} that could not be read; 'akin status --skipped' says why",
+                       count_phrase(summary.skipped, "file")));
+  }
+  if (!summary.omitted.empty()) {
+    notify(fmt::format("left out {}, which must be named: {}",
+                       count_phrase(summary.omitted.size(), "borrowed folder"),
+                       suggestion("akin export", summary.omitted)));
+  }
+}
+
+class ExportCommand final : public Command {
+ public:
+  Syntax syntax() override {
+    return {.usage = "[DIR]...",
+            .description = kExportDescription,
+            .parameters = {{"", &folders_, "DIR", "A folder to export, indexing it if need be"}},
+            .examples = {"akin export | ssh server akin import -"}};
+  }
+
+  Exit run() override {
+    const ExportSummary summary = call(
+        Export{paths_from(folders_)}, [](const Record& record) { print(wire::json_line(record)); });
+    if (summary.count == 0) {
+      notify("there is no picture to export");
+    }
+    notify_left_out(summary);
+    notify_borrowed(summary.borrowed);
+
+    const bool is_whole = summary.pending == 0 && summary.offline.empty();
+    return summary.count > 0 && is_whole ? Exit::kDone : Exit::kNothingFound;
+  }
+
+ private:
+  std::vector<std::string> folders_;
+};
+
+const Registration<ExportCommand> kExportCommand(130, "export",
+                                                 "Write the signatures in the index as JSON lines");
+
+constexpr const char* kImportDescription =
+    R"(Loads the output of 'akin export' or 'akin signature --json' without reading any
+picture. The files need not exist here. Signatures from another release's
+extractor are refused. At a mistake, the lines above it are loaded and the rest
+are not; loading a line again does no harm.)";
+
+/// A request of about 10 MB, and one commit.
+constexpr std::size_t kRecordsARequest = 2000;
+
+/// A record takes about 5 kB.
+constexpr std::size_t kLongestRecord = 1'000'000;
+
+class ImportCommand final : public Command {
+ public:
+  Syntax syntax() override {
+    return {.usage = "FILE",
+            .description = kImportDescription,
+            .parameters = {{"", &file_, "FILE", "JSON lines, or - for standard input", true}},
+            .examples = {"zcat archive.jsonl.gz | akin import -"}};
+  }
+
+  Exit run() override {
+    const FileDescriptor input = open_input(*file_);
+    LineReader lines(input.get(), input_name(*file_), kLongestRecord);
+    std::error_code not_a_file;
+    const std::uintmax_t size = std::filesystem::file_size(*file_, not_a_file);
+
+    Client client;
+    std::uint64_t bytes = 0;
+    for (std::size_t number = 1; const auto line = lines.next(); ++number) {
+      bytes += line->size();
+      add(client, without_byte_order_mark(*line), number);
+      if (records_.size() == kRecordsARequest) {
+        send_batch(client);
+        show_progress({"importing", imported_, not_a_file ? 0 : number * size / bytes});
+      }
+    }
+    send_batch(client);
+
+    print(fmt::format("Imported {}.\n", count_phrase(imported_, "signature")));
+    return imported_ > 0 ? Exit::kDone : Exit::kNothingFound;
+  }
+
+ private:
+  void add(Client& client, std::string_view line, std::size_t number) {
+    if (line.find_first_not_of(" \t\r\n") == std::string_view::npos) {
+      return;
+    }
+    try {
+      records_.push_back(wire::parse_record(line));
+      line_numbers_.push_back(number);
+    } catch (const Error& error) {
+      send_batch(client);
+      throw at_line(number, error);
+    }
+  }
+
+  void send_batch(Client& client) {
+    if (!records_.empty()) {
+      send(client, 0, records_.size());
+    }
+    records_.clear();
+    line_numbers_.clear();
+  }
+
+  /// The daemon takes all of a request or none, so halving one finds the first record at fault.
+  void send(Client& client, std::size_t first, std::size_t end) {
+    try {
+      imported_ += client.call(Import{{records_.begin() + first, records_.begin() + end}}).count;
+    } catch (const Error& error) {
+      const bool is_about_a_record =
+          error.code() == ErrorCode::kBadRequest || error.code() == ErrorCode::kOtherModel;
+      if (!is_about_a_record || end - first == 1) {
+        throw at_line(line_numbers_[first], error);
+      }
+      send(client, first, (first + end) / 2);
+      send(client, (first + end) / 2, end);
+    }
+  }
+
+  Error at_line(std::size_t number, const Error& error) const {
+    return {error.code(), fmt::format("{}, line {}: {} ({} imported before it)", input_name(*file_),
+                                      number, error.what(), count_phrase(imported_, "signature"))};
+  }
+
+  std::optional<std::string> file_;
+  std::vector<Record> records_;
+  std::vector<std::size_t> line_numbers_;
+  std::uint64_t imported_ = 0;
+};
+
+const Registration<ImportCommand> kImportCommand(140, "import",
+                                                 "Load signatures that were made elsewhere");
+
+}  // namespace
+}  // namespace akin::cli

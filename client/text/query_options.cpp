@@ -1,0 +1,33 @@
+#include "client/text/query_options.hpp"
+
+#include "client/text/arguments.hpp"
+
+namespace akin {
+
+std::vector<Parameter> FindOptions::parameters() {
+  return {{"--unlike", &unlike, "FILE", "Rank pictures like this one lower"},
+          {"--in", &in, "DIR", "Keep only matches below DIR, indexing it if need be"},
+          {"-n,--count", &count, "COUNT", "List this many matches (20; in a window, 200)"},
+          {"--by", &by, "RANKING", "Rank by these codes instead of the best way"}};
+}
+
+Find FindOptions::request(const std::vector<std::string>& examples, bool is_for_window) const {
+  return {.examples = examples_from(examples),
+          .unlike = examples_from(unlike),
+          .in = paths_from(in),
+          .count = count.value_or(is_for_window ? kWindowCount : Find().count),
+          .by = by.value_or("")};
+}
+
+std::vector<Parameter> DupesOptions::parameters() {
+  return {{"--against", &against, "DIR", "List only the files that DIR has already"},
+          {"--identical", &identical, "", "Group only files with equal bytes"}};
+}
+
+Dupes DupesOptions::request(const std::vector<std::string>& folders) const {
+  return {.folders = paths_from(folders),
+          .against = against ? std::optional(path_from(*against)) : std::nullopt,
+          .identical = identical};
+}
+
+}  // namespace akin
