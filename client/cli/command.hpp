@@ -1,8 +1,7 @@
 #pragma once
 
-#include <map>
+#include <algorithm>
 #include <memory>
-#include <ranges>
 
 #include "client/text/syntax.hpp"
 
@@ -23,19 +22,16 @@ class Command {
 };
 
 struct CommandEntry {
+  int place;
   const char* name;
   const char* summary;
   std::unique_ptr<Command> (*make)();
 };
 
 /// By their place in --help.
-inline std::multimap<int, CommandEntry>& registry() {
-  static std::multimap<int, CommandEntry> entries;
+inline std::vector<CommandEntry>& commands() {
+  static std::vector<CommandEntry> entries;
   return entries;
-}
-
-inline auto commands() {
-  return std::views::values(registry());
 }
 
 /// Defining one in a file of commands/ adds the command. Places go in tens, to leave room.
@@ -43,7 +39,8 @@ template <typename C>
 struct Registration {
   Registration(int place, const char* name, const char* summary) noexcept {
     const auto make = []() -> std::unique_ptr<Command> { return std::make_unique<C>(); };
-    registry().insert({place, {name, summary, make}});
+    commands().insert(std::ranges::upper_bound(commands(), place, {}, &CommandEntry::place),
+                      {place, name, summary, make});
   }
 };
 

@@ -41,16 +41,15 @@ Exit dispatch(std::span<char* const> arguments) {
   }
 
   const std::string name = arguments[wants_help ? 1 : 0];
-  const auto entries = commands();
-  const auto entry = std::ranges::find(entries, name, &CommandEntry::name);
-  if (entry == entries.end()) {
+  const auto entry = std::ranges::find(commands(), name, &CommandEntry::name);
+  if (entry == commands().end()) {
     const bool is_file = access(name.c_str(), F_OK) == 0;
     throw Error(ErrorCode::kBadRequest, "there is no command '" + name + "'; " +
                                             (is_file ? "put one first, such as find or dupes"
                                                      : "'akin --help' lists them"));
   }
 
-  const std::unique_ptr<Command> command = (*entry).make();
+  const std::unique_ptr<Command> command = entry->make();
   const Syntax syntax = command->syntax();
   if (wants_help || !parse("akin " + name, syntax, arguments)) {
     print(help("akin " + name, syntax));
