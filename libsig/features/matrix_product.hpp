@@ -9,7 +9,8 @@ namespace sig {
 inline constexpr std::size_t kMatrixStep = 8;
 
 /// Sets `product` to the transpose of `left`, times `right`. Both have `rows` rows; all three lie
-/// row after row, and `product` overlaps neither.
+/// row after row, and `product` overlaps neither. Eigen picks its instructions when it is compiled,
+/// and takes twice as long at these sizes.
 void transposed_product(std::span<const float> left, std::span<const float> right, std::size_t rows,
                         std::span<float> product);
 

@@ -67,8 +67,18 @@ std::vector<Pair> sample_pairs(std::span<const LabelSet> labels) {
 /// The paper's Xl S Xl', made symmetric and divided by the number of pairs.
 Matrix label_agreement(const Matrix& labelled, std::span<const Pair> pairs) {
   Matrix partners = Matrix::Zero(labelled.rows(), labelled.cols());
-  for (const Pair& pair : pairs) {
-    partners.row(pair.one) += pair.weight * labelled.row(pair.other);
+  const auto part = [&](std::size_t at) {
+    return pairs[at].weight * labelled.row(pairs[at].other);
+  };
+  // Most of the time goes here. A picture's pairs lie together, and two at once halve the stores.
+  for (std::size_t at = 0; at < pairs.size(); ++at) {
+    auto own = partners.row(pairs[at].one);
+    if (at + 1 < pairs.size() && pairs[at + 1].one == pairs[at].one) {
+      own += part(at) + part(at + 1);
+      ++at;
+    } else {
+      own += part(at);
+    }
   }
   const Matrix sum = labelled.transpose() * partners;
   return 1.0F / std::max<std::size_t>(pairs.size(), 1) * (sum + sum.transpose());
