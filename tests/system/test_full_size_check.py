@@ -85,7 +85,7 @@ def test_words_in_a_screenshot_are_no_watermark(akin, photos):
     assert copies_of(akin, paths) == [{}] * 3
 
 
-def test_each_copy_finds_its_page_in_a_crowd_and_nothing_is_read_twice(akin, photos):
+def test_each_copy_finds_its_page_among_many_and_nothing_is_read_twice(akin, photos):
     images = [bill(2, f"{4100 + 7 * n}.00") for n in range(40)]
     pages = [save(image, photos / "kept" / f"{n:02}.png") for n, image in enumerate(images)]
     pairs = [
@@ -138,7 +138,7 @@ def test_what_the_index_erases_is_forgotten_and_the_rest_is_not(akin, photos):
     assert not any((akin.home / name).exists() for name in before)
 
 
-def test_other_tags_make_a_copy_and_a_photograph_needs_no_look_for_it(akin, photos):
+def test_other_tags_make_a_copy_and_a_photograph_needs_no_full_size_check(akin, photos):
     def with_twin(image, name):
         first = save(image, photos / f"{name}.jpg")
         twin = photos / f"{name}-tagged.jpg"
