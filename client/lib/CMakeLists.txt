@@ -1,7 +1,8 @@
 add_library(akin-session OBJECT client.cpp connection.cpp launch.cpp line_reader.cpp process.cpp)
 target_include_directories(akin-session PUBLIC include)
 target_link_libraries(akin-session PUBLIC akin-protocol PRIVATE Boost::headers)
-akin_client_target(akin-session)
+# Not built small, since it reads every field of every reply.
+target_compile_options(akin-session PRIVATE $<$<CONFIG:Release>:-O2>)
 
 # libakin as akin's own programs link it.
 akin_library(akin-client programs_beside_executable.cpp $<TARGET_OBJECTS:akin-session>)
