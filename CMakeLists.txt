@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(akin VERSION 0.1.0 DESCRIPTION "Find similar pictures" LANGUAGES C CXX)
+project(akin VERSION 0.2.0 DESCRIPTION "Find similar pictures" LANGUAGES C CXX)
 
 option(AKIN_S3PLH "Build the S3PLH trainer, which appears to be under a US patent" ON)
 option(AKIN_TESTS "Build the tests and akin-bench" ON)

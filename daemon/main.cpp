@@ -10,17 +10,16 @@
 #include <cstdlib>
 
 #include "akin/places.hpp"
-#include "daemon/ingest/decoder_main.hpp"
 #include "daemon/serve/dispatch.hpp"
 #include "daemon/serve/instance_lock.hpp"
 #include "daemon/serve/listener.hpp"
 #include "daemon/serve/server.hpp"
+#include "daemon/workers/worker_main.hpp"
 
 namespace akind {
 namespace {
 
 constexpr int kFailure = 2;
-constexpr int kPassingFailure = 3;
 
 constexpr const char* kUsage = R"(Usage: akind [--detach | --version]
 
@@ -67,7 +66,7 @@ void prepare_process() {
   sigemptyset(&none);
   sigprocmask(SIG_SETMASK, &none, nullptr);
 
-  // Each decoder is kept a few dozen open files ahead.
+  // Each worker is kept a few dozen open files ahead.
   if (rlimit files{}; getrlimit(RLIMIT_NOFILE, &files) == 0) {
     files.rlim_cur = files.rlim_max;
     setrlimit(RLIMIT_NOFILE, &files);
@@ -101,8 +100,9 @@ int serve(FileDescriptor starter) {
   Listener listener(places, std::move(inherited));
   Server server(listener.take_socket(), lock);
   const Config followed = config.with_links_followed();
-  Indexer indexer(Disk::real(), places.data, followed);
-  std::optional<Dispatcher> dispatcher(std::in_place, places, config, indexer,
+  std::optional<Pool> pool(std::in_place, config.workers);
+  Indexer indexer(Disk::real(), places.data, *pool, followed);
+  std::optional<Dispatcher> dispatcher(std::in_place, places, config, indexer, *pool,
                                        [&] { server.stop(); });
   report_ready(std::move(starter));
   sd_notify(0, "READY=1");
@@ -115,10 +115,12 @@ int serve(FileDescriptor starter) {
     listener.withdraw();
   }
   // What hangs on a dead share is left to the kernel, which frees the lock once it cannot write.
-  if (!indexer.stop() || !server.end_conversations()) {
+  const bool has_stopped = indexer.stop();
+  if (!server.end_conversations(dispatcher->stopping_line()) || !has_stopped) {
     std::_Exit(0);
   }
   dispatcher.reset();
+  pool.reset();
   lock = {};
 
   // No unwinding: the client that asked to stop must see its socket close only as the process ends.
@@ -131,10 +133,7 @@ int serve(FileDescriptor starter) {
 int main(int argc, char** argv) {
   const std::string_view mode = argc > 1 ? argv[1] : "";
   try {
-    if (mode == akind::kDecoderArgument && argc == 3) {
-      // The sandbox would refuse some of what exit handlers do.
-      std::_Exit(akind::run_decoder(argv[2]));
-    }
+    akind::run_if_worker({argv, argv + argc});
     if (argc == 1 || (argc == 2 && mode == "--detach")) {
       return akind::serve(argc == 2 ? akind::detach() : akind::FileDescriptor());
     }
@@ -145,7 +144,6 @@ int main(int argc, char** argv) {
     fmt::print(stderr, "{}", akind::kUsage);
   } catch (const std::exception& error) {
     std::fprintf(stderr, "akind: %s\n", error.what());
-    // systemd tries again after this one, as a full disk may not stay so.
     if (dynamic_cast<const std::system_error*>(&error) != nullptr) {
       return akind::kPassingFailure;
     }

@@ -1,6 +1,7 @@
 akin_library(akind-index
-  batch.cpp columns.cpp compaction.cpp disk.cpp folder.cpp header.cpp index_file.cpp journal.cpp
-  mapping.cpp snapshot.cpp)
+  attributes.cpp batch.cpp compaction.cpp comparisons.cpp damage.cpp disk.cpp files_by_picture.cpp
+  folder.cpp folder_tree.cpp format_1.cpp header.cpp imports.cpp index_file.cpp journal.cpp log.cpp
+  mapping.cpp model_files.cpp schema.cpp snapshot.cpp store.cpp view.cpp)
 target_link_libraries(akind-index
-  PUBLIC PkgConfig::xxhash sig-codes tl::expected
-  PRIVATE Boost::headers fmt::fmt)
+  PUBLIC akind-watch fmt::fmt PkgConfig::xxhash sig-codes sig-copies sig-similar tl::expected
+  PRIVATE akin-protocol sig-picture)

@@ -1,43 +1,75 @@
 #pragma once
 
-#include <array>
-#include <cstddef>
+#include <deque>
+#include <map>
+#include <optional>
+#include <string>
 #include <vector>
 
-#include "daemon/index/columns.hpp"
 #include "daemon/index/journal.hpp"
 
 namespace akind {
 
-/// What the next commit will append, laid out as it will be on disk.
+/// What the next commit will change.
 class Batch {
  public:
-  /// Continues an index with this many rows and bytes of text.
-  Batch(std::size_t rows, std::uint64_t text_bytes);
+  struct Cell {
+    Content content{};
+    Values::Value value;
+  };
 
-  Batch(const Batch&) = delete;
+  /// What to write at one offset of one column.
+  struct Write {
+    std::size_t column = 0;
+    std::uint64_t offset = 0;
+    std::string bytes;
+  };
+
+  /// Continues an index with this many rows.
+  Batch(std::size_t files, std::size_t pictures) : first_file_(files), first_picture_(pictures) {}
   Batch(Batch&&) = default;
-  Batch& operator=(const Batch&) = delete;
   Batch& operator=(Batch&&) = default;
-  ~Batch() = default;
 
-  /// Gives the number that the row will have.
-  Row add(Entry entry);
-  void kill(Row row) { changes_.dead.push_back(row); }
+  /// These give the number that the row will have.
+  FileRow add(FileEntry file);
+  PictureRow add(const Content& content, const Values& values);
+
+  /// For a picture that lacks the attribute, or is new in this batch, since a cell that a reader
+  /// may be using is never written again.
+  void fill(PictureRow picture, AttributeId attribute, Cell cell) {
+    cells_[attribute][picture] = std::move(cell);
+  }
+  void kill(FileRow file) { changes_.dead.push_back(file); }
   void put(FolderId id, const Folder& folder) { changes_.folders[id] = folder; }
 
-  bool empty() const { return table_.rows() == 0 && changes_.empty(); }
-  Row first_row() const { return first_row_; }
-  /// The new rows, counted from first_row().
-  const Table& table() const { return table_; }
-  const Changes& changes() const { return changes_; }
+  bool empty() const { return size() == 0 && changes_.empty() && !import_bytes; }
+  /// How many rows it adds or fills, roughly.
+  std::size_t size() const;
+
+  FileRow first_file() const { return first_file_; }
+  PictureRow first_picture() const { return first_picture_; }
+  /// The new rows, counted from those.
+  const std::vector<FileEntry>& files() const { return files_; }
+  const std::vector<PictureRecord>& pictures() const { return pictures_; }
+  const std::map<PictureRow, Cell>& cells(AttributeId attribute) const { return cells_[attribute]; }
+
+  /// Its record for the journal, and all else that is to be written after `text_bytes` of text.
+  std::pair<Changes, std::vector<Write>> lay_out(const Schema& schema,
+                                                 std::uint64_t text_bytes) const;
+
+  /// A new value for the header's field.
+  std::optional<std::uint64_t> import_bytes;
 
  private:
-  void append(std::size_t id, std::span<const std::byte> bytes);
+  void lay_out_rows(std::uint64_t text_bytes, std::vector<Write>& writes) const;
 
-  Row first_row_;
-  std::array<std::vector<std::byte>, column::kCount> buffers_;
-  Table table_;
+  FileRow first_file_;
+  PictureRow first_picture_;
+  std::vector<FileEntry> files_;
+  /// What the views in those point to.
+  std::deque<std::string> texts_;
+  std::vector<PictureRecord> pictures_;
+  std::array<std::map<PictureRow, Cell>, kMostAttributes> cells_;
   Changes changes_;
 };
 

@@ -2,11 +2,13 @@
 
 #include <algorithm>
 
+#include "daemon/index/imports.hpp"
+
 namespace akind {
 namespace {
 
 // About 4 MB in memory at a time.
-constexpr std::size_t kRowsPerBatch = 1024;
+constexpr std::size_t kFilesPerBatch = 1024;
 
 // Less waste than this is not worth a rewrite, however small the index.
 constexpr std::uint64_t kNegligibleWaste = 64 << 10;
@@ -17,85 +19,103 @@ constexpr FolderId kDropped = ~FolderId{0};
 std::vector<FolderId> renumber(const Folders& folders, const std::vector<bool>& keep) {
   std::vector<FolderId> new_ids(folders.size(), kDropped);
   FolderId next = 0;
-  new_ids[kTopFolder] = next++;
   for (FolderId id = 0; id < folders.size(); ++id) {
-    for (FolderId at = id; keep[id] && new_ids[at] == kDropped; at = folders[at].parent) {
+    for (FolderId at = id; (keep[id] || is_top(id)) && new_ids[at] == kDropped;
+         at = folders[at].parent) {
       new_ids[at] = next++;
     }
   }
   return new_ids;
 }
 
+void put_folders(Batch& batch, const Folders& folders, const std::vector<bool>& keep,
+                 const std::vector<FolderId>& new_ids) {
+  for (FolderId id = 0; id < folders.size(); ++id) {
+    if (new_ids[id] != kDropped) {
+      Folder folder = folders[id];
+      folder.parent = new_ids[folder.parent];
+      folder.has_rows &= keep[id] ? 1 : 0;
+      batch.put(new_ids[id], folder);
+    }
+  }
+}
+
 }  // namespace
 
-void compact(IndexFile& index, const std::vector<bool>& keep, std::uint64_t extractor,
-             const sig::Model& model, const std::function<void()>& on_progress) {
+void compact(IndexFile& index, Log& imports, const std::vector<bool>& keep, const Schema& schema,
+             const Damage& damage, const std::function<void()>& on_progress) {
   const std::shared_ptr<const Snapshot> old = index.snapshot();
-  const Folders& folders = *old->folders();
-  const std::vector<FolderId> new_ids = renumber(folders, keep);
-  const Makers makers{extractor, model.id()};
+  const std::vector<FolderId> new_ids = renumber(*old->folders(), keep);
+  sig::RowSet kept = old->live();
+  for (const FileRow row : kept.members()) {
+    kept.assign(row, 1,
+                !std::ranges::binary_search(damage.files, row) && keep[old->file(row).folder]);
+  }
+  const std::vector<FileRow> files = kept.members();
 
-  std::vector<Row> rows = old->live().members();
-  std::erase_if(rows, [&](Row row) {
-    old->verify(row, Part::kFacts);
-    return !keep.at(old->table()[column::kFolder][row]);
-  });
+  // The log first: after a crash between the two, the index has all that either had. But where the
+  // log may have what the index lacks, it is left to be loaded again.
+  const bool is_level =
+      old->header().format < kFormatVersion || old->header().import_bytes == imports.bytes();
+  const bool relies_on_log = imports.bytes() > 0 && !(is_level && damage.empty());
+  if (!relies_on_log) {
+    rewrite_imports(imports, *old, files, damage, on_progress);
+  }
 
-  const auto put_folders = [&](Batch& batch) {
-    for (FolderId id = 0; id < folders.size(); ++id) {
-      if (new_ids[id] != kDropped) {
-        Folder folder = folders[id];
-        folder.parent = new_ids[folder.parent];
-        folder.has_rows &= keep[id] ? 1 : 0;
-        batch.put(new_ids[id], folder);
+  const bool is_other_model = schema.model()->id() != old->model().id();
+  std::vector<PictureRow> new_rows(old->pictures(), kNoRow);
+  const auto carry_over = [&](Batch& batch, FileEntry file) {
+    if (file.picture != kNoRow && new_rows[file.picture] == kNoRow) {
+      Values values = damage.rest_of(*old, file.picture);
+      if (is_other_model) {
+        schema.derive(values);
       }
+      new_rows[file.picture] = batch.add(old->content(file.picture), values);
     }
-  };
-  const auto carry_over = [&](Row row) {
-    Entry entry = old->entry(row);
-    entry.folder = new_ids[entry.folder];
-    if (entry.facts.state == State::kSigned && old->header().makers.extractor != extractor) {
-      entry.facts.state = State::kStale;
-      entry.signature = {};
-      entry.codes = {};
-    } else if (entry.facts.state == State::kSigned && old->header().makers != makers) {
-      entry.codes = model.encode(entry.signature.appearance.descriptor);
-    }
-    return entry;
+    file.picture = file.picture == kNoRow ? kNoRow : new_rows[file.picture];
+    file.folder = new_ids[file.folder];
+    batch.add(file);
   };
 
-  index.rewrite(makers, rows.size(), [&](Batch& batch) {
+  index.rewrite(schema, {files.size(), old->pictures_of(kept).count()}, [&](Batch& batch) {
     on_progress();
-    if (batch.first_row() == 0) {
-      put_folders(batch);
+    if (batch.first_file() == 0) {
+      put_folders(batch, *old->folders(), keep, new_ids);
+      batch.import_bytes = relies_on_log ? 0 : imports.bytes();
     }
-    const std::size_t end = std::min(rows.size(), batch.first_row() + kRowsPerBatch);
-    for (std::size_t at = batch.first_row(); at < end; ++at) {
-      batch.add(carry_over(rows[at]));
+    const std::size_t end = std::min(files.size(), batch.first_file() + kFilesPerBatch);
+    for (std::size_t at = batch.first_file(); at < end; ++at) {
+      carry_over(batch, old->unverified_file(files[at]));
     }
-    return end < rows.size();
+    return end < files.size();
   });
 }
 
 bool is_wasteful(const Snapshot& snapshot, const std::vector<bool>& keep) {
-  std::uint64_t row_bytes = 0;
-  for (const ColumnSpec& spec : column_specs()) {
-    row_bytes += spec.width;
+  const Header& header = snapshot.header();
+  const double live_files = snapshot.live().count() / std::max<double>(snapshot.files(), 1);
+  const double live_pictures =
+      snapshot.pictures_of(snapshot.live()).count() / std::max<double>(snapshot.pictures(), 1);
+
+  double needed = 0;
+  double unused = kHeaderBytes;
+  for (std::size_t id = 0; id < header.columns.size(); ++id) {
+    const StoredColumn& column = header.columns[id];
+    const double share = id < column::kPicture.id ? live_files : live_pictures;
+    needed += id == column::kJournal.id ? 0 : share * column.used;
+    unused += column.capacity() - column.used;
   }
-  std::uint64_t folder_bytes = 0;
   const Folders& folders = *snapshot.folders();
   const std::vector<FolderId> new_ids = renumber(folders, keep);
   for (FolderId id = 0; id < folders.size(); ++id) {
     const std::size_t record = sizeof id + sizeof(FolderFacts) + 2 + folders[id].name.size();
-    folder_bytes += new_ids[id] == kDropped ? 0 : record;
+    needed += new_ids[id] == kDropped ? 0 : record;
   }
 
-  const std::uint64_t needed = snapshot.live().count() * row_bytes + folder_bytes;
-  const std::uint64_t used =
-      snapshot.rows() * row_bytes + snapshot.table()[column::kJournal].size();
   // A rewrite also joins each column's extents, of which the header can list only so many.
-  const bool is_scattered = snapshot.header().serialize().size() > kSlotBytes * 3 / 4;
-  return is_scattered || used > needed + std::max(needed / 2, kNegligibleWaste);
+  const bool is_scattered = header.serialize().size() > kSlotBytes * 3 / 4;
+  const double waste = header.file_bytes - unused - needed;
+  return is_scattered || waste > std::max<double>(needed / 2, kNegligibleWaste);
 }
 
 }  // namespace akind

@@ -2,6 +2,9 @@
 
 #include <fcntl.h>
 
+#include <fstream>
+#include <sstream>
+
 namespace akind {
 
 Disk& Disk::real() {
@@ -25,8 +28,12 @@ void Disk::allocate(int file, std::uint64_t offset, std::uint64_t length) {
   }
 }
 
-std::size_t Disk::write(int file, std::span<const std::byte> bytes, std::uint64_t offset) {
+std::size_t Disk::write(int file, std::string_view bytes, std::uint64_t offset) {
   return checked(pwrite(file, bytes.data(), bytes.size(), offset), "write akin's data");
+}
+
+void Disk::truncate(int file, std::uint64_t length) {
+  checked(ftruncate(file, length), "write akin's data");
 }
 
 void Disk::sync(int file) {
@@ -43,18 +50,39 @@ void Disk::sync_folder(const std::filesystem::path& folder) {
   checked(fsync(opened.get()), action);
 }
 
-void Disk::write_all(int file, std::span<const std::byte> bytes, std::uint64_t offset) {
+void Disk::write_all(int file, std::string_view bytes, std::uint64_t offset) {
   for (std::size_t done = 0; done < bytes.size();) {
-    done += write(file, bytes.subspan(done), offset + done);
+    done += write(file, bytes.substr(done), offset + done);
   }
 }
 
-void Disk::replace(const std::filesystem::path& path, std::span<const std::byte> bytes) {
-  const FileDescriptor draft = create(draft_of(path));
-  write_all(draft.get(), bytes, 0);
-  sync(draft.get());
-  rename(draft_of(path), path);
+void Disk::replace(const std::filesystem::path& path, std::string_view bytes) {
+  replace(path, [&](int draft) { write_all(draft, bytes, 0); });
+}
+
+void Disk::replace(const std::filesystem::path& path, const std::function<void(int)>& fill) {
+  try {
+    const FileDescriptor draft = create(draft_of(path));
+    fill(draft.get());
+    sync(draft.get());
+    rename(draft_of(path), path);
+  } catch (...) {
+    std::error_code ignored;
+    std::filesystem::remove(draft_of(path), ignored);
+    throw;
+  }
   sync_folder(path.parent_path());
+}
+
+std::optional<std::string> read_if_present(const std::filesystem::path& path) {
+  if (!std::filesystem::exists(path)) {
+    return std::nullopt;
+  }
+  const std::ifstream file(path, std::ios::binary);
+  checked(file ? 0 : -1, "read " + path.string());
+  std::ostringstream bytes;
+  bytes << file.rdbuf();
+  return std::move(bytes).str();
 }
 
 std::filesystem::path draft_of(std::filesystem::path path) {

@@ -2,29 +2,29 @@
 
 #include <array>
 #include <cstdint>
-#include <string>
+#include <string_view>
 
 #include "daemon/index/checksum.hpp"
 #include "daemon/watch/stamp.hpp"
-#include "libsig/codes/appearance.hpp"
-#include "libsig/codes/model.hpp"
-#include "libsig/decode/format.hpp"
-#include "libsig/match/copies/signature/copy_signature.hpp"
 #include "libsig/match/hamming/row_set.hpp"
 
 namespace akind {
 
-using sig::Row;
+/// The index has two tables. Files with equal bytes share one picture.
+using FileRow = sig::Row;
+using PictureRow = sig::Row;
+inline constexpr sig::Row kNoRow = ~sig::Row{0};
+
 using FolderId = std::uint32_t;
 
 /// The 128-bit hash of a file's bytes. It names a picture whatever its row, path or index.
 using Content = std::array<std::uint64_t, 2>;
 
-/// Whether a row has a signature, and if not, why. Stored: add new ones at the end.
-enum class State : std::uint8_t {
-  kSigned,
-  /// Its signature came from another extractor and was dropped; the file will be read again.
-  kStale,
+/// Why a file could not be read. Stored: add new ones at the end.
+enum class Fault : std::uint8_t {
+  kNone,
+  /// Stored only if the file's name claims a picture.
+  kNotAPicture,
   kUnsupported,
   kDamaged,
   kTooLarge,
@@ -33,49 +33,65 @@ enum class State : std::uint8_t {
   kTooSlow,
 };
 
-/// What is known of a file apart from its pixels.
-struct Facts {
+/// One row of the table of files. Its text belongs to whoever gave it.
+struct FileEntry {
+  FolderId folder = 0;
+  std::string_view name{};
+  Stamp stamp{};
+  /// kNoRow for a file that could not be read, which has the three fields below instead.
+  PictureRow picture = kNoRow;
+  Fault fault = Fault::kNone;
+  /// Of the release_version() that failed, so that another one tries again.
+  std::uint16_t tried_by = 0;
+  std::string_view reason{};
+
+  bool operator==(const FileEntry&) const = default;
+};
+
+/// What is stored of a file beside its folder, its picture and its text.
+struct FileRecord {
   Stamp stamp;
-  Content content{};
   /// Where the name, followed by the reason, starts in the text column.
-  std::uint64_t text_offset = 0;
-  sig::Size size;
+  std::uint32_t text_offset = 0;
   std::uint16_t name_length = 0;
   std::uint16_t reason_length = 0;
-  State state = State::kSigned;
-  sig::Format format = sig::Format::kNone;
-  std::uint8_t quality = 0;
-  /// The kDecodingVersion by which it was signed.
-  std::uint8_t decoding = 0;
-  /// The release that failed to read it, so that another one tries again.
-  std::uint64_t tried_by = 0;
+  std::uint16_t tried_by = 0;
+  Fault fault = Fault::kNone;
+  std::uint8_t spare = 0;
+  std::uint32_t checksum = 0;
 };
-static_assert(std::has_unique_object_representations_v<Facts>);
+static_assert(std::has_unique_object_representations_v<FileRecord>);
 
-/// All that is computed from the pixels, and that training never changes.
-struct Signature {
-  sig::Appearance appearance;
-  sig::CopySignature copy;
-};
-
-/// One row of the index, as a value.
-struct Entry {
-  FolderId folder = 0;
-  std::string name;
-  /// Why a file without a signature could not be read.
-  std::string reason;
-  Facts facts;
-  Signature signature;
-  sig::Codes codes;
+struct PictureRecord {
+  Content content{};
+  /// The file that it was added with. Any other that has its bytes is a twin, and the journal
+  /// lists those, so finding a picture's files takes no scan of them all.
+  FileRow first_file = kNoRow;
+  std::uint32_t checksum = 0;
 };
 
-/// Whether two rows are one file under two names: hard links, or a bind mount.
-inline bool is_same_file(const Facts& a, const Facts& b) {
-  return a.stamp.inode != 0 && a.stamp.inode == b.stamp.inode && a.stamp.born == b.stamp.born &&
-         a.stamp.modified == b.stamp.modified && a.content == b.content;
+inline std::uint32_t checksum_of(const FileEntry& file) {
+  const std::array<std::uint32_t, 4> numbers{file.folder, file.picture,
+                                             static_cast<std::uint32_t>(file.fault), file.tried_by};
+  const std::uint64_t sum = checksum(bytes_of(file.stamp), checksum(bytes_of(numbers)));
+  return checksum(file.reason, checksum(file.name, sum));
 }
 
-/// Short forms of a file's identity and content, in columns of their own that are quick to scan.
+inline FileRecord record_of(const FileEntry& file, std::uint32_t text_offset) {
+  return {.stamp = file.stamp,
+          .text_offset = text_offset,
+          .name_length = static_cast<std::uint16_t>(file.name.size()),
+          .reason_length = static_cast<std::uint16_t>(file.reason.size()),
+          .tried_by = file.tried_by,
+          .fault = file.fault,
+          .checksum = checksum_of(file)};
+}
+
+inline std::uint32_t checksum_of(const PictureRecord& picture) {
+  return checksum(bytes_of(picture.content), picture.first_file);
+}
+
+/// Short forms of a file's identity and of a picture's name, in columns that are quick to scan.
 inline std::uint32_t inode_key(const Stamp& stamp) {
   return checksum(bytes_of(stamp.inode), stamp.born);
 }

@@ -27,8 +27,7 @@ struct FolderFacts {
   FolderId parent = 0;
   Presence presence = Presence::kPresent;
   std::uint8_t is_mount = 0;
-  /// Its rows were not read from files here, and are searched without it being watched.
-  std::uint8_t is_imported = 0;
+  std::uint8_t spare = 0;
   /// Clear only if no live row is directly in it.
   std::uint8_t has_rows = 0;
 
@@ -42,12 +41,23 @@ struct Folder : FolderFacts {
   bool operator==(const Folder&) const = default;
 };
 
-/// The folder "/", which is its own parent.
+/// The folder "/" of this machine.
 inline constexpr FolderId kTopFolder = 0;
+/// The folder "/" of the imported files. To be imported is to lie below it, where no crawl goes.
+inline constexpr FolderId kTopOfImports = 1;
 
-/// A tree, by FolderId.
+/// A top folder is its own parent.
+constexpr bool is_top(FolderId id) {
+  return id <= kTopOfImports;
+}
+
+/// Two trees, by FolderId.
 using Folders = std::vector<Folder>;
 
+/// Just the two top folders.
+Folders empty_trees();
+
 std::string path_of(const Folders& folders, FolderId id);
+FolderId top_of(const Folders& folders, FolderId id);
 
 }  // namespace akind

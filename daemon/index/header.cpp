@@ -3,9 +3,11 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <bit>
 #include <cstring>
-#include <optional>
+
+#include "daemon/index/checksum.hpp"
 
 namespace akind {
 namespace {
@@ -19,7 +21,7 @@ struct SlotStart {
   /// Of the rest of the slot, up to `length`.
   std::uint64_t checksum = 0;
   std::array<char, 8> magic = kMagic;
-  std::uint32_t version = kFormatVersion;
+  std::uint32_t format = kFormatVersion;
   std::uint32_t length = 0;
   std::uint64_t commit = 0;
   std::int64_t first_death = 0;
@@ -28,91 +30,50 @@ struct SlotStart {
 /// Followed by its extents.
 struct ColumnStart {
   std::array<char, 16> name{};
-  std::uint64_t maker = 0;
+  std::uint64_t version = 0;
   std::uint64_t used = 0;
   std::uint32_t width = 0;
   std::uint32_t extents = 0;
 };
 
-template <typename Value>
-Value take_from(std::span<const std::byte>& rest) {
-  if (rest.size() < sizeof(Value)) {
-    throw DamagedIndex("its header is damaged");
-  }
-  Value value;
-  std::memcpy(&value, rest.data(), sizeof value);
-  rest = rest.subspan(sizeof value);
-  return value;
-}
-
 /// The bytes in use of the newest slot that is whole.
-std::span<const std::byte> newest_slot(std::span<const std::byte> slots) {
-  std::span<const std::byte> newest;
+std::string_view newest_slot(std::string_view slots) {
+  std::string_view newest;
   std::uint64_t newest_commit = 0;
   for (std::size_t offset = 0; offset + kSlotBytes <= slots.size(); offset += kSlotBytes) {
-    const auto slot = slots.subspan(offset, kSlotBytes);
-    auto rest = slot;
-    const auto start = take_from<SlotStart>(rest);
+    const auto start = ByteReader(slots.substr(offset)).take<SlotStart>();
+    const std::string_view slot = slots.substr(offset, start.length);
     if (start.magic != kMagic || start.length < sizeof start || start.length > kSlotBytes ||
-        start.checksum != checksum(slot.first(start.length).subspan(sizeof start.checksum))) {
+        start.checksum != checksum(slot.substr(sizeof start.checksum))) {
       continue;
     }
-    if (start.version > kFormatVersion) {
+    if (start.format > kFormatVersion) {
       throw NewerIndex(fmt::format("is in format {}, and this akin reads only up to {}",
-                                   start.version, kFormatVersion));
+                                   start.format, kFormatVersion));
     }
     if (newest.empty() || start.commit > newest_commit) {
-      newest = slot.first(start.length);
+      newest = slot;
       newest_commit = start.commit;
     }
   }
   return newest;
 }
 
-/// Settles who made the columns of `part`. They count only if all are there and agree.
-std::uint64_t maker_of(Part part, Header& header, std::span<const std::uint64_t> makers) {
-  const auto& specs = column_specs();
-  std::optional<std::uint64_t> maker;
-  for (std::size_t id = 0; id < specs.size(); ++id) {
-    if (specs[id].part == part) {
-      maker = maker.value_or(makers[id]) == makers[id] ? makers[id] : 0;
-    }
+StoredColumn take_column(ByteReader& slot) {
+  const auto start = slot.take<ColumnStart>();
+  StoredColumn column{{start.name.data(), strnlen(start.name.data(), start.name.size())},
+                      start.width,
+                      start.version,
+                      start.used};
+  while (column.extents.size() < start.extents && !slot.has_failed()) {
+    column.extents.push_back(slot.take<Extent>());
   }
-  for (std::size_t id = 0; id < specs.size(); ++id) {
-    if (specs[id].part == part && maker == 0) {
-      header.columns[id] = {};
-    }
-  }
-  return maker.value_or(0);
-}
-
-void require_sound(const Header& header, std::uint64_t file_bytes) {
-  if (header.file_bytes() > file_bytes) {
-    throw DamagedIndex("it has been cut short");
-  }
-
-  std::uint64_t capacity = 0;
-  bool sound = true;
-  for (std::size_t id = 0; id < column::kCount; ++id) {
-    const ColumnSpec& spec = column_specs()[id];
-    const ColumnPlace& place = header.columns[id];
-    const bool made = spec.part == Part::kSignature || spec.part == Part::kCodes;
-    const bool by_row = id >= column::kSeals.id && (!made || header.makers.of(spec.part) != 0);
-    capacity += place.capacity();
-    sound &= place.used <= place.capacity();
-    sound &= !by_row || place.used == header.rows() * spec.width;
-    for (const Extent& extent : place.extents) {
-      sound &= extent.pages > 0 && extent.offset() >= kHeaderBytes;
-    }
-  }
-  if (!sound || capacity > file_bytes) {
-    throw DamagedIndex("its columns do not fit together");
-  }
+  return column;
 }
 
 }  // namespace
 
-std::uint64_t ColumnPlace::capacity() const {
+std::uint64_t StoredColumn::capacity() const {
   std::uint64_t bytes = 0;
   for (const Extent& extent : extents) {
     bytes += extent.bytes();
@@ -120,69 +81,63 @@ std::uint64_t ColumnPlace::capacity() const {
   return bytes;
 }
 
-std::uint64_t Header::file_bytes() const {
-  std::uint64_t end = kHeaderBytes;
-  for (const ColumnPlace& place : columns) {
-    for (const Extent& extent : place.extents) {
-      end = std::max(end, extent.offset() + extent.bytes());
-    }
+Header Header::parse(std::string_view slots, std::uint64_t file_bytes) {
+  ByteReader slot(newest_slot(slots));
+  const auto start = slot.take<SlotStart>();
+  Header header{start.format, start.commit, start.first_death, kHeaderBytes, 0, {}};
+  if (header.format > 1) {
+    header.file_bytes = slot.take<std::uint64_t>();
+    header.import_bytes = slot.take<std::uint64_t>();
   }
-  return end;
-}
 
-Header Header::parse(std::span<const std::byte> slots, std::uint64_t file_bytes) {
-  auto rest = newest_slot(slots);
-  const auto start = take_from<SlotStart>(rest);
-  Header header;
-  header.commit = start.commit;
-  header.first_death = start.first_death;
-
-  const auto& specs = column_specs();
-  std::array<std::uint64_t, column::kCount> makers{};
-  while (!rest.empty()) {
-    const auto stored = take_from<ColumnStart>(rest);
-    ColumnPlace place{stored.used, {}};
-    for (std::uint32_t extent = 0; extent < stored.extents; ++extent) {
-      place.extents.push_back(take_from<Extent>(rest));
-    }
-
-    const std::string name(stored.name.data(), strnlen(stored.name.data(), stored.name.size()));
-    const auto* spec = std::ranges::find(specs, name, &ColumnSpec::name);
-    if (spec != specs.end() && spec->width == stored.width) {
-      header.columns[spec - specs.begin()] = std::move(place);
-      makers[spec - specs.begin()] = stored.maker;
+  std::uint64_t capacity = kHeaderBytes;
+  bool is_sound = true;
+  while (!slot.rest().empty()) {
+    const StoredColumn& column = header.columns.emplace_back(take_column(slot));
+    capacity += column.capacity();
+    is_sound &= column.used <= column.capacity();
+    for (const Extent& extent : column.extents) {
+      is_sound &= extent.pages > 0 && extent.offset() >= kHeaderBytes;
+      header.file_bytes = std::max(header.file_bytes, extent.offset() + extent.bytes());
     }
   }
 
-  header.makers = {maker_of(Part::kSignature, header, makers),
-                   maker_of(Part::kCodes, header, makers)};
-  require_sound(header, file_bytes);
+  if (slot.has_failed() || !is_sound || capacity > header.file_bytes) {
+    throw DamagedIndex("its header is damaged");
+  }
+  if (header.file_bytes > file_bytes) {
+    throw DamagedIndex("it has been cut short");
+  }
   return header;
 }
 
-std::vector<std::byte> Header::serialize() const {
-  std::vector<std::byte> slot(sizeof(SlotStart));
-  const auto put = [&](std::span<const std::byte> bytes) {
-    slot.insert(slot.end(), bytes.begin(), bytes.end());
-  };
-  for (std::size_t id = 0; id < columns.size(); ++id) {
-    const ColumnSpec& spec = column_specs()[id];
-    const auto extents = static_cast<std::uint32_t>(columns[id].extents.size());
-    ColumnStart stored{{}, makers.of(spec.part), columns[id].used, spec.width, extents};
-    spec.name.copy(stored.name.data(), stored.name.size());
-    put(bytes_of(stored));
-    put(std::as_bytes(std::span(columns[id].extents)));
-  }
-  if (slot.size() > kSlotBytes) {
-    throw std::length_error("the index has more extents than its header can list");
+std::string Header::serialize() const {
+  std::string rest(bytes_of(std::array{file_bytes, import_bytes}));
+  for (const StoredColumn& column : columns) {
+    const auto extents = static_cast<std::uint32_t>(column.extents.size());
+    ColumnStart start{{}, column.version, column.used, column.width, extents};
+    column.name.copy(start.name.data(), start.name.size());
+    rest += bytes_of(start);
+    rest += bytes_of_all(column.extents);
   }
 
-  const auto length = static_cast<std::uint32_t>(slot.size());
+  const auto length = static_cast<std::uint32_t>(sizeof(SlotStart) + rest.size());
+  if (length > kSlotBytes) {
+    throw std::length_error("the index has more extents than its header can list");
+  }
   const SlotStart start{.length = length, .commit = commit, .first_death = first_death};
-  std::memcpy(slot.data(), &start, sizeof start);
-  const std::uint64_t sum = checksum(std::span(slot).subspan(sizeof sum));
-  std::memcpy(slot.data(), &sum, sizeof sum);
-  return slot;
+  rest.insert(0, bytes_of(start).substr(sizeof start.checksum));
+  return std::string(bytes_of(checksum(rest))) + rest;
+}
+
+const StoredColumn* Header::find(std::string_view name) const {
+  const auto found = std::ranges::find(columns, name, &StoredColumn::name);
+  return found == columns.end() ? nullptr : &*found;
+}
+
+std::size_t Header::rows_of(std::string_view name) const {
+  const StoredColumn* column = find(name);
+  return column == nullptr || column->width == 0 ? 0 : column->used / column->width;
 }
 
 }  // namespace akind

@@ -3,16 +3,17 @@
 #include <fcntl.h>
 
 #include <algorithm>
-#include <ctime>
+
+#include "daemon/index/format_1.hpp"
 
 namespace akind {
 namespace {
 
 // A column that is full grows by a share of its size, which keeps its extents few. The share is
-// small for wide columns, whose unused ends would otherwise be most of the waste in the file.
-constexpr std::uint32_t kWideCell = 128;
-constexpr std::uint64_t kWideGrowthDivisor = 16;
-constexpr std::uint64_t kNarrowGrowthDivisor = 3;
+// smaller for wider columns, whose unused ends would otherwise be most of the waste in the file.
+std::uint64_t growth_divisor(std::uint32_t width) {
+  return width >= 1024 ? 24 : width >= 128 ? 16 : 3;
+}
 
 std::uint64_t whole_pages(std::uint64_t bytes) {
   static const std::uint64_t page = std::max<std::uint64_t>(kPage, sysconf(_SC_PAGESIZE));
@@ -20,77 +21,99 @@ std::uint64_t whole_pages(std::uint64_t bytes) {
 }
 
 /// Gives a column room for `bytes` in all, at the end of the file.
-void make_room(Header& header, std::size_t id, std::uint64_t bytes) {
-  ColumnPlace& place = header.columns[id];
-  const std::uint64_t capacity = place.capacity();
+void make_room(Header& header, StoredColumn& column, std::uint64_t bytes) {
+  const std::uint64_t capacity = column.capacity();
   if (bytes <= capacity) {
     return;
   }
 
-  const bool wide = column_specs()[id].width >= kWideCell;
-  const std::uint64_t step = capacity / (wide ? kWideGrowthDivisor : kNarrowGrowthDivisor);
-  const auto pages =
-      static_cast<std::uint32_t>(whole_pages(std::max(bytes - capacity, step)) / kPage);
-  const auto first = static_cast<std::uint32_t>(whole_pages(header.file_bytes()) / kPage);
-  if (!place.extents.empty() && place.extents.back().first + place.extents.back().pages == first) {
-    place.extents.back().pages += pages;
+  const std::uint64_t step = std::max(bytes - capacity, capacity / growth_divisor(column.width));
+  const Extent added{static_cast<std::uint32_t>(whole_pages(header.file_bytes) / kPage),
+                     static_cast<std::uint32_t>(whole_pages(step) / kPage)};
+  header.file_bytes = added.offset() + added.bytes();
+  std::vector<Extent>& extents = column.extents;
+  if (!extents.empty() && extents.back().first + extents.back().pages == added.first) {
+    extents.back().pages += added.pages;
   } else {
-    place.extents.push_back({first, pages});
+    extents.push_back(added);
   }
 }
 
-void append_to(Disk& disk, int file, ColumnPlace& place, std::span<const std::byte> bytes) {
-  std::uint64_t skip = place.used;
-  place.used += bytes.size();
-  for (const Extent& extent : place.extents) {
+/// How many cells a column has that is not text.
+std::size_t cells_of(std::size_t column, IndexFile::Rows rows) {
+  return column < column::kPicture.id ? rows.files : rows.pictures;
+}
+
+void write_to(Disk& disk, int file, const StoredColumn& column, std::uint64_t skip,
+              std::string_view bytes) {
+  for (const Extent& extent : column.extents) {
     if (skip >= extent.bytes()) {
       skip -= extent.bytes();
       continue;
     }
-    const std::size_t here = std::min<std::uint64_t>(bytes.size(), extent.bytes() - skip);
-    disk.write_all(file, bytes.first(here), extent.offset() + skip);
-    bytes = bytes.subspan(here);
+    const std::string_view here = bytes.substr(0, extent.bytes() - skip);
+    disk.write_all(file, here, extent.offset() + skip);
+    bytes.remove_prefix(here.size());
     skip = 0;
   }
 }
 
-/// Writes `batch` past what `header` counts as used, and updates `header` to count it.
-void write_batch(Disk& disk, int file, Header& header, const Batch& batch) {
-  auto added = batch.table().bytes;
-  std::vector<std::byte> record;
-  if (!batch.changes().empty()) {
-    record = batch.changes().encode(header.columns[column::kJournal.id].used);
-    added[column::kJournal.id] = record;
+/// Writes `batch` where `header` has nothing that counts, and updates `header` to count it.
+void write_batch(Disk& disk, int file, const Schema& schema, Header& header, const Batch& batch,
+                 std::int64_t now) {
+  std::vector<StoredColumn>& columns = header.columns;
+  auto [changes, writes] = batch.lay_out(schema, columns[column::kText.id].used);
+
+  // The journal may still speak of columns that were dropped, and of which these are new ones.
+  for (AttributeId id = 0; id < schema.attributes().size(); ++id) {
+    if (batch.first_picture() > 0 && columns[schema.checksum_column(id)].used == 0) {
+      changes.fills.insert(changes.fills.begin(),
+                           {schema.key(id), Fill::kAbsent, 0, batch.first_picture()});
+    }
   }
-  if (header.first_death == 0 && !batch.changes().dead.empty()) {
-    header.first_death = std::time(nullptr);
+  if (const std::uint64_t offset = columns[column::kJournal.id].used; !changes.empty()) {
+    writes.push_back({column::kJournal.id, offset, changes.encode(offset)});
+  }
+  header.first_death = header.first_death == 0 && !changes.dead.empty() ? now : header.first_death;
+  header.import_bytes = batch.import_bytes.value_or(header.import_bytes);
+
+  const IndexFile::Rows rows{batch.first_file() + batch.files().size(),
+                             batch.first_picture() + batch.pictures().size()};
+  for (std::size_t id = column::kFile.id; id < columns.size(); ++id) {
+    columns[id].used = cells_of(id, rows) * columns[id].width;
+  }
+  for (const Batch::Write& write : writes) {
+    std::uint64_t& used = columns[write.column].used;
+    used = std::max(used, write.offset + write.bytes.size());
   }
 
-  const std::uint64_t old_end = header.file_bytes();
-  for (std::size_t id = 0; id < column::kCount; ++id) {
-    make_room(header, id, header.columns[id].used + added[id].size());
+  const std::uint64_t old_end = header.file_bytes;
+  for (StoredColumn& column : columns) {
+    make_room(header, column, column.used);
   }
-  if (header.file_bytes() > old_end) {
-    disk.allocate(file, old_end, header.file_bytes() - old_end);
+  if (header.file_bytes > old_end) {
+    disk.allocate(file, old_end, header.file_bytes - old_end);
   }
-  for (std::size_t id = 0; id < column::kCount; ++id) {
-    append_to(disk, file, header.columns[id], added[id]);
+  for (const Batch::Write& write : writes) {
+    write_to(disk, file, columns[write.column], write.offset, write.bytes);
   }
 }
 
-Header write_whole(Disk& disk, int file, Makers makers, std::size_t rows,
+Header write_whole(Disk& disk, int file, const Schema& schema, IndexFile::Rows expected,
                    const IndexFile::Source& source) {
-  Header header;
-  header.makers = makers;
-  for (std::size_t id = column::kSeals.id; id < column::kCount; ++id) {
-    make_room(header, id, rows * column_specs()[id].width);
+  Header header{.columns = schema.columns()};
+  for (std::size_t id = column::kFile.id; id < header.columns.size(); ++id) {
+    make_room(header, header.columns[id], cells_of(id, expected) * header.columns[id].width);
   }
-  disk.allocate(file, 0, header.file_bytes());
+  disk.allocate(file, 0, header.file_bytes);
 
+  IndexFile::Rows written;
   for (bool more = true; more;) {
-    Batch batch(header.rows(), header.columns[column::kText.id].used);
+    Batch batch(written.files, written.pictures);
     more = source(batch);
-    write_batch(disk, file, header, batch);
+    write_batch(disk, file, schema, header, batch, 0);
+    written.files += batch.files().size();
+    written.pictures += batch.pictures().size();
   }
   for (const std::uint64_t commit : {0, 1}) {
     header.commit = commit;
@@ -102,52 +125,67 @@ Header write_whole(Disk& disk, int file, Makers makers, std::size_t rows,
 
 }  // namespace
 
-IndexFile IndexFile::open(Disk& disk, const std::filesystem::path& path) {
+IndexFile IndexFile::open(Disk& disk, const std::filesystem::path& path, const Schema& schema) {
   const std::string action = "read " + path.string();
   IndexFile index(disk, path);
   index.file_ = FileDescriptor(checked(::open(path.c_str(), O_RDWR | O_CLOEXEC), action));
 
-  std::vector<std::byte> slots(kHeaderBytes);
+  std::string slots(kHeaderBytes, '\0');
   slots.resize(checked(pread(index.file_.get(), slots.data(), slots.size(), 0), action));
   const Header header =
       Header::parse(slots, checked(lseek(index.file_.get(), 0, SEEK_END), action));
-  index.snapshot_ = std::make_shared<Snapshot>(index.file_, header, nullptr);
+  index.snapshot_ = header.format == kFormatVersion
+                        ? std::make_shared<Snapshot>(index.file_, schema, schema.conform(header))
+                        : read_format_1(index.file_, schema, header);
   return index;
 }
 
-IndexFile IndexFile::create(Disk& disk, const std::filesystem::path& path, Makers makers) {
+IndexFile IndexFile::create(Disk& disk, const std::filesystem::path& path, const Schema& schema) {
   IndexFile index(disk, path);
-  index.rewrite(makers, 0, [](Batch& /*batch*/) { return false; });
+  index.rewrite(schema, {}, [](Batch& /*batch*/) { return false; });
   return index;
 }
 
-void IndexFile::commit(const Batch& batch) {
+void IndexFile::commit(const Batch& batch, std::int64_t now) {
   Header header = snapshot_->header();
-  ++header.commit;
-  if (slot_in_doubt_) {
-    disk_->write_all(file_.get(), std::vector<std::byte>(kSlotBytes), header.slot_offset());
-    disk_->sync(file_.get());
-    slot_in_doubt_ = false;
+  if (header.format != kFormatVersion) {
+    throw std::logic_error("the index has not been converted to this release's format yet");
   }
+  ++header.commit;
+  clear_doubtful_slot();
   sync_name();
 
-  write_batch(*disk_, file_.get(), header, batch);
+  write_batch(*disk_, file_.get(), snapshot_->schema(), header, batch, now);
   disk_->sync(file_.get());
-  auto next = std::make_shared<Snapshot>(file_, header, snapshot_.get());
+  auto next = std::make_shared<Snapshot>(file_, snapshot_->schema(), header, snapshot_.get());
 
-  slot_in_doubt_ = true;
-  disk_->write_all(file_.get(), header.serialize(), header.slot_offset());
-  disk_->sync(file_.get());
-  slot_in_doubt_ = false;
+  try {
+    disk_->write_all(file_.get(), header.serialize(), header.slot_offset());
+    disk_->sync(file_.get());
+  } catch (const std::system_error&) {
+    // At once, or a restart would find a commit that its caller was told had failed.
+    slot_in_doubt_ = true;
+    clear_doubtful_slot();
+    throw;
+  }
   snapshot_ = std::move(next);
 }
 
-void IndexFile::rewrite(Makers makers, std::size_t rows, const Source& source) {
+void IndexFile::clear_doubtful_slot() {
+  if (slot_in_doubt_) {
+    const std::uint64_t other_slot = kSlotBytes - snapshot_->header().slot_offset();
+    disk_->write_all(file_.get(), std::string(kSlotBytes, '\0'), other_slot);
+    disk_->sync(file_.get());
+    slot_in_doubt_ = false;
+  }
+}
+
+void IndexFile::rewrite(const Schema& schema, Rows rows, const Source& source) {
   const std::filesystem::path draft = draft_of(path_);
   try {
     FileDescriptor file = disk_->create(draft);
-    const Header header = write_whole(*disk_, file.get(), makers, rows, source);
-    auto next = std::make_shared<Snapshot>(file, header, nullptr);
+    const Header header = write_whole(*disk_, file.get(), schema, rows, source);
+    auto next = std::make_shared<Snapshot>(file, schema, header);
     disk_->rename(draft, path_);
     file_ = std::move(file);
     snapshot_ = std::move(next);

@@ -16,25 +16,33 @@ class IndexFile {
   /// Fills the batch that it is given, and says whether more will follow.
   using Source = std::function<bool(Batch&)>;
 
-  /// Changes nothing on disk. Throws DamagedIndex or NewerIndex.
-  static IndexFile open(Disk& disk, const std::filesystem::path& path);
+  /// How much a rewrite will hold, so that each column can be laid out in one piece.
+  struct Rows {
+    std::size_t files = 0;
+    std::size_t pictures = 0;
+  };
+
+  /// Changes nothing on disk. A file of an earlier format can be read and rewritten, but takes no
+  /// commit. Throws DamagedIndex or NewerIndex.
+  static IndexFile open(Disk& disk, const std::filesystem::path& path, const Schema& schema);
 
   /// An empty index, in place of any file at `path`.
-  static IndexFile create(Disk& disk, const std::filesystem::path& path, Makers makers);
+  static IndexFile create(Disk& disk, const std::filesystem::path& path, const Schema& schema);
 
   const std::shared_ptr<const Snapshot>& snapshot() const { return snapshot_; }
 
   /// `batch` must come from the present snapshot. If this throws, the snapshot stays as it was
-  /// and the batch may be added to and tried again.
-  void commit(const Batch& batch);
+  /// and the batch may be added to and tried again. `now` is in seconds since 1970.
+  void commit(const Batch& batch, std::int64_t now);
 
-  /// Replaces the whole file with about `rows` rows. If this throws, the snapshot is of the old
+  /// Replaces the whole file. If this throws, the snapshot is of the old
   /// file or the new: its generation says which.
-  void rewrite(Makers makers, std::size_t rows, const Source& source);
+  void rewrite(const Schema& schema, Rows rows, const Source& source);
 
  private:
   IndexFile(Disk& disk, std::filesystem::path path) : disk_(&disk), path_(std::move(path)) {}
 
+  void clear_doubtful_slot();
   void sync_name();
 
   Disk* disk_;

@@ -1,12 +1,7 @@
 #include "daemon/index/journal.hpp"
 
-#include <cstring>
-
 namespace akind {
 namespace {
-
-/// A record is its checksum, its length, and then what encode() puts.
-constexpr std::size_t kPreamble = 2 * sizeof(std::uint64_t);
 
 void require(bool sound) {
   if (!sound) {
@@ -14,112 +9,123 @@ void require(bool sound) {
   }
 }
 
-class RecordReader {
- public:
-  explicit RecordReader(std::span<const std::byte> bytes) : rest_(bytes) {}
+template <typename Item>
+void put_list(std::string& body, const std::vector<Item>& items) {
+  body += bytes_of(static_cast<std::uint32_t>(items.size()));
+  body += bytes_of_all(items);
+}
 
-  std::span<const std::byte> take(std::size_t count) {
-    require(count <= rest_.size());
-    const auto taken = rest_.first(count);
-    rest_ = rest_.subspan(count);
-    return taken;
+template <typename Item>
+void take_list(ByteReader& body, std::vector<Item>& items) {
+  const std::string_view bytes = body.take(body.take<std::uint32_t>() * sizeof(Item));
+  items.resize(bytes.size() / sizeof(Item));
+  bytes.copy(reinterpret_cast<char*>(items.data()), bytes.size());
+}
+
+Changes decode_body(ByteReader body, std::uint32_t format) {
+  Changes changes;
+  take_list(body, changes.dead);
+  take_list(body, changes.skipped);
+  for (auto left = body.take<std::uint32_t>(); left > 0 && !body.has_failed(); --left) {
+    const auto id = body.take<FolderId>();
+    const auto facts = body.take<FolderFacts>();
+    changes.folders[id] = {facts, std::string(body.take(body.take<std::uint16_t>()))};
   }
-
-  template <typename Value>
-  Value take() {
-    Value value;
-    std::memcpy(&value, take(sizeof value).data(), sizeof value);
-    return value;
+  if (format > 1) {
+    take_list(body, changes.twins);
+    take_list(body, changes.fills);
   }
+  require(!body.has_failed());
+  return changes;
+}
 
- private:
-  std::span<const std::byte> rest_;
-};
-
-/// Every folder must lead up to the top one, or path_of() would never end.
-void require_tree(const Folders& folders) {
+/// Every folder must lead up to a top one, or path_of() would never end.
+void require_trees(const Folders& folders) {
   // The folder from which each was first reached.
   std::vector<FolderId> reached_from(folders.size());
-  for (FolderId start = 1; start < folders.size(); ++start) {
+  for (FolderId start = 0; start < folders.size(); ++start) {
     FolderId at = start;
-    for (; at != kTopFolder && reached_from[at] == 0; at = folders[at].parent) {
+    for (; !is_top(at) && reached_from[at] == 0; at = folders[at].parent) {
       require(folders[at].parent < folders.size());
       reached_from[at] = start;
     }
-    require(at == kTopFolder || reached_from[at] != start);
+    require(is_top(at) ? folders[at].parent == at : reached_from[at] != start);
   }
-  require(folders[kTopFolder].parent == kTopFolder);
 }
 
-void read_folder(RecordReader& record, Folders& folders) {
-  const auto id = record.take<FolderId>();
-  const auto facts = record.take<FolderFacts>();
-  const auto name = record.take(record.take<std::uint16_t>());
-  require(id <= folders.size() && facts.presence <= Presence::kGone);
-  if (id == folders.size()) {
-    folders.emplace_back();
+void assign_all(sig::RowSet& set, std::span<const FileRow> rows, bool is_member) {
+  for (const FileRow row : rows) {
+    require(row < set.rows());
+    set.assign(row, 1, is_member);
   }
-  folders[id] = {facts, {reinterpret_cast<const char*>(name.data()), name.size()}};
 }
 
 }  // namespace
 
-std::vector<std::byte> Changes::encode(std::uint64_t offset) const {
-  std::vector<std::byte> record(kPreamble);
-  const auto put = [&](std::span<const std::byte> bytes) {
-    record.insert(record.end(), bytes.begin(), bytes.end());
-  };
-  for (const auto* rows : {&dead, &blank}) {
-    put(bytes_of(static_cast<std::uint32_t>(rows->size())));
-    put(std::as_bytes(std::span(*rows)));
+std::vector<Changes> Changes::decode(std::string_view journal, std::uint64_t offset,
+                                     std::uint32_t format) {
+  std::vector<Changes> records;
+  for (ByteReader rest(journal); !rest.rest().empty();) {
+    const std::uint64_t start = offset + journal.size() - rest.rest().size();
+    const auto expected = rest.take<std::uint64_t>();
+    const std::string_view body = rest.take(rest.take<std::uint64_t>());
+    require(!rest.has_failed() && checksum(body, start) == expected);
+    records.push_back(decode_body(ByteReader(body), format));
   }
-  put(bytes_of(static_cast<std::uint32_t>(folders.size())));
-  for (const auto& [id, folder] : folders) {
-    put(bytes_of(id));
-    put(bytes_of<FolderFacts>(folder));
-    put(bytes_of(static_cast<std::uint16_t>(folder.name.size())));
-    put(std::as_bytes(std::span(folder.name)));
-  }
-
-  const auto body = std::span(record).subspan(kPreamble);
-  const std::array<std::uint64_t, 2> preamble{checksum(body, offset), body.size()};
-  std::memcpy(record.data(), preamble.data(), kPreamble);
-  return record;
+  return records;
 }
 
-void Ledger::replay(std::span<const std::byte> journal, std::size_t rows) {
-  live.grow(rows, true);
-  searchable.grow(rows, true);
+std::string Changes::encode(std::uint64_t offset) const {
+  std::string body;
+  put_list(body, dead);
+  put_list(body, skipped);
+  body += bytes_of(static_cast<std::uint32_t>(folders.size()));
+  for (const auto& [id, folder] : folders) {
+    body += bytes_of(id);
+    body += bytes_of<FolderFacts>(folder);
+    body += bytes_of(static_cast<std::uint16_t>(folder.name.size()));
+    body += folder.name;
+  }
+  put_list(body, twins);
+  put_list(body, fills);
+  return std::string(bytes_of(std::array{checksum(body, offset), body.size()})) + body;
+}
+
+void Ledger::apply(std::span<const Changes> records, const Schema& schema, std::size_t files,
+                   std::size_t pictures) {
+  live.grow(files, true);
+  skipped.grow(files, false);
+  twins.grow(files, false);
+  for (auto* sets : {&present, &current}) {
+    sets->resize(schema.attributes().size());
+    for (sig::RowSet& set : *sets) {
+      set.grow(pictures, false);
+    }
+  }
 
   std::shared_ptr<Folders> changed;
-  while (journal_read < journal.size()) {
-    RecordReader rest(journal.subspan(journal_read));
-    const auto expected = rest.take<std::uint64_t>();
-    const auto body = rest.take(rest.take<std::uint64_t>());
-    require(checksum(body, journal_read) == expected);
-    journal_read += kPreamble + body.size();
-
-    RecordReader record(body);
-    for (const bool dead : {true, false}) {
-      for (auto left = record.take<std::uint32_t>(); left > 0; --left) {
-        const auto row = record.take<Row>();
-        require(row < rows);
-        searchable.erase(row);
-        if (dead) {
-          live.erase(row);
-        }
+  for (const Changes& record : records) {
+    assign_all(live, record.dead, false);
+    assign_all(skipped, record.skipped, true);
+    assign_all(twins, record.twins, true);
+    for (const Fill& fill : record.fills) {
+      require(std::uint64_t{fill.first} + fill.count <= pictures);
+      if (const auto id = schema.with_key(fill.attribute)) {
+        present[*id].assign(fill.first, fill.count, fill.revision != Fill::kAbsent);
+        current[*id].assign(fill.first, fill.count,
+                            fill.revision == schema.attributes()[*id].revision);
       }
     }
-    for (auto left = record.take<std::uint32_t>(); left > 0; --left) {
-      if (!changed) {
-        changed = std::make_shared<Folders>(*folders);
-      }
-      read_folder(record, *changed);
+    for (const auto& [id, folder] : record.folders) {
+      changed = changed ? changed : std::make_shared<Folders>(*folders);
+      require(id <= changed->size() && folder.presence <= Presence::kGone);
+      changed->resize(std::max<std::size_t>(changed->size(), id + 1));
+      (*changed)[id] = folder;
     }
   }
 
   if (changed) {
-    require_tree(*changed);
+    require_trees(*changed);
     folders = std::move(changed);
   }
 }

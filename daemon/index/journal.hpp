@@ -1,40 +1,68 @@
 #pragma once
 
-#include <cstddef>
 #include <map>
 #include <memory>
-#include <span>
+#include <string>
+#include <string_view>
 #include <vector>
 
 #include "daemon/index/folder.hpp"
+#include "daemon/index/schema.hpp"
 
 namespace akind {
 
-/// What one commit changes besides adding rows.
+/// Says that some pictures in a row now have an attribute, or that its columns start afresh.
+struct Fill {
+  /// Revisions that no maker has.
+  static constexpr std::uint32_t kAbsent = 0;
+  static constexpr std::uint32_t kOutdated = ~std::uint32_t{0};
+
+  /// By Schema::key().
+  std::uint32_t attribute = 0;
+  std::uint32_t revision = kAbsent;
+  PictureRow first = 0;
+  std::uint32_t count = 0;
+};
+
+/// What one commit changes besides adding rows: a record of the journal.
 struct Changes {
-  std::vector<Row> dead;
-  /// New rows that have no signature.
-  std::vector<Row> blank;
+  /// The whole records at the start of `journal`, which lies at `offset` of its column. Format 1
+  /// has no twins and no fills. Throws DamagedIndex.
+  static std::vector<Changes> decode(std::string_view journal, std::uint64_t offset,
+                                     std::uint32_t format = kFormatVersion);
+  /// The record to append at `offset` of the journal column.
+  std::string encode(std::uint64_t offset) const;
+
+  bool empty() const {
+    return dead.empty() && skipped.empty() && folders.empty() && twins.empty() && fills.empty();
+  }
+
+  std::vector<FileRow> dead;
+  /// New files that have no picture.
+  std::vector<FileRow> skipped;
   /// New folders, whose ids follow on from the last, and changed ones.
   std::map<FolderId, Folder> folders;
-
-  bool empty() const { return dead.empty() && blank.empty() && folders.empty(); }
-
-  /// The record to append at `offset` of the journal column.
-  std::vector<std::byte> encode(std::uint64_t offset) const;
+  /// New files whose picture came with another one.
+  std::vector<FileRow> twins;
+  /// In the order in which they count.
+  std::vector<Fill> fills;
 };
 
 /// What a journal adds up to.
 struct Ledger {
-  /// Reads the records of `journal` that it has not read yet. Throws DamagedIndex.
-  void replay(std::span<const std::byte> journal, std::size_t rows);
+  /// Takes in the `records` that led to a state with so many rows. Throws DamagedIndex.
+  void apply(std::span<const Changes> records, const Schema& schema, std::size_t files,
+             std::size_t pictures);
 
+  /// Sets of files.
   sig::RowSet live;
-  /// The live rows that have a signature.
-  sig::RowSet searchable;
+  sig::RowSet skipped;
+  sig::RowSet twins;
+  /// Sets of pictures, by AttributeId. An outdated value is present, but not current.
+  std::vector<sig::RowSet> present;
+  std::vector<sig::RowSet> current;
   /// Shared between commits that change no folder.
-  std::shared_ptr<const Folders> folders = std::make_shared<Folders>(1);
-  std::size_t journal_read = 0;
+  std::shared_ptr<const Folders> folders = std::make_shared<Folders>(empty_trees());
 };
 
 }  // namespace akind

@@ -71,17 +71,19 @@ struct Mapping::Regions {
     }
   }
 
-  std::byte* unused = nullptr;
+  char* unused = nullptr;
   std::size_t unused_bytes = 0;
   std::vector<ipc::mapped_region> mapped;
   AddressRange* guarded = nullptr;
 };
 
 Mapping::Mapping(const FileDescriptor& file, const Header& header)
-    : regions_(std::make_unique<Regions>()) {
+    : regions_(std::make_unique<Regions>()),
+      extents_(header.columns.size()),
+      starts_(header.columns.size()) {
   std::size_t total = 0;
-  for (const ColumnPlace& place : header.columns) {
-    total += place.capacity();
+  for (const StoredColumn& column : header.columns) {
+    total += column.capacity();
   }
   if (total == 0) {
     return;
@@ -89,12 +91,12 @@ Mapping::Mapping(const FileDescriptor& file, const Header& header)
 
   void* reserved = mmap(nullptr, total, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
   checked(reserved == MAP_FAILED ? -1 : 0, "map the index");
-  regions_->unused = static_cast<std::byte*>(reserved);
+  regions_->unused = static_cast<char*>(reserved);
   regions_->unused_bytes = total;
   regions_->guarded = guard(reserved, total);
 
   const ipc::file_mapping source(file.link().c_str(), ipc::read_only);
-  for (std::size_t id = 0; id < column::kCount; ++id) {
+  for (std::size_t id = 0; id < starts_.size(); ++id) {
     starts_[id] = regions_->unused;
     extents_[id] = header.columns[id].extents;
     for (const Extent& extent : extents_[id]) {
@@ -112,13 +114,13 @@ Mapping::Mapping(const FileDescriptor& file, const Header& header)
 Mapping::~Mapping() = default;
 
 bool Mapping::fits(const Header& header) const {
-  return std::ranges::equal(extents_, header.columns, {}, {}, &ColumnPlace::extents);
+  return std::ranges::equal(extents_, header.columns, {}, {}, &StoredColumn::extents);
 }
 
 Table Mapping::table(const Header& header) const {
   Table table;
-  for (std::size_t id = 0; id < column::kCount; ++id) {
-    table.bytes[id] = {starts_[id], header.columns[id].used};
+  for (std::size_t id = 0; id < starts_.size(); ++id) {
+    table.bytes.emplace_back(starts_[id], header.columns[id].used);
   }
   return table;
 }

@@ -1,11 +1,10 @@
 #pragma once
 
-#include <array>
-#include <cstddef>
 #include <memory>
+#include <vector>
 
 #include "daemon/file_descriptor.hpp"
-#include "daemon/index/header.hpp"
+#include "daemon/index/schema.hpp"
 
 namespace akind {
 
@@ -13,7 +12,7 @@ namespace akind {
 /// it reads as one array.
 ///
 /// A page that cannot be read, because the file was cut short or the disk fails, reads as zeros
-/// instead of ending the process. No seal fits zeros, so that is noticed as damage.
+/// instead of ending the process. No checksum fits zeros, so that is noticed as damage.
 class Mapping {
  public:
   Mapping(const FileDescriptor& file, const Header& header);
@@ -31,8 +30,8 @@ class Mapping {
   struct Regions;
 
   std::unique_ptr<Regions> regions_;
-  std::array<std::vector<Extent>, column::kCount> extents_;
-  std::array<const std::byte*, column::kCount> starts_{};
+  std::vector<std::vector<Extent>> extents_;
+  std::vector<const char*> starts_;
 };
 
 }  // namespace akind

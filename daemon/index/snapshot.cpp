@@ -10,82 +10,239 @@
 namespace akind {
 namespace {
 
+constexpr std::size_t kBlock = sig::RowSet::kWordBits;
+
 std::atomic<std::uint64_t> generations;
+
+/// The last row that has `key` and `fits`.
+std::optional<sig::Row> find_last(std::span<const std::uint32_t> keys, std::uint32_t key,
+                                  const Snapshot::Fits& fits) {
+  // wmemchr is the C library's vector search for a 32-bit value. It goes forwards, so it is given a
+  // part at a time: the latest rows are the likeliest.
+  static_assert(sizeof(wchar_t) == sizeof key);
+  constexpr std::size_t kRowsAtOnce = 32'768;
+  const auto* cells = reinterpret_cast<const wchar_t*>(keys.data());
+  std::optional<sig::Row> found;
+  for (std::size_t end = keys.size(); end > 0 && !found; end -= std::min(end, kRowsAtOnce)) {
+    const wchar_t* at = cells + end - std::min(end, kRowsAtOnce);
+    for (; (at = std::wmemchr(at, static_cast<wchar_t>(key), cells + end - at)) != nullptr; ++at) {
+      found = fits(at - cells) ? std::optional<sig::Row>(at - cells) : found;
+    }
+  }
+  return found;
+}
+
+bool is_consecutive(std::span<const PictureRow, kBlock> block) {
+  PictureRow differences = 0;
+  for (PictureRow at = 0; at < kBlock; ++at) {
+    differences |= (block[at] - at) ^ block[0];
+  }
+  return differences == 0;
+}
 
 }  // namespace
 
-Snapshot::Snapshot(const FileDescriptor& file, const Header& header, const Snapshot* previous)
-    : header_(header),
-      mapping_(previous != nullptr && previous->mapping_->fits(header)
+Snapshot::Snapshot(const FileDescriptor& file, Schema schema, Header header,
+                   const Snapshot* previous)
+    : schema_(std::move(schema)),
+      header_(std::move(header)),
+      mapping_(previous != nullptr && previous->mapping_->fits(header_)
                    ? previous->mapping_
-                   : std::make_shared<Mapping>(file, header)),
-      table_(mapping_->table(header)),
+                   : std::make_shared<Mapping>(file, header_)),
+      table_(mapping_->table(header_)),
       ledger_(previous != nullptr ? previous->ledger_ : Ledger{}),
       generation_(previous != nullptr ? previous->generation_ : ++generations) {
-  ledger_.replay(table_[column::kJournal], rows());
+  const std::size_t known = previous != nullptr ? previous->table_[column::kJournal].size() : 0;
+  ledger_.apply(Changes::decode(table_.bytes[column::kJournal.id].substr(known), known), schema_,
+                files(), pictures());
+
+  // Columns that were dropped take their values along, whatever the journal says.
+  for (AttributeId id = 0; id < ledger_.present.size(); ++id) {
+    if (table_.bytes[schema_.checksum_column(id)].empty()) {
+      ledger_.present[id] = ledger_.current[id] = sig::RowSet(pictures(), false);
+    }
+  }
+  searchable_ = find_searchable();
+}
+
+Snapshot::Snapshot(Schema schema, Header header, Table table, Ledger ledger, Verifier verifier)
+    : schema_(std::move(schema)),
+      header_(std::move(header)),
+      table_(std::move(table)),
+      ledger_(std::move(ledger)),
+      verifier_(std::move(verifier)),
+      generation_(++generations),
+      searchable_(find_searchable()) {}
+
+sig::RowSet Snapshot::find_searchable() const {
+  sig::RowSet found = ledger_.live - ledger_.skipped;
+  const auto is_full = [&](const sig::RowSet& set) { return set.count() == pictures(); };
+  if (!std::ranges::all_of(std::span(ledger_.present).first(attribute::kInSignature), is_full)) {
+    for (const FileRow row : found.members()) {
+      found.assign(row, 1, has_signature(picture_column()[row]));
+    }
+  }
+  return found;
+}
+
+std::string_view Snapshot::name(FileRow row) const {
+  const FileRecord& record = table_[column::kFile][row];
+  const std::string_view text = table_.bytes[column::kText.id];
+  return text.substr(std::min<std::size_t>(record.text_offset, text.size()), record.name_length);
+}
+
+FileEntry Snapshot::unverified_file(FileRow row) const {
+  const FileRecord& record = table_[column::kFile][row];
+  const std::string_view text = table_.bytes[column::kText.id];
+  const std::size_t reason = std::size_t{record.text_offset} + record.name_length;
+  return {folder_column()[row],
+          name(row),
+          record.stamp,
+          picture_column()[row],
+          record.fault,
+          record.tried_by,
+          text.substr(std::min(reason, text.size()), record.reason_length)};
+}
+
+bool Snapshot::is_intact(FileRow row) const {
+  const FileEntry entry = unverified_file(row);
+  return table_[column::kFile][row].checksum == checksum_of(entry) &&
+         table_[column::kInodeKey][row] == inode_key(entry.stamp) &&
+         entry.folder < folders()->size() &&
+         (ledger_.skipped.contains(row) ? entry.picture == kNoRow : entry.picture < pictures());
+}
+
+FileEntry Snapshot::file(FileRow row) const {
+  const FileEntry entry = unverified_file(row);
+  if (!is_intact(row)) {
+    throw DamagedIndex(fmt::format("file {} of {} is damaged", row + 1, files()));
+  }
+  return entry;
+}
+
+std::string Snapshot::path(FileRow row) const {
+  const FileEntry entry = file(row);
+  return join(path_of(*folders(), entry.folder), entry.name);
+}
+
+std::optional<FileRow> Snapshot::find_file(const Stamp& stamp, const Fits& fits) const {
+  return find_last(table_[column::kInodeKey], inode_key(stamp), fits);
+}
+
+std::optional<FileRow> Snapshot::find_file(FolderId folder, const Fits& fits) const {
+  return find_last(folder_column(), folder, fits);
+}
+
+sig::RowSet Snapshot::pictures_of(const sig::RowSet& files) const {
+  const std::size_t count = pictures();
+  sig::RowSet found(count, false);
+  for (std::size_t first = 0; std::uint64_t word : files.words()) {
+    const auto block = picture_column().subspan(std::exchange(first, first + kBlock));
+
+    // Most files came with a picture of their own, so the two tables go in step.
+    if (word != 0 && block.size() >= kBlock && block[0] + kBlock <= count &&
+        is_consecutive(block.first<kBlock>())) {
+      found.insert_bits(block[0], word);
+      continue;
+    }
+    for (; word != 0; word &= word - 1) {
+      if (const PictureRow picture = block[std::countr_zero(word)]; picture < count) {
+        found.insert(picture);
+      }
+    }
+  }
+  return found;
+}
+
+bool Snapshot::has_signature(PictureRow row) const {
+  return row < pictures() &&
+         std::ranges::all_of(std::span(ledger_.present).first(attribute::kInSignature),
+                             [&](const sig::RowSet& set) { return set.contains(row); });
+}
+
+std::optional<PictureRow> Snapshot::find_picture(const Content& content) const {
+  return find_last(table_[column::kContentKey], content_key(content), [&](PictureRow row) {
+    return table_[column::kPicture][row].content == content && has_intact_record(row);
+  });
+}
+
+bool Snapshot::has_intact_record(PictureRow row) const {
+  const PictureRecord& record = table_[column::kPicture][row];
+  return record.checksum == checksum_of(record) &&
+         table_[column::kContentKey][row] == content_key(record.content);
+}
+
+std::string_view Snapshot::cell(std::size_t column, PictureRow row) const {
+  const std::size_t width = schema_.columns()[column].width;
+  return table_.bytes[column].substr(row * width, width);
+}
+
+bool Snapshot::is_intact(PictureRow row, AttributeId id) const {
+  if (verifier_) {
+    return verifier_(row, id);
+  }
+  std::uint64_t sum = table_[column::kPicture][row].content[0];
+  std::size_t column = schema_.first_column(id);
+  for (; column < schema_.checksum_column(id); ++column) {
+    sum = checksum(cell(column, row), sum);
+  }
+  return cell(column, row) == bytes_of(static_cast<std::uint32_t>(sum));
+}
+
+const PictureRecord& Snapshot::picture(PictureRow row) const {
+  if (row >= pictures() || !has_intact_record(row)) {
+    throw DamagedIndex(fmt::format("picture {} of {} is damaged", row + 1, pictures()));
+  }
+  return table_[column::kPicture][row];
+}
+
+void Snapshot::verify(PictureRow row, AttributeId id) const {
+  if (row >= pictures() || !present(id).contains(row) || !is_intact(row, id)) {
+    throw DamagedIndex(fmt::format("the {} of picture {} of {} is damaged",
+                                   schema_.attributes()[id].name, row + 1, pictures()));
+  }
+}
+
+void Snapshot::read(PictureRow row, AttributeId id, char* value) const {
+  verify(row, id);
+  for (auto column = schema_.first_column(id); column < schema_.checksum_column(id); ++column) {
+    value = std::ranges::copy(cell(column, row), value).out;
+  }
+}
+
+Values Snapshot::values(PictureRow row, AttributeSet left_out) const {
+  Values found;
+  for (AttributeId id = 0; id < schema_.attributes().size(); ++id) {
+    if (present(id).contains(row) && !left_out[id]) {
+      found.all[id] = {std::string(schema_.attributes()[id].width(), '\0'),
+                       !current(id).contains(row)};
+      read(row, id, found.all[id].bytes.data());
+    }
+  }
+  return found;
 }
 
 sig::ShortCodeColumns Snapshot::short_codes() const {
-  return {{table_[column::property(0)], table_[column::property(1)], table_[column::property(2)]},
-          table_[column::kHash],
+  const AttributeId id = attribute::kAppearance.id;
+  return {{part<std::uint32_t>(id, 0), part<std::uint32_t>(id, 1), part<std::uint32_t>(id, 2)},
+          codes().hashes,
           table_[column::kContentKey]};
 }
 
 sig::CodeColumns Snapshot::codes() const {
-  return {table_[column::kHash], table_[column::kWide], table_[column::kEmbedding]};
+  const AttributeId id = attribute::kCodes.id;
+  return {part<std::uint64_t>(id, 0), part<sig::WideCode>(id, 1), part<sig::Embedding>(id, 2)};
 }
 
 sig::CopyColumns Snapshot::copies() const {
-  sig::CopyColumns columns{{}, table_[column::kCopySketch], table_[column::kCopyPrint]};
+  const AttributeId id = attribute::kCopySignature.id;
+  sig::CopyColumns columns{{},
+                           part<sig::CopySketch>(id, sig::kCopyKeyWords),
+                           part<sig::CopyThumbnail>(id, sig::kCopyKeyWords + 1)};
   for (std::size_t word = 0; word < sig::kCopyKeyWords; ++word) {
-    columns.keys[word] = table_[column::copy_key(word)];
+    columns.keys[word] = part<std::uint64_t>(id, word);
   }
   return columns;
-}
-
-std::string Snapshot::path(Row row) const {
-  const FolderId folder = table_[column::kFolder][row];
-  verify(row, Part::kFacts);
-  return join(path_of(*folders(), folder), table_.name(row));
-}
-
-Entry Snapshot::entry(Row row) const {
-  Entry entry = table_.entry(row);
-  verify(row);
-  return entry;
-}
-
-void Snapshot::verify(Row row) const {
-  verify(row, Part::kFacts);
-  for (const Part part : {Part::kSignature, Part::kCodes}) {
-    if (header_.makers.of(part) != 0) {
-      verify(row, part);
-    }
-  }
-}
-
-void Snapshot::verify(Row row, Part part) const {
-  const bool sealed =
-      table_[column::kSeals][row][static_cast<std::size_t>(part)] == table_.seal(row, part);
-  if (!sealed || table_[column::kFolder][row] >= folders()->size()) {
-    throw DamagedIndex(fmt::format("row {} of {} is damaged", row + 1, rows()));
-  }
-}
-
-std::vector<Row> Snapshot::rows_with(Column<std::uint32_t> keys, std::uint32_t key,
-                                     std::size_t from, std::size_t end) const {
-  // wmemchr is the C library's vector search for a 32-bit value.
-  static_assert(sizeof(wchar_t) == sizeof key);
-  const auto* first = reinterpret_cast<const wchar_t*>(table_[keys].data());
-  std::vector<Row> found;
-  for (end = std::min(end, rows()); from < end; from = found.back() + 1) {
-    const wchar_t* hit = std::wmemchr(first + from, static_cast<wchar_t>(key), end - from);
-    if (hit == nullptr) {
-      break;
-    }
-    found.push_back(hit - first);
-  }
-  return found;
 }
 
 }  // namespace akind

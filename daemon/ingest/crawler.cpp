@@ -4,7 +4,6 @@
 
 #include <algorithm>
 
-#include "daemon/ingest/extractor.hpp"
 #include "daemon/ingest/folder_identity.hpp"
 #include "daemon/ingest/sniffing.hpp"
 #include "daemon/paths.hpp"
@@ -41,12 +40,11 @@ bool is_reported(std::string_view missing) {
 
 }  // namespace
 
-bool is_current(const Facts& facts, const Stamp& stamp, bool stable_inodes) {
+bool is_current(const FileEntry& file, const Stamp& stamp, bool stable_inodes) {
   // A file that could not be opened or read may be readable again without having changed.
-  const bool is_refused = facts.state > State::kStale && facts.state != State::kUnreadable;
-  const bool settled =
-      is_freshly_signed(facts) || (is_refused && facts.tried_by == release_version());
-  return settled && is_unchanged(facts.stamp, stamp, stable_inodes);
+  const bool is_refused = file.fault != Fault::kUnreadable &&
+                          file.tried_by == static_cast<std::uint16_t>(release_version());
+  return (file.picture != kNoRow || is_refused) && is_unchanged(file.stamp, stamp, stable_inodes);
 }
 
 void Crawler::look(const std::string& path, FolderLook look) {
@@ -58,7 +56,7 @@ void Crawler::look(const std::string& path, FolderLook look) {
     return;
   }
 
-  Visit visit{path, look, is_root, root->is_borrowed(), reach(path, is_root), 0};
+  Visit visit{path, look, is_root, reach(path, is_root), 0};
   OpenFolder& folder = visit.folder;
   if (!folder.status) {
     look_at_absent(visit);
@@ -82,7 +80,7 @@ void Crawler::look(const std::string& path, FolderLook look) {
   // What is borrowed is soon erased, so it must not carry off the rows of a watched drive.
   const auto may_take_from = [&](const std::string& old_path) {
     const Root* old_root = roots_.covering(old_path, exclusions_);
-    return !visit.is_borrowed || old_root == nullptr || old_root->is_borrowed();
+    return !root->is_borrowed() || old_root == nullptr || old_root->is_borrowed();
   };
   visit.id =
       identify(folders, {path, *folder.status, folder.volume, is_root, is_empty, may_take_from});
@@ -93,9 +91,7 @@ void Crawler::look(const std::string& path, FolderLook look) {
     }
   }
 
-  if (!visit.is_borrowed || folders[visit.id].is_imported == 0) {
-    compare_files(visit, *listing);
-  }
+  compare_files(visit, *listing);
   compare_folders(visit, *listing);
 }
 
@@ -121,8 +117,7 @@ void Crawler::look_at_absent(const Visit& visit) {
       !was_mount(folders, visit.path)) {
     // The whole share goes offline, or each of its other folders would be waited for as long.
     const std::string parent(parent_of(visit.path));
-    look_at_absent({parent, visit.look, roots_.by_path.contains(parent), visit.is_borrowed,
-                    OpenFolder(cause), 0});
+    look_at_absent({parent, visit.look, roots_.by_path.contains(parent), OpenFolder(cause), 0});
     return;
   }
   watcher_.forget(visit.path);
@@ -140,13 +135,13 @@ void Crawler::look_at_absent(const Visit& visit) {
     if (folders.children(*folders.find(parent)).contains(name_of(visit.path))) {
       backlog_.add_folder(parent, {visit.look.since, Descent::kNone});
     }
-  } else if (id && !(visit.is_borrowed && folders.leads_to_imports(*id))) {
+  } else if (id) {
     set_presence(folders, id, Presence::kOffline);
   }
 }
 
 void Crawler::compare_files(const Visit& visit, const Listing& listing) {
-  std::vector<Row> missing;
+  std::vector<FileRow> missing;
   std::vector<const ListedFile*> others;
   auto rows = catalog_.rows_in(visit.id);
   for (const ListedFile& file : listing.files) {
@@ -155,10 +150,10 @@ void Crawler::compare_files(const Visit& visit, const Listing& listing) {
     }
 
     const bool has_row = !rows.empty() && catalog_.name(rows.front()) == file.name;
-    const Facts* facts = has_row ? &catalog_.facts(rows.front()) : nullptr;
+    const FileRow row = has_row ? rows.front() : kNoRow;
     rows = rows.subspan(has_row ? 1 : 0);
-    if (!file.stamp ||
-        (has_row && is_current(*facts, *file.stamp, visit.folder.volume.stable_inodes))) {
+    if (!file.stamp || (has_row && is_current(catalog_.file(row), *file.stamp,
+                                              visit.folder.volume.stable_inodes))) {
       continue;
     }
     if (has_row || has_picture_suffix(file.name)) {
@@ -170,7 +165,7 @@ void Crawler::compare_files(const Visit& visit, const Listing& listing) {
   missing.insert(missing.end(), rows.begin(), rows.end());
 
   catalog_.asks_for_erasure |= std::ranges::any_of(
-      missing, [&](Row row) { return exclusions_.excludes(visit.path, catalog_.name(row)); });
+      missing, [&](FileRow row) { return exclusions_.excludes(visit.path, catalog_.name(row)); });
   catalog_.remove(visit.id, missing);
   sniff_others(visit, others);
 }
@@ -183,18 +178,15 @@ void Crawler::sniff_others(const Visit& visit, std::span<const ListedFile* const
 
   if (digest != catalog_.folders()[visit.id].others) {
     for (const ListedFile* file : others) {
-      const Scent scent = sniff(open_quietly(visit.folder.descriptor.get(), file->name.c_str()));
+      const FileType type = sniff(open_quietly(visit.folder.descriptor.get(), file->name.c_str()));
       // A change of permissions changes the digest; the end of any other failure does not.
-      if (scent == Scent::kPicture || (scent == Scent::kUnreadable && errno != EACCES)) {
+      if (type == FileType::kPicture || (type == FileType::kUnreadable && errno != EACCES)) {
         backlog_.add_file(join(visit.path, file->name), {.since = visit.look.since});
         digest -= digest_of(*file);
       }
     }
   }
-  catalog_.folders().change(visit.id, [&](Folder& folder) {
-    folder.others = digest;
-    folder.is_imported = 0;
-  });
+  catalog_.folders().change(visit.id, [&](Folder& folder) { folder.others = digest; });
 }
 
 void Crawler::compare_folders(const Visit& visit, const Listing& listing) {
@@ -202,8 +194,7 @@ void Crawler::compare_folders(const Visit& visit, const Listing& listing) {
   std::vector<FolderId> missing;
   for (const auto& [name, id] : folders.children(visit.id)) {
     if (!std::ranges::binary_search(listing.folders, name) &&
-        !exclusions_.excludes(visit.path, name) &&
-        !(visit.is_borrowed && folders.leads_to_imports(id))) {
+        !exclusions_.excludes(visit.path, name)) {
       missing.push_back(id);
     }
   }

@@ -12,9 +12,9 @@
 namespace akind {
 
 /// Whether a row still says all there is to say of the file that has `stamp`.
-bool is_current(const Facts& facts, const Stamp& stamp, bool stable_inodes);
+bool is_current(const FileEntry& file, const Stamp& stamp, bool stable_inodes);
 
-/// Brings the catalog in line with one folder on disk, and puts what needs a full-size check in the
+/// Brings the catalog in line with one folder on disk, and puts what needs reading in the
 /// backlog. Events, restarts, overflows and polling all end up here.
 class Crawler {
  public:
@@ -35,7 +35,6 @@ class Crawler {
     const std::string& path;
     FolderLook look;
     bool is_root;
-    bool is_borrowed;
     OpenFolder folder;
     FolderId id;
   };

@@ -34,8 +34,8 @@ std::optional<FolderId> FolderCatalog::child(FolderId parent, std::string_view n
   return std::nullopt;
 }
 
-std::optional<FolderId> FolderCatalog::find(std::string_view path) const {
-  std::optional<FolderId> at = kTopFolder;
+std::optional<FolderId> FolderCatalog::find(std::string_view path, FolderId top) const {
+  std::optional<FolderId> at = top;
   for (const std::string_view part : parts_of(path)) {
     at = at ? child(*at, part) : at;
   }
@@ -51,17 +51,17 @@ std::vector<FolderId> FolderCatalog::with_identity(std::uint64_t identity) const
 }
 
 bool FolderCatalog::is_within(FolderId id, FolderId above) const {
-  while (id != above && id != kTopFolder) {
+  while (id != above && !is_top(id)) {
     id = folders_[id].parent;
   }
   return id == above;
 }
 
 bool FolderCatalog::is_reachable(FolderId id) const {
-  while (id != kTopFolder && folders_[id].presence == Presence::kPresent) {
+  while (!is_top(id) && folders_[id].presence == Presence::kPresent) {
     id = folders_[id].parent;
   }
-  return id == kTopFolder;
+  return is_top(id);
 }
 
 bool FolderCatalog::leads_to(FolderId id, std::uint8_t FolderFacts::*flag) const {
@@ -79,8 +79,8 @@ FolderId FolderCatalog::add(FolderId parent, std::string_view name) {
   return id;
 }
 
-FolderId FolderCatalog::make(std::string_view path) {
-  FolderId at = kTopFolder;
+FolderId FolderCatalog::make(std::string_view path, FolderId top) {
+  FolderId at = top;
   for (const std::string_view part : parts_of(path)) {
     const auto found = child(at, part);
     at = found ? *found : add(at, part);
@@ -106,7 +106,7 @@ void FolderCatalog::replace(FolderId id, Folder folder) {
 
 void FolderCatalog::link(FolderId id) {
   const Folder& folder = folders_[id];
-  if (id != kTopFolder && folder.presence != Presence::kGone) {
+  if (!is_top(id) && folder.presence != Presence::kGone) {
     children_[folder.parent].emplace(folder.name, id);
   }
   if (folder.identity != 0) {

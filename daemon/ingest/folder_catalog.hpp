@@ -29,7 +29,7 @@ class FolderCatalog {
 
   /// These find folders that are present.
   std::optional<FolderId> child(FolderId parent, std::string_view name) const;
-  std::optional<FolderId> find(std::string_view path) const;
+  std::optional<FolderId> find(std::string_view path, FolderId top = kTopFolder) const;
 
   /// Whatever their presence.
   std::vector<FolderId> with_identity(std::uint64_t identity) const;
@@ -40,11 +40,10 @@ class FolderCatalog {
   bool is_reachable(FolderId id) const;
   /// Whether `flag` is set for `id` or a folder below it.
   bool leads_to(FolderId id, std::uint8_t FolderFacts::*flag) const;
-  bool leads_to_imports(FolderId id) const { return leads_to(id, &Folder::is_imported); }
 
   FolderId add(FolderId parent, std::string_view name);
   /// Finds `path`, adding the folders that it lacks.
-  FolderId make(std::string_view path);
+  FolderId make(std::string_view path, FolderId top = kTopFolder);
 
   /// Calls `edit` on a copy of the folder, and records the result if it differs.
   template <typename Edit>

@@ -38,10 +38,26 @@ bool may_return(const Folder& record, const Sighting& sighting) {
           (sighting.is_root && sighting.is_empty));
 }
 
+/// A record that was made while its volume's serial was not known becomes this directory's.
+void adopt_unnumbered(FolderCatalog& folders, const Sighting& sighting, std::uint64_t identity) {
+  Volume unnumbered = sighting.volume;
+  unnumbered.serial = 0;
+  for (const FolderId id :
+       folders.with_identity(identity_of(sighting.path, sighting.status.stamp, unnumbered))) {
+    folders.change(id, [&](Folder& folder) {
+      folder.identity = identity;
+      folder.volume = sighting.volume.id;
+    });
+  }
+}
+
 }  // namespace
 
 FolderId identify(FolderCatalog& folders, const Sighting& sighting) {
   const std::uint64_t identity = identity_of(sighting.path, sighting.status.stamp, sighting.volume);
+  if (sighting.volume.serial != 0 && folders.with_identity(identity).empty()) {
+    adopt_unnumbered(folders, sighting, identity);
+  }
   const std::string_view name = name_of(sighting.path);
   const FolderId parent = folders.make(parent_of(sighting.path));
   std::optional<FolderId> id = folders.find(sighting.path);

@@ -6,6 +6,7 @@
 
 #include "daemon/ingest/folder_catalog.hpp"
 #include "daemon/watch/stamp.hpp"
+#include "daemon/watch/volume.hpp"
 
 namespace akind {
 

@@ -24,6 +24,9 @@ constexpr auto kStopPatience = 10s;
 constexpr auto kReportInterval = 20ms;
 constexpr auto kProgressInterval = 100ms;
 
+// A few milliseconds' worth.
+constexpr std::size_t kFilesCheckedAStep = 4096;
+
 std::vector<std::string> polled_roots(const Watcher& watcher, const Roots& roots) {
   std::vector<std::string> found;
   for (const auto& [path, root] : roots.by_path) {
@@ -36,11 +39,12 @@ std::vector<std::string> polled_roots(const Watcher& watcher, const Roots& roots
 
 }  // namespace
 
-Indexer::Indexer(Disk& disk, const std::filesystem::path& folder, Config config)
+Indexer::Indexer(Disk& disk, const std::filesystem::path& folder, Pool& pool, Config config,
+                 const Attributes& attributes, Calendar calendar)
     : config_(std::move(config)),
       exclusions_(config_.exclude),
-      store_(disk, folder, exclusions_),
-      pipeline_(store_, config_, exclusions_),
+      store_(disk, folder, exclusions_, attributes, std::move(calendar)),
+      pipeline_(store_, pool, config_),
       check_running_([this] {
         if (is_stopping_) {
           throw Stopping();
@@ -50,6 +54,7 @@ Indexer::Indexer(Disk& disk, const std::filesystem::path& folder, Config config)
       wakeup_(checked(eventfd(0, EFD_NONBLOCK | EFD_CLOEXEC), "start indexing")) {
   pipeline_.restart();
   pipeline_.hide_absent();
+  pipeline_.plan({});
   report(false);
 
   std::packaged_task<void()> life([this] { run(); });
@@ -83,7 +88,7 @@ void Indexer::write(const std::function<void(Writer&)>& change) {
   std::packaged_task<void()> task([&] {
     try {
       check_running_();
-      Writer writer{store_, pipeline_, upkeep_, exclusions_, check_running_};
+      Writer writer{store_, pipeline_, upkeep_, check_running_};
       change(writer);
       report(false);
     } catch (...) {
@@ -128,13 +133,44 @@ void Indexer::settle(std::vector<std::string> folders,
   }
 }
 
-void Indexer::report_damage(std::uint64_t generation, const std::string& damage) {
+void Indexer::report_damage(std::uint64_t generation) {
   write([&](Writer& /*writer*/) {
     if (generation == store_.snapshot()->generation()) {
-      damage_ = damage;
-      rebuild();
+      is_damaged_ = true;
+      repair();
     }
   });
+}
+
+std::string Indexer::check(const std::function<void(std::uint64_t, std::uint64_t)>& on_progress) {
+  std::shared_ptr<const Snapshot> snapshot;
+  bool is_sound = true;
+  write([&](Writer& /*writer*/) {
+    snapshot = store_.snapshot();
+    is_sound = !store_.verify_header();
+  });
+  in_background([&] {
+    for (std::size_t first = 0; is_sound && first < snapshot->files();
+         first += kFilesCheckedAStep) {
+      on_progress(first, snapshot->files());
+      is_sound = Damage::find(*snapshot, first, first + kFilesCheckedAStep).empty();
+    }
+  });
+  if (!is_sound) {
+    report_damage(snapshot->generation());
+  }
+
+  // Damage that the daemon found by itself, as on starting for this very request, counts too.
+  std::string damage;
+  write([&](Writer& /*writer*/) {
+    damage = store_.take_unreported_damage();
+    if (!store_.imports().read([&](std::string_view) { check_running_(); })) {
+      damage = damage.empty() ? "its list of imports was damaged" : damage;
+      upkeep_.prepare();
+      upkeep_.erase_now();
+    }
+  });
+  return damage;
 }
 
 template <typename MakeError>
@@ -147,24 +183,14 @@ void Indexer::fail_waiters(MakeError make_error) {
 
 void Indexer::run() {
   yield_to_queries();
-  for (bool is_first = true; !is_stopping_; is_first = false) {
-    try {
-      if (!is_first) {
-        sleep();
-      }
-      run_changes();
-      if (stalled_by_.empty() || Clock::now() >= retry_at_) {
-        step();
-      } else {
-        pipeline_.hide_absent();
-      }
-    } catch (const DamagedIndex& error) {
-      damage_ = error.what();
-    } catch (const Stopping&) {
-      break;
-    } catch (const std::exception& error) {
-      stall(error);
+  try {
+    for (bool is_first = true; !is_stopping_; is_first = false) {
+      turn(!is_first);
     }
+  } catch (const std::exception& error) {
+    // Even pausing has failed. A daemon without an indexer would leave its clients waiting.
+    fmt::print(stderr, "akind: {}\n", error.what());
+    std::_Exit(kPassingFailure);
   }
 
   {
@@ -181,6 +207,26 @@ void Indexer::run() {
   }
 }
 
+void Indexer::turn(bool sleeps) {
+  try {
+    if (sleeps) {
+      sleep();
+    }
+    run_changes();
+    if (stalled_by_.empty() || Clock::now() >= retry_at_) {
+      step();
+    } else {
+      pipeline_.hide_absent();
+    }
+  } catch (const DamagedIndex&) {
+    is_damaged_ = true;
+  } catch (const Stopping&) {
+    // The loop ends by itself.
+  } catch (const std::exception& error) {
+    stall(error);
+  }
+}
+
 void Indexer::sleep() {
   const bool is_stalled = !stalled_by_.empty();
   std::vector<pollfd> sources = pipeline_.sources(!is_stalled);
@@ -189,7 +235,7 @@ void Indexer::sleep() {
 
   const auto now = Clock::now();
   std::optional<Clock::time_point> due = pipeline_.next_due();
-  if (is_stalled || !damage_.empty() || upkeep_.has_more()) {
+  if (is_stalled || is_damaged_ || upkeep_.has_more()) {
     due = is_stalled ? retry_at_ : now;
   } else if (!waiters_.empty()) {
     due = earliest({due, last_report_ + kReportInterval});
@@ -200,6 +246,9 @@ void Indexer::sleep() {
 
   if (eventfd_t ignored = 0; sources.back().revents != 0) {
     eventfd_read(wakeup_.get(), &ignored);
+  }
+  if (sources[sources.size() - 2].revents != 0) {
+    upkeep_.wake();
   }
   pipeline_.listen(sources);
 }
@@ -213,11 +262,11 @@ void Indexer::run_changes() {
   }
 }
 
-void Indexer::rebuild() {
+void Indexer::repair() {
   pipeline_.restart();
-  pending_ = pipeline_.pending();
-  store_.rebuild(damage_);
-  damage_.clear();
+  pending_ = pipeline_.pending() + 1;
+  store_.repair(check_running_);
+  is_damaged_ = false;
   renew_waiters();
 }
 
@@ -229,8 +278,8 @@ void Indexer::renew_waiters() {
 }
 
 void Indexer::step() {
-  if (!damage_.empty()) {
-    rebuild();
+  if (is_damaged_) {
+    repair();
   }
   upkeep_.prepare();
   if (!stalled_by_.empty()) {
@@ -244,6 +293,7 @@ void Indexer::step() {
   // What that found missing may have been moved, which the events will tell.
   pipeline_.listen_now();
   upkeep_.run();
+  pipeline_.plan(preferred_);
   if (pipeline_.is_idle() || Clock::now() >= last_report_ + kReportInterval) {
     report(true);
   }
@@ -254,9 +304,13 @@ void Indexer::stall(const std::exception& error) {
   const bool again = Clock::now() < retry_at_ + kSlowestRetry;
   retry_delay_ = again ? std::clamp(2 * retry_delay_, kFirstRetry, kSlowestRetry) : kFirstRetry;
   retry_at_ = Clock::now() + retry_delay_;
+  // The next turn hides what is absent. That may fail in the same way, so it is asked for only
+  // once.
+  if (stalled_by_.empty()) {
+    wake();
+  }
   stalled_by_ = fmt::format("indexing is paused, and will resume by itself: {}", error.what());
   pipeline_.pause();
-  pipeline_.hide_absent();
   report(false);
   fail_waiters([&] { return Stalled(stalled_by_); });
 }
@@ -264,17 +318,19 @@ void Indexer::stall(const std::exception& error) {
 void Indexer::report(bool commit_for_waiters) {
   // A waiter that only this list holds has been given up.
   std::erase_if(waiters_, [](const auto& waiter) { return waiter.use_count() == 1; });
-  const auto first_served =
-      std::partition(waiters_.begin(), waiters_.end(), [&](const auto& waiter) {
-        return !commit_for_waiters || std::ranges::any_of(waiter->folders, [&](const auto& folder) {
-          return pipeline_.holds(waiter->epoch, folder);
-        });
-      });
-  const auto served = boost::make_iterator_range(first_served, waiters_.end());
-  if (!served.empty()) {
+  const auto must_wait = [&](const auto& waiter) {
+    return !commit_for_waiters || std::ranges::any_of(waiter->folders, [&](const auto& folder) {
+      return pipeline_.holds(waiter->epoch, folder);
+    });
+  };
+  if (!std::ranges::all_of(waiters_, must_wait)) {
     pipeline_.commit();
     upkeep_.run();
+    // What has just come into view may lack attributes.
+    pipeline_.plan(preferred_);
   }
+  const auto served = boost::make_iterator_range(
+      std::partition(waiters_.begin(), waiters_.end(), must_wait), waiters_.end());
 
   Activity activity{pipeline_.decoded(), pipeline_.files_done(), pipeline_.files_left(),
                     polled_roots(pipeline_.watcher(), store_.roots()), store_.problems()};
@@ -288,7 +344,8 @@ void Indexer::report(bool commit_for_waiters) {
     const std::lock_guard lock(mutex_);
     std::swap(activity_, activity);
   }
-  pending_ = std::max<std::size_t>(pipeline_.pending(), stalled_by_.empty() ? 0 : 1);
+  pending_ = std::max<std::size_t>(pipeline_.pending(),
+                                   stalled_by_.empty() && !upkeep_.is_behind() ? 0 : 1);
   last_report_ = Clock::now();
 
   for (const auto& waiter : served) {

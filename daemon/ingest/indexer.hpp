@@ -12,10 +12,12 @@
 
 #include "daemon/config.hpp"
 #include "daemon/ingest/pipeline.hpp"
-#include "daemon/ingest/store.hpp"
 #include "daemon/ingest/upkeep.hpp"
 
 namespace akind {
+
+/// The exit status for a failure that may pass, such as a full disk. systemd tries again after it.
+inline constexpr int kPassingFailure = 3;
 
 /// The daemon is exiting, and gave up what it was doing.
 class Stopping : public std::runtime_error {
@@ -34,7 +36,6 @@ struct Writer {
   Store& store;
   Pipeline& pipeline;
   Upkeep& upkeep;
-  const Exclusions& exclusions;
   /// Throws Stopping once the daemon is; pass it to long jobs.
   std::function<void()> check_running;
 };
@@ -54,7 +55,8 @@ struct Activity {
 class Indexer {
  public:
   /// Opens the store in `folder` and returns; catching up goes on in the background.
-  Indexer(Disk& disk, const std::filesystem::path& folder, Config config);
+  Indexer(Disk& disk, const std::filesystem::path& folder, Pool& pool, Config config,
+          const Attributes& attributes = standard_attributes(), Calendar calendar = system_date);
   Indexer(const Indexer&) = delete;
   Indexer& operator=(const Indexer&) = delete;
   ~Indexer();
@@ -64,6 +66,7 @@ class Indexer {
   bool stop();
 
   std::shared_ptr<const View> view() const { return store_.view(); }
+  const std::filesystem::path& folder() const { return store_.folder(); }
   const Exclusions& exclusions() const { return exclusions_; }
 
   /// Read this before view(): a file leaves the count only after it has entered the view.
@@ -78,8 +81,11 @@ class Indexer {
   void settle(std::vector<std::string> folders,
               const std::function<void(std::uint64_t, std::uint64_t)>& on_progress);
 
-  /// Has the index rebuilt, unless it has been rewritten since damage was found in `generation`.
-  void report_damage(std::uint64_t generation, const std::string& damage);
+  /// Has the index repaired, unless it has been rewritten since damage was found in `generation`.
+  void report_damage(std::uint64_t generation);
+
+  /// Verifies all that is stored, and has it repaired. Gives what was damaged, if anything.
+  std::string check(const std::function<void(std::uint64_t, std::uint64_t)>& on_progress);
 
  private:
   struct Waiter {
@@ -90,9 +96,10 @@ class Indexer {
   };
 
   void run();
+  void turn(bool sleeps);
   void sleep();
   void run_changes();
-  void rebuild();
+  void repair();
   void renew_waiters();
   template <typename MakeError>
   void fail_waiters(MakeError make_error);
@@ -109,7 +116,7 @@ class Indexer {
   Upkeep upkeep_;
   std::vector<std::shared_ptr<Waiter>> waiters_;
   std::vector<std::string> preferred_;
-  std::string damage_;
+  bool is_damaged_ = false;
   /// Why indexing has stopped for now, and when it is tried again.
   std::string stalled_by_;
   Clock::time_point retry_at_;

@@ -8,6 +8,7 @@
 #include "daemon/ingest/crawler.hpp"
 #include "daemon/ingest/sniffing.hpp"
 #include "daemon/paths.hpp"
+#include "daemon/watch/volume.hpp"
 
 namespace akind {
 namespace {
@@ -34,98 +35,104 @@ std::chrono::nanoseconds age_of(const Stamp& stamp) {
 
 }  // namespace
 
-std::optional<Intake::Slot> Intake::slot_of(Catalog& catalog, const std::string& path) const {
-  const Root* root = store_.roots().covering(parent_of(path), exclusions_);
-  const auto folder = catalog.folders().find(parent_of(path));
-  if (root == nullptr || !folder ||
-      (root->is_borrowed() && catalog.folders()[*folder].is_imported != 0)) {
+FileEntry skipped_file(FileEntry file, const Failure& failure) {
+  file.picture = kNoRow;
+  file.fault = failure.fault;
+  file.tried_by = release_version();
+  file.reason = failure.reason;
+  return file;
+}
+
+std::optional<Intake::Slot> Intake::slot_of(const std::string& path) const {
+  const auto folder = catalog_.folders().find(parent_of(path));
+  if (!folder || store_.roots().covering(parent_of(path), store_.exclusions()) == nullptr) {
     return std::nullopt;
   }
-  return Slot{*folder, catalog.find(*folder, name_of(path))};
+  return Slot{*folder, catalog_.find(*folder, name_of(path))};
 }
 
 bool Intake::wants_more() const {
-  return waiting_twins_ < kMostWaitingTwins && pool_.wants_more();
+  return waiting_twins_ < kMostWaitingTwins && queue_.wants_more();
 }
 
-void Intake::start(Catalog& catalog, std::string path, FileLook look) {
+void Intake::start(std::string path, FileLook look) {
   if (under_way_.contains(path)) {
     backlog_.hint_file(path, look, Clock::now() + kSettleTime);
     return;
   }
-  const auto slot = slot_of(catalog, path);
+  const auto slot = slot_of(path);
   if (!slot) {
     return;
   }
 
   if (slot->row && (look.written || !look.fresh)) {
-    catalog.distrust(*slot->row);
+    catalog_.distrust(*slot->row);
   }
 
-  OpenFile file{std::move(path), look, {}, {}, {}};
+  OpenFile file{std::move(path), look};
   const auto status = status_of(AT_FDCWD, file.path.c_str());
   if (!status || status->kind != Kind::kFile) {
     if (status || errno == ENOENT || errno == ENOTDIR) {
-      drop(catalog, *slot, file);
+      drop(*slot, file);
     }
     return;
   }
   file.status = *status;
-  if (!look.written && reuse_by_stamp(catalog, *slot, file)) {
+  if (!look.written && reuse_by_stamp(*slot, file)) {
     return;
   }
 
   file.descriptor = open_quietly(AT_FDCWD, file.path.c_str());
-  const Scent scent = sniff(file.descriptor);
-  const int cause = scent == Scent::kUnreadable ? errno : 0;
+  const FileType type = sniff(file.descriptor);
+  const int cause = type == FileType::kUnreadable ? errno : 0;
   const bool is_expected = has_picture_suffix(name_of(file.path));
   if (cause == EMFILE || cause == ENFILE || cause == ENOMEM) {
     throw std::system_error(cause, std::generic_category(), "cannot open " + file.path);
   }
-  if (cause == ENOENT || (scent != Scent::kPicture && !is_expected && !(cause != 0 && slot->row))) {
-    drop(catalog, *slot, file);
+  if (cause == ENOENT ||
+      (type != FileType::kPicture && !is_expected && !(cause != 0 && slot->row))) {
+    drop(*slot, file);
   } else if (put_off(file)) {
     return;
-  } else if (scent == Scent::kPicture) {
-    under_way_[file.path] = look.since;
-    pool_.submit(std::move(file));
-  } else if (scent == Scent::kUnreadable) {
-    const std::string reason = std::string("cannot be read: ") + std::strerror(cause);
-    skip(catalog, *slot, file, Reading::failure(State::kUnreadable, reason));
+  } else if (type == FileType::kPicture) {
+    const std::string key = file.path;
+    const OpenFile& held = under_way_[key] = std::move(file);
+    queue_.submit(job::Digest{}, held.descriptor, held.status.stamp.size,
+                  [this, key](const Outcome<job::Digest>& digest) { take_digest(key, digest); });
+  } else if (type == FileType::kUnreadable) {
+    skip(*slot, file, {Fault::kUnreadable, std::string("cannot be read: ") + std::strerror(cause)});
   } else {
-    const char* reason =
-        status->stamp.size == 0 ? "is empty" : "is not a picture, despite its name";
-    skip(catalog, *slot, file, Reading::failure(State::kDamaged, reason));
+    const bool is_empty = status->stamp.size == 0;
+    skip(*slot, file,
+         {Fault::kDamaged, is_empty ? "is empty" : "is not a picture, despite its name"});
   }
 }
 
-bool Intake::reuse_by_stamp(Catalog& catalog, const Slot& slot, const OpenFile& file) {
+bool Intake::reuse_by_stamp(const Slot& slot, const OpenFile& file) {
   const Stamp& stamp = file.status.stamp;
-  std::optional<Row> source;
   if (slot.row) {
-    const Facts& facts = catalog.facts(*slot.row);
-    if (is_current(facts, stamp, true)) {
+    const FileEntry known = catalog_.file(*slot.row);
+    if (is_current(known, stamp, true)) {
       return true;
     }
     // It was not renamed, so a new change time may be an edit that kept the size and the date.
-    if (facts.stamp.inode == stamp.inode && facts.stamp.born == stamp.born) {
+    if (known.stamp.inode == stamp.inode && known.stamp.born == stamp.born) {
       return false;
-    }
-    const bool was_imported = facts.stamp.inode == 0 && is_freshly_signed(facts);
-    if (was_imported && facts.stamp.size == stamp.size && facts.stamp.modified == stamp.modified) {
-      source = slot.row;
     }
   }
 
-  // The same goes for a new change time under a new name, unless the renaming was seen.
-  if (const auto former = source ? std::nullopt : catalog.renamed_from(stamp);
-      former && (file.look.renamed || catalog.facts(*former).stamp == stamp)) {
-    source = former;
+  // The same goes for a new change time under a new name, unless the renaming was seen. And where
+  // inode numbers are dealt out anew at each mount, that row may be any other file's.
+  const auto former = catalog_.renamed_from(stamp);
+  if (!former || !(file.look.renamed || catalog_.file(*former).stamp == stamp) ||
+      !volume_of(FileDescriptor(open(file.path.c_str(), O_PATH | O_CLOEXEC)).get()).stable_inodes) {
+    return false;
   }
-  if (source) {
-    put(catalog, slot, file, catalog.entry(*source));
+  const auto picture = catalog_.picture_with(catalog_.content(catalog_.file(*former).picture));
+  if (picture) {
+    put(slot, file, {.picture = *picture});
   }
-  return source.has_value();
+  return picture.has_value();
 }
 
 bool Intake::put_off(OpenFile& file) {
@@ -150,129 +157,120 @@ void Intake::try_again(OpenFile& file, Clock::duration delay) {
   backlog_.hint_file(file.path, file.look, Clock::now() + delay);
 }
 
-void Intake::collect(Catalog& catalog) {
+void Intake::take_digest(const std::string& path, const Outcome<job::Digest>& digest) {
+  OpenFile& file = under_way_.at(path);
+  const auto slot = confirm(file);
+  if (!slot) {
+    finish(path);
+    return;
+  }
+
+  if (!digest) {
+    skip(*slot, file, digest.error());
+  } else if (const auto known = catalog_.picture_with(*digest)) {
+    put(*slot, file, {.picture = *known});
+  } else if (const auto failure = failures_.find(*digest); failure != failures_.end()) {
+    skip(*slot, file, failure->second);
+  } else if (std::vector<std::string>& paths = decoding_[*digest]; !paths.empty()) {
+    paths.push_back(path);
+    ++waiting_twins_;
+    return;
+  } else {
+    paths.push_back(path);
+    const Schema& schema = catalog_.schema();
+    queue_.submit(job::Read(schema.attributes(), ~schema.deferred()), file.descriptor,
+                  file.status.stamp.size,
+                  [this, content = *digest](const Outcome<job::Read>& values) {
+                    take_values(content, values);
+                  });
+    return;
+  }
+  finish(path);
+}
+
+void Intake::take_values(const Content& content, const Outcome<job::Read>& values) {
+  const std::vector<std::string> paths = std::move(decoding_.extract(content).mapped());
+  waiting_twins_ -= paths.size() - 1;
+  ++decoded_;
+
+  OpenFile& file = under_way_.at(paths.front());
+  if (const auto slot = confirm(file); slot && values) {
+    put(*slot, file, {.picture = catalog_.put(content, *values)});
+  } else if (slot) {
+    if (values.error().fault != Fault::kUnreadable) {
+      failures_[content] = values.error();
+    }
+    skip(*slot, file, values.error());
+  }
+  finish(paths.front());
+
+  for (const std::string& twin : std::span(paths).subspan(1)) {
+    take_digest(twin, content);
+  }
+}
+
+/// What was read counts only if the path still leads to the file, and that has not changed.
+std::optional<Intake::Slot> Intake::confirm(OpenFile& file) {
+  const auto slot = slot_of(file.path);
+  const auto named = status_of(AT_FDCWD, file.path.c_str());
+  const auto held = status_of(file.descriptor.get());
+  if (slot &&
+      (!named || !held || named->stamp != file.status.stamp || held->stamp != file.status.stamp)) {
+    try_again(file, kSettleTime);
+    return std::nullopt;
+  }
+  return slot;
+}
+
+void Intake::finish(const std::string& path) {
+  under_way_.erase(path);
   if (under_way_.empty() && backlog_.files() == 0) {
     failures_.clear();
   }
-  for (auto& [file, reading] : pool_.collect()) {
-    std::vector<OpenFile> twins;
-    if (auto waiting =
-            file.content ? twins_.extract(*file.content) : decltype(twins_)::node_type()) {
-      twins = std::move(waiting.mapped());
-      waiting_twins_ -= twins.size();
-      decoded_ += reading ? 1 : 0;
-    }
-    carry_on(catalog, std::move(file), reading);
-
-    for (OpenFile& twin : twins) {
-      Reading digested;
-      digested.head.content = *std::exchange(twin.content, std::nullopt);
-      carry_on(catalog, std::move(twin), digested);
-    }
-  }
 }
 
-void Intake::carry_on(Catalog& catalog, OpenFile file, const std::optional<Reading>& reading) {
-  under_way_.erase(file.path);
-  const auto slot = slot_of(catalog, file.path);
-  if (!slot) {
-    return;
-  }
-  if (!reading) {
-    backlog_.hint_file(file.path, file.look, Clock::now());
-    return;
-  }
-
-  // What was read counts only if the path still leads to the file, and that has not changed.
-  const auto named = status_of(AT_FDCWD, file.path.c_str());
-  const auto held = status_of(file.descriptor.get());
-  if (!named || !held || named->stamp != file.status.stamp || held->stamp != file.status.stamp) {
-    try_again(file, kSettleTime);
-    return;
-  }
-
-  if (reading->failed()) {
-    if (file.content && reading->head.state != State::kUnreadable) {
-      failures_[*file.content] = *reading;
-    }
-    skip(catalog, *slot, file, *reading);
-  } else if (file.content) {
-    Entry entry;
-    entry.facts.content = *file.content;
-    reading->fill(entry);
-    entry.codes = store_.model().encode(entry.signature.appearance.descriptor);
-    put(catalog, *slot, file, std::move(entry));
-  } else if (const auto known = catalog.with_content(reading->head.content)) {
-    put(catalog, *slot, file, catalog.entry(*known));
-  } else if (const auto failure = failures_.find(reading->head.content);
-             failure != failures_.end()) {
-    skip(catalog, *slot, file, failure->second);
-  } else {
-    file.content = reading->head.content;
-    under_way_[file.path] = file.look.since;
-    if (const auto [twins, is_first] = twins_.try_emplace(*file.content); is_first) {
-      pool_.submit(std::move(file));
-    } else {
-      twins->second.push_back(std::move(file));
-      ++waiting_twins_;
-    }
-  }
-}
-
-void Intake::put(Catalog& catalog, const Slot& slot, const OpenFile& file, Entry entry) {
+void Intake::put(const Slot& slot, const OpenFile& file, FileEntry entry) {
   ++done_;
   entry.folder = slot.folder;
   entry.name = name_of(file.path);
-  entry.facts.stamp = file.status.stamp;
+  entry.stamp = file.status.stamp;
 
-  if (slot.row) {
-    const Facts& old = catalog.facts(*slot.row);
-    const bool same_bytes = old.content == entry.facts.content && old.state == entry.facts.state;
-    if (same_bytes && old.stamp == entry.facts.stamp && old.decoding == entry.facts.decoding &&
-        old.tried_by == entry.facts.tried_by) {
-      return;
-    }
-    // inotify tells only of the name through which a file with several was written.
-    if (!same_bytes && file.status.links > 1) {
-      for (const std::string& other : catalog.names_of(file.status.stamp)) {
+  // inotify tells only of the name through which a file with several was written.
+  if (slot.row && file.status.links > 1) {
+    if (const FileEntry old = catalog_.file(*slot.row);
+        old.picture != entry.picture || old.fault != entry.fault) {
+      for (const std::string& other : catalog_.names_of(file.status.stamp)) {
         backlog_.add_file(other, {.since = file.look.since, .fresh = file.look.fresh});
       }
     }
   }
-  is_fresh_ |= file.look.fresh;
-  catalog.put(std::move(entry));
+  is_fresh_ |= catalog_.put(entry) && file.look.fresh;
 }
 
-void Intake::skip(Catalog& catalog, const Slot& slot, const OpenFile& file,
-                  const Reading& reading) {
-  if (reading.head.is_picture == 0 && !has_picture_suffix(name_of(file.path))) {
-    drop(catalog, slot, file);
-    return;
+void Intake::skip(const Slot& slot, const OpenFile& file, const Failure& failure) {
+  if (failure.fault == Fault::kNotAPicture && !has_picture_suffix(name_of(file.path))) {
+    drop(slot, file);
+  } else {
+    put(slot, file, skipped_file({}, failure));
   }
-  Entry entry;
-  entry.facts.state = reading.head.state;
-  entry.facts.tried_by = release_version();
-  entry.reason = reading.body;
-  put(catalog, slot, file, std::move(entry));
 }
 
-void Intake::drop(Catalog& catalog, const Slot& slot, const OpenFile& file) {
+void Intake::drop(const Slot& slot, const OpenFile& file) {
   if (slot.row) {
-    catalog.remove(slot.folder, *slot.row);
+    catalog_.remove(slot.folder, *slot.row);
     is_fresh_ |= file.look.fresh;
   }
 }
 
 void Intake::abandon() {
-  pool_.clear();
   under_way_.clear();
-  twins_.clear();
+  decoding_.clear();
   waiting_twins_ = 0;
 }
 
 bool Intake::holds(Epoch epoch, std::string_view folder) const {
   return std::ranges::any_of(below(under_way_, folder),
-                             [&](const auto& file) { return file.second <= epoch; });
+                             [&](const auto& file) { return file.second.look.since <= epoch; });
 }
 
 }  // namespace akind

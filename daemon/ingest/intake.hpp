@@ -6,28 +6,26 @@
 #include <vector>
 
 #include "daemon/ingest/catalog.hpp"
-#include "daemon/ingest/decoder_pool.hpp"
-#include "daemon/ingest/store.hpp"
 #include "daemon/watch/backlog.hpp"
+#include "daemon/workers/job_queue.hpp"
 
 namespace akind {
 
+/// The row for a file that could not be read. It refers to `failure`.
+FileEntry skipped_file(FileEntry file, const Failure& failure);
+
 /// Takes files from the backlog to rows of the catalog, by the cheapest way that is sure: a stamp
-/// that it knows, then bytes that it knows, and only then a decode.
+/// that it knows, then bytes that it knows, and only then a decode. The catalog must be loaded
+/// whenever start() is called or the queue collects.
 class Intake {
  public:
-  Intake(const Store& store, const Exclusions& exclusions, Backlog& backlog, unsigned workers)
-      : store_(store), exclusions_(exclusions), backlog_(backlog), pool_(workers) {}
+  Intake(const Store& store, Catalog& catalog, Backlog& backlog, JobQueue& queue)
+      : store_(store), catalog_(catalog), backlog_(backlog), queue_(queue) {}
 
-  const DecoderPool& pool() const { return pool_; }
   bool wants_more() const;
+  void start(std::string path, FileLook look);
 
-  void start(Catalog& catalog, std::string path, FileLook look);
-
-  /// Carries on with the files that the decoders are done with.
-  void collect(Catalog& catalog);
-
-  /// Drops the files under way, after a failure that may have lost track of some.
+  /// Drops the files under way. The queue must have been cleared.
   void abandon();
 
   std::size_t under_way() const { return under_way_.size(); }
@@ -41,31 +39,41 @@ class Intake {
   bool take_freshness() { return std::exchange(is_fresh_, false); }
 
  private:
+  struct OpenFile {
+    std::string path;
+    FileLook look;
+    FileDescriptor descriptor{};
+    FileStatus status{};
+  };
+
   /// Where a file's row is or would be.
   struct Slot {
     FolderId folder = 0;
-    std::optional<Row> row;
+    std::optional<FileRow> row;
   };
 
-  std::optional<Slot> slot_of(Catalog& catalog, const std::string& path) const;
-  bool reuse_by_stamp(Catalog& catalog, const Slot& slot, const OpenFile& file);
+  std::optional<Slot> slot_of(const std::string& path) const;
+  bool reuse_by_stamp(const Slot& slot, const OpenFile& file);
   bool put_off(OpenFile& file);
   void try_again(OpenFile& file, Clock::duration delay);
-  void carry_on(Catalog& catalog, OpenFile file, const std::optional<Reading>& reading);
-  void put(Catalog& catalog, const Slot& slot, const OpenFile& file, Entry entry);
-  void skip(Catalog& catalog, const Slot& slot, const OpenFile& file, const Reading& reading);
-  void drop(Catalog& catalog, const Slot& slot, const OpenFile& file);
+  void take_digest(const std::string& path, const Outcome<job::Digest>& digest);
+  void take_values(const Content& content, const Outcome<job::Read>& values);
+  std::optional<Slot> confirm(OpenFile& file);
+  void finish(const std::string& path);
+  void put(const Slot& slot, const OpenFile& file, FileEntry entry);
+  void skip(const Slot& slot, const OpenFile& file, const Failure& failure);
+  void drop(const Slot& slot, const OpenFile& file);
 
   const Store& store_;
-  const Exclusions& exclusions_;
+  Catalog& catalog_;
   Backlog& backlog_;
-  DecoderPool pool_;
-  std::map<std::string, Epoch, std::less<>> under_way_;
-  /// Each content being decoded, with the other files that hold it.
-  std::map<Content, std::vector<OpenFile>> twins_;
+  JobQueue& queue_;
+  std::map<std::string, OpenFile, std::less<>> under_way_;
+  /// Each content being decoded, with the paths of the files that hold it. The first is being read.
+  std::map<Content, std::vector<std::string>> decoding_;
   std::size_t waiting_twins_ = 0;
   /// The contents that failed to decode since the backlog was last empty.
-  std::map<Content, Reading> failures_;
+  std::map<Content, Failure> failures_;
   std::uint64_t done_ = 0;
   std::uint64_t decoded_ = 0;
   bool is_fresh_ = false;

@@ -4,14 +4,13 @@
 
 #include "daemon/ingest/crawler.hpp"
 #include "daemon/paths.hpp"
-#include "libsig/match/thread_pool.hpp"
 
 namespace akind {
 namespace {
 
 using namespace std::chrono_literals;
 
-// Short enough that the decoders do not run dry meanwhile.
+// Short enough that the workers do not run dry meanwhile.
 constexpr auto kStep = 4ms;
 
 // A commit costs two syncs. In a long run they come seldom; for a change that a user may be
@@ -19,40 +18,30 @@ constexpr auto kStep = 4ms;
 constexpr auto kLongestBetweenCommits = 1s;
 constexpr auto kShortestBetweenCommits = 80ms;
 
-// About 15 MB, which bounds the memory that a batch takes.
-constexpr std::size_t kMostRowsInACommit = 4096;
-
 // How long the first answer may wait for slow shares, which are hidden until they are crawled.
 constexpr auto kProbeTime = 500ms;
 
 enum Source : std::uint8_t { kWatcher, kPaths, kMounts };
 
-unsigned workers_of(const Config& config) {
-  return config.workers > 0 ? config.workers : sig::usable_cores();
-}
-
 }  // namespace
 
-std::optional<Clock::time_point> earliest(
-    std::initializer_list<std::optional<Clock::time_point>> times) {
-  return *std::ranges::min_element(
-      times, {}, [](auto time) { return time.value_or(Clock::time_point::max()); });
-}
-
-Pipeline::Pipeline(Store& store, const Config& config, const Exclusions& exclusions)
+Pipeline::Pipeline(Store& store, Pool& pool, const Config& config)
     : store_(store),
       config_(config),
-      exclusions_(exclusions),
-      watcher_(backlog_, exclusions),
-      intake_(store, exclusions, backlog_, workers_of(config)) {}
+      exclusions_(store.exclusions()),
+      watcher_(backlog_, exclusions_),
+      catalog_(store),
+      queue_(pool, Priority::kIdle, pool.cores()),
+      intake_(store, catalog_, backlog_, queue_),
+      filler_(store, catalog_, queue_) {}
 
 std::vector<pollfd> Pipeline::sources(bool with_work) const {
   std::vector<pollfd> sources{{watcher_.descriptor(), POLLIN, 0},
                               {surroundings_.paths_descriptor(), POLLIN, 0},
                               {surroundings_.mounts_descriptor(), POLLPRI, 0}};
   if (with_work) {
-    for (const int decoder : intake_.pool().descriptors()) {
-      sources.push_back({decoder, POLLIN, 0});
+    for (const int worker : queue_.descriptors()) {
+      sources.push_back({worker, POLLIN, 0});
     }
   }
   return sources;
@@ -60,11 +49,12 @@ std::vector<pollfd> Pipeline::sources(bool with_work) const {
 
 std::optional<Clock::time_point> Pipeline::next_due() const {
   const bool takes_files = intake_.wants_more();
-  if (backlog_.folders() > 0 || (takes_files && backlog_.has_found_files())) {
+  if (backlog_.folders() > 0 ||
+      (takes_files && (backlog_.has_found_files() || filler_.has_next()))) {
     return Clock::now();
   }
-  return earliest({takes_files ? backlog_.next_due() : std::nullopt, intake_.pool().next_due(),
-                   poll_due_, commit_due_});
+  return earliest({takes_files ? backlog_.next_due() : std::nullopt, queue_.next_due(), poll_due_,
+                   commit_due_});
 }
 
 void Pipeline::listen(std::span<const pollfd> sources) {
@@ -86,20 +76,15 @@ void Pipeline::listen_now() {
 }
 
 void Pipeline::work(std::span<const std::string> preferred) {
-  Catalog& rows = catalog();
-  intake_.collect(rows);
+  catalog_.load();
+  filler_.plan(preferred);
+  queue_.collect();
 
   auto step_end = Clock::now() + kStep;
-  for (auto now = Clock::now(); now < step_end && intake_.wants_more(); now = Clock::now()) {
-    auto file = backlog_.take_hint(now);
-    file = file ? std::move(file) : backlog_.take_file(preferred);
-    if (!file) {
-      break;
-    }
-    intake_.start(rows, std::move(file->first), file->second);
+  while (Clock::now() < step_end && intake_.wants_more() && start_next_file(preferred)) {
   }
 
-  Crawler crawler(rows, store_.roots(), exclusions_, backlog_, watcher_, prober_);
+  Crawler crawler(catalog_, store_.roots(), exclusions_, backlog_, watcher_, prober_);
   const bool crawls = backlog_.folders() > 0;
   for (step_end = Clock::now() + kStep; backlog_.folders() > 0 && Clock::now() < step_end;) {
     const auto folder = backlog_.take_folder(preferred);
@@ -129,31 +114,38 @@ void Pipeline::work(std::span<const std::string> preferred) {
   }
 }
 
+/// A file that has just changed, then what someone is waiting for, then the rest.
+bool Pipeline::start_next_file(std::span<const std::string> preferred) {
+  auto file = backlog_.take_hint(Clock::now());
+  file = file || filler_.is_urgent() ? std::move(file) : backlog_.take_file(preferred);
+  if (file) {
+    intake_.start(std::move(file->first), file->second);
+  } else if (filler_.has_next()) {
+    filler_.start_next();
+  } else {
+    return false;
+  }
+  return true;
+}
+
 void Pipeline::schedule_commit() {
-  const bool is_awaited = intake_.take_freshness() || is_idle();
-  if (!catalog_->has_changes()) {
+  const bool is_awaited = intake_.take_freshness() || (is_idle() && filler_.is_idle());
+  if (!catalog_.has_changes()) {
     return;
   }
   const auto now = Clock::now();
-  const auto due = catalog_->new_rows() >= kMostRowsInACommit ? now
+  const auto due = catalog_.uncommitted() >= kMostRowsInACommit ? now
                    : is_awaited ? last_commit_ + kShortestBetweenCommits
                                 : now + kLongestBetweenCommits;
   commit_due_ = earliest({commit_due_, due});
 }
 
 void Pipeline::commit() {
-  if (has_catalog() && catalog_->has_changes()) {
-    store_.commit(catalog_->batch());
-    catalog_->committed(store_.snapshot());
+  if (catalog_.has_changes()) {
+    catalog_.commit();
     last_commit_ = Clock::now();
   }
   commit_due_.reset();
-}
-
-void Pipeline::commit_firmly() {
-  commit();
-  store_.commit(catalog().batch());
-  catalog().committed(store_.snapshot());
 }
 
 Epoch Pipeline::catch_up(std::span<const std::string> folders) {
@@ -168,17 +160,17 @@ Epoch Pipeline::catch_up(std::span<const std::string> folders) {
   return backlog_.end_epoch();
 }
 
-bool Pipeline::holds(Epoch epoch, std::string_view folder) const {
-  return intake_.holds(epoch, folder) || backlog_.holds(epoch, folder);
+bool Pipeline::holds(Epoch epoch, const std::string& folder) const {
+  return intake_.holds(epoch, folder) || backlog_.holds(epoch, folder) || filler_.holds(folder);
 }
 
 void Pipeline::hide_absent() {
   const std::shared_ptr<const View> view = store_.view();
-  const Folders& folders = *view->tree->folders();
+  const Folders& folders = *view->tree()->folders();
   const auto deadline = Clock::now() + kProbeTime;
   std::set<std::string, std::less<>> absent;
   for (FolderId id = 0; id < folders.size(); ++id) {
-    const Placement& placement = (*view->tree)[id];
+    const Placement& placement = (*view->tree())[id];
     const bool is_crawled =
         placement.scope == Scope::kWatched || placement.scope == Scope::kBorrowed;
     if (is_crawled && placement.presence == Presence::kPresent &&
@@ -193,8 +185,14 @@ void Pipeline::hide_absent() {
   store_.hide(std::move(absent));
 }
 
-void Pipeline::restart() {
+void Pipeline::pause() {
+  queue_.clear();
   intake_.abandon();
+  filler_.abandon();
+}
+
+void Pipeline::restart() {
+  pause();
   roots_changed(store_.roots().paths());
 }
 
@@ -209,15 +207,8 @@ void Pipeline::roots_changed(std::span<const std::string> added) {
 }
 
 Catalog& Pipeline::catalog() {
-  if (!has_catalog()) {
-    catalog_.reset();
-    catalog_ = std::make_unique<Catalog>(store_.snapshot());
-  }
-  return *catalog_;
-}
-
-bool Pipeline::has_catalog() const {
-  return catalog_ && catalog_->generation() == store_.snapshot()->generation();
+  catalog_.load();
+  return catalog_;
 }
 
 bool Pipeline::has_found_all_moves() const {
@@ -226,7 +217,7 @@ bool Pipeline::has_found_all_moves() const {
 }
 
 std::size_t Pipeline::pending() const {
-  return backlog_.folders() + files_left() + (has_catalog() ? catalog_->new_rows() : 0);
+  return backlog_.folders() + files_left() + catalog_.uncommitted();
 }
 
 std::vector<std::string> Pipeline::absent_roots() {
@@ -241,7 +232,7 @@ std::vector<std::string> Pipeline::absent_roots() {
 
 void Pipeline::check_roots() {
   roots_changed({});
-  if (has_catalog()) {
+  if (catalog_.is_loaded()) {
     awaited_roots_ = absent_roots();
   }
   // The crawler goes all the way down by itself where a root is not the folder that it was.

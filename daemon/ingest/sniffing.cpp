@@ -35,14 +35,14 @@ FileDescriptor open_quietly(int at, const char* name) {
   return FileDescriptor(number < 0 && errno == EPERM ? openat(at, name, flags) : number);
 }
 
-Scent sniff(const FileDescriptor& file) {
+FileType sniff(const FileDescriptor& file) {
   std::array<std::byte, sig::kSniffBytes> start{};
   const ssize_t length = file ? pread(file.get(), start.data(), start.size(), 0) : -1;
   if (length < 0) {
-    return Scent::kUnreadable;
+    return FileType::kUnreadable;
   }
   const bool is_picture = sig::sniff(std::span(start).first(length)) != sig::Format::kNone;
-  return is_picture ? Scent::kPicture : Scent::kOther;
+  return is_picture ? FileType::kPicture : FileType::kOther;
 }
 
 }  // namespace akind

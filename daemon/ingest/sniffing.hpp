@@ -14,9 +14,9 @@ bool has_picture_suffix(std::string_view name);
 /// Opens for reading without following a link, blocking on a pipe or changing the access time.
 FileDescriptor open_quietly(int at, const char* name);
 
-enum class Scent : std::uint8_t { kPicture, kOther, kUnreadable };
+enum class FileType : std::uint8_t { kPicture, kOther, kUnreadable };
 
 /// What a file's first bytes say. For kUnreadable the cause is in errno.
-Scent sniff(const FileDescriptor& file);
+FileType sniff(const FileDescriptor& file);
 
 }  // namespace akind

@@ -4,14 +4,11 @@
 #include <sys/timerfd.h>
 
 #include <algorithm>
-#include <ctime>
 
-#include "daemon/ingest/extractor.hpp"
+#include "daemon/ingest/importing.hpp"
 
 namespace akind {
 namespace {
-
-constexpr std::int64_t kBorrowedSeconds = 24 * 3600;
 
 // An hour short of the promised day, which leaves time to try again.
 constexpr std::int64_t kTraceSeconds = 23 * 3600;
@@ -29,9 +26,9 @@ constexpr std::size_t kDeadRowsInAStorm = 20'000;
 /// The folders that still have rows, though they are gone or outside every root.
 std::vector<FolderId> unwanted_in(const View& view) {
   std::vector<FolderId> ids;
-  for (FolderId id = 0; id < view.tree->folders()->size(); ++id) {
-    const Placement& placement = (*view.tree)[id];
-    if ((*view.tree->folders())[id].has_rows != 0 &&
+  for (FolderId id = 0; id < view.tree()->folders()->size(); ++id) {
+    const Placement& placement = (*view.tree())[id];
+    if ((*view.tree()->folders())[id].has_rows != 0 &&
         (placement.scope == Scope::kNone || placement.presence == Presence::kGone)) {
       ids.push_back(id);
     }
@@ -47,31 +44,44 @@ Upkeep::Upkeep(Store& store, Pipeline& pipeline, std::function<void()> on_progre
       on_progress_(std::move(on_progress)),
       alarm_(checked(timerfd_create(CLOCK_REALTIME, TFD_NONBLOCK | TFD_CLOEXEC), "set a timer")),
       opened_generation_(store.snapshot()->generation()),
-      opened_rows_(store.snapshot()->rows()) {}
+      opened_rows_(store.snapshot()->files()) {}
 
 bool Upkeep::has_more() const {
   return pipeline_.is_idle() && store_.snapshot()->generation() == opened_generation_ &&
          verified_rows_ < opened_rows_;
 }
 
+bool Upkeep::lacks_imports() const {
+  return store_.snapshot()->header().import_bytes != store_.imports().bytes();
+}
+
 void Upkeep::prepare() {
   if (store_.is_outdated()) {
-    if (store_.snapshot()->header().makers.extractor != extractor_version()) {
-      store_.lose_imports();
+    try {
+      store_.compact(on_progress_);
+    } catch (const std::system_error& error) {
+      throw std::system_error(error.code(),
+                              "cannot convert the index to this release's format, which takes room "
+                              "for a second copy of it");
     }
-    store_.compact(on_progress_);
   }
   if (verified_rows_ == 0) {
     verify_some(kRowsVerifiedFirst);
   }
+  if (imports_level_at_ != store_.snapshot()->generation() && lacks_imports()) {
+    // A compaction writes the log anew, from the index.
+    must_erase_ |= !load_imports(store_, pipeline_.catalog(), on_progress_);
+  }
+  imports_level_at_ = store_.snapshot()->generation();
+}
+
+void Upkeep::wake() {
+  std::uint64_t rung = 0;
+  std::ignore = read(alarm(), &rung, sizeof rung);
+  tidied_.reset();
 }
 
 void Upkeep::run() {
-  std::uint64_t rung = 0;
-  if (alarm_at_ && std::time(nullptr) + 1 >= *alarm_at_ && read(alarm(), &rung, sizeof rung) > 0) {
-    alarm_at_.reset();
-    tidied_.reset();
-  }
   if (has_more()) {
     verify_some(kRowsVerifiedAStep);
   }
@@ -81,9 +91,9 @@ void Upkeep::run() {
     return;
   }
   if (!pipeline_.has_found_all_moves()) {
-    const Snapshot& snapshot = *view->snapshot;
+    const Snapshot& snapshot = view->snapshot();
     if (std::exchange(counted_, view).lock() == view ||
-        snapshot.rows() < kDeadRowsInAStorm + 2 * snapshot.live().count()) {
+        snapshot.files() < kDeadRowsInAStorm + 2 * snapshot.live().count()) {
       return;
     }
   } else {
@@ -109,14 +119,11 @@ void Upkeep::erase_now() {
 
 void Upkeep::expire_borrowed() {
   Roots roots = store_.roots();
-  const std::int64_t now = std::time(nullptr);
-  const auto is_over = [&](const auto& named) {
-    const auto& [path, root] = named;
-    return root.is_borrowed() &&
-           (now >= root.last_used + kBorrowedSeconds || !pipeline_.catalog().folders().find(path));
-  };
-  if (std::erase_if(roots.by_path, is_over) > 0) {
-    store_.set_roots(roots);
+  const bool any_ended = roots.expire(store_.date(), [&](const std::string& path) {
+    return pipeline_.catalog().folders().find(path).has_value();
+  });
+  store_.set_roots(roots);
+  if (any_ended) {
     pipeline_.roots_changed({});
     must_erase_ = true;
   }
@@ -131,16 +138,21 @@ void Upkeep::sweep() {
   pipeline_.commit();
   const std::shared_ptr<const View> view = store_.view();
   for (const FolderId id : unwanted_in(*view)) {
-    must_erase_ |= (*view->tree)[id].scope == Scope::kNone;
+    // An import that the disk has replaced is no secret, and may wait like a deleted file.
+    const Placement& placement = (*view->tree())[id];
+    must_erase_ |= placement.scope == Scope::kNone && !placement.local;
     pipeline_.catalog().remove_all(id);
   }
   pipeline_.commit();
 }
 
 void Upkeep::compact_if_due() {
-  const std::int64_t now = std::time(nullptr);
+  const std::int64_t now = store_.date();
   must_erase_ |= pipeline_.catalog().asks_for_erasure;
-  must_erase_ |= now - kTraceSeconds >= store_.oldest_trace().value_or(now);
+  // A date in the future is from a clock that was wrong, and the trace may be of any age.
+  const std::int64_t age = now - store_.oldest_trace().value_or(now);
+  must_erase_ |= age >= kTraceSeconds || age < -kRetrySeconds;
+  no_compaction_before_ = std::min(no_compaction_before_, now + kRetrySeconds);
   if (now < no_compaction_before_ || !(must_erase_ || store_.is_wasteful())) {
     return;
   }
@@ -162,27 +174,26 @@ void Upkeep::verify_some(std::size_t rows) {
   const Snapshot& snapshot = *store_.snapshot();
   if (snapshot.generation() == opened_generation_) {
     const std::size_t end = std::min(opened_rows_, verified_rows_ + rows);
-    for (; verified_rows_ < end; ++verified_rows_) {
-      snapshot.verify(verified_rows_);
+    if (const Damage damage = Damage::find(snapshot, verified_rows_, end); !damage.empty()) {
+      throw DamagedIndex(damage.describe(snapshot));
     }
+    verified_rows_ = end;
   }
 }
 
 void Upkeep::set_alarm() {
-  std::int64_t at = INT64_MAX;
+  std::int64_t at = store_.roots().next_expiry().value_or(INT64_MAX);
   if (must_erase_) {
-    at = no_compaction_before_;
+    at = std::min(at, no_compaction_before_);
   } else if (const auto trace = store_.oldest_trace()) {
-    at = *trace + kTraceSeconds;
-  }
-  for (const auto& [path, root] : store_.roots().by_path) {
-    at = root.is_borrowed() ? std::min(at, root.last_used + kBorrowedSeconds) : at;
+    at = std::min(at, *trace + kTraceSeconds);
   }
 
   // A second late, since time() may lag behind the timer's clock.
-  alarm_at_ = at == INT64_MAX ? std::nullopt : std::optional(std::max(at, std::time(nullptr)) + 1);
-  const itimerspec when{{}, {alarm_at_.value_or(0), 0}};
-  timerfd_settime(alarm(), TFD_TIMER_ABSTIME, &when, nullptr);
+  const std::int64_t wait = std::max<std::int64_t>(at - store_.date(), 0) + 1;
+  const itimerspec when{{}, {at == INT64_MAX ? 0 : system_date() + wait, 0}};
+  timerfd_settime(alarm(), TFD_TIMER_ABSTIME | (at == INT64_MAX ? 0 : TFD_TIMER_CANCEL_ON_SET),
+                  &when, nullptr);
 }
 
 }  // namespace akind

@@ -3,7 +3,6 @@
 #include <cstdint>
 #include <functional>
 #include <memory>
-#include <optional>
 #include <string>
 
 #include "daemon/file_descriptor.hpp"
@@ -18,12 +17,20 @@ class Upkeep {
   /// `on_progress` is called during a rewrite, and may throw to give up.
   Upkeep(Store& store, Pipeline& pipeline, std::function<void()> on_progress);
 
-  /// Readable when a job that goes by the calendar is due; run() clears that.
+  /// Readable when a job that goes by the calendar is due, or the clock has been set.
   int alarm() const { return alarm_.get(); }
+  /// Has the next run() look at the calendar, and clears the alarm.
+  void wake();
   /// Whether run() should be called again without waiting for anything.
   bool has_more() const;
 
-  /// Makes the index fit to add to. Call it before each step of the pipeline.
+  /// Whether prepare() has rows to add.
+  bool is_behind() const {
+    return imports_level_at_ != store_.snapshot()->generation() && lacks_imports();
+  }
+
+  /// Makes the index fit to add to: of this format, and level with the log of imports.
+  /// Call it before each step of the pipeline.
   void prepare();
   void run();
 
@@ -34,6 +41,7 @@ class Upkeep {
   const std::string& problem() const { return problem_; }
 
  private:
+  bool lacks_imports() const;
   void expire_borrowed();
   void sweep();
   void compact_if_due();
@@ -48,7 +56,8 @@ class Upkeep {
   std::weak_ptr<const View> tidied_;
   /// The view whose dead rows were last counted while the pipeline was busy.
   std::weak_ptr<const View> counted_;
-  std::optional<std::int64_t> alarm_at_;
+  /// The generation that was last compared with the log of imports.
+  std::uint64_t imports_level_at_ = 0;
   bool must_erase_ = false;
   std::int64_t no_compaction_before_ = 0;
   std::string problem_;

@@ -110,6 +110,10 @@ void Connection::write(std::string_view text) {
   blocked_since_ = Clock::time_point::max();
 }
 
+void Connection::say_farewell(std::string_view line) {
+  send(socket_.get(), line.data(), line.size(), MSG_NOSIGNAL | MSG_DONTWAIT);
+}
+
 void Connection::wind_down() {
   is_winding_down_ = true;
   shutdown(socket_.get(), SHUT_RD);

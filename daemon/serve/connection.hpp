@@ -35,6 +35,8 @@ class Connection {
   Clock::time_point blocked_since() const { return blocked_since_; }
   /// Makes every read and write end at once.
   void interrupt();
+  /// Sends a line if that can be done at once, for a request whose thread is stuck.
+  void say_farewell(std::string_view line);
   /// Takes no more requests. One under way may still be answered, or throws Stopping if it is slow.
   void wind_down();
   bool is_winding_down() const { return is_winding_down_; }

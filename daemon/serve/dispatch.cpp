@@ -14,11 +14,12 @@ std::string error_line(akin::ErrorCode code, const std::string& reason) {
 
 }  // namespace
 
-Dispatcher::Dispatcher(const akin::Places& places, Config config, Indexer& indexer,
+Dispatcher::Dispatcher(const akin::Places& places, Config config, Indexer& indexer, Pool& pool,
                        std::function<void()> stop)
     : places_(places),
       config_(std::move(config)),
       indexer_(indexer),
+      pool_(pool),
       stop_(std::move(stop)),
       program_(open(kOwnProgram, O_PATH | O_CLOEXEC)),
       program_path_(std::filesystem::read_symlink(kOwnProgram)),
@@ -37,10 +38,8 @@ void Dispatcher::converse(Connection& connection) {
         reply = answer(*line, is_first, connection, caller);
       } catch (const akin::Error& error) {
         reply = akin::wire::error_line(error);
-      } catch (const Stopping& error) {
-        reply = is_replaced_ ? error_line(akin::ErrorCode::kStopping, error.what())
-                             : error_line(akin::ErrorCode::kStopped,
-                                          "the daemon was stopped before it had answered");
+      } catch (const Stopping&) {
+        reply = stopping_line();
       } catch (const HungUp&) {
         return;
       } catch (const std::exception& error) {
@@ -56,6 +55,12 @@ void Dispatcher::converse(Connection& connection) {
   }
 }
 
+std::string Dispatcher::stopping_line() const {
+  return is_replaced_ ? error_line(akin::ErrorCode::kStopping, Stopping().what())
+                      : error_line(akin::ErrorCode::kStopped,
+                                   "the daemon was stopped before it had answered");
+}
+
 std::string Dispatcher::answer(std::string_view line, bool is_first, Connection& connection,
                                Caller& caller) {
   const akin::Request request = akin::wire::parse_request(line, build_);
@@ -65,24 +70,20 @@ std::string Dispatcher::answer(std::string_view line, bool is_first, Connection&
     throw Stopping();
   }
 
-  const std::uint64_t generation = indexer_.view()->snapshot->generation();
-  Context context{indexer_, decoders_, caller, places_.data};
-  const auto run = [&]<typename Request>(const Request& typed) {
-    if constexpr (std::is_same_v<Request, akin::Stop>) {
-      is_replaced_ = is_replaced_ || typed.replace;
-      connection.keep_open();
-      return akin::wire::result_line(akin::Done{});
-    } else {
-      return akin::wire::result_line(handle(typed, context));
-    }
-  };
+  if (const auto* stop = std::get_if<akin::Stop>(&request)) {
+    is_replaced_ = is_replaced_ || stop->replace;
+    connection.keep_open();
+  }
+
+  const std::uint64_t generation = indexer_.view()->snapshot().generation();
   try {
-    return std::visit(run, request);
+    return answer_request(request, {indexer_, pool_, std::bind_front(&Caller::progress, &caller)},
+                          caller);
   } catch (const DamagedIndex& error) {
-    indexer_.report_damage(generation, error.what());
+    indexer_.report_damage(generation);
     throw akin::Error(
         akin::ErrorCode::kDamagedIndex,
-        fmt::format("the index is damaged ({}) and is being rebuilt; run `akin wait`, "
+        fmt::format("the index is damaged ({}) and is being repaired; run `akin wait`, "
                     "then try again",
                     error.what()));
   }

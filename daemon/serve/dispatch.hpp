@@ -14,11 +14,14 @@ namespace akind {
 class Dispatcher {
  public:
   /// `stop` asks the daemon to exit, and may be called from any thread.
-  Dispatcher(const akin::Places& places, Config config, Indexer& indexer,
+  Dispatcher(const akin::Places& places, Config config, Indexer& indexer, Pool& pool,
              std::function<void()> stop);
 
   /// Returns when the client is done. Any number of threads may call it.
   void converse(Connection& connection);
+
+  /// The answer to a request that is given up because the daemon is exiting.
+  std::string stopping_line() const;
 
  private:
   std::string answer(std::string_view line, bool is_first, Connection& connection, Caller& caller);
@@ -27,8 +30,8 @@ class Dispatcher {
   const akin::Places& places_;
   const Config config_;
   Indexer& indexer_;
+  Pool& pool_;
   std::function<void()> stop_;
-  ExampleDecoders decoders_;
   FileDescriptor program_;
   std::string program_path_;
   std::int64_t build_;

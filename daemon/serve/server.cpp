@@ -28,7 +28,7 @@ using boost::system::error_code;
 constexpr std::size_t kMostClients = 256;
 
 // After this many clients at once, the heaps of their threads hold enough to be worth giving back.
-constexpr std::size_t kCrowd = 4;
+constexpr std::size_t kManyClients = 4;
 
 // Long enough for a request to notice that it was interrupted, unless it hangs on a dead share.
 constexpr auto kGraceTime = 2s;
@@ -70,7 +70,7 @@ struct Server::State {
   void admit(FileDescriptor socket) {
     const std::lock_guard guard(mutex);
     const auto client = clients.emplace(clients.end(), std::move(socket));
-    was_crowded |= clients.size() >= kCrowd;
+    was_busy |= clients.size() >= kManyClients;
     try {
       if (client->is_from_this_user() && make_room(*client)) {
         std::thread([this, client] { serve(client); }).detach();
@@ -109,7 +109,7 @@ struct Server::State {
     } else {
       list.erase(client);
     }
-    if (clients.empty() && std::exchange(was_crowded, false)) {
+    if (clients.empty() && std::exchange(was_busy, false)) {
       malloc_trim(0);
     }
     client_left.notify_all();
@@ -143,7 +143,7 @@ struct Server::State {
   /// Those that were interrupted to make room, and whose threads have yet to end.
   std::list<Connection> leaving;
   std::list<Connection> kept_open;
-  bool was_crowded = false;
+  bool was_busy = false;
 };
 
 Server::Server(FileDescriptor listener, const FileDescriptor& lock)
@@ -162,13 +162,17 @@ void Server::stop() {
   state_->io.stop();
 }
 
-bool Server::end_conversations() {
+bool Server::end_conversations(std::string_view farewell) {
   std::unique_lock lock(state_->mutex);
   for (Connection& client : state_->clients) {
     client.wind_down();
   }
-  return state_->client_left.wait_for(
+  const bool have_ended = state_->client_left.wait_for(
       lock, kGraceTime, [&] { return state_->clients.empty() && state_->leaving.empty(); });
+  for (Connection& client : state_->clients) {
+    client.say_farewell(farewell);
+  }
+  return have_ended;
 }
 
 }  // namespace akind

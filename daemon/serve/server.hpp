@@ -24,8 +24,8 @@ class Server {
   void stop();
 
   /// Winds every connection down, and waits a moment for their threads. Says whether all have
-  /// ended.
-  bool end_conversations();
+  /// ended; the clients of the others are sent `farewell`.
+  bool end_conversations(std::string_view farewell);
 
  private:
   struct State;

@@ -15,7 +15,6 @@ void merge(FileLook& into, const FileLook& later) {
   into.fresh |= later.fresh;
   into.open = later.open;
   into.unsettled = std::max(into.unsettled, later.unsettled);
-  into.failures = std::max(into.failures, later.failures);
 }
 
 template <typename Look>

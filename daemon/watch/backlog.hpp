@@ -1,6 +1,5 @@
 #pragma once
 
-#include <chrono>
 #include <cstdint>
 #include <map>
 #include <optional>
@@ -8,9 +7,9 @@
 #include <string>
 #include <string_view>
 
-namespace akind {
+#include "daemon/clock.hpp"
 
-using Clock = std::chrono::steady_clock;
+namespace akind {
 
 /// Counts the calls to `wait`. Work carries the epoch of the change that caused it, so that a
 /// caller waits for what came before it and not for what keeps coming after.
@@ -34,9 +33,8 @@ struct FileLook {
   bool open = false;
   /// It was just changed, and the user may be waiting to see it.
   bool fresh = false;
-  /// How often it was put back for changing under the reader, or for ending a decoder.
+  /// How often it was put back for changing under the reader.
   std::uint8_t unsettled = 0;
-  std::uint8_t failures = 0;
 };
 
 /// The paths worth a look. Hints for one path merge, so a flood of events costs one look each.

@@ -9,6 +9,7 @@
 #include "daemon/file_descriptor.hpp"
 #include "daemon/watch/exclusions.hpp"
 #include "daemon/watch/stamp.hpp"
+#include "daemon/watch/volume.hpp"
 
 namespace akind {
 

@@ -8,11 +8,24 @@
 #include <utility>
 
 namespace akind {
+namespace {
+
+template <typename Task>
+void start(Task task) {
+  try {
+    std::thread(std::move(task)).detach();
+  } catch (const std::system_error& error) {
+    throw std::system_error(error.code(), "cannot start a thread");
+  }
+}
+
+}  // namespace
 
 std::uint64_t identity_of(std::string_view path, const Stamp& stamp, const Volume& volume) {
   const std::array<std::uint64_t, 2> inode{stamp.inode, static_cast<std::uint64_t>(stamp.born)};
-  return volume.stable_inodes ? XXH3_64bits_withSeed(inode.data(), sizeof inode, volume.type)
-                              : XXH3_64bits_withSeed(path.data(), path.size(), volume.type);
+  return volume.stable_inodes
+             ? XXH3_64bits_withSeed(inode.data(), sizeof inode, volume.type)
+             : XXH3_64bits_withSeed(path.data(), path.size(), volume.type + volume.serial);
 }
 
 std::optional<std::uint64_t> Prober::identity_at(const std::string& path,
@@ -25,8 +38,9 @@ std::optional<std::uint64_t> Prober::identity_at(const std::string& path,
       const OpenFolder folder(path, true);
       return folder.status ? identity_of(path, folder.status->stamp, folder.volume) : 0;
     });
-    unanswered_[path] = {std::chrono::steady_clock::now(), ask.get_future()};
-    std::thread(std::move(ask)).detach();
+    Question question{std::chrono::steady_clock::now(), ask.get_future()};
+    start(std::move(ask));
+    unanswered_[path] = std::move(question);
   }
 
   Question& question = unanswered_.at(path);
@@ -55,7 +69,7 @@ OpenFolder Prober::open_and_list(const std::string& path, bool is_root,
     return folder;
   });
   std::future<OpenFolder> answer = look.get_future();
-  std::thread(std::move(look)).detach();
+  start(std::move(look));
 
   for (std::uint64_t seen = 0; answer.wait_for(patience) != std::future_status::ready;) {
     if (const std::uint64_t now = *pulse; std::exchange(seen, now) == now) {

@@ -13,7 +13,7 @@
 namespace akind {
 
 /// Tells a directory from every other, wherever it is moved or mounted. Where inodes do not last,
-/// it goes by the path instead.
+/// it goes by the path and the volume's serial instead.
 std::uint64_t identity_of(std::string_view path, const Stamp& stamp, const Volume& volume);
 
 /// Looks at folders without hanging along with a share that has died.

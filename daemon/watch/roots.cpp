@@ -13,6 +13,9 @@ namespace {
 
 constexpr std::string_view kFirstLine = "akin folders 1";
 
+// The use of a borrowed folder is recorded no more finely than this, since that takes a sync.
+constexpr std::int64_t kUseSeconds = 600;
+
 }  // namespace
 
 Roots Roots::parse(const std::string& text) {
@@ -26,7 +29,7 @@ Roots Roots::parse(const std::string& text) {
   while (input >> word) {
     const std::size_t start = input.eof() ? text.size() : static_cast<std::size_t>(input.tellg());
     if (word == "imports-held" || word == "imports-lost") {
-      roots.imports = word == "imports-held" ? Imports::kHeld : Imports::kLost;
+      roots.names_imports = true;
       continue;
     }
 
@@ -49,9 +52,6 @@ std::string Roots::serialize() const {
     output << (root.is_borrowed() ? fmt::format("borrowed {} ", root.last_used) : "watched ")
            << std::quoted(path) << '\n';
   }
-  if (imports != Imports::kNone) {
-    output << (imports == Imports::kHeld ? "imports-held\n" : "imports-lost\n");
-  }
   return output.str();
 }
 
@@ -65,6 +65,11 @@ const Root* Roots::covering(std::string_view path, const Exclusions& exclusions)
       return nullptr;
     }
   }
+}
+
+bool Roots::watches(std::string_view path, const Exclusions& exclusions) const {
+  const Root* root = covering(path, exclusions);
+  return root != nullptr && !root->is_borrowed();
 }
 
 std::vector<std::string> Roots::paths() const {
@@ -81,6 +86,38 @@ void Roots::add(const std::string& path, Root root, const Exclusions& exclusions
     return other.second.is_borrowed() && exclusions.reaches(path, other.first);
   });
   by_path[path] = root;
+}
+
+bool Roots::borrow(const std::string& path, std::int64_t now, const Exclusions& exclusions) {
+  auto* root = const_cast<Root*>(covering(path, exclusions));
+  if (root == nullptr) {
+    add(path, {now}, exclusions);
+  } else if (root->is_borrowed() && std::abs(now - root->last_used) >= kUseSeconds) {
+    root->last_used = now;
+  }
+  return root == nullptr;
+}
+
+bool Roots::expire(std::int64_t now, const std::function<bool(const std::string&)>& is_there) {
+  // A date in the future is from a clock that was wrong. The day then counts from its correction.
+  for (auto& [path, root] : by_path) {
+    root.last_used = std::min(root.last_used, now);
+  }
+  return std::erase_if(by_path, [&](const auto& named) {
+           const auto& [path, root] = named;
+           return root.is_borrowed() &&
+                  (now >= root.last_used + kBorrowedSeconds || !is_there(path));
+         }) > 0;
+}
+
+std::optional<std::int64_t> Roots::next_expiry() const {
+  std::optional<std::int64_t> next;
+  for (const auto& [path, root] : by_path) {
+    if (root.is_borrowed()) {
+      next = std::min(next.value_or(INT64_MAX), root.last_used + kBorrowedSeconds);
+    }
+  }
+  return next;
 }
 
 }  // namespace akind

@@ -1,10 +1,11 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <map>
+#include <optional>
 #include <string>
 #include <string_view>
-#include <utility>
 #include <vector>
 
 #include "daemon/watch/exclusions.hpp"
@@ -19,8 +20,8 @@ struct Root {
   bool is_borrowed() const { return last_used != 0; }
 };
 
-/// Whether the index has imported rows, which no crawl can bring back.
-enum class Imports : std::uint8_t { kNone, kHeld, kLost };
+/// How long a borrowed folder is kept after a command has last named it.
+inline constexpr std::int64_t kBorrowedSeconds = 24 * 3600;
 
 /// The folders that were named to akin. This list is the user's, and outlives the index.
 struct Roots {
@@ -32,17 +33,24 @@ struct Roots {
 
   /// The root whose crawl reaches `path`, a watched one if any does; else null.
   const Root* covering(std::string_view path, const Exclusions& exclusions) const;
-  Root* covering(std::string_view path, const Exclusions& exclusions) {
-    return const_cast<Root*>(std::as_const(*this).covering(path, exclusions));
-  }
+  bool watches(std::string_view path, const Exclusions& exclusions) const;
 
   std::vector<std::string> paths() const;
 
   /// Adds or replaces a root, and drops the borrowed ones that it makes needless.
   void add(const std::string& path, Root root, const Exclusions& exclusions);
 
+  /// Makes sure that a root covers `path` from `now` on for a day, and says whether it is a new
+  /// one.
+  bool borrow(const std::string& path, std::int64_t now, const Exclusions& exclusions);
+  /// Drops the borrowed roots whose day is over or that are not `is_there`, and says whether any.
+  bool expire(std::int64_t now, const std::function<bool(const std::string&)>& is_there);
+  std::optional<std::int64_t> next_expiry() const;
+
   std::map<std::string, Root, std::less<>> by_path;
-  Imports imports = Imports::kNone;
+  /// Whether the file says that its index has, or had, imported rows. Only one that was written
+  /// beside an index of format 1 does, and serialize() does not repeat it.
+  bool names_imports = false;
 };
 
 }  // namespace akind

@@ -1,11 +1,7 @@
 #include "daemon/watch/stamp.hpp"
 
 #include <fcntl.h>
-#include <linux/magic.h>
 #include <sys/stat.h>
-#include <sys/statfs.h>
-
-#include <bit>
 
 namespace akind {
 namespace {
@@ -48,39 +44,21 @@ bool is_unchanged(const Stamp& before, const Stamp& now, bool stable_inodes) {
          (!stable_inodes || (before.inode == now.inode && before.born == now.born));
 }
 
-Volume volume_of(int descriptor) {
-  struct statfs found {};
-  fstatfs(descriptor, &found);
-  Volume volume;
-  volume.type = static_cast<std::uint32_t>(found.f_type);
-  volume.id = std::bit_cast<std::uint64_t>(found.f_fsid) + volume.type;
+bool is_same_file(const Stamp& a, const Stamp& b) {
+  return a.inode != 0 && a.inode == b.inode && a.born == b.born && a.modified == b.modified;
+}
 
-  switch (volume.type) {
-    case PROC_SUPER_MAGIC:
-    case SYSFS_MAGIC:
-      volume.holds_files = false;
-      break;
-    case MSDOS_SUPER_MAGIC:
-    case EXFAT_SUPER_MAGIC:
-      volume.stable_inodes = false;
-      break;
-    case FUSE_SUPER_MAGIC:
-    case CIFS_SUPER_MAGIC:
-    case SMB2_SUPER_MAGIC:
-    case V9FS_MAGIC:
-      volume.stable_inodes = false;
-      [[fallthrough]];
-    case NFS_SUPER_MAGIC:
-    case CEPH_SUPER_MAGIC:
-    case AFS_FS_MAGIC:
-    case CODA_SUPER_MAGIC:
-    case OCFS2_SUPER_MAGIC:
-      volume.reports_changes = false;
-      break;
-    default:
-      break;
+FileDescriptor open_unchanged(const std::string& path, const Stamp& stamp) {
+  // Opening a device may do something, so the kind of file is checked first.
+  const FileDescriptor handle(open(path.c_str(), O_PATH | O_CLOEXEC));
+  const auto status = handle ? status_of(handle.get()) : std::nullopt;
+  if (!status || status->kind != Kind::kFile || status->stamp.size != stamp.size ||
+      status->stamp.modified != stamp.modified) {
+    return {};
   }
-  return volume;
+  // Only a file's owner may ask for O_NOATIME.
+  const int number = open(handle.link().c_str(), O_RDONLY | O_NOATIME | O_CLOEXEC);
+  return FileDescriptor(number >= 0 ? number : open(handle.link().c_str(), O_RDONLY | O_CLOEXEC));
 }
 
 }  // namespace akind

@@ -2,6 +2,9 @@
 
 #include <cstdint>
 #include <optional>
+#include <string>
+
+#include "daemon/file_descriptor.hpp"
 
 namespace akind {
 
@@ -37,19 +40,10 @@ bool is_renamed(const Stamp& before, const Stamp& now);
 /// Whether a file found under the same name still holds what was read from it.
 bool is_unchanged(const Stamp& before, const Stamp& now, bool stable_inodes);
 
-/// How a file system differs from a plain local one.
-struct Volume {
-  std::uint64_t type = 0;
-  /// Differs between file systems. For some kinds it also changes from one mount to the next.
-  std::uint64_t id = 0;
-  /// False for the kernel's views of itself, such as /proc.
-  bool holds_files = true;
-  /// Whether inotify hears of every change, which it does not for those made behind its back.
-  bool reports_changes = true;
-  /// Whether a file keeps its inode number from one mount to the next.
-  bool stable_inodes = true;
-};
+/// Whether two files with equal bytes are one under two names: hard links, or a bind mount.
+bool is_same_file(const Stamp& a, const Stamp& b);
 
-Volume volume_of(int descriptor);
+/// Opens for reading, if `path` is a regular file of the size and age in `stamp`.
+FileDescriptor open_unchanged(const std::string& path, const Stamp& stamp);
 
 }  // namespace akind

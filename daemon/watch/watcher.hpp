@@ -11,7 +11,7 @@
 #include "daemon/watch/backlog.hpp"
 #include "daemon/watch/exclusions.hpp"
 #include "daemon/watch/roots.hpp"
-#include "daemon/watch/stamp.hpp"
+#include "daemon/watch/volume.hpp"
 
 struct inotify_event;
 

@@ -1,6 +1,6 @@
 akin_fuzzer(ranking sig-hamming)
 akin_fuzzer(request akin-protocol)
-akin_fuzzer(index_file akind-ingest)
+akin_fuzzer(index_file akind-index)
 akin_fuzzer(dc_terms sig-codecs)
 akin_fuzzer(picture sig-codecs)
 akin_fuzzer(model sig-similar)

@@ -4,7 +4,7 @@
 
 #include <cstring>
 
-#include "daemon/ingest/folder_tree.hpp"
+#include "daemon/index/folder_tree.hpp"
 #include "daemon/paths.hpp"
 #include "tests/unit/daemon/index_workload.hpp"
 #include "tests/unit/daemon/scratch_folder.hpp"
@@ -28,8 +28,8 @@ struct SoundIndex {
 };
 
 /// Mends the checksum at `start`, or no change would get past it.
-void reseal(std::string& bytes, std::size_t start, std::size_t from, std::size_t length,
-            std::uint64_t seed) {
+void mend_checksum(std::string& bytes, std::size_t start, std::size_t from, std::size_t length,
+                   std::uint64_t seed) {
   const std::uint64_t sum = checksum(std::string_view(bytes).substr(from, length), seed);
   std::memcpy(bytes.data() + start, &sum, sizeof sum);
 }
@@ -40,10 +40,10 @@ std::string changed_index(std::span<const std::uint8_t> input) {
   std::string bytes = sound.bytes;
   const std::size_t slot = sound.header.slot_offset();
   for (; input.size() >= 4; input = input.subspan(4)) {
-    const std::size_t region = input[0] % (column::kCount + 8);
+    const std::size_t region = input[0] % (sound.header.columns.size() + 8);
     const std::size_t place = input[1] << 8 | input[2];
-    if (region < column::kCount) {
-      const ColumnPlace& column = sound.header.columns[region];
+    if (region < sound.header.columns.size()) {
+      const StoredColumn& column = sound.header.columns[region];
       bytes[column.extents[0].offset() + place % std::min<std::size_t>(column.used, kPage)] =
           input[3];
     } else {
@@ -54,14 +54,14 @@ std::string changed_index(std::span<const std::uint8_t> input) {
   constexpr std::size_t kLengthField = 20;
   std::uint32_t slot_length = 0;
   std::memcpy(&slot_length, bytes.data() + slot + kLengthField, sizeof slot_length);
-  reseal(bytes, slot, slot + 8, slot_length - 8, 0);
+  mend_checksum(bytes, slot, slot + 8, slot_length - 8, 0);
 
-  const ColumnPlace& journal = sound.header.columns[column::kJournal.id];
+  const StoredColumn& journal = sound.header.columns[column::kJournal.id];
   for (std::uint64_t at = 0, length = 0; at + 16 <= journal.used;
        at += 16 + std::min(length, kPage)) {
     const std::size_t start = journal.extents[0].offset() + at;
     std::memcpy(&length, bytes.data() + start + 8, sizeof length);
-    reseal(bytes, start, start + 16, length, at);
+    mend_checksum(bytes, start, start + 16, length, at);
   }
   return bytes;
 }
@@ -71,12 +71,14 @@ void read_everything(const Snapshot& snapshot) {
   for (FolderId id = 0; id < snapshot.folders()->size(); ++id) {
     tree.within(std::vector{path_of(*snapshot.folders(), id)});
   }
-  for (Row row = 0; row < snapshot.rows(); ++row) {
-    snapshot.table().entry(row);
-  }
-  for (Row row = 0; row < snapshot.rows(); ++row) {
-    snapshot.path(row);
-    snapshot.entry(row);
+  Damage::find(snapshot);
+  const sig::RowSet pictures = snapshot.pictures_of(snapshot.live());
+  const FilesByPicture files(snapshot, snapshot.live(), pictures);
+  for (const PictureRow picture : pictures.members()) {
+    snapshot.values(picture);
+    for (const FileRow row : files[picture]) {
+      snapshot.path(row);
+    }
   }
 }
 
@@ -86,9 +88,10 @@ void read_everything(const Snapshot& snapshot) {
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
   const akind::FileDescriptor file(memfd_create("index", 0));
   const std::string bytes = akind::changed_index({data, size});
-  akind::Disk::real().write_all(file.get(), std::as_bytes(std::span(bytes)), 0);
+  akind::Disk::real().write_all(file.get(), bytes, 0);
   try {
-    akind::read_everything(*akind::IndexFile::open(akind::Disk::real(), file.link()).snapshot());
+    akind::read_everything(
+        *akind::IndexFile::open(akind::Disk::real(), file.link(), akind::Schema()).snapshot());
   } catch (const akind::DamagedIndex&) {
     return 0;
   } catch (const akind::NewerIndex&) {

@@ -2,7 +2,7 @@
 
 import pytest
 from drawing import draw, draw_many
-from holdings import indexed
+from contents import indexed
 from instance import until
 
 

@@ -11,7 +11,7 @@ from pathlib import Path
 
 import pytest
 from drawing import draw, draw_many
-from holdings import children, indexed, xxh3
+from contents import children, indexed, xxh3
 from instance import until
 
 SLOT = 16384
@@ -45,7 +45,7 @@ DAMAGE = {
 
 @pytest.mark.parametrize("running", [False, True])
 @pytest.mark.parametrize("damage", DAMAGE)
-def test_check_finds_damage_and_the_index_is_rebuilt(akin, photos, damage, running):
+def test_check_finds_damage_and_the_index_is_repaired(akin, photos, damage, running):
     example = draw_many(photos, 20)[0]
     akin.watch(photos)
     akin.run("check")
@@ -61,7 +61,7 @@ def test_check_finds_damage_and_the_index_is_rebuilt(akin, photos, damage, runni
     assert akin.matches(example) == before
     assert "was damaged" in akin.status()["problems"][0]
     assert (akin.status()["pid"] == pid) == running
-    assert (akin.home / "index.damaged").exists()
+    assert (akin.home / "index.damaged").exists() == (damage != "one name")
     akin.run("check")
 
 
@@ -73,28 +73,49 @@ def test_a_query_that_meets_damage_gives_no_wrong_match(akin, photos, damage):
 
     DAMAGE[damage](akin.home / "index")
 
-    assert "being rebuilt" in akin.error("find", example)
+    assert "being repaired" in akin.error("find", example)
     akin.run("wait")
     assert akin.matches(example) == before
 
 
-def test_a_rebuild_that_loses_imported_rows_says_so(akin, photos, tmp_path):
-    (tmp_path / "records").write_bytes(
-        akin.run("signature", "--json", draw(photos / "a.jpg", 1)).stdout
-    )
-    akin.run("import", tmp_path / "records")
+@pytest.mark.parametrize("damage", DAMAGE)
+def test_imported_rows_survive_any_damage_to_the_index(akin, photos, damage):
+    records = akin.run("signature", "--json", *draw_many(photos, 20)).stdout
+    example = shutil.move(photos / "0000.jpg", photos.parent)
+    shutil.rmtree(photos)
+    akin.run("import", "-", input=records)
+    before = akin.matches(example)
     akin.run("stop")
 
-    DAMAGE["header"](akin.home / "index")
+    DAMAGE[damage](akin.home / "index")
 
-    assert any("akin import" in problem for problem in akin.status()["problems"])
+    akin.run("wait")
+    assert akin.matches(example) == before
+
+
+def test_one_failed_checksum_costs_one_file_and_on_a_dead_row_nothing(akin, photos):
+    files = draw_many(photos, 20)
+    akin.watch(photos)
+    files.pop(3).unlink()
+    akin.run("wait")
+    index = akin.home / "index"
+
+    def decoded_after_damage_to(name):
+        akin.run("stop")
+        overwrite(index, index.read_bytes().index(name), 1)
+        assert indexed(akin) == set(files)
+        return akin.status()["decoded"]
+
+    assert decoded_after_damage_to(b"0003.jpg") == 0
+    assert akin.status()["problems"] == []
+    assert decoded_after_damage_to(b"0007.jpg") == 1
 
 
 def test_an_index_of_a_newer_release_is_refused_and_left_untouched(akin, photos):
     draw(photos / "a.jpg", 1)
     akin.watch(photos)
     akin.run("stop")
-    edit_header(akin.home / "index", lambda slot: struct.pack_into("<I", slot, 16, 2))
+    edit_header(akin.home / "index", lambda slot: struct.pack_into("<I", slot, 16, 3))
     newer = (akin.home / "index").read_bytes()
 
     assert "newer release" in akin.error("status")

@@ -85,8 +85,7 @@ def test_every_command_that_is_shown_runs(user):
     commands = [c for c in [*shown, *examples_in_help(user)] if not ELSEWHERE.search(c)]
     assert len(commands) > 20
 
-    # Training goes last, since other hosts refuse the signatures of a trained model.
-    for command in sorted(commands, key=lambda text: text.startswith("akin train")):
+    for command in commands:
         shell = ["bash", "-o", "pipefail", "-c", ABSOLUTE.sub(f"{home}/", command)]
         done = subprocess.run(shell, env=user.env, cwd=home, capture_output=True, timeout=PATIENCE)
         assert done.returncode == 0 and b'"error"' not in done.stdout, (command, done)

@@ -2,13 +2,14 @@
 
 import base64
 import json
+import os
 import shutil
 import struct
 
 import numpy as np
 import pytest
-from drawing import draw_many, scene
-from holdings import xxh3
+from drawing import draw, draw_many, scene
+from contents import contents, indexed, xxh3
 from instance import Instance
 
 
@@ -84,7 +85,7 @@ def test_numpy_takes_the_codes_as_they_are(akin, library):
 @pytest.mark.parametrize(
     "change, words",
     [
-        ({"model": "0" * 16}, "another model"),
+        ({"extractor": "0" * 16}, "another release"),
         ({"data": "AAAA"}, "damaged"),
         ({"width": "wide"}, '"width" must be a whole number'),
         ({"path": "a.jpg"}, "absolute path"),
@@ -105,3 +106,87 @@ def test_one_bad_file_costs_only_its_own_signature(akin, library, tmp_path):
     assert [json.loads(line)["path"] for line in done.stdout.splitlines()] == [
         str(path) for path in library[:2]
     ]
+
+
+def test_records_made_under_a_trained_model_import_anywhere(akin, other, photos, tmp_path):
+    for seed in range(26):
+        draw(photos / str(seed % 2) / f"{seed}.jpg", seed, (64, 48))
+    example = draw(tmp_path / "example.jpg", 99)
+    akin.watch(photos)
+    untrained = akin.matches(example)
+    akin.run("train", photos, "--method", "itq")
+
+    other.run("import", "-", input=akin.run("export").stdout)
+
+    assert other.matches(example) == untrained
+
+
+def test_an_export_waits_for_its_files_and_can_be_given_folders(akin, photos, tmp_path):
+    draw_many(photos / "a", 40)
+    draw_many(photos / "b", 3, 50)
+    draw_many(tmp_path / "unwatched", 2, 60)
+    akin.run("watch", photos)
+
+    assert len(akin.run("export").stdout.splitlines()) == 43
+    assert len(akin.run("export", photos / "b", tmp_path / "unwatched").stdout.splitlines()) == 5
+
+
+def test_an_export_says_what_it_leaves_out(akin, photos, library, tmp_path):
+    drive, borrowed = tmp_path / "media" / "drive", tmp_path / "borrowed"
+    draw_many(drive, 2, 50)
+    draw_many(borrowed, 2, 60)
+    akin.watch(drive)
+    akin.matches(library[0], "--in", borrowed)
+    drive.rename(tmp_path / "away")
+
+    done = akin.run("export", codes=(1,))
+
+    assert len(done.stdout.splitlines()) == 14
+    assert str(drive) in done.stderr.decode() and str(borrowed) in done.stderr.decode()
+
+
+def test_the_export_of_a_drive_that_is_away_stays_until_the_drive_is_back(akin, tmp_path):
+    drive, away = tmp_path / "media" / "drive", tmp_path / "away"
+    files = set(draw_many(drive / "photos", 5))
+    akin.watch(drive)
+    exported = akin.run("export").stdout
+    drive.rename(away)
+    akin.run("wait")
+
+    akin.run("import", "-", input=exported)
+
+    for _ in range(2):
+        assert indexed(akin) == files
+        assert [folder["state"] for folder in akin.status()["folders"]] == ["offline"]
+        akin.run("stop")
+    away.rename(drive)
+    files.pop().unlink()
+    assert indexed(akin) == files
+    assert akin.status()["decoded"] == 0
+    drive.rename(away)
+    assert indexed(akin) == set()
+    assert [folder["state"] for folder in akin.status()["folders"]] == ["offline"]
+
+
+def test_a_file_that_was_edited_after_its_export_is_read(akin, other, photos, library):
+    exported = akin.run("export").stdout
+    before = library[1].stat()
+    with open(library[1], "r+b") as file:
+        file.seek(before.st_size // 2)
+        file.write(b"\x12\x34\x56")
+    os.utime(library[1], ns=(before.st_atime_ns, before.st_mtime_ns))
+
+    other.run("import", "-", input=exported)
+    other.watch(photos)
+
+    assert contents(other) == contents(akin)
+    assert other.status()["decoded"] == 1
+
+
+def test_a_file_that_is_both_imported_and_here_is_listed_once(akin, other, photos, library):
+    other.run("import", "-", input=akin.run("export").stdout)
+    draw(photos / "new.jpg", 70)
+    akin.run("wait")
+
+    assert other.matches(library[1], "--in", photos) == akin.matches(library[1])
+    assert other.json("dupes", photos) == akin.json("dupes")

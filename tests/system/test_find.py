@@ -7,7 +7,7 @@ import time
 
 import pytest
 from drawing import draw, draw_many, scene
-from holdings import path_of
+from contents import path_of
 from instance import BIN, until
 from PIL import Image
 

@@ -1,11 +1,12 @@
 """What a daemon that is left running costs in disk, reads and wake-ups."""
 
 import os
+import shutil
 from pathlib import Path
 
 import pytest
 from drawing import draw, draw_many
-from holdings import children, indexed, private_kilobytes
+from contents import children, indexed, private_kilobytes
 from instance import until
 
 
@@ -88,7 +89,7 @@ def test_folders_that_come_and_go_do_not_grow_the_index(akin, photos, tmp_path):
 def test_memory_does_not_creep_with_requests_and_changes(akin, photos, tmp_path):
     example = str(draw_many(photos, 30)[0])
     outside = draw(tmp_path / "outside.jpg", 50)
-    # Of another size, since a closer look leaves an arena with megabytes, at a turn that is chance.
+    # Of another size, since a full-size check leaves an arena with megabytes, at a turn that is chance.
     changing = draw(tmp_path / "changing.jpg", 50, (240, 180)).read_bytes()
     akin.watch(photos)
     pid = akin.status()["pid"]
@@ -106,3 +107,16 @@ def test_memory_does_not_creep_with_requests_and_changes(akin, photos, tmp_path)
 
     # Each malloc arena may come to hold half a megabyte. This is 350 bytes for each request.
     assert min(used[25:]) - min(used[5:10]) < 2000, used
+
+
+def test_ten_identical_files_cost_little_more_than_one(akin, photos):
+    files = draw_many(photos / "0", 100)
+    akin.watch(photos)
+    once = akin.status()["index_bytes"]
+
+    for copy in range(1, 10):
+        shutil.copytree(photos / "0", photos / str(copy))
+
+    assert len(indexed(akin)) == 10 * len(files)
+    assert akin.status()["index_bytes"] < 1.25 * once
+    assert akin.status()["decoded"] == len(files)

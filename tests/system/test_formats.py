@@ -15,7 +15,7 @@ import numpy
 import pytest
 from drawing import draw, draw_many, scene
 from encoding import encoded, save
-from holdings import children
+from contents import children
 from instance import BIN, until
 from PIL import Image, ImageCms, ImageDraw
 from viewing import ALIKE, assert_shows, copies_of, difference, skipped

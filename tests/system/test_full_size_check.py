@@ -2,12 +2,14 @@
 
 import json
 import os
+import signal
+import time
 from pathlib import Path
 
 import pytest
 from drawing import scene
 from editing import EDITS, save, scaled
-from instance import Instance
+from instance import Instance, until
 from paperwork import TEMPLATES, bill, chart, letter, post, product, scanned, slide
 from PIL import Image, ImageDraw, ImageFont
 from test_copies import copies_of
@@ -108,7 +110,7 @@ def test_each_copy_finds_its_page_among_many_and_nothing_is_read_twice(akin, pho
     ]
     assert akin.status()["decoded"] == decoded
 
-    record = akin.home / "looks"
+    record = akin.home / "checks"
     written = record.stat()
     assert written.st_mode & 0o777 == 0o600
     assert written.st_size < 280 * 8 * len(pages), "far fewer checks than there are pairs"
@@ -125,14 +127,14 @@ def test_what_the_index_erases_is_forgotten_and_the_rest_is_not(akin, photos):
         pairs[name] = [save(page, photos / name / "a.png"), save(page, photos / name / "b.jpg")]
     akin.watch(photos / "kept", photos / "secret")
     assert sorted(groups(akin)) == list(pairs.values())
-    before = {name: (akin.home / name).read_bytes() for name in ("families", "looks")}
+    before = {name: (akin.home / name).read_bytes() for name in ("clusters", "checks")}
 
     akin.run("unwatch", photos / "secret")
-    for name, size in (("families", 16), ("looks", 280)):
+    for name, size in (("clusters", 16), ("checks", 280)):
         assert (akin.home / name).stat().st_size - 8 == (len(before[name]) - 8) // 2 >= size
-    written = (akin.home / "looks").stat().st_ino
+    written = (akin.home / "checks").stat().st_ino
     assert groups(akin) == [pairs["kept"]]
-    assert (akin.home / "looks").stat().st_ino == written, "what is left is what was needed"
+    assert (akin.home / "checks").stat().st_ino == written, "what is left is what was needed"
 
     akin.run("unwatch", photos / "kept")
     assert not any((akin.home / name).exists() for name in before)
@@ -148,7 +150,7 @@ def test_other_tags_make_a_copy_and_a_photograph_needs_no_full_size_check(akin, 
 
     photographs = with_twin(grainy(1), "photograph")
     assert list(map(set, groups(akin))) == [photographs]
-    assert not (akin.home / "looks").exists()
+    assert not (akin.home / "checks").exists()
 
     pages = with_twin(bill(1, "1.00"), "page")
     assert pages in map(set, groups(akin))
@@ -258,3 +260,27 @@ def test_where_either_could_be_the_edit_the_older_comes_first(akin, photos, edit
     os.utime(pair[older], (1e9, 1e9))
     akin.watch(photos)
     assert groups(akin) == [[pair[older], pair[1 - older]]]
+
+
+def test_a_kill_during_dupes_loses_only_the_last_of_its_work(akin, photos):
+    for number in range(30):
+        save(bill(1, f"{number}.00"), photos / f"{number}.png")
+    akin.watch(photos)
+    pid = akin.status()["pid"]
+
+    # The daemon is held up between its steps, so that it is still at work when a save is due.
+    def is_saved():
+        os.kill(pid, signal.SIGSTOP)
+        time.sleep(0.2)
+        saved = (akin.home / "checks").exists()
+        os.kill(pid, signal.SIGKILL if saved else signal.SIGCONT)
+        return saved
+
+    with akin.connect() as connection, connection.makefile("rb") as replies:
+        connection.sendall(b'{"v":1,"op":"dupes"}\n')
+        until(is_saved)
+        assert b'"result"' not in replies.read()
+
+    saved = (akin.home / "checks").stat().st_size
+    assert groups(akin) == []
+    assert 8 < saved < (akin.home / "checks").stat().st_size

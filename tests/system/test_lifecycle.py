@@ -9,7 +9,7 @@ import stat
 import subprocess
 
 from drawing import draw, draw_many
-from holdings import indexed
+from contents import indexed
 from instance import BIN, PATIENCE, TOP, Instance, is_running, until
 
 

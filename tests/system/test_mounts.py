@@ -13,7 +13,7 @@ from pathlib import Path
 
 import pytest
 from drawing import draw, draw_many
-from holdings import indexed
+from contents import indexed
 from instance import BIN, PATIENCE, Instance, until
 
 
@@ -287,3 +287,24 @@ def test_an_unreadable_folder_is_offline_and_an_unreadable_file_is_listed(public
         assert '"indexed":4,"pending":0,"skipped":0,"decoded":4' in status()
     finally:
         ask("stop")
+
+
+def test_an_import_that_meets_a_full_disk_adds_nothing(akin, namespace, photos):
+    records = akin.json("signature", *draw_many(photos, 30))
+    akin.run("stop")
+    namespace.run("mount", "-t", "tmpfs", "-o", "size=2m", "small", akin.home)
+    namespace.start()
+    inside = Instance(namespace.seen_from_outside(akin.home))
+    try:
+        # Room for the list of imports, but not for the index as well.
+        free = shutil.disk_usage(inside.home).free
+        (inside.home / "filler").write_bytes(bytes(free - 150_000))
+        assert "No space left" in inside.ask("import", records=records)[-1]["error"]["reason"]
+        (inside.home / "filler").unlink()
+
+        assert indexed(inside) == set()
+        inside.run("stop")
+        namespace.start()
+        assert indexed(inside) == set()
+    finally:
+        inside.close()

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 from drawing import draw
-from holdings import indexed
+from contents import indexed
 from instance import until
 
 

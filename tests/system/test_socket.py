@@ -9,7 +9,7 @@ import threading
 
 import pytest
 from drawing import draw, draw_many
-from holdings import children, private_kilobytes
+from contents import children, private_kilobytes
 from instance import until
 
 STATUS = b'{"v":1,"op":"status"}\n'

@@ -12,7 +12,7 @@ import signal
 
 import pytest
 from drawing import scene
-from holdings import holdings
+from contents import contents
 from instance import Instance, is_running, until
 
 OPERATIONS = int(os.environ.get("AKIN_STORM_OPERATIONS", 1500))
@@ -86,8 +86,8 @@ def assert_equals_a_fresh_crawl(akin, top, home):
     fresh = Instance(home)
     try:
         fresh.watch(top)
-        expected = holdings(fresh)
-        assert holdings(akin) == expected
+        expected = contents(fresh)
+        assert contents(akin) == expected
         assert (
             akin.status("--skipped")["skipped_files"] == fresh.status("--skipped")["skipped_files"]
         )

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 from drawing import draw, draw_many
-from holdings import children, holdings, indexed
+from contents import children, contents, indexed
 from instance import until
 
 
@@ -31,7 +31,7 @@ def test_new_changed_and_deleted_files_are_followed(akin, photos, meanwhile):
     kept, changed, deleted = draw_many(photos, 3)
     draw_many(photos / "doomed" / "inner", 2, 10)
     akin.watch(photos)
-    before = holdings(akin)
+    before = contents(akin)
 
     def edit():
         draw(changed, 50)
@@ -40,7 +40,7 @@ def test_new_changed_and_deleted_files_are_followed(akin, photos, meanwhile):
         shutil.rmtree(photos / "doomed")
 
     assert meanwhile(edit) == 2
-    after = holdings(akin)
+    after = contents(akin)
     assert set(after) == {kept, changed, photos / "new.png"}
     assert after[kept] == before[kept] and after[changed] != before[changed]
 
@@ -84,7 +84,7 @@ def test_equal_bytes_are_decoded_once(akin, photos):
 def test_an_edit_that_keeps_size_and_date_is_noticed_under_any_name(akin, photos, meanwhile, way):
     file = draw(photos / "a.bmp", 1)
     akin.watch(photos)
-    before = holdings(akin)
+    before = contents(akin)
 
     def edit_and_rename():
         moved = repaint(file)
@@ -92,7 +92,7 @@ def test_an_edit_that_keeps_size_and_date_is_noticed_under_any_name(akin, photos
             moved = moved.rename(photos / name)
 
     assert meanwhile(edit_and_rename) == 1
-    assert holdings(akin)[photos / way[-1]] != before[file]
+    assert contents(akin)[photos / way[-1]] != before[file]
 
 
 def test_such_an_edit_is_noticed_if_it_was_made_outside_the_folder(akin, photos, meanwhile):
@@ -122,11 +122,11 @@ def test_writing_through_one_hard_link_updates_the_other(akin, photos):
     (photos / "b").mkdir()
     akin.watch(photos)
     os.link(first, photos / "b" / "second.jpg")
-    before = holdings(akin)
+    before = contents(akin)
 
     draw(first, 2)
 
-    after = holdings(akin)
+    after = contents(akin)
     assert after[first] == after[photos / "b" / "second.jpg"] != before[first]
 
 

@@ -5,7 +5,6 @@
 
 #include "akin/places.hpp"
 #include "daemon/index/index_file.hpp"
-#include "daemon/ingest/extractor.hpp"
 #include "daemon/serve/instance_lock.hpp"
 #include "daemon/serve/listener.hpp"
 #include "daemon/watch/roots.hpp"
@@ -17,7 +16,7 @@ namespace {
 using akind::FolderId;
 
 constexpr std::size_t kRowsPerFolder = 1000;
-constexpr FolderId kVirtualFolder = 1;
+constexpr FolderId kVirtualFolder = akind::kTopOfImports + 1;
 
 template <typename Value>
 void randomise(Value& value, std::mt19937_64& random) {
@@ -28,18 +27,22 @@ void randomise(Value& value, std::mt19937_64& random) {
   }
 }
 
-akind::Entry random_entry(std::size_t row, FolderId folder, std::mt19937_64& random) {
-  akind::Entry entry;
-  entry.folder = folder;
-  entry.name = fmt::format("{:07}.jpg", row);
-  entry.facts.stamp.size = 100'000;
-  entry.facts.size = {640, 480};
-  entry.facts.format = sig::Format::kJpeg;
-  randomise(entry.facts.content, random);
-  randomise(entry.signature.appearance, random);
-  randomise(entry.signature.copy, random);
-  randomise(entry.codes, random);
-  return entry;
+void add_random(akind::Batch& batch, std::size_t row, FolderId folder, std::mt19937_64& random) {
+  akind::Content content;
+  sig::Appearance appearance;
+  sig::CopySignature copy;
+  sig::Codes codes;
+  randomise(content, random);
+  randomise(appearance, random);
+  randomise(copy, random);
+  randomise(codes, random);
+
+  akind::Values values;
+  values.set(akind::attribute::kEncoding, {{640, 480}, sig::Format::kJpeg});
+  values.set(akind::attribute::kAppearance, appearance);
+  values.set(akind::attribute::kCopySignature, copy);
+  values.set(akind::attribute::kCodes, codes);
+  batch.add({folder, fmt::format("{:07}.jpg", row), {.size = 100'000}, batch.add(content, values)});
 }
 
 }  // namespace
@@ -53,26 +56,25 @@ void fill(std::size_t rows) {
   const akind::FileDescriptor lock = akind::lock_instance(data, akind::Rival::kReplace);
 
   akind::Disk& disk = akind::Disk::real();
-  const akind::Makers makers{akind::extractor_version(), sig::Model::built_in()->id()};
+  const akind::Schema schema;
   std::mt19937_64 random(rows);
-  akind::IndexFile::create(disk, data / "index", makers)
-      .rewrite(makers, rows, [&](akind::Batch& batch) {
-        const std::size_t first = batch.first_row();
+  akind::IndexFile::create(disk, data / "index", schema)
+      .rewrite(schema, {rows, rows}, [&](akind::Batch& batch) {
+        const std::size_t first = batch.first_file();
         const std::size_t end = std::min(rows, first + kRowsPerFolder);
         const FolderId folder = kVirtualFolder + 1 + first / kRowsPerFolder;
         if (first == 0) {
-          batch.put(kVirtualFolder, {{}, "virtual"});
+          batch.put(kVirtualFolder, {{.parent = akind::kTopOfImports}, "virtual"});
         }
-        batch.put(folder, {{.parent = kVirtualFolder, .is_imported = 1, .has_rows = 1},
+        batch.put(folder, {{.parent = kVirtualFolder, .has_rows = 1},
                            fmt::format("{:04}", first / kRowsPerFolder)});
         for (std::size_t row = first; row < end; ++row) {
-          batch.add(random_entry(row, folder, random));
+          add_random(batch, row, folder, random);
         }
         return end < rows;
       });
 
-  const std::string roots = akind::Roots{{}, akind::Imports::kHeld}.serialize();
-  disk.replace(data / "folders", std::as_bytes(std::span(roots)));
+  disk.replace(data / "folders", akind::Roots().serialize());
   fmt::print("{} rows, from /virtual/0000/0000000.jpg on\n", rows);
 }
 

@@ -4,6 +4,7 @@
 #include <bit>
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <span>
 #include <vector>
 
@@ -26,6 +27,37 @@ class RowSet {
   bool contains(Row row) const { return (words_[row / kWordBits] & bit(row)) != 0; }
   void insert(Row row) { words_[row / kWordBits] |= bit(row); }
   void erase(Row row) { words_[row / kWordBits] &= ~bit(row); }
+
+  /// Inserts or erases `count` rows from `first` on.
+  void assign(Row first, std::size_t count, bool is_member) {
+    for (std::size_t at = first, end = first + count; at < end;) {
+      const std::size_t here = std::min(end - at, kWordBits - at % kWordBits);
+      const std::uint64_t mask = ~std::uint64_t{0} >> (kWordBits - here) << (at % kWordBits);
+      std::uint64_t& word = words_[at / kWordBits];
+      word = is_member ? word | mask : word & ~mask;
+      at += here;
+    }
+  }
+
+  /// Inserts row `first + i` for each bit i that is set. All 64 rows must exist.
+  void insert_bits(Row first, std::uint64_t bits) {
+    const std::size_t shift = first % kWordBits;
+    words_[first / kWordBits] |= bits << shift;
+    if (shift != 0) {
+      words_[first / kWordBits + 1] |= bits >> (kWordBits - shift);
+    }
+  }
+
+  /// Intersection and difference, of two sets over one collection.
+  friend RowSet operator&(RowSet a, const RowSet& b) {
+    std::ranges::transform(a.words_, b.words_, a.words_.begin(), std::bit_and());
+    return a;
+  }
+  friend RowSet operator-(RowSet a, const RowSet& b) {
+    std::ranges::transform(a.words_, b.words_, a.words_.begin(),
+                           [](std::uint64_t mine, std::uint64_t its) { return mine & ~its; });
+    return a;
+  }
 
   /// Erases the rows of one word of words() whose bits in `mask` are clear.
   void mask_word(std::size_t word, std::uint64_t mask) { words_[word] &= mask; }

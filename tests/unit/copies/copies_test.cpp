@@ -32,8 +32,7 @@ std::vector<Row> numbers(std::size_t count) {
 }
 
 FileEvidence files_that_agree() {
-  return {[](Row) { return true; }, [](Row, Row, const Doubt&) { return Findings{true}; },
-          [](Row) { return std::nullopt; }, [](Row) { return 0; }, [](Row) { return 0; }};
+  return {[](Row) { return true; }, [](Row, Row, const Doubt&) { return Findings{true}; }};
 }
 
 }  // namespace
@@ -187,19 +186,18 @@ TEST_CASE("clusters are the same when compared at once, bit by bit, or with an i
   CHECK(clusters.labels() == expected);
 }
 
-TEST_CASE("the fullest picture leads its group, unless another is favoured") {
+TEST_CASE("a group is gathered around the leader that is chosen for it") {
   Collection collection;
   const Row crop = collection.add(sign_scene(3, kCrop));
   const Row whole = collection.add(sign_scene(3));
   collection.add(sign_scene(3, {}, 1));
-  const auto leader = [&](float favour) {
-    FileEvidence files = files_that_agree();
-    files.favour = [&](Row row) { return row == crop ? favour : 0; };
-    const auto groups = group_cluster(collection.columns(), numbers(3), files, {1});
+  const auto leader = [&](const ChooseLeader& choose) {
+    const auto groups =
+        group_cluster(collection.columns(), numbers(3), files_that_agree(), choose, {1});
     REQUIRE(groups.size() == 1);
     CHECK(groups[0].copies.size() == 2);
     return groups[0].best;
   };
-  CHECK(leader(0) == whole);
-  CHECK(leader(10) == crop);
+  CHECK(leader([&](const CopyGroup&) { return whole; }) == whole);
+  CHECK(leader([&](const CopyGroup&) { return crop; }) == crop);
 }

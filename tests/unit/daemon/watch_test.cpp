@@ -30,7 +30,6 @@ TEST_CASE("patterns match names, whole paths and the ends of paths, in any lette
 TEST_CASE("the list of folders keeps any bytes of a path") {
   std::mt19937 random(1);
   Roots roots;
-  roots.imports = Imports::kHeld;
   for (int made = 0; made < 200; ++made) {
     std::string path = "/\"\\\n ";
     for (int left = random() % 12; left > 0; --left) {

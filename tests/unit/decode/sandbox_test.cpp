@@ -1,4 +1,4 @@
-#include "daemon/ingest/sandbox.hpp"
+#include "daemon/workers/sandbox.hpp"
 
 #include <fcntl.h>
 #include <linux/landlock.h>

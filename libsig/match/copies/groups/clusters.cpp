@@ -110,6 +110,7 @@ void Clusters::compare(const ThreadPool& pool) {
       };
       candidates[known_[place]].search(
           place, place + 1, outsiders_to(place, outsiders[known_[place]]), is_wanted, found);
+      const std::scoped_lock lock(mutex_);
       finished_[place] = 1;
     }
     pool.progress(std::min(done += kRun, rows_.size()), rows_.size());
@@ -117,6 +118,7 @@ void Clusters::compare(const ThreadPool& pool) {
 }
 
 std::vector<Clusters::Label> Clusters::labels() const {
+  const std::scoped_lock lock(mutex_);
   // A newcomer has met everyone once it, and all before it, have searched.
   const auto finished =
       static_cast<std::size_t>(std::ranges::find(finished_, 0) - finished_.begin());

@@ -29,6 +29,7 @@ class Clusters {
   void compare(const ThreadPool& pool);
 
   /// What to pass as `known` next time. A label is the first position in `rows` of its cluster.
+  /// It may be called while compare() runs.
   std::vector<Label> labels() const;
 
  private:
@@ -40,7 +41,7 @@ class Clusters {
   std::vector<std::uint8_t> known_;
   std::vector<std::uint8_t> finished_;
 
-  std::mutex mutex_;
+  mutable std::mutex mutex_;
   /// For each picture, the one that holds its cluster's list; and those lists, without their
   /// holders.
   std::vector<std::uint32_t> heads_;

@@ -10,15 +10,19 @@
 namespace sig {
 
 struct CopyGroup {
-  /// The picture best kept: the fullest, sharpest and least edited.
+  /// The picture that leads it.
   Row best = 0;
   /// Each is a copy of that one, and has its verdict against it. In the cluster's order.
   std::vector<Copy> copies;
 };
 
-/// Divides a cluster into groups of two or more, with no picture in two. Of pictures that are
-/// equally good, the earlier in `rows` is kept. The pool's progress is called with no counts.
+/// The member that should lead a group, whose rows are places in the cluster.
+using ChooseLeader = std::function<Row(const CopyGroup&)>;
+
+/// Divides a cluster into groups of two or more, with no picture in two. The pool's progress is
+/// called with no counts.
 std::vector<CopyGroup> group_cluster(const CopyColumns& columns, std::span<const Row> rows,
-                                     const FileEvidence& files, const ThreadPool& pool);
+                                     const FileEvidence& files, const ChooseLeader& choose_leader,
+                                     const ThreadPool& pool);
 
 }  // namespace sig

@@ -1,0 +1,115 @@
+#include "daemon/duplicates/duplicates.hpp"
+
+#include <algorithm>
+
+#include "daemon/duplicates/checkpoints.hpp"
+#include "daemon/duplicates/group_search.hpp"
+#include "daemon/paths.hpp"
+#include "daemon/priority.hpp"
+#include "daemon/query/named_folders.hpp"
+#include "daemon/refusal.hpp"
+
+namespace akind {
+namespace {
+
+/// Where one side lies inside the other, its files belong to the inner one alone.
+std::vector<akin::Group> against(const View& view, std::span<const std::string> folders,
+                                 const std::string& library, const GroupSearch& search) {
+  std::vector<std::string> inner;
+  std::ranges::copy_if(folders, std::back_inserter(inner),
+                       [&](const std::string& folder) { return is_within(folder, library); });
+
+  const sig::RowSet whole = view.files(std::span(&library, 1));
+  const Collection kept(view.snapshot(), inner.empty() ? whole : whole - view.files(inner));
+  return duplicates_against({view.snapshot(), view.files(folders) - kept.files()}, kept, search);
+}
+
+std::vector<akin::Group> find_groups(const akin::Dupes& request, std::span<const std::string> named,
+                                     const View& view, const Context& context) {
+  const std::filesystem::path& data = context.indexer.folder();
+  CheckCache checks(view.snapshot(), context.pool, data);
+  Checkpoints checkpoints([&] {
+    checks.save();
+    // What the index has erased meanwhile must not come back with what this request saves.
+    const std::shared_ptr<const View> now = context.indexer.view();
+    if (now->snapshot().generation() != view.snapshot().generation()) {
+      forget_comparisons(data, now->snapshot());
+    }
+  });
+  const auto stage = [&](const char* name) {
+    return [&, name](std::size_t done, std::size_t total) {
+      context.progress(name, done, total);
+      checkpoints.pass();
+    };
+  };
+
+  const GroupSearch search{view.snapshot(),    request.identical, checks, data,
+                           stage("comparing"), stage("grouping")};
+  const auto folders = named.first(request.folders.size());
+  std::vector<akin::Group> groups;
+  checkpoints.run([&] {
+    groups = request.against ? against(view, folders, named.back(), search)
+                             : duplicates_among({view.snapshot(), view.files(folders)}, search);
+  });
+  return groups;
+}
+
+}  // namespace
+
+void GroupSearch::add_files(akin::Group& group, PictureRow picture,
+                            std::span<const NamedFile> files,
+                            const sig::CopyVerdict* verdict) const {
+  snapshot.verify(picture, attribute::kCopySignature.id);
+  const sig::Size size = snapshot.get(picture, attribute::kEncoding).size;
+  for (const NamedFile& file : files) {
+    if (!group.files.empty() && !file.has_other_names) {
+      group.reclaimable += file.stamp.size;
+    }
+    group.files.push_back(verdict == nullptr
+                              ? akin::Match{file.described(size), akin::Relation::kIdentical, 1, {}}
+                              : akin::Match{file.described(size), akin::Relation::kCopy,
+                                            verdict->score, verdict->differences});
+  }
+}
+
+sig::FileEvidence GroupSearch::evidence() const {
+  return {[this](PictureRow picture) {
+            return static_cast<bool>(original_of(snapshot, picture).open());
+          },
+          std::bind_front(&CheckCache::check, &checks)};
+}
+
+std::pair<std::vector<akin::Group>, akin::DupesSummary> find_duplicates(const akin::Dupes& request,
+                                                                        const Context& context) {
+  std::vector<akin::Path> all_named = request.folders;
+  if (request.against) {
+    all_named.push_back(*request.against);
+  }
+  const NamedFolders named = name_folders(all_named, Await::kAll, context);
+  const auto folders = std::span(named.paths).first(request.folders.size());
+  if (request.against && std::ranges::count(folders, named.paths.back()) > 0) {
+    refuse(akin::ErrorCode::kBadRequest,
+           "cannot compare {} against itself; leave out --against to find its duplicates",
+           named.paths.back());
+  }
+
+  const std::uint64_t pending = context.indexer.pending();
+  const std::shared_ptr<const View> view = context.indexer.view();
+  if (folders.empty()) {
+    require_pictures(*view, pending);
+  }
+  std::vector<akin::Group> groups =
+      in_background([&] { return find_groups(request, named.paths, *view, context); });
+
+  std::ranges::sort(groups, {}, [](const akin::Group& group) {
+    return std::pair(~group.reclaimable, std::string_view(group.files.front().path.native()));
+  });
+  akin::DupesSummary summary{groups.size(), 0, pending, named.borrowed,
+                             offline_within(folders.empty() ? folders : named.paths, *view)};
+  for (const akin::Group& group : groups) {
+    summary.reclaimable += group.reclaimable;
+  }
+  return {std::move(groups), std::move(summary)};
+}
+
+}  // namespace akind

@@ -1,0 +1,90 @@
+#include "daemon/index/attributes.hpp"
+
+#include "daemon/index/checksum.hpp"
+#include "libsig/decode/module_folder.hpp"
+
+namespace akind {
+namespace {
+
+template <typename Value>
+std::string stored(const Value& value) {
+  static_assert(std::has_unique_object_representations_v<Value>);
+  return std::string(bytes_of(value));
+}
+
+std::string read_encoding(const Source& source) {
+  return stored(Encoding{source.decoded.full_size, source.decoded.format, source.decoded.quality});
+}
+
+std::string read_appearance(const Source& source) {
+  return stored(sig::describe(source.square, source.decoded.full_size));
+}
+
+std::string read_copy_signature(const Source& source) {
+  return stored(sig::copy_signature(source.decoded, source.square));
+}
+
+std::string derive_codes(const Values& values, const sig::Model& model) {
+  if (!values.has(attribute::kAppearance.id)) {
+    return {};
+  }
+  return stored(model.encode(values.get(attribute::kAppearance).descriptor));
+}
+
+std::vector<ColumnSpec> copy_columns() {
+  std::vector<ColumnSpec> columns;
+  for (std::size_t word = 0; word < sig::kCopyKeyWords; ++word) {
+    columns.push_back({"copy-key-" + std::to_string(word), sizeof(std::uint64_t)});
+  }
+  columns.push_back({"copy-sketch", sizeof(sig::CopySketch)});
+  columns.push_back({"copy-thumbnail", sizeof(sig::CopyThumbnail)});
+  return columns;
+}
+
+}  // namespace
+
+const Attributes& standard_attributes() {
+  static const Attributes attributes{
+      {.name = "encoding",
+       .columns = {{"encoding", sizeof(Encoding)}},
+       .revision = kDecodingRevision,
+       .read = read_encoding},
+      {.name = "appearance",
+       .columns = {{"color", 4}, {"texture", 4}, {"shape", 4}, {"descriptor", sig::kDimensions}},
+       .version = sig::appearance_version(),
+       .revision = kDecodingRevision,
+       .read = read_appearance},
+      {.name = "copy",
+       .columns = copy_columns(),
+       .version = sig::copy_signature_version(),
+       .revision = kDecodingRevision,
+       .read = read_copy_signature},
+      {.name = "codes",
+       .columns = {{"hash", 8}, {"wide", sizeof(sig::WideCode)}, {"embedding", sig::kDimensions}},
+       .derive = derive_codes},
+  };
+  return attributes;
+}
+
+std::uint32_t AttributeSpec::width() const {
+  std::uint32_t total = 0;
+  for (const ColumnSpec& column : columns) {
+    total += column.width;
+  }
+  return total;
+}
+
+std::uint64_t extractor_version() {
+  constexpr std::uint64_t kBytes = sizeof(sig::Appearance) + sizeof(sig::CopySignature);
+  static const std::uint64_t version = checksum(
+      bytes_of(std::array{sig::appearance_version(), sig::copy_signature_version(), kBytes}));
+  return version;
+}
+
+std::uint64_t release_version() {
+  static const std::uint64_t version =
+      checksum(AKIN_VERSION, extractor_version() + sig::modules_version());
+  return version;
+}
+
+}  // namespace akind

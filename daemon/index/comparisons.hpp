@@ -1,0 +1,47 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <filesystem>
+#include <vector>
+
+#include "daemon/index/snapshot.hpp"
+
+// What `dupes` remembers, in two files of the data folder that only save time. Each is a list of
+// plain values, and then a checksum that names the release. Any thread may use them.
+
+namespace akind {
+
+/// How those files name a picture.
+inline std::uint64_t short_name(const Content& content) {
+  return content[1];
+}
+
+struct ClusterMember {
+  static constexpr const char* kFileName = "clusters";
+
+  std::array<std::uint64_t, 1> pictures{};
+  std::uint64_t cluster = 0;
+};
+
+struct StoredCheck {
+  static constexpr const char* kFileName = "checks";
+
+  /// The two that were compared, or one twice for its spectrum.
+  std::array<std::uint64_t, 2> pictures{};
+  std::array<std::byte, 264> bytes{};
+};
+
+/// Empty if the file is missing, damaged, or from another release.
+template <typename Item>
+std::vector<Item> load_comparisons(const std::filesystem::path& folder);
+
+/// Leaves no file if it cannot write one: a full disk is when `dupes` is wanted most.
+template <typename Item>
+void save_comparisons(const std::filesystem::path& folder, const std::vector<Item>& items);
+
+/// Takes out of both files every picture that has no live file in `snapshot`.
+void forget_comparisons(const std::filesystem::path& folder, const Snapshot& snapshot);
+
+}  // namespace akind

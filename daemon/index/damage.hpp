@@ -1,0 +1,26 @@
+#pragma once
+
+#include <map>
+#include <vector>
+
+#include "daemon/index/snapshot.hpp"
+
+namespace akind {
+
+/// The rows of a snapshot whose checksums fail, of those that anything still reads.
+struct Damage {
+  /// Looks at the live files from `first` up to `end`, and at their pictures.
+  static Damage find(const Snapshot& snapshot, std::size_t first = 0, std::size_t end = SIZE_MAX);
+
+  bool empty() const { return files.empty() && values.empty(); }
+  std::string describe(const Snapshot& snapshot) const;
+
+  /// What is intact of a picture.
+  Values rest_of(const Snapshot& snapshot, PictureRow picture) const;
+
+  /// Rising. Those that are damaged themselves, or whose picture's record is.
+  std::vector<FileRow> files;
+  std::map<PictureRow, AttributeSet> values;
+};
+
+}  // namespace akind

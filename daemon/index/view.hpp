@@ -1,0 +1,55 @@
+#pragma once
+
+#include <memory>
+#include <mutex>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "daemon/index/folder_tree.hpp"
+#include "daemon/index/snapshot.hpp"
+
+namespace akind {
+
+/// Some searchable files, and the pictures that they hold.
+struct Selection {
+  sig::RowSet files;
+  sig::RowSet pictures;
+};
+
+/// All that a request reads, as it stood at one moment. Immutable, so any thread may hold one.
+class View {
+ public:
+  /// Nothing is searchable while the file `is_lost`.
+  View(std::shared_ptr<const Snapshot> snapshot, std::shared_ptr<const Roots> roots,
+       std::shared_ptr<const FolderTree> tree, bool is_lost);
+
+  const Snapshot& snapshot() const { return *snapshot_; }
+  const std::shared_ptr<const Roots>& roots() const { return roots_; }
+  const std::shared_ptr<const FolderTree>& tree() const { return tree_; }
+
+  /// The searchable files within `folders`, which are canonical. If there are none, those that a
+  /// command sees when it names no folder.
+  sig::RowSet files(std::span<const std::string> folders = {}) const;
+  std::shared_ptr<const Selection> select(std::span<const std::string> folders = {}) const;
+
+  /// Those of `files` that are directly in a folder that `chosen` marks, by FolderId.
+  sig::RowSet in_folders(sig::RowSet files, const std::vector<bool>& chosen) const;
+
+  /// The files that could not be read, in folders that are searched.
+  std::vector<FileRow> skipped() const;
+
+  /// The live imported file at `path`, if it is searchable.
+  std::optional<FileRow> find_imported(std::string_view path) const;
+
+ private:
+  std::shared_ptr<const Snapshot> snapshot_;
+  std::shared_ptr<const Roots> roots_;
+  std::shared_ptr<const FolderTree> tree_;
+  bool is_lost_;
+  /// Made for the first request that needs it, since most views of a busy index never meet one.
+  mutable std::once_flag shown_made_;
+  mutable std::shared_ptr<const Selection> shown_;
+};
+
+}  // namespace akind

@@ -1,0 +1,170 @@
+#include "daemon/ingest/filler.hpp"
+
+#include <algorithm>
+
+#include "daemon/ingest/intake.hpp"
+#include "daemon/paths.hpp"
+
+namespace akind {
+namespace {
+
+/// The pictures that lack any of some attributes.
+sig::RowSet lacking_any(const Snapshot& snapshot, AttributeSet attributes) {
+  const sig::RowSet all(snapshot.pictures(), true);
+  sig::RowSet complete = all;
+  for (AttributeId id = 0; id < kMostAttributes; ++id) {
+    if (attributes[id]) {
+      complete = std::move(complete) & snapshot.current(id);
+    }
+  }
+  return all - complete;
+}
+
+}  // namespace
+
+void Filler::plan(std::span<const std::string> preferred) {
+  const std::shared_ptr<const View> view = store_.view();
+  if (view_.lock() == view && std::ranges::equal(preferred, preferred_)) {
+    return;
+  }
+  const Snapshot& snapshot = view->snapshot();
+  view_ = view;
+  preferred_.assign(preferred.begin(), preferred.end());
+  if (std::exchange(generation_, snapshot.generation()) != generation_) {
+    given_up_.clear();
+  }
+  if (std::exchange(tree_, view->tree()).lock() != view->tree()) {
+    std::erase_if(given_up_, [](const auto& file) { return file.second; });
+  }
+  plan_ = {};
+  pending_ = 0;
+  for (auto& [content, reading] : under_way_) {
+    reading.items.clear();
+  }
+
+  const Schema& schema = snapshot.schema();
+  const sig::RowSet any = lacking_any(snapshot, schema.all());
+  if (any.empty()) {
+    return;
+  }
+  const sig::RowSet awaited = lacking_any(snapshot, schema.all() & ~schema.deferred());
+  const sig::RowSet derivable = lacking_any(snapshot, schema.derived());
+  const FolderTree& tree = *view->tree();
+  const std::vector<bool> is_preferred = tree.within(preferred);
+  pending_by_folder_.assign(is_preferred.size(), 0);
+
+  for (const FileRow row : (snapshot.live() - snapshot.skipped()).members()) {
+    const FolderId folder = snapshot.folder_column()[row];
+    const PictureRow picture = snapshot.picture_column()[row];
+    if (picture >= any.rows() || folder >= is_preferred.size() || !tree[folder].is_searchable() ||
+        !(tree[folder].scope == Scope::kImported ? derivable : any).contains(picture) ||
+        given_up_.contains(row)) {
+      continue;
+    }
+    const bool is_awaited = awaited.contains(picture);
+    plan_.push_back(
+        {is_preferred[folder], is_awaited, snapshot.unverified_file(row).stamp.modified, row});
+    pending_ += is_awaited ? 1 : 0;
+    pending_by_folder_[folder] += is_awaited ? 1 : 0;
+  }
+  std::ranges::make_heap(plan_);
+}
+
+void Filler::start_next() {
+  std::ranges::pop_heap(plan_);
+  const Item item = plan_.back();
+  plan_.pop_back();
+
+  const Schema& schema = catalog_.schema();
+  const FileEntry file = store_.snapshot()->file(item.file);
+  const Content content = catalog_.content(file.picture);
+  const AttributeSet wanted =
+      catalog_.lacking(catalog_.picture_with(content).value_or(file.picture)) &
+      (item.is_awaited ? ~schema.deferred() : schema.deferred());
+  if (wanted.any() && !given_up_.contains(item.file) &&
+      catalog_.find(file.folder, file.name) == item.file) {
+    const bool is_imported = (*store_.view()->tree())[file.folder].scope == Scope::kImported;
+    if (!is_imported && (wanted & ~schema.derived()).any() && read(item, file, content, wanted)) {
+      return;
+    }
+    catalog_.put(content, {});
+  }
+
+  if (item.is_awaited) {
+    ++done_;
+    --pending_;
+    --pending_by_folder_[file.folder];
+  }
+}
+
+/// Says whether the item will come back to the plan.
+bool Filler::read(const Item& item, const FileEntry& file, const Content& content,
+                  AttributeSet wanted) {
+  if (const auto twin = under_way_.find(content); twin != under_way_.end()) {
+    twin->second.items.push_back(item);
+    return true;
+  }
+
+  FileDescriptor descriptor =
+      open_unchanged(join(catalog_.folders().path(file.folder), file.name), file.stamp);
+  if (!descriptor) {
+    given_up_[item.file] = true;
+    return false;
+  }
+  Reading& reading =
+      under_way_[content] = {std::move(descriptor), file.stamp, generation_, item.file, {item}};
+  queue_.submit(
+      job::Read(catalog_.schema().attributes(), wanted), reading.descriptor, file.stamp.size,
+      [this, content](const Outcome<job::Read>& values) { take_values(content, values); });
+  return true;
+}
+
+void Filler::take_values(const Content& content, const Outcome<job::Read>& values) {
+  const Reading reading = std::move(under_way_.extract(content).mapped());
+  for (const Item& item : reading.items) {
+    plan_.push_back(item);
+    std::ranges::push_heap(plan_);
+  }
+
+  // A picture that was erased meanwhile must not come back.
+  const auto status = status_of(reading.descriptor.get());
+  const bool counts = status && is_unchanged(reading.stamp, status->stamp, false);
+  if (counts && values && catalog_.picture_with(content)) {
+    catalog_.put(content, *values);
+    decoded_ += values->has(attribute::kAppearance.id) ? 1 : 0;
+    return;
+  }
+  const Snapshot& snapshot = *store_.snapshot();
+  if (reading.generation != snapshot.generation()) {
+    return;
+  }
+  given_up_[reading.file] = values || values.error().fault == Fault::kUnreadable;
+
+  // Without a signature it would be neither found nor listed as skipped.
+  const FileEntry file = snapshot.file(reading.file);
+  if (counts && !values && !snapshot.has_signature(file.picture) &&
+      catalog_.find(file.folder, file.name) == reading.file) {
+    catalog_.put(skipped_file(file, values.error()));
+  }
+}
+
+void Filler::abandon() {
+  under_way_.clear();
+  plan_.clear();
+  view_.reset();
+}
+
+bool Filler::holds(const std::string& folder) const {
+  if (pending_ == 0) {
+    return false;
+  }
+  const std::vector<bool> inside = store_.view()->tree()->within(std::span(&folder, 1));
+  for (FolderId id = 0; id < std::min(inside.size(), pending_by_folder_.size()); ++id) {
+    if ((inside[id] || folder == "/") && pending_by_folder_[id] > 0) {
+      return true;
+    }
+  }
+  return false;
+}
+
+}  // namespace akind

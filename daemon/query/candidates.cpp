@@ -1,0 +1,142 @@
+#include "daemon/query/candidates.hpp"
+
+#include <algorithm>
+#include <future>
+#include <unordered_map>
+
+#include "libsig/match/copies/search/confirmation.hpp"
+
+namespace akind {
+namespace {
+
+template <typename Convert>
+auto each_as(std::span<const Signature> signatures, Convert convert) {
+  std::vector<decltype(convert(signatures.front()))> converted(signatures.size());
+  std::ranges::transform(signatures, converted.begin(), convert);
+  return converted;
+}
+
+/// Takes the examples' own pictures out of `among`.
+std::vector<Candidate> take_identical(const Query& query, sig::RowSet& among) {
+  std::vector<Candidate> found;
+  for (const Signature& example : query.like) {
+    if (example.picture && among.contains(*example.picture)) {
+      found.push_back({*example.picture, akin::Relation::kIdentical, 1, {}});
+      among.erase(*example.picture);
+    }
+  }
+  return found;
+}
+
+/// Takes copies out of `among`, and adds them to `found` until that has `count`.
+void take_copies(const Snapshot& snapshot, const Query& query, std::size_t count,
+                 sig::RowSet& among, std::vector<Candidate>& found) {
+  const std::size_t identical = found.size();
+  for (std::size_t at = 0; at < query.like.size() && identical < count; ++at) {
+    const auto check = [&](PictureRow picture, const sig::Doubt& doubt) {
+      return query.check ? query.check(at, picture, doubt) : sig::Findings{.is_same = true};
+    };
+    for (sig::Copy& copy : sig::find_sure_copies(snapshot.copies(), query.like[at].copy,
+                                                 count - identical, among, check)) {
+      snapshot.verify(copy.row, attribute::kCopySignature.id);
+      found.push_back({copy.row, akin::Relation::kCopy, copy.verdict.score,
+                       std::move(copy.verdict.differences)});
+      among.erase(copy.row);
+    }
+  }
+  std::ranges::stable_sort(std::span(found).subspan(identical), std::greater(), &Candidate::score);
+  found.resize(std::min(found.size(), count));
+}
+
+std::vector<Candidate> best_candidates(const Snapshot& snapshot, const Query& query,
+                                       std::size_t count, sig::RowSet& among) {
+  const auto look_alikes = [&](std::size_t wanted, const sig::RowSet& pictures) {
+    const auto codes = [](const Signature& signature) { return signature.codes; };
+    return sig::look_alikes(snapshot.model(), snapshot.codes(), each_as(query.like, codes),
+                            each_as(query.unlike, codes), wanted, pictures);
+  };
+  std::vector<Candidate> found = take_identical(query, among);
+  const std::size_t identical = found.size();
+
+  // Most pictures have no copy, so in a large search their look-alikes are sought meanwhile.
+  std::future<std::vector<sig::LookAlike>> if_no_copies;
+  if (identical < count &&
+      sig::ThreadPool::for_rows(among.count(), sig::kRowsWorthAThread).threads > 1) {
+    if_no_copies = std::async(std::launch::async, look_alikes, count - identical, among);
+  }
+
+  take_copies(snapshot, query, count, among, found);
+  if (found.size() < count && !among.empty()) {
+    const bool is_known = found.size() == identical && if_no_copies.valid();
+    for (const sig::LookAlike& alike :
+         is_known ? if_no_copies.get() : look_alikes(count - found.size(), among)) {
+      found.push_back({alike.row, akin::Relation::kSimilar, alike.score, {}});
+    }
+  }
+  return found;
+}
+
+std::vector<Candidate> ranked_candidates(const Snapshot& snapshot, const Query& query,
+                                         std::size_t count, const sig::RowSet& among) {
+  const std::vector<sig::Ranked> ranked = rank_by_codes(snapshot, query, count, among);
+
+  // The order is the ranking's, but a match is still called what it is.
+  sig::RowSet matches(among.rows(), false);
+  for (const sig::Ranked& match : ranked) {
+    matches.insert(match.row);
+  }
+  std::vector<Candidate> same = take_identical(query, matches);
+  take_copies(snapshot, query, ranked.size(), matches, same);
+  std::unordered_map<PictureRow, Candidate> known;
+  for (Candidate& candidate : same) {
+    known[candidate.picture] = std::move(candidate);
+  }
+
+  std::vector<Candidate> found(ranked.size());
+  std::ranges::transform(ranked, found.begin(), [&](const sig::Ranked& match) {
+    const auto named = known.find(match.row);
+    Candidate candidate = named == known.end() ? Candidate{} : std::move(named->second);
+    candidate.picture = match.row;
+    candidate.score = match.score;
+    return candidate;
+  });
+  return found;
+}
+
+}  // namespace
+
+std::optional<sig::Ranking> parse_ranking(const std::string& text) {
+  if (text.empty() || text == "default" || text == "best") {
+    return std::nullopt;
+  }
+  auto ranking = sig::Ranking::parse(text);
+  if (!ranking) {
+    throw akin::Error(akin::ErrorCode::kBadRanking, ranking.error());
+  }
+  return std::move(*ranking);
+}
+
+std::vector<Candidate> find_candidates(const Snapshot& snapshot, const Query& query,
+                                       std::size_t count, sig::RowSet among) {
+  for (const Signature& unwanted : query.unlike) {
+    if (unwanted.picture) {
+      among.erase(*unwanted.picture);
+    }
+  }
+  if (among.empty()) {
+    return {};
+  }
+  return query.ranking ? ranked_candidates(snapshot, query, count, among)
+                       : best_candidates(snapshot, query, count, among);
+}
+
+std::vector<sig::Ranked> rank_by_codes(const Snapshot& snapshot, const Query& query,
+                                       std::size_t count, const sig::RowSet& among) {
+  const auto codes = [](const Signature& signature) {
+    return sig::ShortCodes{signature.appearance.properties, signature.codes.hash};
+  };
+  return sig::rank(*query.ranking, snapshot.short_codes(), each_as(query.like, codes),
+                   each_as(query.unlike, codes), count, among);
+}
+
+}  // namespace akind

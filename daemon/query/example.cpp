@@ -1,0 +1,127 @@
+#include "daemon/query/example.hpp"
+
+#include <fcntl.h>
+#include <sys/mman.h>
+
+#include "daemon/ingest/sniffing.hpp"
+#include "daemon/paths.hpp"
+#include "daemon/refusal.hpp"
+#include "daemon/workers/job_queue.hpp"
+
+namespace akind {
+namespace {
+
+constexpr std::uint32_t kLargestThumbnail = 2048;
+
+struct OpenExample {
+  std::string path;
+  FileDescriptor descriptor;
+  Stamp stamp;
+
+  std::string_view label() const { return path == "-" ? "the data given" : std::string_view(path); }
+};
+
+OpenExample open_example(const akin::Example& example) {
+  if (example.bytes) {
+    FileDescriptor memory(checked(memfd_create("example", MFD_CLOEXEC), "hold the picture"));
+    Disk::real().write_all(memory.get(), bytes_of_all(*example.bytes), 0);
+    return {"-", std::move(memory), {.size = example.bytes->size()}};
+  }
+
+  // Opening a device may do something, so the kind of file is checked first.
+  const FileDescriptor handle(open(example.path.c_str(), O_PATH | O_CLOEXEC));
+  const auto status = handle ? status_of(handle.get()) : std::nullopt;
+  if (!status) {
+    refuse_path("read", example.path.native(), errno);
+  }
+  if (status->kind == Kind::kFolder) {
+    refuse(akin::ErrorCode::kNotAPicture,
+           "{} is a folder, not a picture; to search it, name a picture and add --in",
+           example.path.string());
+  }
+  if (status->kind != Kind::kFile) {
+    refuse(akin::ErrorCode::kNotAPicture, "{} is not a regular file", example.path.string());
+  }
+  FileDescriptor file(open(handle.link().c_str(), O_RDONLY | O_CLOEXEC));
+  if (!file) {
+    refuse_path("read", example.path.native(), errno);
+  }
+  return {std::filesystem::read_symlink(handle.link()), std::move(file), status->stamp};
+}
+
+template <typename Typed>
+typename Typed::Result run_or_refuse(const Typed& job, const OpenExample& file, Pool& pool) {
+  Outcome<Typed> outcome = sniff(file.descriptor) == FileType::kOther
+                               ? tl::unexpected(Failure{Fault::kNotAPicture, ""})
+                               : run_job(pool, Priority::kInteractive, job, file.descriptor);
+  if (outcome) {
+    return std::move(*outcome);
+  }
+  const auto& [fault, reason] = outcome.error();
+  if (fault == Fault::kNotAPicture) {
+    refuse(
+        akin::ErrorCode::kNotAPicture,
+        "{} is {}; give a JPEG, PNG, HEIC, AVIF, WebP, JPEG XL, GIF, TIFF, BMP or camera RAW file",
+        file.label(), file.stamp.size == 0 ? "empty" : "not a picture");
+  }
+  refuse(fault == Fault::kTooLarge ? akin::ErrorCode::kTooLarge : akin::ErrorCode::kUnreadable,
+         "{} {}", file.label(), reason);
+}
+
+Signature signature_of(const OpenExample& file, const Snapshot& snapshot, Pool& pool) {
+  // The path must agree too: some file systems deal their inode numbers out anew at each mount.
+  const auto is_it = [&](FileRow row) {
+    return snapshot.searchable().contains(row) &&
+           snapshot.unverified_file(row).stamp == file.stamp && snapshot.path(row) == file.path;
+  };
+  if (const auto row =
+          file.stamp.inode != 0 ? snapshot.find_file(file.stamp, is_it) : std::nullopt) {
+    return {snapshot, snapshot.file(*row).picture};
+  }
+
+  const Content content = run_or_refuse(job::Digest{}, file, pool);
+  const std::optional<PictureRow> known = snapshot.find_picture(content);
+  if (known && snapshot.has_signature(*known)) {
+    return {snapshot, *known};
+  }
+  const Schema& schema = snapshot.schema();
+  Values values = run_or_refuse(job::Read(schema.attributes(), ~schema.deferred()), file, pool);
+  schema.derive(values);
+  return {content, values};
+}
+
+Example example_of(NamedFile file, const Signature& signature, const akin::Example& given) {
+  const auto open_again = [&given, stamp = file.stamp] {
+    return given.bytes ? open_example(given).descriptor : open_unchanged(given.path, stamp);
+  };
+  return {std::move(file), signature, {signature.content, signature.encoding.size, open_again}};
+}
+
+}  // namespace
+
+Example read_example(const akin::Example& given, const View& view, Pool& pool) {
+  const Snapshot& snapshot = view.snapshot();
+
+  // An imported file may be an example though it is on another machine.
+  if (!given.bytes && access(given.path.c_str(), F_OK) != 0) {
+    const std::string path = without_dots(given.path);
+    if (const auto row = view.find_imported(path)) {
+      const FileEntry file = snapshot.file(*row);
+      return example_of({path, file.stamp}, {snapshot, file.picture}, given);
+    }
+  }
+  const OpenExample file = open_example(given);
+  return example_of({file.path, file.stamp}, signature_of(file, snapshot, pool), given);
+}
+
+akin::Preview make_preview(const akin::Thumbnail& request, Pool& pool) {
+  if (request.side == 0 || request.side > kLargestThumbnail) {
+    refuse(akin::ErrorCode::kBadRequest, "side must be from 1 to {}", kLargestThumbnail);
+  }
+  const auto [size, jpeg] =
+      run_or_refuse(job::Preview{request.side}, open_example(request.example), pool);
+  const auto bytes = std::as_bytes(std::span(jpeg));
+  return {{bytes.begin(), bytes.end()}, size.width, size.height};
+}
+
+}  // namespace akind

@@ -1,0 +1,96 @@
+#include "daemon/query/full_size_checks.hpp"
+
+#include <algorithm>
+
+#include "daemon/index/files_by_picture.hpp"
+#include "daemon/workers/job_queue.hpp"
+#include "libsig/match/copies/full_size/full_size_check.hpp"
+
+namespace akind {
+namespace {
+
+// A check takes up to 50 MB, so no more run at once on any machine.
+constexpr std::ptrdiff_t kMostChecks = 8;
+// A pyramid takes up to 12 MB.
+constexpr std::size_t kHeldPyramids = 8;
+// A spectrum needs every pixel at once.
+constexpr std::uint64_t kMostSpectrumPixels = 110'000'000;
+
+}  // namespace
+
+Original original_of(const Snapshot& snapshot, PictureRow picture) {
+  const auto open_any = [&snapshot, picture] {
+    const auto open_row = [&](FileRow row) {
+      return open_unchanged(snapshot.path(row), snapshot.file(row).stamp);
+    };
+    // The twins take longer to find.
+    const FileRow first = snapshot.picture(picture).first_file;
+    FileDescriptor file = snapshot.live().contains(first) ? open_row(first) : FileDescriptor();
+    if (!file) {
+      for (const FileRow row :
+           FilesByPicture(snapshot, snapshot.live(), std::span(&picture, 1))[picture]) {
+        file = file || row == first ? std::move(file) : open_row(row);
+      }
+    }
+    return file;
+  };
+  return {snapshot.content(picture), snapshot.get(picture, attribute::kEncoding).size, open_any};
+}
+
+FullSizeChecks::FullSizeChecks(Pool& pool, Priority priority)
+    : pool_(pool), priority_(priority), turns_(kMostChecks) {}
+
+template <typename Typed>
+std::optional<typename Typed::Result> FullSizeChecks::run(const Typed& job,
+                                                          const Original& original) {
+  const FileDescriptor file = original.open();
+  if (!file) {
+    return std::nullopt;
+  }
+  Outcome<Typed> outcome = run_job(pool_, priority_, job, file);
+  return outcome ? std::optional(std::move(*outcome)) : std::nullopt;
+}
+
+FullSizeChecks::Shared FullSizeChecks::pyramid_of(const Original& original, bool plain) {
+  const sig::Size size = sig::Pyramid::size_for(original.size, plain);
+  const auto decode = [this, original, size]() -> Shared {
+    auto made = run(job::MakePyramid{original.size, size}, original);
+    return made ? std::make_shared<sig::Pyramid>(std::move(*made)) : nullptr;
+  };
+
+  std::unique_lock lock(mutex_);
+  const auto held = std::ranges::find_if(
+      held_, [&](const Held& one) { return one.content == original.content && one.size == size; });
+  if (held != held_.end()) {
+    held_.splice(held_.begin(), held_, held);
+  } else {
+    // The first thread to ask for it decodes, and the others wait.
+    held_.push_front({original.content, size, std::async(std::launch::deferred, decode)});
+    held_.resize(std::min(held_.size(), kHeldPyramids));
+  }
+  const std::shared_future<Shared> pyramid = held_.front().pyramid;
+  lock.unlock();
+  return pyramid.get();
+}
+
+std::optional<sig::Findings> FullSizeChecks::check(const Original& example, const Original& other,
+                                                   const sig::Doubt& doubt) {
+  const Turn turn = await_turn(turns_);
+  const Shared first = pyramid_of(example, doubt.is_plain);
+  const Shared second = first ? pyramid_of(other, doubt.is_plain) : nullptr;
+  if (!second) {
+    return std::nullopt;
+  }
+  return first->has_pixels_of(*second) ? sig::Findings{.is_same = true}
+                                       : sig::check_full_size(*first, *second, doubt);
+}
+
+std::optional<sig::Spectrum> FullSizeChecks::spectrum(const Original& original) {
+  if (std::uint64_t{original.size.width} * original.size.height > kMostSpectrumPixels) {
+    return std::nullopt;
+  }
+  const Turn turn = await_turn(turns_);
+  return run(job::MeasureSpectrum{{}, original.size}, original);
+}
+
+}  // namespace akind

@@ -1,0 +1,61 @@
+#pragma once
+
+#include <functional>
+#include <future>
+#include <list>
+#include <memory>
+#include <mutex>
+#include <optional>
+#include <semaphore>
+#include <string>
+
+#include "daemon/index/snapshot.hpp"
+#include "daemon/workers/pool.hpp"
+
+namespace akind {
+
+/// A picture whose file may have to be read again.
+struct Original {
+  Content content{};
+  sig::Size size;
+  /// Gives no descriptor if the file is gone, or no longer the one that was signed.
+  std::function<FileDescriptor()> open;
+};
+
+/// Any file with the picture's bytes will do. It refers to `snapshot`.
+Original original_of(const Snapshot& snapshot, PictureRow picture);
+
+/// Has files decoded again for one request, to settle what their thumbnails cannot. It holds the
+/// last few pyramids, since one example is compared with many. Any thread may call it, and each
+/// method gives nothing if a file cannot be read.
+class FullSizeChecks {
+ public:
+  FullSizeChecks(Pool& pool, Priority priority);
+
+  std::optional<sig::Findings> check(const Original& example, const Original& other,
+                                     const sig::Doubt& doubt);
+  std::optional<sig::Spectrum> spectrum(const Original& original);
+
+ private:
+  using Shared = std::shared_ptr<const sig::Pyramid>;
+
+  struct Held {
+    Content content{};
+    sig::Size size;
+    std::shared_future<Shared> pyramid;
+  };
+
+  template <typename Typed>
+  std::optional<typename Typed::Result> run(const Typed& job, const Original& original);
+  Shared pyramid_of(const Original& original, bool plain);
+
+  Pool& pool_;
+  Priority priority_;
+  /// Bounds the memory, however many threads call.
+  std::counting_semaphore<> turns_;
+  std::mutex mutex_;
+  /// The last used first.
+  std::list<Held> held_;
+};
+
+}  // namespace akind

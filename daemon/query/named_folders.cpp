@@ -1,0 +1,95 @@
+#include "daemon/query/named_folders.hpp"
+
+#include <fcntl.h>
+
+#include <algorithm>
+
+#include "daemon/ingest/watching.hpp"
+#include "daemon/paths.hpp"
+#include "daemon/refusal.hpp"
+
+namespace akind {
+namespace {
+
+/// Whether `folder` is no folder here, but one that imported rows lie in.
+bool is_only_imported(const View& view, const std::string& folder) {
+  return view.tree()->find(folder, kTopOfImports) && !std::filesystem::exists(folder) &&
+         !view.files(std::span(&folder, 1)).empty();
+}
+
+}  // namespace
+
+std::string readable_folder(const akin::Path& folder, std::string_view action) {
+  const FileDescriptor opened(open(folder.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC));
+  if (!opened && errno == ENOTDIR) {
+    refuse(akin::ErrorCode::kBadRequest, "cannot {} {}: it is not a folder", action,
+           folder.string());
+  }
+  if (!opened || faccessat(opened.get(), ".", X_OK, AT_EACCESS) != 0) {
+    refuse_path(action, folder.native(), errno);
+  }
+  return std::filesystem::read_symlink(opened.link());
+}
+
+NamedFolders name_folders(std::span<const akin::Path> folders, Await await,
+                          const Context& context) {
+  const std::shared_ptr<const View> view = context.indexer.view();
+  NamedFolders named;
+  std::vector<std::string> borrowed;
+  for (const akin::Path& folder : folders) {
+    const std::string as_given = without_dots(folder);
+    if (is_only_imported(*view, as_given)) {
+      named.paths.push_back(as_given);
+      continue;
+    }
+    named.paths.push_back(readable_folder(folder, "search"));
+    if (!view->roots()->watches(named.paths.back(), context.indexer.exclusions())) {
+      borrowed.push_back(named.paths.back());
+      named.borrowed.emplace_back(named.paths.back());
+    }
+  }
+
+  if (!borrowed.empty()) {
+    context.indexer.write([&](Writer& writer) { borrow(writer, borrowed); });
+  }
+  const std::vector<std::string>& awaited = await == Await::kAll ? named.paths : borrowed;
+  if (await != Await::kNothing && !awaited.empty()) {
+    try {
+      context.indexer.settle(awaited, context.stage("indexing"));
+    } catch (const Stalled&) {
+      // A search goes on with what was indexed before, and says that files are pending.
+      const auto is_known = [&](const std::string& path) {
+        return view->tree()->find(path).has_value();
+      };
+      if (await == Await::kAll || !std::ranges::all_of(awaited, is_known)) {
+        throw;
+      }
+    }
+  }
+  return named;
+}
+
+std::vector<akin::Path> offline_within(std::span<const std::string> folders, const View& view) {
+  std::vector<akin::Path> offline;
+  for (const std::string& path : view.tree()->offline()) {
+    const auto bears_on = [&](const std::string& folder) { return is_within(path, folder); };
+    if (folders.empty() || std::ranges::any_of(folders, bears_on)) {
+      offline.emplace_back(path);
+    }
+  }
+  return offline;
+}
+
+void require_pictures(const View& view, std::uint64_t pending) {
+  const auto is_watched = [](const auto& root) { return !root.second.is_borrowed(); };
+  // With no root at all, what is pending can only be imports.
+  const bool awaits_imports = pending > 0 && view.roots()->by_path.empty();
+  if (std::ranges::none_of(view.roots()->by_path, is_watched) && !awaits_imports &&
+      view.select()->files.empty()) {
+    refuse(akin::ErrorCode::kEmptyIndex,
+           "the index is empty, as no folder is watched; run `akin watch DIR`, or name a folder "
+           "(with `find`, by --in DIR)");
+  }
+}
+
+}  // namespace akind

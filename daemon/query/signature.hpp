@@ -1,0 +1,52 @@
+#pragma once
+
+#include <optional>
+
+#include "daemon/index/snapshot.hpp"
+
+namespace akind {
+
+/// All that a search needs of a picture.
+struct Signature {
+  Signature(const Content& named, const Values& values)
+      : content(named),
+        encoding(values.get(attribute::kEncoding)),
+        appearance(values.get(attribute::kAppearance)),
+        copy(values.get(attribute::kCopySignature)),
+        codes(values.get(attribute::kCodes)),
+        is_outdated(values.all[attribute::kAppearance.id].is_outdated) {}
+
+  /// The picture must have one.
+  Signature(const Snapshot& snapshot, PictureRow row)
+      : Signature(snapshot.content(row), snapshot.values(row)) {
+    picture = row;
+  }
+
+  /// Makes it fit to search another snapshot than the one that it was made for.
+  void carry_over_to(const Snapshot& snapshot) {
+    picture = snapshot.find_picture(content);
+    codes = snapshot.model().encode(appearance.descriptor);
+  }
+
+  Content content;
+  Encoding encoding;
+  sig::Appearance appearance;
+  sig::CopySignature copy;
+  sig::Codes codes;
+  /// Made by an earlier revision of the decoders.
+  bool is_outdated;
+  /// Its row, if the snapshot has a picture with these bytes.
+  std::optional<PictureRow> picture;
+};
+
+/// Adds the names of the properties whose bits are set in `bits`.
+inline void name_properties(sig::Family family, std::uint32_t bits,
+                            std::vector<std::string>& names) {
+  for (int bit = 0; bit < 32; ++bit) {
+    if ((bits >> bit & 1) != 0) {
+      names.emplace_back(sig::property_name(family, bit));
+    }
+  }
+}
+
+}  // namespace akind

@@ -1,0 +1,109 @@
+#include "daemon/serve/handlers.hpp"
+
+#include "daemon/duplicates/duplicates.hpp"
+#include "daemon/ingest/importing.hpp"
+#include "daemon/ingest/watching.hpp"
+#include "daemon/query/example.hpp"
+#include "daemon/query/exporting.hpp"
+#include "daemon/query/named_folders.hpp"
+#include "daemon/query/query.hpp"
+#include "daemon/serve/records.hpp"
+#include "daemon/serve/status.hpp"
+#include "daemon/training/training.hpp"
+
+namespace akind {
+namespace {
+
+/// One call for each request. They only translate.
+struct Handlers {
+  akin::Answer operator()(const akin::Find& request) const { return find(request, context); }
+  akin::Comparison operator()(const akin::Compare& request) const {
+    return compare(request, context);
+  }
+  akin::Training operator()(const akin::Train& request) const { return train(request, context); }
+  akin::Evaluation operator()(const akin::Eval& request) const {
+    return evaluate(request, context);
+  }
+
+  akin::DupesSummary operator()(const akin::Dupes& request) const {
+    const auto [groups, summary] = find_duplicates(request, context);
+    for (const akin::Group& group : groups) {
+      caller.item(group);
+    }
+    return summary;
+  }
+
+  akin::Done operator()(const akin::Watch& request) const {
+    std::vector<std::string> paths;
+    paths.reserve(request.folders.size());
+    for (const akin::Path& folder : request.folders) {
+      paths.push_back(readable_folder(folder, "watch"));
+    }
+    context.indexer.write([&](Writer& writer) { watch(writer, paths); });
+    return {};
+  }
+
+  akin::Done operator()(const akin::Unwatch& request) const {
+    context.indexer.write([&](Writer& writer) { unwatch(writer, request.folders); });
+    return {};
+  }
+
+  akin::Done operator()(const akin::Wait& /*request*/) const {
+    context.indexer.settle({"/"}, context.stage("indexing"));
+    return {};
+  }
+
+  akin::DaemonStatus operator()(const akin::Status& request) const {
+    return status_of(context.indexer, request.skipped);
+  }
+
+  akin::CheckReport operator()(const akin::Check& /*request*/) const {
+    const std::size_t files = context.indexer.view()->snapshot().live().count();
+    return {files, context.indexer.check(context.stage("checking"))};
+  }
+
+  /// The dispatcher does the stopping.
+  akin::Done operator()(const akin::Stop& /*request*/) const { return {}; }
+
+  akin::Record operator()(const akin::Signature& request) const {
+    const std::shared_ptr<const View> view = context.indexer.view();
+    const Example example = read_example(request.example, *view, context.pool);
+    akin::Record record = record_of(example.file, example.signature, view->snapshot().model());
+    for (const sig::Family family : sig::kFamilies) {
+      const auto code = static_cast<std::size_t>(family);
+      name_properties(family, example.signature.appearance.properties[code], record.properties);
+    }
+    return record;
+  }
+
+  akin::ExportSummary operator()(const akin::Export& request) const {
+    return export_files(request.folders, context,
+                        [&](const auto& file, const auto& signature, const auto& model) {
+                          caller.item(record_of(file, signature, model));
+                        });
+  }
+
+  akin::Count operator()(const akin::Import& request) const {
+    std::vector<ImportedFile> files(request.records.size());
+    std::ranges::transform(request.records, files.begin(), file_in);
+    context.indexer.write([&](Writer& writer) { import_files(writer, std::move(files)); });
+    return {request.records.size()};
+  }
+
+  akin::Preview operator()(const akin::Thumbnail& request) const {
+    return make_preview(request, context.pool);
+  }
+
+  const Context& context;
+  Caller& caller;
+};
+
+}  // namespace
+
+std::string answer_request(const akin::Request& request, const Context& context, Caller& caller) {
+  const Handlers handlers{context, caller};
+  return std::visit([&](const auto& typed) { return akin::wire::result_line(handlers(typed)); },
+                    request);
+}
+
+}  // namespace akind

@@ -1,0 +1,163 @@
+#include "daemon/training/labels.hpp"
+
+#include <algorithm>
+#include <map>
+#include <set>
+#include <unordered_map>
+
+#include "daemon/paths.hpp"
+#include "daemon/query/named_folders.hpp"
+#include "daemon/refusal.hpp"
+
+namespace akind {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// The subfolder of `folder` that `path` lies in, if any.
+std::vector<std::string> class_of(std::string_view path, std::string_view folder) {
+  const std::string_view below_folder = path.substr(join(folder, "").size());
+  const std::size_t slash = below_folder.find('/');
+  if (slash == std::string_view::npos) {
+    return {};
+  }
+  return {std::string(below_folder.substr(0, slash))};
+}
+
+/// Classes are often put together from links, which the index passes over.
+std::vector<akin::LabelledFile> links_in_classes(const std::string& folder) {
+  std::vector<akin::LabelledFile> links;
+  for (fs::recursive_directory_iterator entry(folder,
+                                              fs::directory_options::skip_permission_denied);
+       entry != end(entry); ++entry) {
+    if (name_of(entry->path().native()).starts_with('.')) {
+      entry.disable_recursion_pending();
+    } else if (std::error_code ignored; entry->is_symlink() && !entry->is_directory(ignored)) {
+      links.push_back({entry->path(), class_of(entry->path().native(), folder)});
+    }
+  }
+  return links;
+}
+
+/// Empty for what is not a file that can be read.
+std::string canonical_file(const akin::Path& path) {
+  std::error_code error;
+  const fs::path canonical = fs::canonical(path, error);
+  const bool is_usable = !error && fs::is_regular_file(canonical, error) &&
+                         access(canonical.parent_path().c_str(), R_OK) == 0;
+  return is_usable ? canonical.native() : "";
+}
+
+/// Collects pictures, merging those that are one file.
+class Collector {
+ public:
+  explicit Collector(const Snapshot& snapshot) : snapshot_(snapshot) {}
+
+  void add(const std::string& path, FileRow row, std::span<const std::string> words,
+           bool is_query) {
+    const FileEntry file = snapshot_.file(row);
+    Found& found = found_[{file.stamp.inode != 0 ? file.stamp.inode : row, file.picture}];
+    if (found.picture.path.empty() || path < found.picture.path) {
+      found.picture.path = path;
+      found.picture.file = row;
+      found.picture.picture = file.picture;
+    }
+    found.picture.is_query |= is_query;
+    found.words.insert(found.words.end(), words.begin(), words.end());
+  }
+
+  /// Labels are numbered in alphabetical order, so that nothing depends on the order of the rows.
+  std::vector<LabelledPicture> take() {
+    std::map<std::string_view, std::uint32_t> numbers;
+    for (const auto& [identity, found] : found_) {
+      for (const std::string& word : found.words) {
+        numbers[word] = 0;
+      }
+    }
+    for (std::uint32_t next = 0; auto& [word, number] : numbers) {
+      number = next++;
+    }
+
+    std::vector<LabelledPicture> pictures;
+    for (auto& [identity, found] : found_) {
+      sig::LabelSet& labels = found.picture.labels;
+      for (const std::string& word : found.words) {
+        labels.push_back(numbers[word]);
+      }
+      std::ranges::sort(labels);
+      labels.erase(std::unique(labels.begin(), labels.end()), labels.end());
+      pictures.push_back(std::move(found.picture));
+    }
+    std::ranges::sort(pictures, {}, &LabelledPicture::path);
+    return pictures;
+  }
+
+ private:
+  struct Found {
+    LabelledPicture picture;
+    std::vector<std::string> words;
+  };
+
+  const Snapshot& snapshot_;
+  std::map<std::pair<std::uint64_t, PictureRow>, Found> found_;
+};
+
+}  // namespace
+
+LabelledPictures find_labelled(const std::optional<akin::Path>& folder,
+                               std::span<const akin::LabelledFile> files, const Context& context) {
+  if (folder.has_value() == !files.empty()) {
+    refuse(akin::ErrorCode::kBadRequest, "name either a folder of classes or some labelled files");
+  }
+  const std::string classes = folder ? readable_folder(*folder, "read") : "";
+  const std::vector<akin::LabelledFile> links =
+      folder ? links_in_classes(classes) : std::vector<akin::LabelledFile>();
+  files = folder ? links : files;
+
+  std::vector<std::string> targets;
+  std::set<std::string> parents;
+  for (const akin::LabelledFile& file : files) {
+    context.progress("reading", targets.size(), files.size());
+    targets.push_back(canonical_file(file.path));
+    if (!targets.back().empty() && !(folder && is_within(targets.back(), classes))) {
+      parents.emplace(parent_of(targets.back()));
+    }
+  }
+  if (folder) {
+    parents.insert(classes);
+  }
+  NamedFolders named =
+      name_folders(std::vector<akin::Path>(parents.begin(), parents.end()), Await::kAll, context);
+
+  LabelledPictures labelled{context.indexer.view(), {}, {}, std::move(named.borrowed)};
+  const Snapshot& snapshot = labelled.view->snapshot();
+  Collector collector(snapshot);
+  std::unordered_map<std::string, FileRow> rows;
+  for (const FileRow row :
+       parents.empty() ? std::vector<FileRow>() : labelled.view->files(named.paths).members()) {
+    std::string path = snapshot.path(row);
+    if (folder && is_within(path, classes)) {
+      collector.add(path, row, class_of(path, classes), false);
+    }
+    if (!files.empty()) {
+      rows.emplace(std::move(path), row);
+    }
+  }
+  for (std::size_t at = 0; at < files.size(); ++at) {
+    if (const auto found = rows.find(targets[at]); found != rows.end()) {
+      collector.add(found->first, found->second, files[at].labels, files[at].query);
+    } else {
+      labelled.missing.push_back(files[at].path);
+    }
+  }
+
+  labelled.pictures = collector.take();
+  if (labelled.pictures.empty() && !labelled.missing.empty()) {
+    refuse(akin::ErrorCode::kNotFound,
+           "no labelled file is a picture that can be read; the first was looked for at {}",
+           labelled.missing.front().string());
+  }
+  return labelled;
+}
+
+}  // namespace akind

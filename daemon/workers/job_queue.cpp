@@ -1,0 +1,111 @@
+#include "daemon/workers/job_queue.hpp"
+
+#include <poll.h>
+
+#include <algorithm>
+
+namespace akind {
+namespace {
+
+using namespace std::chrono_literals;
+
+// A file's load is its bytes, plus this for the work that even the smallest takes.
+constexpr std::uint64_t kLoadOfAFile = 64 << 10;
+
+// Some tens of milliseconds: enough to last through a commit, and little enough that a new photo
+// does not queue for long. A worker always gets a second file, whatever their size.
+constexpr std::uint64_t kLoadAhead = 4 << 20;
+
+// A worker with this many files to decode is busy for longer than kRounds. Its replies are then
+// collected in rounds, since waking for each would interrupt it for a twentieth of its time.
+constexpr std::ptrdiff_t kWellStocked = 12;
+constexpr auto kRounds = 4ms;
+
+}  // namespace
+
+bool JobQueue::Lane::is_well_stocked() const {
+  const auto decodes = [](const Task& task) {
+    return !std::holds_alternative<job::Digest>(task.job);
+  };
+  return std::ranges::count_if(tasks, decodes) >= kWellStocked;
+}
+
+bool JobQueue::wants_more() const {
+  return lanes_.size() < width_ || std::ranges::any_of(lanes_, [](const Lane& lane) {
+           return lane.tasks.size() < 2 || lane.load < kLoadAhead;
+         });
+}
+
+void JobQueue::dispatch(Task task) {
+  auto chosen = std::ranges::min_element(
+      lanes_, {}, [](const Lane& lane) { return std::pair(lane.tasks.size() >= 2, lane.load); });
+  if (lanes_.size() < width_) {
+    chosen = lanes_.insert(lanes_.end(), {pool_.take(priority_)});
+  }
+  chosen->worker->send(task.job, task.file);
+  chosen->load += kLoadOfAFile + task.bytes;
+  chosen->tasks.push_back(std::move(task));
+}
+
+void JobQueue::collect() {
+  std::vector<std::pair<Task, Reply>> finished;
+  std::vector<Task> orphans;
+  for (auto lane = lanes_.begin(); lane != lanes_.end();) {
+    while (auto reply = lane->worker->receive()) {
+      lane->load -= kLoadOfAFile + lane->tasks.front().bytes;
+      finished.emplace_back(std::move(lane->tasks.front()), std::move(*reply));
+      lane->tasks.pop_front();
+    }
+
+    const std::optional<Ending> ending = lane->worker->ending();
+    if (ending && ending->attempts == 0) {
+      throw std::runtime_error("cannot start a decoder: " + ending->verdict.reason);
+    }
+    if (ending && !lane->tasks.empty()) {
+      if (Task& first = lane->tasks.front(); (first.attempts += ending->attempts) >= kMaxAttempts) {
+        finished.emplace_back(std::move(first), tl::unexpected(ending->verdict));
+        lane->tasks.pop_front();
+      }
+      std::ranges::move(std::exchange(lane->tasks, {}), std::back_inserter(orphans));
+    }
+    if (!ending && lane->tasks.empty()) {
+      pool_.give_back(std::move(lane->worker));
+    }
+    lane = lane->tasks.empty() ? lanes_.erase(lane) : std::next(lane);
+  }
+
+  for (Task& task : orphans) {
+    dispatch(std::move(task));
+  }
+  for (const auto& [task, reply] : finished) {
+    task.done(reply);
+  }
+}
+
+std::vector<int> JobQueue::descriptors() const {
+  std::vector<int> descriptors;
+  for (const Lane& lane : lanes_) {
+    if (!lane.is_well_stocked()) {
+      descriptors.push_back(lane.worker->descriptor());
+    }
+  }
+  return descriptors;
+}
+
+std::optional<Clock::time_point> JobQueue::next_due() const {
+  if (lanes_.empty()) {
+    return std::nullopt;
+  }
+  const bool goes_in_rounds = std::ranges::any_of(lanes_, &Lane::is_well_stocked);
+  return Clock::now() + (goes_in_rounds ? kRounds : kProbeInterval);
+}
+
+void JobQueue::wait() const {
+  std::vector<pollfd> sources;
+  for (const Lane& lane : lanes_) {
+    sources.push_back({lane.worker->descriptor(), POLLIN, 0});
+  }
+  poll(sources.data(), sources.size(), kProbeInterval.count());
+}
+
+}  // namespace akind

@@ -1,0 +1,122 @@
+#pragma once
+
+#include <array>
+#include <optional>
+#include <string>
+#include <tl/expected.hpp>
+#include <variant>
+
+#include "daemon/index/attributes.hpp"
+#include "daemon/index/entry.hpp"
+#include "libsig/match/copies/full_size/pyramid.hpp"
+#include "libsig/match/copies/full_size/spectrum.hpp"
+
+/// What a worker can be asked about a file. Each job is a plain value that names its `Result`, and
+/// reads that from the bytes of a reply with `parse`, which trusts nothing.
+namespace akind {
+
+/// Why a job has no result.
+struct Failure {
+  Fault fault = Fault::kDamaged;
+  /// Completes a sentence that starts with the file's name.
+  std::string reason;
+};
+
+template <typename Job>
+using Outcome = tl::expected<typename Job::Result, Failure>;
+
+namespace job {
+
+/// For a job whose result is sent as it is.
+template <Plain Value>
+struct Yielding {
+  using Result = Value;
+
+  static std::optional<Value> parse(std::string_view reply) {
+    return reply.size() == sizeof(Value) ? std::optional(ByteReader(reply).take<Value>())
+                                         : std::nullopt;
+  }
+};
+
+/// Hashes the bytes, and decodes nothing.
+struct Digest : Yielding<Content> {};
+
+/// Runs the makers of some attributes.
+struct Read {
+  using Result = Values;
+
+  /// Leaves out those that are derived.
+  Read(const Attributes& attributes, AttributeSet wanted) {
+    for (AttributeId id = 0; id < attributes.size(); ++id) {
+      widths[id] = wanted[id] && attributes[id].read != nullptr ? attributes[id].width() : 0;
+    }
+  }
+
+  std::optional<Values> parse(std::string_view reply) const {
+    ByteReader rest(reply);
+    Values values;
+    for (AttributeId id = 0; id < widths.size(); ++id) {
+      values.all[id].bytes = rest.take(widths[id]);
+    }
+    return rest.has_failed() || !rest.rest().empty() ? std::nullopt
+                                                     : std::optional(std::move(values));
+  }
+
+  /// Zero for an attribute that is not wanted.
+  std::array<std::uint32_t, kMostAttributes> widths{};
+};
+
+/// Makes a JPEG file for showing.
+struct Preview {
+  struct Result {
+    sig::Size full_size;
+    std::string jpeg;
+  };
+
+  static std::optional<Result> parse(std::string_view reply) {
+    ByteReader rest(reply);
+    return Result{rest.take<sig::Size>(), std::string(rest.rest())};
+  }
+
+  /// The longer one.
+  std::uint32_t side = 0;
+};
+
+/// Decodes a picture for a full-size check. Fails unless it is of `full_size`.
+struct MakePyramid {
+  using Result = sig::Pyramid;
+
+  std::optional<Result> parse(std::string_view reply) const {
+    const bool fits = reply.size() == sig::Pyramid::packed_bytes(size);
+    return fits ? std::optional(sig::Pyramid(size, reply)) : std::nullopt;
+  }
+
+  sig::Size full_size;
+  sig::Size size;
+};
+
+/// Likewise.
+struct MeasureSpectrum : Yielding<sig::Spectrum> {
+  sig::Size full_size;
+};
+
+}  // namespace job
+
+/// Sent as it is, with the file's descriptor attached.
+using Job =
+    std::variant<job::Digest, job::Read, job::Preview, job::MakePyramid, job::MeasureSpectrum>;
+static_assert(Plain<Job>);
+
+/// The bytes of a result.
+using Reply = tl::expected<std::string, Failure>;
+
+/// A worker sends this, and then the result or the reason. Its first reply says that it is ready.
+struct ReplyStart {
+  std::uint32_t length = 0;
+  Fault fault = Fault::kNone;
+  std::array<std::uint8_t, 3> spare{};
+};
+
+inline constexpr std::size_t kMaxReasonBytes = 400;
+
+}  // namespace akind

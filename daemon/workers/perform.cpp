@@ -1,0 +1,136 @@
+#include "daemon/workers/perform.hpp"
+
+#include <fmt/format.h>
+#include <sys/stat.h>
+
+#include <algorithm>
+#include <cstring>
+
+#include "libsig/decode/limits.hpp"
+
+namespace akind {
+namespace {
+
+// Stays in the second-level cache between the read and the hash.
+constexpr std::size_t kDigestChunk = 128 << 10;
+
+Failure failure_of(const sig::DecodeError& error) {
+  using Cause = sig::DecodeError::Cause;
+  const Fault fault = error.cause == Cause::kNotAPicture   ? Fault::kNotAPicture
+                      : error.cause == Cause::kUnsupported ? Fault::kUnsupported
+                      : error.cause == Cause::kTooLarge    ? Fault::kTooLarge
+                      : error.cause == Cause::kUnreadable  ? Fault::kUnreadable
+                                                           : Fault::kDamaged;
+  return {fault, error.reason};
+}
+
+Reply unreadable() {
+  const std::string reason = fmt::format("cannot be read: {}", std::strerror(errno));
+  return tl::unexpected(Failure{Fault::kUnreadable, reason});
+}
+
+tl::expected<sig::Decoded, Failure> decode_file(int file, std::uint32_t side) {
+  return sig::decode(file, side).map_error(failure_of);
+}
+
+/// For a file that was read before, and found to be of `full_size`.
+tl::expected<sig::Decoded, Failure> decode_again(int file, sig::Size full_size, sig::Size wanted) {
+  auto decoded = decode_file(file, std::max(wanted.width, wanted.height));
+  if (decoded && decoded->full_size != full_size) {
+    return tl::unexpected(Failure{Fault::kUnreadable, "has changed"});
+  }
+  return decoded;
+}
+
+Reply run(const job::Digest& /*job*/, int file) {
+  struct stat status {};
+  if (fstat(file, &status) != 0) {
+    return unreadable();
+  }
+  if (const sig::Verdict fits = sig::check_file_size(status.st_size); !fits) {
+    return tl::unexpected(failure_of(fits.error()));
+  }
+
+  static std::array<char, kDigestChunk> chunk;
+  static XXH3_state_t* const state = XXH3_createState();
+  XXH3_128bits_reset(state);
+  for (off_t offset = 0; offset < status.st_size;) {
+    const ssize_t length = pread(file, chunk.data(), chunk.size(), offset);
+    if (length < 0) {
+      return unreadable();
+    }
+    XXH3_128bits_update(state, chunk.data(), length);
+    offset = length == 0 ? status.st_size : offset + length;
+  }
+
+  const XXH128_hash_t hash = XXH3_128bits_digest(state);
+  return std::string(bytes_of(Content{hash.high64, hash.low64}));
+}
+
+Reply run(const job::Read& job, int file, const Attributes& attributes) {
+  Source source{.file = file};
+  std::string values;
+  for (AttributeId id = 0; id < attributes.size(); ++id) {
+    if (job.widths[id] == 0) {
+      continue;
+    }
+    if (attributes[id].needs_pixels && source.square.rgb.empty()) {
+      auto decoded = decode_file(file, sig::kSide);
+      if (!decoded) {
+        return tl::unexpected(decoded.error());
+      }
+      source.decoded = std::move(*decoded);
+      source.square = sig::resample(source.decoded.picture, {sig::kSide, sig::kSide});
+    }
+    values += attributes[id].read(source);
+  }
+  return values;
+}
+
+Reply run(const job::Preview& job, int file) {
+  return decode_file(file, job.side).map([&](const sig::Decoded& decoded) {
+    const auto [width, height] = decoded.full_size;
+    const std::uint64_t longer = std::max({width, height, job.side});
+    const auto scaled = [&](std::uint64_t length) {
+      return std::max<std::uint32_t>(1, (length * job.side + longer / 2) / longer);
+    };
+    const auto jpeg =
+        sig::encode_jpeg(sig::resample(decoded.picture, {scaled(width), scaled(height)}));
+    return std::string(bytes_of(decoded.full_size)).append(bytes_of_all(jpeg));
+  });
+}
+
+Reply run(const job::MakePyramid& job, int file) {
+  return decode_again(file, job.full_size, job.size).map([&](const sig::Decoded& decoded) {
+    return decoded.picture.size == job.size
+               ? sig::Pyramid::pack(decoded.picture)
+               : sig::Pyramid::pack(sig::resample(decoded.picture, job.size));
+  });
+}
+
+Reply run(const job::MeasureSpectrum& job, int file) {
+  return decode_again(file, job.full_size, job.full_size).map([&](const sig::Decoded& decoded) {
+    // A preview that stands in for the picture says nothing of its finest detail.
+    const bool is_whole = decoded.picture.size == job.full_size;
+    return std::string(bytes_of(is_whole ? sig::spectrum_of(decoded.picture) : sig::Spectrum{}));
+  });
+}
+
+}  // namespace
+
+Reply perform(const Job& job, int file, const Attributes& attributes) {
+  const auto run_typed = [&]<typename Typed>(const Typed& typed) {
+    if constexpr (std::is_same_v<Typed, job::Read>) {
+      return run(typed, file, attributes);
+    } else {
+      return run(typed, file);
+    }
+  };
+  try {
+    return std::visit(run_typed, job);
+  } catch (const std::bad_alloc&) {
+    return tl::unexpected(Failure{Fault::kTooLarge, "needs more memory than a decoder may have"});
+  }
+}
+
+}  // namespace akind

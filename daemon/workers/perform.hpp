@@ -1,0 +1,10 @@
+#pragma once
+
+#include "daemon/workers/jobs.hpp"
+
+namespace akind {
+
+/// Does a job in this process, which must be a worker: it is the only way to a codec.
+Reply perform(const Job& job, int file, const Attributes& attributes);
+
+}  // namespace akind

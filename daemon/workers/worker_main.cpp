@@ -1,0 +1,92 @@
+#include "daemon/workers/worker_main.hpp"
+
+#include <malloc.h>
+#include <sys/prctl.h>
+#include <sys/socket.h>
+#include <sys/time.h>
+
+#include <cstring>
+
+#include "daemon/priority.hpp"
+#include "daemon/workers/perform.hpp"
+#include "daemon/workers/sandbox.hpp"
+#include "daemon/workers/worker.hpp"
+
+namespace akind {
+namespace {
+
+// Enough for a phone's photo in a format that is decoded whole, in the largest blocks that glibc
+// will keep.
+constexpr int kKeptHeapBytes = 128 << 20;
+constexpr int kKeptBlockBytes = 32 << 20;
+
+/// Gives no descriptor once the daemon has closed its end.
+FileDescriptor receive_job(Job& job) {
+  iovec data{&job, sizeof job};
+  alignas(cmsghdr) std::array<char, CMSG_SPACE(sizeof(int))> control{};
+  msghdr message{nullptr, 0, &data, 1, control.data(), control.size(), 0};
+  int file = -1;
+  if (recvmsg(STDIN_FILENO, &message, MSG_WAITALL) == sizeof job && message.msg_controllen > 0) {
+    std::memcpy(&file, CMSG_DATA(CMSG_FIRSTHDR(&message)), sizeof file);
+  }
+  return FileDescriptor(file);
+}
+
+bool send_reply(Reply reply) {
+  std::string bytes = reply ? std::move(*reply) : reply.error().reason.substr(0, kMaxReasonBytes);
+  bytes.insert(0, bytes_of(ReplyStart{static_cast<std::uint32_t>(bytes.size()),
+                                      reply ? Fault::kNone : reply.error().fault}));
+  for (std::size_t sent = 0; sent < bytes.size();) {
+    iovec rest{bytes.data() + sent, bytes.size() - sent};
+    const msghdr message{nullptr, 0, &rest, 1, nullptr, 0, 0};
+    const ssize_t length = sendmsg(STDIN_FILENO, &message, MSG_NOSIGNAL);
+    if (length < 0) {
+      return false;
+    }
+    sent += length;
+  }
+  return true;
+}
+
+/// Gives the exit status.
+int answer_jobs(std::string_view priority, const Attributes& attributes) {
+  prctl(PR_SET_NAME, "akin-decoder");
+
+  // By default, each picture's buffers would go back to the kernel and be faulted in again.
+  mallopt(M_MMAP_THRESHOLD, kKeptBlockBytes);
+  mallopt(M_TRIM_THRESHOLD, kKeptHeapBytes);
+  if (priority == kIdleArgument) {
+    run_when_idle();
+  }
+  try {
+    enter_sandbox();
+  } catch (const std::exception& error) {
+    send_reply(tl::unexpected(Failure{Fault::kCrashed, error.what()}));
+    return 1;
+  }
+
+  for (Reply reply; send_reply(std::move(reply));) {
+    Job job;
+    const FileDescriptor file = receive_job(job);
+    if (!file) {
+      break;
+    }
+
+    // Processor time, since at idle priority an honest job may take any time by the clock.
+    const itimerval limit{{}, {kMaxDecodeTime.count(), 0}};
+    setitimer(ITIMER_PROF, &limit, nullptr);
+    reply = perform(job, file.get(), attributes);
+  }
+  return 0;
+}
+
+}  // namespace
+
+void run_if_worker(std::span<char*> arguments, const Attributes& (*attributes)()) {
+  if (arguments.size() == 3 && std::string_view(arguments[1]) == kWorkerArgument) {
+    // The sandbox would refuse some of what exit handlers do.
+    std::_Exit(answer_jobs(arguments[2], attributes()));
+  }
+}
+
+}  // namespace akind
