@@ -73,6 +73,16 @@ void for_each_field(T& object, Visit visit) {
   }
 }
 
+/// Whether this field of T stays off the wire: it is empty, and T's kAbsentIfEmpty names it.
+template <typename T, typename Field>
+bool is_absent(std::string_view name, const Field& field) {
+  if constexpr (requires { T::kAbsentIfEmpty.size() && field.empty(); }) {
+    return field.empty() && std::ranges::count(T::kAbsentIfEmpty, name) > 0;
+  } else {
+    return false;
+  }
+}
+
 /// "bad-request" and "busy" for "kBadRequest, kBusy".
 std::vector<std::string> spell_enumerators(std::string_view list);
 

@@ -46,9 +46,13 @@ class Writer {
     raw("}");
   }
 
-  void put_fields(const auto& object) {
-    for_each_field(
-        object, [this](std::string_view name, const auto& field) { this->put_field(name, field); });
+  template <typename T>
+  void put_fields(const T& object) {
+    for_each_field(object, [this](std::string_view name, const auto& field) {
+      if (!is_absent<T>(name, field)) {
+        this->put_field(name, field);
+      }
+    });
   }
 
   template <typename T>

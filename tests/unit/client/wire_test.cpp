@@ -130,6 +130,21 @@ TEST_CASE("an answer is written as the manual shows it") {
         "\n");
 }
 
+TEST_CASE("a file in a group says only what applies to it, and is read back the same") {
+  Group group{.files = std::vector<Match>(2), .why = "it is whole"};
+  group.files[0].path = "/a";
+  group.files[1] = {{"/b"}, Relation::kCopy, 1, {}, "cut short", {"/\xff"}, false, {"crop"}};
+
+  const std::string line = wire::tagged_line("item", group);
+  CHECK(line.find(R"("differences":[]},{"path":"/b")") != std::string::npos);
+  CHECK(line.find(R"("redundant":false,"has":["crop"]})") != std::string::npos);
+
+  const auto read = reply(line).read<Group>("item");
+  CHECK(read.why == group.why);
+  CHECK_FALSE(read.files.at(0).redundant.has_value());
+  CHECK(wire::tagged_line("item", read) == line);
+}
+
 TEST_CASE("a client passes over what a newer daemon adds") {
   CHECK(reply(R"({"result":{"count":3,"new":[]}})").read<Count>("result").count == 3);
   CHECK(reply(R"({"error":{"code":"new","reason":"why"}})").read_error().code() ==

@@ -1,11 +1,13 @@
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <filesystem>
 #include <optional>
 #include <stdexcept>
 #include <string>
+#include <string_view>
 #include <tuple>
 #include <variant>
 #include <vector>
@@ -99,7 +101,18 @@ struct Match : File {
   double score = 0;
   /// How a copy differs from the example: "smaller", "mirrored", "turned", "cropped".
   std::vector<std::string> differences;
-  AKIN_FIELDS(path, width, height, size, modified, relation, score, differences);
+  /// Completes "is ...", such as "cut short". Empty when the file is whole.
+  std::string damage = {};
+  /// The file's other names: hard or symbolic links, bind mounts, FUSE views.
+  std::vector<Path> names = {};
+  /// Only in a Group, and there on every file after the first: whether it is proved that the first
+  /// holds all that this one does.
+  std::optional<bool> redundant = {};
+  /// Only in a Group: what it holds that the first lacks, such as "crop", "caption", "sidecar".
+  std::vector<std::string> has = {};
+  AKIN_FIELDS(path, width, height, size, modified, relation, score, differences, damage, names,
+              redundant, has);
+  static constexpr std::array<std::string_view, 3> kAbsentIfEmpty = {"damage", "names", "has"};
 };
 
 struct Done {};
@@ -135,8 +148,11 @@ struct Find {
 struct Group {
   /// The file best kept comes first; the others' relations and differences are to it.
   std::vector<Match> files;
+  /// The bytes that deleting the redundant files would free.
   std::uint64_t reclaimable = 0;
-  AKIN_FIELDS(files, reclaimable);
+  /// Why the first file is first, in plain words.
+  std::string why = {};
+  AKIN_FIELDS(files, reclaimable, why);
 };
 
 struct DupesSummary {
@@ -156,10 +172,12 @@ struct Dupes {
 
   /// Empty for every watched folder.
   std::vector<Path> folders;
-  /// Only files that this folder already has; each group then starts with the one there.
+  /// Only files that a file in this folder makes redundant; each group starts with the one there.
   std::optional<Path> against;
   bool identical = false;
-  AKIN_FIELDS(folders, against, identical);
+  /// Only with `against`: every file that has a copy or a link there, redundant or not.
+  bool any = false;
+  AKIN_FIELDS(folders, against, identical, any);
 };
 
 struct FamilyComparison {
@@ -236,7 +254,9 @@ struct SkippedFile {
   std::string cause;
   /// Completes a sentence that starts with the file's name.
   std::string reason;
-  AKIN_FIELDS(path, cause, reason);
+  /// True for a damaged file of which enough could be read to index it.
+  bool searchable = false;
+  AKIN_FIELDS(path, cause, reason, searchable);
 };
 
 struct CauseCount {
@@ -262,8 +282,12 @@ struct DaemonStatus {
   std::vector<std::string> problems;
   /// Filled on request.
   std::vector<SkippedFile> skipped_files;
+  /// Indexed files that are damaged. `skipped_files` lists them too, as searchable.
+  std::uint64_t damaged = 0;
+  /// Symbolic links that were passed over: to folders, to nothing, or into what is excluded.
+  std::uint64_t links = 0;
   AKIN_FIELDS(pid, version, indexed, pending, skipped, decoded, index_bytes, model, folders,
-              skipped_causes, problems, skipped_files);
+              skipped_causes, problems, skipped_files, damaged, links);
 };
 
 struct Status {
