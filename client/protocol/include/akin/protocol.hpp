@@ -110,9 +110,12 @@ struct Match : File {
   std::optional<bool> redundant = {};
   /// Only in a Group: what it holds that the first lacks, such as "crop", "caption", "sidecar".
   std::vector<std::string> has = {};
+  /// Only in a Group: as in a Record, so that a client can tell whether the file has changed.
+  std::string content = {};
   AKIN_FIELDS(path, width, height, size, modified, relation, score, differences, damage, names,
-              redundant, has);
-  static constexpr std::array<std::string_view, 3> kAbsentIfEmpty = {"damage", "names", "has"};
+              redundant, has, content);
+  static constexpr std::array<std::string_view, 4> kAbsentIfEmpty = {"damage", "names", "has",
+                                                                     "content"};
 };
 
 struct Done {};
@@ -407,7 +410,7 @@ struct Eval {
 
 /// All that akin knows of one file, in a form that another index can load.
 struct Record : File {
-  /// The rest of the strings are hexadecimal. This one identifies the file's bytes.
+  /// The rest of the strings are hexadecimal. This one is the XXH3-128 hash of the file's bytes.
   std::string content;
   /// What made `data`, and what made `hash` and `wide` from it.
   std::string extractor;
