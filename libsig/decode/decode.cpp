@@ -74,9 +74,15 @@ tl::expected<Decoded, DecodeError> decode_source(Source& source, std::uint32_t s
   return check_file_size(source.size())
       .and_then([&] { return run_codec(format, source, side); })
       .map([&](Stored stored) {
+        const bool is_transparent = stored.raster.is_transparent;
         return Decoded{
             upright(to_srgb(std::move(stored.raster), stored.profile), stored.orientation),
-            upright(stored.full_size, stored.orientation), format, stored.quality};
+            upright(stored.full_size, stored.orientation),
+            format,
+            stored.quality,
+            is_transparent,
+            stored.has_bad_data,
+            std::move(stored.profile)};
       });
 }
 
@@ -92,6 +98,10 @@ tl::expected<Decoded, DecodeError> decode(int descriptor, std::uint32_t side) {
   }
 
   Source source(descriptor, status.st_size);
+  return decode(source, side);
+}
+
+tl::expected<Decoded, DecodeError> decode(Source& source, std::uint32_t side) {
   try {
     auto decoded = decode_source(source, side);
     // To a codec, a failing disk looks like a file that is cut short.

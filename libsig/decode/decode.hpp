@@ -11,6 +11,8 @@
 
 namespace sig {
 
+class Source;
+
 struct Decoded {
   /// The whole picture, shrunk. Its axes may be scaled differently: `full_size` has the true shape.
   Picture picture;
@@ -20,6 +22,12 @@ struct Decoded {
   /// How faithful the file's encoding is: a JPEG's quality from 1 to 100, 100 when lossless, and
   /// 0 when unknown.
   std::uint8_t quality = 0;
+  /// Whether any pixel was not opaque.
+  bool is_transparent = false;
+  /// Whether the codec had to make up for data that was missing or wrong.
+  bool has_bad_data = false;
+  /// The ICC profile that the colours were converted from, or nothing.
+  std::vector<std::uint8_t> profile{};
 };
 
 struct DecodeError {
@@ -33,6 +41,7 @@ struct DecodeError {
 /// Decodes the regular file open at `descriptor`, whatever its offset. Each side of the result is
 /// `side`, or the file's own if that is less. limits.hpp has what is refused as too large.
 tl::expected<Decoded, DecodeError> decode(int descriptor, std::uint32_t side = kSide);
+tl::expected<Decoded, DecodeError> decode(Source& source, std::uint32_t side);
 
 /// A JPEG file of `picture`, for showing as a thumbnail.
 std::vector<std::byte> encode_jpeg(const Picture& picture);

@@ -11,14 +11,17 @@
 
 namespace sig {
 
-/// Loads the module called `name`, unless it is loaded already, and has it decode `source`.
+/// Loads the module called `name`, unless it is loaded already. Null if that fails; see dlerror().
+const void* find_in_module(const char* name, const char* symbol);
+
+/// Has that module decode `source`.
 StoredOrError decode_in_module(const char* name, Format format, Source& source, std::uint32_t side);
 
 using Codec = StoredOrError (*)(Format format, Source& source, std::uint32_t side);
 
 /// The one symbol that a module defines. Renumber it when a type in Codec changes: a daemon can
 /// outlive an upgrade, and then meets newer modules.
-extern "C" [[gnu::visibility("default")]] const Codec akin_codec_1;
-inline constexpr const char* kCodecSymbol = "akin_codec_1";
+extern "C" [[gnu::visibility("default")]] const Codec akin_codec_2;
+inline constexpr const char* kCodecSymbol = "akin_codec_2";
 
 }  // namespace sig

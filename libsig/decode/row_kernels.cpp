@@ -13,21 +13,24 @@ namespace hn = hwy::HWY_NAMESPACE;
 
 /// Plain arithmetic that the compiler turns into each target's own vector code.
 template <std::size_t kColors>
-void flatten_pixels(const std::uint8_t* HWY_RESTRICT samples, std::size_t count,
+bool flatten_pixels(const std::uint8_t* HWY_RESTRICT samples, std::size_t count,
                     std::uint8_t* HWY_RESTRICT result) {
+  std::uint8_t common_bits = UINT8_MAX;
   for (std::size_t pixel = 0; pixel < count / (kColors + 1); ++pixel) {
     const std::uint8_t* colors = samples + (kColors + 1) * pixel;
     const std::uint16_t alpha = colors[kColors];
+    common_bits &= colors[kColors];
     for (std::size_t channel = 0; channel < kColors; ++channel) {
       const std::uint16_t ink = (255 - colors[channel]) * alpha + 127;
       result[kColors * pixel + channel] = 255 - ink / 255;
     }
   }
+  return common_bits != UINT8_MAX;
 }
 
-void flatten_on_white(const std::uint8_t* samples, std::size_t count, std::uint32_t colors,
+bool flatten_on_white(const std::uint8_t* samples, std::size_t count, std::uint32_t colors,
                       std::uint8_t* result) {
-  (colors == 1 ? flatten_pixels<1> : flatten_pixels<3>)(samples, count, result);
+  return (colors == 1 ? flatten_pixels<1> : flatten_pixels<3>)(samples, count, result);
 }
 
 /// Also left to the compiler.
@@ -89,9 +92,9 @@ HWY_EXPORT(flatten_on_white);
 HWY_EXPORT(narrow);
 HWY_EXPORT(ycbcr_to_rgb);
 
-void flatten_on_white(std::span<const std::uint8_t> samples, std::uint32_t colors,
+bool flatten_on_white(std::span<const std::uint8_t> samples, std::uint32_t colors,
                       std::uint8_t* result) {
-  HWY_DYNAMIC_DISPATCH(flatten_on_white)(samples.data(), samples.size(), colors, result);
+  return HWY_DYNAMIC_DISPATCH(flatten_on_white)(samples.data(), samples.size(), colors, result);
 }
 
 const std::uint8_t* as_bytes(const std::uint8_t* samples, std::size_t count, int bits,

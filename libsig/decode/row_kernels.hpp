@@ -12,7 +12,8 @@
 namespace sig {
 
 /// Lays pixels of one or three `colors` and then alpha on white, which leaves the colours.
-void flatten_on_white(std::span<const std::uint8_t> samples, std::uint32_t colors,
+/// Returns whether any was not opaque.
+bool flatten_on_white(std::span<const std::uint8_t> samples, std::uint32_t colors,
                       std::uint8_t* result);
 
 /// Samples of 8 `bits` as they are. Deeper ones, of two bytes each, are rounded into `room`.

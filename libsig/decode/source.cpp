@@ -30,6 +30,9 @@ std::size_t Source::read(std::uint64_t offset, std::span<std::uint8_t> buffer) {
       error_ = errno;
     }
   }
+  if (tap_ != nullptr) {
+    (*tap_)(offset, buffer.first(done));
+  }
   return done;
 }
 

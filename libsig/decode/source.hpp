@@ -2,6 +2,7 @@
 
 #include <bit>
 #include <cstdint>
+#include <functional>
 #include <span>
 #include <vector>
 
@@ -18,6 +19,17 @@ class Source {
       : memory_(bytes.data()), size_(bytes.size()) {}
 
   std::uint64_t size() const { return size_; }
+
+  /// The same bytes, but no more than `count` of them.
+  Source first(std::uint64_t count) const {
+    Source start = *this;
+    start.size_ = count < size_ ? count : size_;
+    return start;
+  }
+
+  /// Is shown whatever is read from a file, so that a second reader need not read it again.
+  using Tap = std::function<void(std::uint64_t offset, std::span<const std::uint8_t> bytes)>;
+  void set_tap(const Tap* tap) { tap_ = tap; }
 
   /// Fills `buffer` from `offset` on, and returns how many bytes there were. After a failure the
   /// source seems to end there, so that codecs need only one way to stop; see error().
@@ -37,6 +49,7 @@ class Source {
   const std::uint8_t* memory_ = nullptr;
   std::uint64_t size_;
   int error_ = 0;
+  const Tap* tap_ = nullptr;
 };
 
 /// A position in a Source, for libraries that expect to read and seek.

@@ -23,6 +23,7 @@ struct Stored {
   /// An ICC profile, or nothing.
   std::vector<std::uint8_t> profile;
   std::uint8_t quality = 0;
+  bool has_bad_data = false;
 };
 
 using StoredOrError = tl::expected<Stored, DecodeError>;

@@ -165,19 +165,22 @@ Raster shrink_rgba(const heif_image* image, bool is_premultiplied, Size target) 
   const PlaneView plane(image, heif_channel_interleaved);
   Shrinker shrinker(extent_of(plane.size), 3, target);
   std::vector<std::uint8_t> rgb(std::size_t{3} * plane.size.width);
+  bool is_transparent = false;
   for (std::size_t row = 0; row < plane.size.height; ++row) {
     const std::span rgba(plane.samples + row * plane.stride, std::size_t{4} * plane.size.width);
+    is_transparent |= flatten_on_white(rgba, 3, rgb.data());
     if (is_premultiplied) {
       for (std::size_t sample = 0; sample < rgb.size(); ++sample) {
         const std::uint8_t* pixel = &rgba[sample / 3 * 4];
         rgb[sample] = std::min(pixel[sample % 3] + 255 - pixel[3], 255);
       }
-    } else {
-      flatten_on_white(rgba, 3, rgb.data());
     }
     shrinker.add_row(row, rgb.data());
   }
-  return std::move(shrinker).finish();
+
+  Raster raster = std::move(shrinker).finish();
+  raster.is_transparent = is_transparent;
+  return raster;
 }
 
 tl::expected<Raster, DecodeError> read_pixels(const heif_image_handle* handle, Size target) {

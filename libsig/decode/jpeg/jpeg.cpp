@@ -159,6 +159,7 @@ StoredOrError read_picture(Source& source, JpegReader& reader, std::uint32_t sid
       })
       .map([&](Raster raster) {
         stored.raster = std::move(raster);
+        stored.has_bad_data = reader.has_bad_data() || most_scans < INT_MAX;
         return std::move(stored);
       });
 }

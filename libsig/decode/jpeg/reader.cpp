@@ -48,9 +48,7 @@ void JpegReader::install_callbacks() {
   info_.err = jpeg_std_error(&errors_);
   errors_.error_exit = [](j_common_ptr info) { std::longjmp(of(info->client_data).escape_, 1); };
   errors_.emit_message = [](j_common_ptr info, int /*level*/) {
-    if (info->err->msg_code == JWRN_HIT_MARKER) {
-      of(info->client_data).note_end_of_data();
-    }
+    of(info->client_data).note_message(info->err->msg_code);
   };
 
   input_.init_source = [](j_decompress_ptr) {};
@@ -90,6 +88,15 @@ void JpegReader::pad_after_end() {
   if (last.size() >= kEndOfImage.size() && std::ranges::equal(last.last<2>(), kEndOfImage)) {
     std::fill_n(last.end(), kPaddingBytes, 0);
     input_.bytes_in_buffer += kPaddingBytes;
+  }
+}
+
+void JpegReader::note_message(int code) {
+  has_bad_data_ |=
+      code == JWRN_HIT_MARKER || code == JWRN_HUFF_BAD_CODE || code == JWRN_MUST_RESYNC;
+  has_spare_data_ |= code == JWRN_EXTRANEOUS_DATA && info_.input_scan_number > 0;
+  if (code == JWRN_HIT_MARKER) {
+    note_end_of_data();
   }
 }
 

@@ -54,6 +54,10 @@ class JpegReader {
   /// How many rows of the first scan were there, if its data ran out; otherwise all.
   std::uint32_t rows_present() const { return std::min(rows_before_end_, info_.image_height); }
 
+  /// Whether a scan has run out of data or met a wrong code, and whether one has left bytes over.
+  bool has_bad_data() const { return has_bad_data_; }
+  bool has_spare_data() const { return has_spare_data_; }
+
   /// Null if the header has none for that component.
   const JQUANT_TBL* quantisation(int component) const;
 
@@ -71,6 +75,7 @@ class JpegReader {
   void install_callbacks();
   void refill();
   void pad_after_end();
+  void note_message(int code);
   void note_end_of_data();
 
   Source& source_;
@@ -79,6 +84,8 @@ class JpegReader {
   std::uint64_t next_offset_ = 0;
   std::uint32_t rows_before_end_ = UINT32_MAX;
   int whole_scans_ = 0;
+  bool has_bad_data_ = false;
+  bool has_spare_data_ = false;
 
   jpeg_decompress_struct info_{};
   jpeg_error_mgr errors_{};

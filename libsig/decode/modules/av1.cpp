@@ -78,6 +78,6 @@ StoredOrError decode_avif(Format /*format*/, Source& source, std::uint32_t side)
 
 }  // namespace
 
-const Codec akin_codec_1 = decode_avif;
+const Codec akin_codec_2 = decode_avif;
 
 }  // namespace sig

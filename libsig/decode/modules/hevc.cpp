@@ -92,6 +92,6 @@ StoredOrError decode_heic(Format /*format*/, Source& source, std::uint32_t side)
 
 }  // namespace
 
-const Codec akin_codec_1 = decode_heic;
+const Codec akin_codec_2 = decode_heic;
 
 }  // namespace sig

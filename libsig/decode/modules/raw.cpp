@@ -172,6 +172,6 @@ StoredOrError decode_raw(Format format, Source& source, std::uint32_t side) {
 
 }  // namespace
 
-const Codec akin_codec_1 = decode_raw;
+const Codec akin_codec_2 = decode_raw;
 
 }  // namespace sig

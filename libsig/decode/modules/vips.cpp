@@ -4,6 +4,7 @@
 #include <vips/vips.h>
 
 #include <algorithm>
+#include <cstring>
 #include <memory>
 #include <optional>
 #include <string_view>
@@ -79,6 +80,12 @@ class Input {
     VipsImage* image = nullptr;
     if (format_ == Format::kBmp) {
       whole_file_ = cursor_.source.bytes(0, cursor_.source.size());
+      // ImageMagick refuses a file that is not as long as its header says, though it be only
+      // padded.
+      const std::uint32_t length = GUINT32_TO_LE(whole_file_.size());
+      if (whole_file_.size() >= 2 + sizeof length) {
+        std::memcpy(&whole_file_[2], &length, sizeof length);
+      }
       vips_magickload_buffer(whole_file_.data(), whole_file_.size(), &image, nullptr);
       return Image(image);
     }
@@ -142,8 +149,8 @@ void make_bytes(Image& image, bool has_profile) {
 }
 
 /// Leaves grey, RGB or CMYK, laid on white. CMYK then has 0 as full ink. `alpha` counts from the
-/// first band after those.
-void make_opaque(Image& image, bool is_cmyk, std::optional<std::uint32_t> alpha) {
+/// first band after those. Returns whether it has kept the alpha too, as a last band.
+bool make_opaque(Image& image, bool is_cmyk, std::optional<std::uint32_t> alpha) {
   const int bands = image ? vips_image_get_bands(image.get()) : 0;
   const int colors = is_cmyk ? 4 : (bands < 3 ? 1 : 3);
   const bool has_alpha = alpha && colors + static_cast<int>(*alpha) < bands;
@@ -159,7 +166,9 @@ void make_opaque(Image& image, bool is_cmyk, std::optional<std::uint32_t> alpha)
       image.reset(joined);
     }
   }
-  if (has_alpha) {
+  VipsImage* kept = nullptr;
+  if (has_alpha && image) {
+    vips_extract_band(image.get(), &kept, colors, nullptr);
     VipsArrayDouble* paper = vips_array_double_newv(1, is_cmyk ? 0.0 : 255.0);
     apply(image, "flatten", "background", paper, "max_alpha", 255.0);
     vips_area_unref(VIPS_AREA(paper));
@@ -167,12 +176,33 @@ void make_opaque(Image& image, bool is_cmyk, std::optional<std::uint32_t> alpha)
   if (is_cmyk) {
     apply(image, "invert");
   }
+  if (const Image held(kept); held && image) {
+    VipsImage* joined = nullptr;
+    vips_bandjoin2(image.get(), kept, &joined, nullptr);
+    image.reset(joined);
+  }
+  return kept != nullptr;
 }
 
-tl::expected<Raster, DecodeError> read_rows(VipsImage* image, bool has_profile, Size target) {
+/// Copies all bands but the last. Returns whether that one is ever less than opaque.
+bool drop_alpha(const std::uint8_t* samples, std::uint32_t colors, std::span<std::uint8_t> result) {
+  bool is_transparent = false;
+  for (std::size_t index = 0; index < result.size(); ++samples) {
+    for (std::uint32_t color = 0; color < colors; ++color) {
+      result[index++] = *samples++;
+    }
+    is_transparent |= *samples != UINT8_MAX;
+  }
+  return is_transparent;
+}
+
+tl::expected<Raster, DecodeError> read_rows(VipsImage* image, bool has_alpha, Stored& stored,
+                                            Size target) {
   const Size size = size_from(vips_image_get_width(image), vips_image_get_height(image));
-  const std::uint32_t bands = vips_image_get_bands(image);
-  const bool mixes_inks = bands == 4 && !has_profile;
+  const std::uint32_t bands = vips_image_get_bands(image) - (has_alpha ? 1 : 0);
+  const bool mixes_inks = bands == 4 && stored.profile.empty();
+  bool is_transparent = false;
+  std::vector<std::uint8_t> colors(has_alpha ? bands * size.width : 0);
   std::vector<std::uint8_t> mixed(mixes_inks ? 3 * size.width : 0);
   Shrinker shrinker(extent_of(size), mixes_inks ? 3 : bands, target);
 
@@ -184,18 +214,26 @@ tl::expected<Raster, DecodeError> read_rows(VipsImage* image, bool has_profile, 
       if (!check_rows_present(top, size.height)) {
         return failure();
       }
+      stored.has_bad_data = true;
       break;
     }
 
     for (int row = top; row < top + strip.height; ++row) {
       const std::uint8_t* samples = VIPS_REGION_ADDR(region.get(), 0, row);
+      if (has_alpha) {
+        is_transparent |= drop_alpha(samples, bands, colors);
+        samples = colors.data();
+      }
       if (mixes_inks) {
         mix_ideal_inks({samples, std::size_t{4} * size.width}, mixed.data());
       }
       shrinker.add_row(row, mixes_inks ? mixed.data() : samples);
     }
   }
-  return std::move(shrinker).finish();
+
+  Raster raster = std::move(shrinker).finish();
+  raster.is_transparent = is_transparent;
+  return raster;
 }
 
 StoredOrError decode_with_vips(Format format, Source& source, std::uint32_t side) {
@@ -225,11 +263,12 @@ StoredOrError decode_with_vips(Format format, Source& source, std::uint32_t side
 
   const bool is_cmyk = vips_image_guess_interpretation(image.get()) == VIPS_INTERPRETATION_CMYK;
   make_bytes(image, !stored.profile.empty());
-  make_opaque(image, is_cmyk, format == Format::kTiff ? alpha_among_extras(source) : 0);
+  const bool has_alpha =
+      make_opaque(image, is_cmyk, format == Format::kTiff ? alpha_among_extras(source) : 0);
   if (!image) {
     return failure();
   }
-  return read_rows(image.get(), !stored.profile.empty(), shrunk_size(stored.full_size, side))
+  return read_rows(image.get(), has_alpha, stored, shrunk_size(stored.full_size, side))
       .map([&](Raster raster) {
         stored.raster = std::move(raster);
         return std::move(stored);
@@ -238,6 +277,6 @@ StoredOrError decode_with_vips(Format format, Source& source, std::uint32_t side
 
 }  // namespace
 
-const Codec akin_codec_1 = decode_with_vips;
+const Codec akin_codec_2 = decode_with_vips;
 
 }  // namespace sig

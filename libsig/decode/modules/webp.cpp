@@ -47,16 +47,21 @@ Raster shrink_rgba(const WebPRGBABuffer& pixels, const WebPIterator& frame, Size
   Shrinker shrinker(extent_of(canvas), 3, target);
   const std::vector<std::uint8_t> blank(std::size_t{3} * canvas.width, 255);
   std::vector<std::uint8_t> drawn = blank;
+  bool is_transparent = size_from(frame.width, frame.height) != canvas;
   for (std::uint32_t row = 0; row < canvas.height; ++row) {
     const std::int64_t frame_row = std::int64_t{row} - frame.y_offset;
     const bool is_drawn = frame_row >= 0 && frame_row < frame.height;
     if (is_drawn) {
-      flatten_on_white({pixels.rgba + frame_row * pixels.stride, std::size_t{4} * frame.width}, 3,
-                       &drawn[std::size_t{3} * frame.x_offset]);
+      is_transparent |=
+          flatten_on_white({pixels.rgba + frame_row * pixels.stride, std::size_t{4} * frame.width},
+                           3, &drawn[std::size_t{3} * frame.x_offset]);
     }
     shrinker.add_row(row, (is_drawn ? drawn : blank).data());
   }
-  return std::move(shrinker).finish();
+
+  Raster raster = std::move(shrinker).finish();
+  raster.is_transparent = is_transparent;
+  return raster;
 }
 
 StoredOrError read_frame(const WebPIterator& frame, Size canvas, Size target) {
@@ -112,6 +117,6 @@ StoredOrError decode_webp(Format /*format*/, Source& source, std::uint32_t side)
 
 }  // namespace
 
-const Codec akin_codec_1 = decode_webp;
+const Codec akin_codec_2 = decode_webp;
 
 }  // namespace sig

@@ -69,7 +69,8 @@ const std::uint8_t* PngReader::read_row(std::size_t width) {
   if (flattened_.empty()) {
     return row_.data();
   }
-  flatten_on_white({row_.data(), (channels() + 1) * width}, channels(), flattened_.data());
+  is_transparent_ |=
+      flatten_on_white({row_.data(), (channels() + 1) * width}, channels(), flattened_.data());
   return flattened_.data();
 }
 
@@ -78,6 +79,7 @@ void PngReader::read_trailer() {
 }
 
 Stored PngReader::with_metadata(Raster raster) const {
+  raster.is_transparent = is_transparent_;
   Stored stored{std::move(raster), size(), 1, {}, kLosslessQuality};
   png_bytep bytes = nullptr;
   png_uint_32 count = 0;

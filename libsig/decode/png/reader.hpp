@@ -56,6 +56,7 @@ class PngReader {
   png_infop info_ = nullptr;
   std::vector<std::uint8_t> row_;
   std::vector<std::uint8_t> flattened_;
+  bool is_transparent_ = false;
 };
 
 }  // namespace sig
