@@ -1,0 +1,233 @@
+#include <algorithm>
+#include <array>
+
+#include "libsig/decode/inspect/byte_scans.hpp"
+#include "libsig/decode/inspect/standards.hpp"
+
+namespace sig::inspection {
+namespace {
+
+constexpr std::uint16_t kDocumentNameTag = 0x010D;
+constexpr std::uint16_t kXmpTag = 0x02BC;
+constexpr std::uint16_t kIptcTag = 0x83BB;
+constexpr std::uint16_t kPhotoshopTag = 0x8649;
+constexpr std::uint16_t kExifDirectoryTag = 0x8769;
+constexpr std::uint16_t kGpsDirectoryTag = 0x8825;
+constexpr std::uint16_t kMakerNoteTag = 0x927C;
+constexpr std::uint16_t kUserCommentTag = 0x9286;
+constexpr std::uint16_t kFirstWindowsTag = 0x9C9B;
+constexpr std::uint16_t kLastWindowsTag = 0x9C9F;
+
+struct TagRange {
+  std::uint16_t first;
+  std::uint16_t last;
+  Meaning meaning;
+};
+
+constexpr TagRange one(std::uint16_t tag, Meaning meaning) {
+  return {tag, tag, meaning};
+}
+
+/// The first match wins. A camera's lesser settings count as routine: they never come without the
+/// camera and the exposure, which do count.
+constexpr std::array kMainTags = {
+    one(0x000B, Fact::kSoftware),
+    one(kDocumentNameTag, Text::kTitle),
+    one(0x010E, Text::kCaption),
+    one(0x010F, Fact::kMake),
+    one(0x0110, Fact::kModel),
+    one(0x011D, Text::kTitle),
+    one(0x0131, Fact::kSoftware),
+    one(0x0132, Fact::kModified),
+    one(0x013B, Text::kCreator),
+    one(0x4746, Fact::kRating),
+    one(0x8298, Text::kCopyright),
+    one(0x829A, Fact::kExposureTime),
+    one(0x829D, Fact::kFNumber),
+    one(0x8827, Fact::kIso),
+    one(0x9003, Fact::kTaken),
+    one(0x9004, Fact::kDigitized),
+    one(0x9011, Fact::kUtcOffset),
+    one(0x9204, Fact::kBias),
+    one(kMakerNoteTag, Flag::kMakerNote),
+    one(kUserCommentTag, Text::kComment),
+    one(0x9291, Fact::kSubseconds),
+    one(0x935C, Payload::kLayers),
+    one(0x9C9B, Text::kTitle),
+    one(0x9C9C, Text::kComment),
+    one(0x9C9D, Text::kCreator),
+    one(0x9C9E, Text::kKeywords),
+    one(0x9C9F, Text::kCaption),
+    one(0xA002, Fact::kWidth),
+    one(0xA003, Fact::kHeight),
+    one(0xA402, Fact::kExposureMode),
+    one(0xA420, Text::kUniqueId),
+    one(0xA430, Text::kCreator),
+    one(0xA431, Text::kSerial),
+    one(0xA434, Text::kLens),
+    one(0xA436, Text::kTitle),
+    one(0xA437, Text::kCreator),
+    one(0xC62F, Text::kSerial),
+    TagRange{0x00FE, 0x0156, Routine{}},  // The layout of pixels, resolution and orientation
+    one(0x015B, Routine{}),               // JPEG's tables
+    TagRange{0x0200, 0x0214, Routine{}},  // Old JPEG, and YCbCr
+    TagRange{0x0301, 0x0303, Routine{}},  // Gamma and intent, by Windows
+    TagRange{0x1001, 0x1002, Routine{}},  // Size
+    one(0x4749, Routine{}),               // The rating again, in percent
+    TagRange{0x5100, 0x5113, Routine{}},  // Resolution and palette, by Windows
+    one(kExifDirectoryTag, Routine{}),
+    one(0x8773, Routine{}),               // The colour profile
+    TagRange{0x8822, 0x8835, Routine{}},  // Program and sensitivity
+    TagRange{0x9000, 0x9102, Routine{}},  // Version, and offsets of the other dates
+    TagRange{0x9201, 0x920A, Routine{}},  // Metering, flash and focal length
+    TagRange{0x9214, 0x9217, Routine{}},  // Where it focused, and the sensor
+    TagRange{0x9290, 0x9292, Routine{}},  // Fractions of the other dates
+    TagRange{0xA000, 0xA001, Routine{}},  // Version and colour space
+    one(0xA005, Routine{}),               // Interoperability
+    TagRange{0xA20B, 0xA40C, Routine{}},  // Sensor and processing
+    TagRange{0xA432, 0xA435, Routine{}},  // More of the lens
+    TagRange{0xA460, 0xA462, Routine{}},  // Composite exposure
+    one(0xA500, Routine{}),               // Gamma
+    one(0xC4A5, Routine{}),               // Hints for printers
+    TagRange{0xEA1C, 0xEA1D, Routine{}},  // Padding, by Windows
+};
+
+constexpr std::array kGpsTags = {
+    one(0x01, Fact::kNorthOrSouth),  one(0x02, Fact::kLatitude),     one(0x03, Fact::kEastOrWest),
+    one(0x04, Fact::kLongitude),     one(0x06, Fact::kAltitude),     one(0x11, Fact::kDirection),
+    one(0x14, Text::kPlaceDetails),  one(0x16, Text::kPlaceDetails), one(0x1C, Text::kPlaceDetails),
+    TagRange{0x00, 0x1F, Routine{}},  // The receiver's state
+};
+
+/// Each half of a surrogate pair is encoded on its own, which differs from UTF-8 but loses nothing.
+std::string from_utf16(Fields units) {
+  std::string text;
+  while (units.rest.size() >= 2) {
+    const std::uint32_t unit = units.number(2);
+    if (unit == 0xFFFE) {
+      units.order = units.order == std::endian::big ? std::endian::little : std::endian::big;
+    } else if (unit < 0x80) {
+      text += static_cast<char>(unit);
+    } else if (unit != 0xFEFF) {
+      if (unit >= 0x800) {
+        text += static_cast<char>(0xE0 | unit >> 12);
+      }
+      text += static_cast<char>((unit >= 0x800 ? 0x80 : 0xC0) | (unit >> 6 & 0x3F));
+      text += static_cast<char>(0x80 | (unit & 0x3F));
+    }
+  }
+  return text;
+}
+
+std::string text_of(const Tiff& tiff, const TiffField& field) {
+  const std::string text = tiff.text(field);
+  if (field.tag >= kFirstWindowsTag && field.tag <= kLastWindowsTag) {
+    return from_utf16({text, std::endian::little});
+  }
+
+  Fields comment{text, tiff.order};
+  if (field.tag == kUserCommentTag && comment.skip("UNICODE\0"sv)) {
+    return from_utf16(comment);
+  }
+  comment.skip("ASCII\0\0\0"sv);
+
+  // Converters name a TIFF document after its file.
+  const std::string_view name = Fields{text}.text();
+  const bool is_file_name =
+      field.tag == kDocumentNameTag && (name.ends_with(".tif") || name.ends_with(".tiff"));
+  return std::string(is_file_name ? "" : comment.rest);
+}
+
+/// A header, and then a directory whose offsets count from the note's start.
+void read_apple_note(const Tiff& outer, const TiffField& field, Tags& tags) {
+  constexpr std::string_view kHeader = "Apple iOS\0\0\1MM"sv;
+  constexpr std::uint16_t kBurstTag = 0x0B;
+  constexpr std::uint16_t kContentTag = 0x11;
+  if (outer.reader.bytes(field.values.begin, kHeader.size()) != kHeader) {
+    return;
+  }
+
+  const std::string note = outer.reader.bytes(field.values);
+  Source source(unsigned_bytes(note));
+  Reader reader(source);
+  const Tiff tiff{reader};
+  const TiffDirectory directory = tiff.directory(kHeader.size());
+  tags.add(Text::kBurstId, tiff.text(directory.field(kBurstTag)));
+  tags.add(Text::kLivePhotoId, tiff.text(directory.field(kContentTag)));
+}
+
+void read_fields(const Tiff& tiff, const TiffDirectory& directory, Tags& tags, TagSpace space) {
+  for (const TiffField& field : directory.fields) {
+    const Meaning meaning = exif_meaning(space, field.tag);
+    if (field.tag == kXmpTag) {
+      read_xmp(tiff.reader.bytes(field.values), tags);
+    } else if (field.tag == kIptcTag || field.tag == kPhotoshopTag) {
+      read_iptc(tiff.reader.bytes(field.values), tags);
+    } else if (field.tag == kMakerNoteTag) {
+      tags.add(meaning, "");
+      read_apple_note(tiff, field, tags);
+    } else if (const Payload* payload = std::get_if<Payload>(&meaning)) {
+      Digest digest;
+      tiff.reader.stream(field.values, [&](std::string_view part) { digest.add(part); });
+      tags.add_payload(*payload, digest.value());
+    } else if (const Text* text = std::get_if<Text>(&meaning); text && *text == Text::kOther) {
+      // It may be binary, in which no byte is mere spacing.
+      const std::string value = tiff.text(field);
+      if (value.find_first_not_of('\0') != std::string::npos) {
+        tags.add(meaning, std::to_string(hash_of(value)), field.tag);
+      }
+    } else if (!std::holds_alternative<Routine>(meaning)) {
+      tags.add(meaning, text_of(tiff, field), field.tag);
+    }
+  }
+}
+
+}  // namespace
+
+Meaning exif_meaning(TagSpace space, std::uint16_t tag) {
+  const auto known = space == TagSpace::kGps ? std::span<const TagRange>(kGpsTags) : kMainTags;
+  const auto found = std::ranges::find_if(
+      known, [&](const TagRange& range) { return tag >= range.first && tag <= range.last; });
+  return found == known.end() ? Text::kOther : found->meaning;
+}
+
+void read_exif_directory(const Tiff& tiff, const TiffDirectory& directory, Tags& tags,
+                         TagSpace space) {
+  read_fields(tiff, directory, tags, space);
+  if (const std::uint64_t offset = tiff.integer(directory.field(kExifDirectoryTag))) {
+    read_fields(tiff, tiff.directory(offset), tags, TagSpace::kMain);
+  }
+  if (const std::uint64_t offset = tiff.integer(directory.field(kGpsDirectoryTag))) {
+    read_fields(tiff, tiff.directory(offset), tags, TagSpace::kGps);
+  }
+}
+
+void read_exif_block(std::string_view block, Tags& tags, TagSpace space) {
+  Fields content{block};
+  while (content.skip("Exif\0"sv)) {
+    content.take(1);
+  }
+
+  Source source(unsigned_bytes(content.rest));
+  Reader reader(source);
+  const std::optional<Tiff> tiff = Tiff::open(reader);
+  if (!tiff || tiff->first_directory > reader.size()) {
+    tags.add(Text::kOther, content.rest);
+    return;
+  }
+
+  // The second directory is the thumbnail's.
+  read_exif_directory(*tiff, tiff->directory(tiff->first_directory), tags, space);
+  if (reader.has_met_limit()) {
+    tags.add(Flag::kPartlyUnread, "");
+  }
+}
+
+void read_exif_box(std::string_view content, Tags& tags) {
+  Fields fields{content};
+  const std::uint64_t skipped = fields.number(4);
+  const bool has_count = skipped < fields.rest.size();
+  read_exif_block(has_count ? fields.rest.substr(skipped) : content, tags);
+}
+
+}  // namespace sig::inspection

@@ -1,0 +1,271 @@
+// The half of Tags that turns dates, numbers and names into the fields of a FileInfo.
+
+#include <strings.h>
+
+#include <algorithm>
+#include <charconv>
+#include <chrono>
+#include <cmath>
+#include <limits>
+#include <optional>
+
+#include "libsig/decode/inspect/reader.hpp"
+#include "libsig/decode/inspect/tags.hpp"
+
+namespace sig::inspection {
+namespace {
+
+constexpr std::string_view kDigits = "0123456789";
+
+/// Cameras stamp a file with the time at which they finished writing it.
+constexpr std::int64_t kWritingSeconds = 60;
+
+/// About a metre. EXIF and XMP round one place differently.
+constexpr double kSamePlaceDegrees = 1e-5;
+
+/// EXIF's exposure mode for automatic bracketing.
+constexpr double kBracketMode = 2;
+
+/// Parts of the names of programs that write a picture anew.
+constexpr std::array kEditors = {"Photoshop"sv, "Lightroom"sv,   "Camera Raw"sv, "GIMP"sv,
+                                 "darktable"sv, "RawTherapee"sv, "digiKam"sv,    "Shotwell"sv,
+                                 "gThumb"sv,    "Picasa"sv,      "Google"sv,     "Snapseed"sv,
+                                 "VSCO"sv,      "Instagram"sv,   "Magick"sv,     "Capture One"sv,
+                                 "DxO"sv,       "Affinity"sv,    "Luminar"sv,    "Pixelmator"sv,
+                                 "Photos "sv,   "iPhoto"sv,      "Aperture"sv,   "QuickTime"sv,
+                                 "Windows"sv,   "paint.net"sv,   "Paint"sv,      "ACD"sv,
+                                 "IrfanView"sv, "XnView"sv,      "Krita"sv,      "PhotoScape"sv,
+                                 "Topaz"sv,     "Canva"sv,       "Picsart"sv,    "Photo Editor"sv};
+
+/// The numbers in "1/40", "-0.7" or "48,51.5N". A fraction over zero stands for "not known".
+std::vector<double> numbers_in(std::string_view text) {
+  std::vector<double> numbers;
+  const char* const end = text.data() + text.size();
+  for (const char* next = text.data(); next < end;) {
+    double value = 0;
+    const auto [after, error] = std::from_chars(next, end, value, std::chars_format::fixed);
+    if (error != std::errc()) {
+      ++next;
+      continue;
+    }
+    if (!numbers.empty() && next[-1] == '/') {
+      numbers.back() /= value;
+    } else {
+      numbers.push_back(value);
+    }
+    next = after;
+  }
+  std::erase_if(numbers, [](double number) { return !std::isfinite(number); });
+  return numbers;
+}
+
+template <typename Integer>
+Integer rounded(double value) {
+  using Limits = std::numeric_limits<Integer>;
+  return static_cast<Integer>(std::clamp<double>(std::round(value), Limits::min(), Limits::max()));
+}
+
+/// Cuts between characters.
+void copy_text(std::string_view text, std::span<char> field) {
+  std::size_t count = std::min(text.size(), field.size());
+  while (count > 0 && count < text.size() && (text[count] & 0xC0) == 0x80) {
+    --count;
+  }
+  std::copy_n(text.begin(), count, field.begin());
+}
+
+/// Takes up to `most` digits.
+std::optional<int> take_digits(Fields& text, std::size_t most) {
+  const std::string_view digits = text.take(std::min(text.rest.find_first_not_of(kDigits), most));
+  int value = 0;
+  const auto result = std::from_chars(digits.data(), digits.data() + digits.size(), value);
+  return result.ec == std::errc() ? std::optional(value) : std::nullopt;
+}
+
+std::optional<int> take_microseconds(Fields& text) {
+  constexpr std::size_t kPlaces = 6;
+  std::string digits(text.take(text.rest.find_first_not_of(kDigits)));
+  if (digits.empty()) {
+    return std::nullopt;
+  }
+  digits.resize(kPlaces, '0');
+  return std::stoi(digits);
+}
+
+/// Of "Z", "+02:00" or "-0530".
+std::optional<int> offset_minutes_in(Fields text) {
+  const bool is_west = text.skip("-");
+  if (!is_west && !text.skip("+")) {
+    return text.skip("Z") ? std::optional(0) : std::nullopt;
+  }
+  const int hours = take_digits(text, 2).value_or(0);
+  text.skip(":");
+  return (is_west ? -1 : 1) * (60 * hours + take_digits(text, 2).value_or(0));
+}
+
+struct Date {
+  /// From year to second, as far as they are given.
+  std::vector<int> parts;
+  std::int64_t seconds = 0;
+  std::optional<int> microseconds;
+  std::optional<int> offset_minutes;
+};
+
+/// As EXIF, XMP or IPTC write it, down to a year alone.
+std::optional<Date> date_in(std::string_view value) {
+  Date date;
+  Fields text{value};
+  std::array parts = {0, 1, 1, 0, 0, 0};
+  for (int& part : parts) {
+    const bool is_time = date.parts.size() > 3;
+    text.take(text.rest.find_first_not_of(is_time ? ":" : ":-/T "));
+    const std::optional<int> number = take_digits(text, date.parts.empty() ? 4 : 2);
+    if (!number) {
+      break;
+    }
+    part = *number;
+    date.parts.push_back(part);
+  }
+  date.microseconds = text.skip(".") ? take_microseconds(text) : std::nullopt;
+  date.offset_minutes = offset_minutes_in(text);
+
+  constexpr int kFirstYear = 1000;
+  const auto day = std::chrono::year(parts[0]) / parts[1] / parts[2];
+  if (parts[0] < kFirstYear || !day.ok() || (!text.rest.empty() && !date.offset_minutes)) {
+    return std::nullopt;
+  }
+  const std::int64_t days = std::chrono::sys_days(day).time_since_epoch().count();
+  date.seconds = ((days * 24 + parts[3]) * 60 + parts[4]) * 60 + parts[5];
+  return date;
+}
+
+/// Whether `other` says nothing but what `date` does.
+bool is_implied(const Date& other, const Date& date) {
+  return std::ranges::mismatch(other.parts, date.parts).in1 == other.parts.end();
+}
+
+}  // namespace
+
+std::span<const std::string> Tags::values(Fact fact) const {
+  const auto found = facts_.find(fact);
+  return found == facts_.end() ? std::span<const std::string>() : found->second;
+}
+
+std::string_view Tags::first(Fact fact) const {
+  return values(fact).empty() ? std::string_view() : values(fact).front();
+}
+
+std::vector<double> Tags::numbers(Fact fact) const {
+  std::vector<double> result;
+  for (const std::string& value : values(fact)) {
+    if (const std::vector<double> found = numbers_in(value); !found.empty()) {
+      result.push_back(found.front());
+    }
+  }
+  return result;
+}
+
+/// The first candidate that is not zero. Any that contradicts it may be a person's correction.
+double Tags::settle(Fact fact, std::span<const double> candidates, double tolerance) {
+  double settled = 0;
+  for (const double candidate : candidates) {
+    if (settled == 0) {
+      settled = candidate;
+    } else if (candidate != 0 && std::abs(candidate - settled) > tolerance) {
+      add_text(Text::kOther, std::to_string(candidate), static_cast<std::uint64_t>(fact));
+    }
+  }
+  return settled;
+}
+
+double Tags::coordinate(Fact fact, Fact hemisphere) {
+  std::vector<double> candidates;
+  for (const std::string& value : values(fact)) {
+    double degrees = 0;
+    double unit = 1;
+    for (const double part : numbers_in(value)) {
+      degrees += part * unit;
+      unit /= 60;
+    }
+    const std::string_view side = contains("NSEW", {&value.back(), 1}) ? value : first(hemisphere);
+    candidates.push_back(side.ends_with('S') || side.ends_with('W') ? -degrees : degrees);
+  }
+  return settle(fact, candidates, kSamePlaceDegrees);
+}
+
+void Tags::describe_date(FileInfo& info) {
+  const std::optional<Date> modified = date_in(first(Fact::kModified));
+  std::optional<Date> taken;
+  for (const Fact fact : {Fact::kTaken, Fact::kCreated, Fact::kDigitized}) {
+    for (const std::string& value : values(fact)) {
+      const std::optional<Date> date = date_in(value);
+      if (date && (!taken || is_implied(*date, *taken))) {
+        taken = taken.value_or(*date);
+        taken->microseconds = taken->microseconds ? taken->microseconds : date->microseconds;
+        taken->offset_minutes =
+            taken->offset_minutes ? taken->offset_minutes : date->offset_minutes;
+      } else if (value.find_first_not_of("0:-T ") != std::string::npos) {
+        add_text(Text::kOther, date ? std::to_string(date->seconds) : value, 0);
+      }
+    }
+  }
+
+  // Some cameras and scanners write no other date.
+  if (!taken && !first(Fact::kModel).empty()) {
+    taken = modified;
+  }
+  if (!taken) {
+    return;
+  }
+
+  Fields subseconds{first(Fact::kSubseconds)};
+  const std::optional<int> microseconds = take_microseconds(subseconds);
+  const std::optional<int> offset = offset_minutes_in({first(Fact::kUtcOffset)});
+  info.taken = taken->seconds;
+  info.taken_microseconds = microseconds.value_or(taken->microseconds.value_or(0));
+  info.utc_offset_minutes = offset.value_or(taken->offset_minutes.value_or(0));
+  info.set(Flag::kSubseconds, microseconds || taken->microseconds);
+  info.set(Flag::kUtcOffset, offset || taken->offset_minutes);
+  info.set(Flag::kModifiedLater, modified && modified->seconds > taken->seconds + kWritingSeconds);
+}
+
+void Tags::describe_camera(FileInfo& info) {
+  // Of "NIKON CORPORATION" and "NIKON D90", the second says it all.
+  const std::string make(first(Fact::kMake).substr(0, first(Fact::kMake).find(' ')));
+  const std::string model(first(Fact::kModel));
+  const bool names_make = strncasecmp(model.c_str(), make.c_str(), make.size()) == 0;
+  copy_text(names_make ? model : normalized(make + ' ' + model), info.camera_text);
+
+  const auto number = [&](Fact fact) {
+    // Programs that copy EXIF to XMP round its fractions.
+    constexpr double kRounding = 0.05;
+    const std::vector<double> candidates = numbers(fact);
+    return settle(fact, candidates, candidates.empty() ? 0 : kRounding * std::abs(candidates[0]));
+  };
+  info.exposure_microseconds = rounded<std::uint32_t>(1e6 * number(Fact::kExposureTime));
+  info.f_number_hundredths = rounded<std::uint16_t>(100 * number(Fact::kFNumber));
+  info.iso = rounded<std::uint16_t>(number(Fact::kIso));
+  info.bias_hundredths = rounded<std::int16_t>(100 * number(Fact::kBias));
+  info.rating = rounded<std::int8_t>(number(Fact::kRating));
+  info.set(Flag::kBias, !numbers(Fact::kBias).empty());
+  info.set(Flag::kBracketed, number(Fact::kExposureMode) == kBracketMode);
+
+  info.latitude = rounded<std::int32_t>(1e7 * coordinate(Fact::kLatitude, Fact::kNorthOrSouth));
+  info.longitude = rounded<std::int32_t>(1e7 * coordinate(Fact::kLongitude, Fact::kEastOrWest));
+  for (const Fact fact : {Fact::kAltitude, Fact::kDirection}) {
+    if (const auto whole = rounded<std::int32_t>(number(fact)); whole != 0) {
+      add_text(Text::kPlaceDetails, std::to_string(whole), 0);
+    }
+  }
+}
+
+void Tags::describe_software(FileInfo& info) const {
+  const std::span<const std::string> names = values(Fact::kSoftware);
+  const auto editor = std::ranges::find_if(names, [](std::string_view name) {
+    return std::ranges::any_of(kEditors, [&](auto part) { return contains(name, part); });
+  });
+  info.set(Flag::kNamesEditor, editor != names.end());
+  copy_text(editor == names.end() ? first(Fact::kSoftware) : *editor, info.software_text);
+}
+
+}  // namespace sig::inspection

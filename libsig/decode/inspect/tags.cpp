@@ -1,0 +1,149 @@
+#include "libsig/decode/inspect/tags.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "libsig/decode/inspect/byte_scans.hpp"
+#include "libsig/decode/inspect/reader.hpp"
+
+namespace sig::inspection {
+namespace {
+
+/// Bounds memory. An editor's settings with many brush strokes reach some thousands.
+constexpr std::size_t kMostValues = 100'000;
+
+/// Longer than any date, number or name of a camera or a program.
+constexpr std::size_t kMostFactBytes = 256;
+
+/// Only a whole comment matches, since a person may have added to one. "#" stands for a number.
+bool is_encoders_comment(std::string_view text) {
+  std::string pattern;
+  for (const char letter : text) {
+    const bool is_digit = letter >= '0' && letter <= '9';
+    if (!pattern.ends_with('#') || !(is_digit || letter == '.')) {
+      pattern += is_digit ? '#' : letter;
+    }
+  }
+  return is_among(
+      pattern,
+      {"CREATOR: gd-jpeg v# (using IJG JPEG v#), quality = #",
+       "CREATOR: gd-jpeg v# (using IJG JPEG v#), default quality", "Created with GIMP",
+       "Created with The GIMP", "Created with GIMP on a Mac", "Created with ezgif.com GIF maker",
+       "Lavc#", "AppleMark", "LEAD Technologies Inc. V#", "Intel(R) JPEG Library, version [#]",
+       "File written by Adobe Photoshop\u00A8 #", "Compressed by jpeg-recompress",
+       "ACD Systems Digital Imaging", "gif.ski"});
+}
+
+bool is_utf8(std::string_view text) {
+  int owed = 0;
+  for (const std::uint8_t byte : unsigned_bytes(text)) {
+    const int ones = std::countl_one(byte);
+    if ((owed > 0) != (ones == 1) || ones > 4) {
+      return false;
+    }
+    owed = ones > 1 ? ones - 1 : owed - ones;
+  }
+  return owed == 0;
+}
+
+std::uint32_t shortened(std::uint64_t hash) {
+  return std::max<std::uint32_t>(hash >> 32, 1);
+}
+
+}  // namespace
+
+std::string normalized(std::string_view text) {
+  const bool is_latin = !is_utf8(text);
+  std::string result;
+  bool owes_space = false;
+  for (const std::uint8_t byte : unsigned_bytes(text)) {
+    if (byte <= ' ') {
+      owes_space = !result.empty();
+      continue;
+    }
+    if (std::exchange(owes_space, false)) {
+      result += ' ';
+    }
+    if (is_latin && byte >= 0x80) {
+      result += static_cast<char>(0xC0 | byte >> 6);
+      result += static_cast<char>(byte & 0xBF);
+    } else {
+      result += static_cast<char>(byte);
+    }
+  }
+  return result;
+}
+
+bool Tags::has_room() {
+  if (++count_ > kMostValues) {
+    flags_.insert(Flag::kPartlyUnread);
+  }
+  return count_ <= kMostValues;
+}
+
+void Tags::add(Meaning meaning, std::string_view value, std::uint64_t name) {
+  if (const Flag* flag = std::get_if<Flag>(&meaning)) {
+    flags_.insert(*flag);
+  } else if (const Payload* payload = std::get_if<Payload>(&meaning)) {
+    add_payload(*payload, hash_of(value));
+  } else if (const Text* text = std::get_if<Text>(&meaning)) {
+    add_text(*text, value, name);
+  } else if (const Fact* fact = std::get_if<Fact>(&meaning)) {
+    std::string plain = normalized(value);
+    if (plain.size() > kMostFactBytes) {
+      add_text(Text::kOther, plain, name);
+    } else if (!plain.empty() && has_room()) {
+      facts_[*fact].push_back(std::move(plain));
+    }
+  }
+}
+
+void Tags::add_text(Text kind, std::string_view text, std::uint64_t name) {
+  const bool is_list = kind == Text::kKeywords || kind == Text::kCreator;
+  const bool is_named = kind == Text::kOther || kind == Text::kEdits || kind == Text::kFaces;
+  for (Fields list{text}; !list.rest.empty(); list.take(1)) {
+    const std::string_view item = list.take(is_list ? list.rest.find(';') : text.size());
+    const std::string plain = normalized(item);
+    const bool is_routine =
+        (kind == Text::kComment || kind == Text::kCaption) && is_encoders_comment(plain);
+    if (!plain.empty() && !is_routine && has_room()) {
+      texts_[static_cast<std::size_t>(kind)].insert(hash_of(plain, is_named ? name : 0));
+    }
+  }
+}
+
+void Tags::add_payload(Payload kind, std::uint64_t digest) {
+  std::uint64_t& all = payloads_[static_cast<std::size_t>(kind)];
+  all = hash_of({reinterpret_cast<const char*>(&digest), sizeof digest}, all);
+}
+
+void Tags::describe(FileInfo& info, Size size) && {
+  describe_date(info);
+  describe_camera(info);
+  describe_software(info);
+
+  const std::vector<double> widths = numbers(Fact::kWidth);
+  const std::vector<double> heights = numbers(Fact::kHeight);
+  if (size.width > 0 && !widths.empty() && !heights.empty() && widths[0] > 0) {
+    info.set(Flag::kResized,
+             std::max(widths[0], heights[0]) != std::max(size.width, size.height) ||
+                 std::min(widths[0], heights[0]) != std::min(size.width, size.height));
+  }
+
+  for (std::size_t kind = 0; kind < kTextKinds; ++kind) {
+    std::uint64_t all = 0;
+    for (const std::uint64_t hash : texts_[kind]) {
+      all += hash;
+    }
+    info.texts[kind] = texts_[kind].empty() ? 0 : shortened(all);
+  }
+  for (std::size_t kind = 0; kind < kPayloadKinds; ++kind) {
+    info.payloads[kind] = payloads_[kind] == 0 ? 0 : shortened(payloads_[kind]);
+  }
+  for (const Flag flag : flags_) {
+    info.set(flag);
+  }
+  info.set(Flag::kHistory, info.hash_of(Text::kEdits) != 0);
+}
+
+}  // namespace sig::inspection

@@ -1,0 +1,84 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <set>
+#include <span>
+#include <string>
+#include <string_view>
+#include <variant>
+#include <vector>
+
+#include "libsig/decode/inspect/file_info.hpp"
+#include "libsig/image/picture.hpp"
+
+namespace sig::inspection {
+
+/// Tags of which FileInfo keeps the value, and not just a hash.
+enum class Fact : std::uint8_t {
+  /// The dates, from the most trusted.
+  kTaken,
+  kCreated,
+  kDigitized,
+  kModified,
+  kSubseconds,
+  kUtcOffset,
+  kMake,
+  kModel,
+  kSoftware,
+  kExposureTime,
+  kFNumber,
+  kIso,
+  kBias,
+  kExposureMode,
+  kLatitude,
+  kNorthOrSouth,
+  kLongitude,
+  kEastOrWest,
+  kAltitude,
+  kDirection,
+  kRating,
+  kWidth,
+  kHeight,
+};
+
+/// A tag that programs add by themselves, or that says nothing that others do not.
+struct Routine {};
+
+/// What a tag means, in whichever standard. One that means a Flag sets it by being there.
+using Meaning = std::variant<Routine, Text, Fact, Payload, Flag>;
+
+/// UTF-8 with single spaces between its words. Bytes that are not UTF-8 are taken as Latin-1.
+std::string normalized(std::string_view text);
+
+/// Gathers a file's tags and payloads, in any order and from any standard.
+class Tags {
+ public:
+  /// `name` is a hash of the tag's name. It counts only where the meaning does not say it all.
+  void add(Meaning meaning, std::string_view value, std::uint64_t name = 0);
+  void add_payload(Payload kind, std::uint64_t digest);
+
+  /// `size` is the picture's real one, or empty.
+  void describe(FileInfo& info, Size size) &&;
+
+ private:
+  bool has_room();
+  void add_text(Text kind, std::string_view text, std::uint64_t name);
+  std::span<const std::string> values(Fact fact) const;
+  std::string_view first(Fact fact) const;
+  std::vector<double> numbers(Fact fact) const;
+  double settle(Fact fact, std::span<const double> candidates, double tolerance);
+  double coordinate(Fact fact, Fact hemisphere);
+
+  void describe_date(FileInfo& info);
+  void describe_camera(FileInfo& info);
+  void describe_software(FileInfo& info) const;
+
+  std::array<std::set<std::uint64_t>, kTextKinds> texts_;
+  std::array<std::uint64_t, kPayloadKinds> payloads_{};
+  std::map<Fact, std::vector<std::string>> facts_;
+  std::set<Flag> flags_;
+  std::size_t count_ = 0;
+};
+
+}  // namespace sig::inspection
