@@ -1,93 +1,132 @@
 #include <algorithm>
 #include <map>
 
-#include "daemon/duplicates/keep.hpp"
+#include "daemon/duplicates/group_builder.hpp"
 #include "libsig/match/copies/groups/counterparts.hpp"
 
 namespace akind {
 namespace {
 
-/// For each offered picture that is not itself kept, the kept one of which it is a copy.
-std::map<PictureRow, sig::Copy> counterparts_of(const Collection& offered, const Collection& kept,
-                                                const GroupSearch& search) {
-  const Snapshot& snapshot = search.snapshot;
-  std::map<PictureRow, sig::Copy> counterparts;
-  for (const bool raw : {false, true}) {
-    std::vector<PictureRow> open;
-    std::ranges::copy_if(offered.pictures(), std::back_inserter(open), [&](PictureRow picture) {
-      return !kept.contains(picture) && is_raw(snapshot, picture) == raw;
-    });
-    if (open.empty()) {
-      continue;
-    }
-    std::vector<PictureRow> library;
-    std::ranges::copy_if(kept.pictures(), std::back_inserter(library),
-                         [&](PictureRow picture) { return !raw || is_raw(snapshot, picture); });
+/// An offered file, and the kept one that stands for it.
+struct Held {
+  SurveyedFile offered;
+  SurveyedFile kept;
+  PictureRow kept_picture = 0;
+  /// Of the offered picture against the kept one; nothing if they are the same.
+  std::optional<sig::Copy> copy;
+  Words surplus;
+  bool is_redundant = false;
+};
 
-    auto found = sig::find_counterparts(snapshot.copies(), open, library, search.evidence(),
+/// For each offered picture, the kept ones of which it is a copy, the closest first.
+std::vector<std::vector<sig::Copy>> counterparts_of(const Collection& offered,
+                                                    const Collection& kept,
+                                                    const GroupSearch& search) {
+  const auto can_be_compared = [&](PictureRow picture) {
+    return !search.identical && !search.is_pending(picture);
+  };
+  std::vector<PictureRow> open;
+  std::ranges::copy_if(offered.pictures(), std::back_inserter(open), [&](PictureRow picture) {
+    return !kept.contains(picture) && can_be_compared(picture);
+  });
+  std::vector<PictureRow> library;
+  std::ranges::copy_if(kept.pictures(), std::back_inserter(library), can_be_compared);
+
+  std::vector<std::vector<sig::Copy>> all(offered.pictures().size());
+  if (!open.empty()) {
+    auto found = sig::find_counterparts(search.snapshot.copies(), open, library, search.evidence(),
                                         {.progress = search.comparing});
-    for (std::size_t at = 0; at < open.size(); ++at) {
-      if (std::optional<sig::Copy>& copy = found[at]) {
-        counterparts.emplace(open[at], std::move(*copy));
+    for (std::size_t at = 0, next = 0; next < open.size(); ++at) {
+      if (offered.pictures()[at] == open[next]) {
+        all[at] = std::move(found[next++]);
       }
     }
   }
-  return counterparts;
+  return all;
 }
 
-/// Takes out of `offered` what are just other names for files of `kept`.
-void remove_other_names(const Snapshot& snapshot, FileRows& offered, const FileRows& kept) {
-  std::multimap<std::uint64_t, Stamp> by_inode;
-  for (const FileRow row : kept) {
-    const Stamp stamp = snapshot.file(row).stamp;
-    by_inode.emplace(stamp.inode, stamp);
-  }
-  by_inode.erase(0);
-
-  const auto is_kept = [&](FileRow row) {
-    const Stamp stamp = snapshot.file(row).stamp;
-    const auto [first, last] = by_inode.equal_range(stamp.inode);
-    return std::any_of(first, last,
-                       [&](const auto& held) { return is_same_file(stamp, held.second); });
+/// For each file of `picture`, the first kept file that makes it redundant, or else the closest.
+std::vector<Held> find_held(PictureRow picture, std::span<const sig::Copy> counterparts,
+                            const Survey& offered, const Survey& kept, const GroupSearch& search) {
+  const std::vector<SurveyedFile> files = offered.files_of(picture);
+  std::vector<std::optional<Held>> best(files.size());
+  const auto is_settled = [](const std::optional<Held>& held) {
+    return held && held->is_redundant;
   };
-  offered.erase(std::remove_if(offered.begin(), offered.end(), is_kept), offered.end());
+  const auto consider = [&](PictureRow kept_picture, const std::optional<sig::Copy>& copy) {
+    const Words surplus = copy ? surplus_of_picture(kept_picture, *copy, search) : Words();
+    const std::vector<SurveyedFile> kept_files = kept.files_of(kept_picture);
+    for (std::size_t at = 0; at < files.size(); ++at) {
+      for (auto other = kept_files.begin(); other != kept_files.end() && !is_settled(best[at]);
+           ++other) {
+        const bool is_redundant =
+            surplus.empty() && surplus_of_file(*other, files[at], !copy).empty();
+        if (is_redundant || !best[at]) {
+          best[at] = {files[at], *other, kept_picture, copy, surplus, is_redundant};
+        }
+      }
+    }
+  };
+
+  if (kept.collection().contains(picture)) {
+    consider(picture, std::nullopt);
+  }
+  for (const sig::Copy& counterpart : counterparts) {
+    if (!std::ranges::all_of(best, is_settled)) {
+      consider(counterpart.row, sig::Copy{picture, counterpart.verdict});
+    }
+  }
+
+  std::vector<Held> found;
+  for (std::optional<Held>& held : best) {
+    if (held) {
+      found.push_back(std::move(*held));
+    }
+  }
+  return found;
 }
 
 }  // namespace
 
 std::vector<akin::Group> duplicates_against(const Collection& offered, const Collection& kept,
-                                            const GroupSearch& search) {
-  const Snapshot& snapshot = search.snapshot;
-  const auto counterparts =
-      search.identical ? std::map<PictureRow, sig::Copy>() : counterparts_of(offered, kept, search);
+                                            bool any, const GroupSearch& search) {
+  const auto counterparts = counterparts_of(offered, kept, search);
+  const Survey offered_files(search.snapshot, offered);
+  const Survey kept_files(search.snapshot, kept);
 
-  std::map<PictureRow, akin::Group> by_kept;
-  for (const PictureRow picture : offered.pictures()) {
-    const auto copy = counterparts.find(picture);
-    const bool is_copy = copy != counterparts.end();
-    if (!is_copy && !kept.contains(picture)) {
-      continue;
+  std::vector<std::vector<Held>> held(counterparts.size());
+  std::atomic<std::size_t> done = 0;
+  sig::ThreadPool().for_each(held.size(), [&](std::size_t at) {
+    search.grouping(done++, held.size());
+    if (const PictureRow picture = offered.pictures()[at];
+        kept.contains(picture) || !counterparts[at].empty()) {
+      held[at] = find_held(picture, counterparts[at], offered_files, kept_files, search);
     }
-    FileRows rows = offered.files_of(picture);
-    remove_other_names(snapshot, rows, kept.files_of(picture));
-    if (rows.empty()) {
-      continue;
-    }
+  });
 
-    const PictureRow first = is_copy ? copy->second.row : picture;
-    akin::Group& group = by_kept[first];
-    if (group.files.empty()) {
-      const auto files = distinct_files(snapshot, kept.files_of(first), is_better_kept);
-      search.add_files(group, first, std::span(files).first(1), nullptr);
+  std::map<FileRow, GroupBuilder> by_kept;
+  for (const std::vector<Held>& some : held) {
+    for (const Held& one : some) {
+      if (!any && !one.is_redundant) {
+        continue;
+      }
+      GroupBuilder& group =
+          by_kept
+              .try_emplace(one.kept.row, search.snapshot, one.kept_picture, one.kept,
+                           "it is in the folder that was compared against")
+              .first->second;
+      if (one.copy) {
+        group.add_copy(one.offered, *one.copy, one.surplus);
+      } else {
+        group.add_twin(one.offered);
+      }
     }
-    search.add_files(group, picture, distinct_files(snapshot, rows, is_better_kept),
-                     is_copy ? &copy->second.verdict : nullptr);
   }
 
   std::vector<akin::Group> groups;
   groups.reserve(by_kept.size());
-  for (auto& [picture, group] : by_kept) {
-    groups.push_back(std::move(group));
+  for (auto& [file, group] : by_kept) {
+    groups.push_back(group.take());
   }
   return groups;
 }

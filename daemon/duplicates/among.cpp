@@ -1,7 +1,8 @@
 #include <algorithm>
-#include <map>
+#include <set>
 
 #include "daemon/duplicates/checkpoints.hpp"
+#include "daemon/duplicates/group_builder.hpp"
 #include "daemon/duplicates/keep.hpp"
 #include "libsig/match/copies/groups/clusters.hpp"
 
@@ -73,7 +74,7 @@ std::vector<Cluster> clusters_of(const Collection& files, const GroupSearch& sea
 
   std::vector<std::pair<sig::Clusters::Label, PictureRow>> labelled;
   for (std::size_t at = 0; at < pictures.size(); ++at) {
-    if (files.contains(pictures[at])) {
+    if (files.contains(pictures[at]) && !search.is_pending(pictures[at])) {
       labelled.emplace_back(labels[at], pictures[at]);
     }
   }
@@ -93,16 +94,71 @@ std::vector<Cluster> clusters_of(const Collection& files, const GroupSearch& sea
   return clusters;
 }
 
-std::vector<sig::CopyGroup> divide(Cluster cluster, const Collection& files,
-                                   const GroupSearch& search, const sig::ThreadPool& threads) {
-  std::vector<sig::CopyGroup> groups;
-  for (const Cluster& part : {take_companions(cluster, files, search.snapshot), Cluster(cluster)}) {
+/// A group of `leader`'s files, and then those of `copies`.
+akin::Group build_group(PictureRow leader, std::span<const sig::Copy> copies, const FilesOf& files,
+                        const GroupSearch& search) {
+  const std::vector<SurveyedFile>& own = files.at(leader);
+  GroupBuilder group(search.snapshot, leader, own.front(),
+                     copies.empty() ? compare_equal_files(own[0], own[1]).why
+                                    : why_first(leader, copies, files, search));
+  for (const SurveyedFile& twin : std::span(own).subspan(1)) {
+    group.add_twin(twin);
+  }
+  for (const sig::Copy& copy : copies) {
+    search.grouping(0, 0);
+    const Words surplus = surplus_of_picture(leader, copy, search);
+    for (const SurveyedFile& file : files.at(copy.row)) {
+      group.add_copy(file, copy, surplus);
+    }
+  }
+  return group.take();
+}
+
+/// As choose_leader(), but a picture that is only imported leads no group that has a file here.
+sig::Row choose_present_leader(sig::CopyGroup group, const Cluster& cluster, const FilesOf& files,
+                               const GroupSearch& search) {
+  const auto is_here = [&](sig::Row place) { return files.at(cluster[place]).front().is_here; };
+  const auto here = std::ranges::find_if(group.copies, is_here, &sig::Copy::row);
+  if (is_here(group.best)) {
+    std::erase_if(group.copies, [&](const sig::Copy& copy) { return !is_here(copy.row); });
+  } else if (here != group.copies.end()) {
+    return here->row;
+  }
+  return choose_leader(group, cluster, files, search);
+}
+
+/// The groups of copies in a cluster, and those of identical files among the rest.
+std::vector<akin::Group> groups_in(Cluster cluster, const Survey& survey,
+                                   const GroupSearch& search) {
+  FilesOf files;
+  std::erase_if(cluster, [&](PictureRow picture) {
+    return (files[picture] = survey.files_of(picture)).empty();
+  });
+  std::set<PictureRow> ungrouped(cluster.begin(), cluster.end());
+
+  std::vector<akin::Group> groups;
+  const Cluster companions = take_companions(cluster, files, search.snapshot);
+  for (const Cluster& part : {cluster, companions}) {
     const auto choose = [&](const sig::CopyGroup& group) {
-      return choose_leader(group, part, files, search);
+      return choose_present_leader(group, part, files, search);
     };
-    std::ranges::move(
-        sig::group_cluster(search.snapshot.copies(), part, search.evidence(), choose, threads),
-        std::back_inserter(groups));
+    if (part.size() < 2) {
+      continue;
+    }
+    for (const sig::CopyGroup& group :
+         sig::group_cluster(search.snapshot.copies(), part, search.evidence(), choose,
+                            {.progress = search.grouping})) {
+      groups.push_back(build_group(group.best, group.copies, files, search));
+      ungrouped.erase(group.best);
+      for (const sig::Copy& copy : group.copies) {
+        ungrouped.erase(copy.row);
+      }
+    }
+  }
+  for (const PictureRow picture : ungrouped) {
+    if (files[picture].size() > 1) {
+      groups.push_back(build_group(picture, {}, files, search));
+    }
   }
   return groups;
 }
@@ -110,43 +166,32 @@ std::vector<sig::CopyGroup> divide(Cluster cluster, const Collection& files,
 }  // namespace
 
 std::vector<akin::Group> duplicates_among(const Collection& files, const GroupSearch& search) {
-  const std::vector<Cluster> clusters =
+  std::vector<Cluster> clusters =
       search.identical ? std::vector<Cluster>() : clusters_of(files, search);
+  sig::RowSet clustered(search.snapshot.pictures(), false);
+  for (const Cluster& cluster : clusters) {
+    std::ranges::for_each(cluster, [&](PictureRow picture) { clustered.insert(picture); });
+  }
+  for (const PictureRow picture : files.pictures()) {
+    if (!clustered.contains(picture) && files.files_of(picture).size() > 1) {
+      clusters.push_back({picture});
+    }
+  }
 
-  std::vector<std::vector<sig::CopyGroup>> divided(clusters.size());
+  const Survey survey(search.snapshot, files);
+  std::vector<std::vector<akin::Group>> by_cluster(clusters.size());
   std::atomic<std::size_t> done = 0;
-  const sig::ThreadPool threads{
-      .progress = [&](auto, auto) { search.grouping(done, clusters.size()); }};
-  threads.for_each(clusters.size(), [&](std::size_t at) {
-    divided[at] = divide(clusters[at], files, search, threads);
-    ++done;
+  GroupSearch counted = search;
+  counted.grouping = [&](auto, auto) { search.grouping(done, clusters.size()); };
+  sig::ThreadPool().for_each(clusters.size(), [&](std::size_t at) {
+    by_cluster[at] = groups_in(clusters[at], survey, counted);
+    search.grouping(++done, clusters.size());
   });
 
   std::vector<akin::Group> groups;
-  sig::RowSet listed(search.snapshot.pictures(), false);
-  const auto add = [&](PictureRow picture, const sig::CopyVerdict* verdict) {
-    listed.insert(picture);
-    search.add_files(groups.back(), picture,
-                     distinct_files(search.snapshot, files.files_of(picture), is_better_kept),
-                     verdict);
-  };
-  for (const std::vector<sig::CopyGroup>& some : divided) {
-    for (const sig::CopyGroup& group : some) {
-      groups.emplace_back();
-      add(group.best, nullptr);
-      for (const sig::Copy& copy : group.copies) {
-        add(copy.row, &copy.verdict);
-      }
-    }
+  for (std::vector<akin::Group>& some : by_cluster) {
+    std::ranges::move(some, std::back_inserter(groups));
   }
-  for (const PictureRow picture : files.pictures()) {
-    if (!listed.contains(picture) && files.files_of(picture).size() > 1) {
-      groups.emplace_back();
-      add(picture, nullptr);
-    }
-  }
-  // Two names may have turned out to be one file.
-  std::erase_if(groups, [](const akin::Group& group) { return group.files.size() < 2; });
   return groups;
 }
 

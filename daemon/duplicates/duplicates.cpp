@@ -7,6 +7,7 @@
 #include "daemon/paths.hpp"
 #include "daemon/priority.hpp"
 #include "daemon/query/named_folders.hpp"
+#include "daemon/query/same_picture.hpp"
 #include "daemon/refusal.hpp"
 
 namespace akind {
@@ -14,14 +15,27 @@ namespace {
 
 /// Where one side lies inside the other, its files belong to the inner one alone.
 std::vector<akin::Group> against(const View& view, std::span<const std::string> folders,
-                                 const std::string& library, const GroupSearch& search) {
+                                 const std::string& library, bool any, const GroupSearch& search) {
   std::vector<std::string> inner;
   std::ranges::copy_if(folders, std::back_inserter(inner),
                        [&](const std::string& folder) { return is_within(folder, library); });
 
   const sig::RowSet whole = view.files(std::span(&library, 1));
   const Collection kept(view.snapshot(), inner.empty() ? whole : whole - view.files(inner));
-  return duplicates_against({view.snapshot(), view.files(folders) - kept.files()}, kept, search);
+  return duplicates_against({view.snapshot(), view.files(folders) - kept.files()}, kept, any,
+                            search);
+}
+
+/// The pictures with a file here that has yet to be inspected. Imported ones never will be.
+sig::RowSet pending_pictures(const View& view) {
+  const Snapshot& snapshot = view.snapshot();
+  std::vector<bool> is_here(snapshot.folders()->size());
+  for (FolderId id = 0; id < is_here.size(); ++id) {
+    is_here[id] =
+        (*view.tree())[id].is_searchable() && (*view.tree())[id].scope != Scope::kImported;
+  }
+  return snapshot.pictures_of(view.in_folders(snapshot.searchable(), is_here)) -
+         snapshot.present(attribute::kInfo.id);
 }
 
 std::vector<akin::Group> find_groups(const akin::Dupes& request, std::span<const std::string> named,
@@ -43,12 +57,13 @@ std::vector<akin::Group> find_groups(const akin::Dupes& request, std::span<const
     };
   };
 
-  const GroupSearch search{view.snapshot(),    request.identical, checks, data,
-                           stage("comparing"), stage("grouping")};
+  const GroupSearch search{
+      view.snapshot(),    request.identical, pending_pictures(view), checks, data,
+      stage("comparing"), stage("grouping")};
   const auto folders = named.first(request.folders.size());
   std::vector<akin::Group> groups;
   checkpoints.run([&] {
-    groups = request.against ? against(view, folders, named.back(), search)
+    groups = request.against ? against(view, folders, named.back(), request.any, search)
                              : duplicates_among({view.snapshot(), view.files(folders)}, search);
   });
   return groups;
@@ -56,31 +71,21 @@ std::vector<akin::Group> find_groups(const akin::Dupes& request, std::span<const
 
 }  // namespace
 
-void GroupSearch::add_files(akin::Group& group, PictureRow picture,
-                            std::span<const NamedFile> files,
-                            const sig::CopyVerdict* verdict) const {
-  snapshot.verify(picture, attribute::kCopySignature.id);
-  const sig::Size size = snapshot.get(picture, attribute::kEncoding).size;
-  for (const NamedFile& file : files) {
-    if (!group.files.empty() && !file.has_other_names) {
-      group.reclaimable += file.stamp.size;
-    }
-    group.files.push_back(verdict == nullptr
-                              ? akin::Match{file.described(size), akin::Relation::kIdentical, 1, {}}
-                              : akin::Match{file.described(size), akin::Relation::kCopy,
-                                            verdict->score, verdict->differences});
-  }
-}
-
 sig::FileEvidence GroupSearch::evidence() const {
   return {[this](PictureRow picture) {
             return static_cast<bool>(original_of(snapshot, picture).open());
           },
-          std::bind_front(&CheckCache::check, &checks)};
+          std::bind_front(&CheckCache::check, &checks),
+          [this](PictureRow a, PictureRow b) {
+            return may_be_same_picture(snapshot.info(a), snapshot.info(b));
+          }};
 }
 
 std::pair<std::vector<akin::Group>, akin::DupesSummary> find_duplicates(const akin::Dupes& request,
                                                                         const Context& context) {
+  if (request.any && !request.against) {
+    refuse(akin::ErrorCode::kBadRequest, "--any goes with --against");
+  }
   std::vector<akin::Path> all_named = request.folders;
   if (request.against) {
     all_named.push_back(*request.against);
@@ -93,11 +98,22 @@ std::pair<std::vector<akin::Group>, akin::DupesSummary> find_duplicates(const ak
            named.paths.back());
   }
 
-  const std::uint64_t pending = context.indexer.pending();
+  if (folders.empty()) {
+    try {
+      context.indexer.settle({"/"}, context.stage("indexing"));
+    } catch (const Stalled&) {
+      // A full disk is when duplicates are wanted most. What is not known counts as pending.
+    }
+  }
+
+  std::uint64_t pending = context.indexer.pending();
   const std::shared_ptr<const View> view = context.indexer.view();
   if (folders.empty()) {
     require_pictures(*view, pending);
   }
+  const sig::RowSet unknown =
+      view->select(folders.empty() ? folders : named.paths)->pictures & pending_pictures(*view);
+  pending = std::max<std::uint64_t>(pending, unknown.count());
   std::vector<akin::Group> groups =
       in_background([&] { return find_groups(request, named.paths, *view, context); });
 

@@ -4,8 +4,7 @@
 #include <vector>
 
 #include "daemon/duplicates/check_cache.hpp"
-#include "daemon/duplicates/collection.hpp"
-#include "daemon/query/files.hpp"
+#include "daemon/duplicates/survey.hpp"
 #include "libsig/match/copies/groups/file_evidence.hpp"
 #include "libsig/match/thread_pool.hpp"
 
@@ -15,15 +14,15 @@ namespace akind {
 struct GroupSearch {
   using Progress = std::function<void(std::size_t, std::size_t)>;
 
-  /// Adds `files`, which hold `picture`, to a group. `verdict` is theirs against the group's first
-  /// file, or null if they are identical to it or the group is empty.
-  void add_files(akin::Group& group, PictureRow picture, std::span<const NamedFile> files,
-                 const sig::CopyVerdict* verdict) const;
+  /// Whether a picture has a file here, of which it is not known yet what it is. No advice is given
+  /// on such a one, but about identical files.
+  bool is_pending(PictureRow picture) const { return pending.contains(picture); }
   sig::FileEvidence evidence() const;
 
   const Snapshot& snapshot;
   /// Whether to keep to equal bytes.
   bool identical = false;
+  sig::RowSet pending;
   CheckCache& checks;
   /// Where what has been compared is remembered.
   std::filesystem::path folder;
@@ -36,8 +35,9 @@ struct GroupSearch {
 /// interrupted, so that the next call compares only what is new.
 std::vector<akin::Group> duplicates_among(const Collection& files, const GroupSearch& search);
 
-/// For each picture of `kept` that some of `offered` duplicate, a group that starts with it.
+/// For each file of `kept` that makes some of `offered` redundant, a group that starts with it.
+/// With `any`, it is enough that they are copies of it, or names.
 std::vector<akin::Group> duplicates_against(const Collection& offered, const Collection& kept,
-                                            const GroupSearch& search);
+                                            bool any, const GroupSearch& search);
 
 }  // namespace akind

@@ -1,7 +1,6 @@
 #include "daemon/duplicates/keep.hpp"
 
 #include <algorithm>
-#include <boost/algorithm/string/case_conv.hpp>
 #include <cmath>
 #include <set>
 
@@ -28,13 +27,13 @@ constexpr float kMostEnlargement = 4.5F;
 
 /// A picture as a candidate for keeping.
 struct Contender {
-  Contender(PictureRow row, const Collection& files, const Snapshot& snapshot) : picture(row) {
+  Contender(PictureRow row, const FilesOf& files, const Snapshot& snapshot) : picture(row) {
     const Encoding encoding = snapshot.get(row, attribute::kEncoding);
     merit = encoding.format == sig::Format::kRaw ? kRawMerit
             : encoding.quality == kLossless      ? kLosslessMerit
                                                  : 0;
-    for (const FileRow file : files.files_of(row)) {
-      modified = std::min(modified, snapshot.file(file).stamp.modified);
+    for (const SurveyedFile& file : files.at(row)) {
+      modified = std::min(modified, file.stamp.modified);
     }
   }
 
@@ -79,17 +78,32 @@ float merit_of(const Contender& other, const Contender& leader, const sig::CopyV
 
 }  // namespace
 
-bool is_better_kept(const NamedFile& a, const NamedFile& b) {
-  // A duplicate tends to have the longer name: "IMG_1 (copy).jpg". Else it is the later one.
-  const auto rank = [](const NamedFile& file) {
-    return std::tuple(!file.has_other_names, name_of(file.path).size(), file.stamp.modified,
-                      std::string_view(file.path));
+Preference compare_equal_files(const SurveyedFile& a, const SurveyedFile& b) {
+  std::optional<Preference> found;
+  // The first measure in which they differ decides, for the one that has more of it.
+  const auto prefer = [&](const char* why, const auto& measure) {
+    if (!found && measure(a) != measure(b)) {
+      found = {measure(a) > measure(b), why};
+    }
   };
-  return rank(a) < rank(b);
+  using File = const SurveyedFile&;
+  prefer("it is on this machine", [](File file) { return file.is_here; });
+  prefer("it is no link", [](File file) { return !file.is_link; });
+  prefer("it has more files that belong to it",
+         [](File file) { return file.companions ? file.companions->size() : 0; });
+  prefer("it has other names", [](File file) { return !file.other_names.empty(); });
+  prefer(
+      "its folder holds more that is nowhere else",
+      [](File file) -> const auto& { return file.own_above; });
+  // A duplicate tends to have the longer name: "IMG_1 (copy).jpg". Else it is the later one.
+  prefer("it has the shortest name", [](File file) { return -std::ssize(name_of(file.path)); });
+  prefer("it is the oldest", [](File file) { return ~file.stamp.modified; });
+  return found.value_or(
+      Preference{a.path < b.path, "the files are alike, and it comes first by name"});
 }
 
 sig::Row choose_leader(const sig::CopyGroup& group, std::span<const PictureRow> pictures,
-                       const Collection& files, const GroupSearch& search) {
+                       const FilesOf& files, const GroupSearch& search) {
   const Contender leader(pictures[group.best], files, search.snapshot);
   sig::Row best = group.best;
   float highest = 0;
@@ -104,33 +118,44 @@ sig::Row choose_leader(const sig::CopyGroup& group, std::span<const PictureRow> 
   return best;
 }
 
-bool is_raw(const Snapshot& snapshot, PictureRow picture) {
-  return snapshot.get(picture, attribute::kEncoding).format == sig::Format::kRaw;
+std::string why_first(PictureRow /*leader*/, std::span<const sig::Copy> /*copies*/,
+                      const FilesOf& /*files*/, const GroupSearch& /*search*/) {
+  return "it shows the most, with the fewest edits";
 }
 
-std::vector<PictureRow> take_companions(std::vector<PictureRow>& cluster, const Collection& files,
+std::vector<PictureRow> take_companions(std::vector<PictureRow>& cluster, const FilesOf& files,
                                         const Snapshot& snapshot) {
-  const auto shot_of = [&](FileRow row) {
-    const FileEntry file = snapshot.file(row);
-    return std::pair(file.folder,
-                     boost::to_lower_copy(std::string(file.name.substr(0, file.name.rfind('.')))));
+  const auto is_raw = [&](PictureRow picture) {
+    return snapshot.get(picture, attribute::kEncoding).format == sig::Format::kRaw;
   };
-  const auto raw = [&](PictureRow picture) { return is_raw(snapshot, picture); };
-  if (std::ranges::none_of(cluster, raw)) {
+  if (std::ranges::none_of(cluster, is_raw)) {
     return {};
   }
 
-  std::set<std::pair<FolderId, std::string>> developed;
+  // A shot goes by its name, in whatever folder, and by its moment if the camera wrote the file.
+  const auto shots_of = [&](PictureRow picture) {
+    std::vector<std::string> shots;
+    for (const SurveyedFile& file : files.at(picture)) {
+      shots.push_back(shot_name(name_of(file.path)));
+    }
+    const sig::FileInfo info = snapshot.info(picture);
+    const bool is_cameras = info.has(sig::Flag::kMakerNote) && !info.has(sig::Flag::kNamesEditor) &&
+                            !info.has(sig::Flag::kResized);
+    if (info.taken != 0 && (is_cameras || is_raw(picture))) {
+      shots.push_back("/" + std::to_string(info.taken));
+    }
+    return shots;
+  };
+  std::set<std::string> developed;
   for (const PictureRow picture : cluster) {
-    if (!raw(picture)) {
-      std::ranges::transform(files.files_of(picture), std::inserter(developed, developed.end()),
-                             shot_of);
+    if (!is_raw(picture)) {
+      std::ranges::move(shots_of(picture), std::inserter(developed, developed.end()));
     }
   }
   const auto taken = std::stable_partition(cluster.begin(), cluster.end(), [&](PictureRow picture) {
-    return !raw(picture) || std::ranges::none_of(files.files_of(picture), [&](FileRow row) {
-      return developed.contains(shot_of(row));
-    });
+    return !is_raw(picture) ||
+           std::ranges::none_of(shots_of(picture),
+                                [&](const std::string& shot) { return developed.contains(shot); });
   });
   std::vector<PictureRow> companions(taken, cluster.end());
   cluster.erase(taken, cluster.end());

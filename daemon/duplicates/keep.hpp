@@ -1,6 +1,8 @@
 #pragma once
 
+#include <map>
 #include <span>
+#include <string>
 #include <vector>
 
 #include "daemon/duplicates/group_search.hpp"
@@ -9,20 +11,30 @@
 /// Which file is kept. Every such choice is made here.
 namespace akind {
 
-/// Orders files with equal bytes, the one to keep first.
-bool is_better_kept(const NamedFile& a, const NamedFile& b);
+/// The files of each picture of a cluster, the one to keep first.
+using FilesOf = std::map<PictureRow, std::vector<SurveyedFile>>;
+
+struct Preference {
+  bool is_first_better = false;
+  /// In plain words, about the better one.
+  std::string why;
+};
+
+/// Which of two files with equal bytes is kept.
+Preference compare_equal_files(const SurveyedFile& a, const SurveyedFile& b);
 
 /// The member of `group` whose picture is best kept. Its rows are places in `pictures`, of which
 /// the earlier wins a tie.
 sig::Row choose_leader(const sig::CopyGroup& group, std::span<const PictureRow> pictures,
-                       const Collection& files, const GroupSearch& search);
+                       const FilesOf& files, const GroupSearch& search);
 
-/// Whether a picture holds more than any other kind of file can, so that only its like replaces it.
-bool is_raw(const Snapshot& snapshot, PictureRow picture);
+/// Why `leader` comes before its `copies`, whose rows are pictures, in plain words.
+std::string why_first(PictureRow leader, std::span<const sig::Copy> copies, const FilesOf& files,
+                      const GroupSearch& search);
 
-/// Takes out the RAW files that lie beside another picture of `cluster` under the same name. A
-/// camera wrote both, and their owner wants both.
-std::vector<PictureRow> take_companions(std::vector<PictureRow>& cluster, const Collection& files,
+/// Takes out the RAW files that a camera wrote together with another picture of `cluster`. Their
+/// owner wants both.
+std::vector<PictureRow> take_companions(std::vector<PictureRow>& cluster, const FilesOf& files,
                                         const Snapshot& snapshot);
 
 }  // namespace akind

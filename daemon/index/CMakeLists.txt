@@ -3,5 +3,5 @@ akin_library(akind-index
   folder.cpp folder_tree.cpp format_1.cpp header.cpp imports.cpp index_file.cpp journal.cpp log.cpp
   mapping.cpp model_files.cpp schema.cpp snapshot.cpp store.cpp view.cpp)
 target_link_libraries(akind-index
-  PUBLIC akind-watch fmt::fmt PkgConfig::xxhash sig-codes sig-copies sig-similar tl::expected
+  PUBLIC akind-watch fmt::fmt PkgConfig::xxhash sig-codes sig-copies sig-file-info sig-similar tl::expected
   PRIVATE akin-protocol sig-picture)

@@ -6,6 +6,9 @@
 namespace akind {
 namespace {
 
+// `status` scans this byte of every picture, so it has a column of its own.
+constexpr std::uint32_t kDamageAt = offsetof(sig::FileInfo, damage);
+
 template <typename Value>
 std::string stored(const Value& value) {
   static_assert(std::has_unique_object_representations_v<Value>);
@@ -22,6 +25,10 @@ std::string read_appearance(const Source& source) {
 
 std::string read_copy_signature(const Source& source) {
   return stored(sig::copy_signature(source.decoded, source.square));
+}
+
+std::string read_info(const Source& source) {
+  return stored(source.info);
 }
 
 std::string derive_codes(const Values& values, const sig::Model& model) {
@@ -62,6 +69,12 @@ const Attributes& standard_attributes() {
       {.name = "codes",
        .columns = {{"hash", 8}, {"wide", sizeof(sig::WideCode)}, {"embedding", sig::kDimensions}},
        .derive = derive_codes},
+      {.name = "info",
+       .columns = {{"info-start", kDamageAt},
+                   {"damage", 1},
+                   {"info-end", sizeof(sig::FileInfo) - kDamageAt - 1}},
+       .revision = sig::kFileInfoVersion,
+       .read = read_info},
   };
   return attributes;
 }

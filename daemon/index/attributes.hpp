@@ -10,6 +10,7 @@
 #include "daemon/bytes.hpp"
 #include "libsig/codes/model.hpp"
 #include "libsig/decode/decode.hpp"
+#include "libsig/decode/inspect/file_info.hpp"
 #include "libsig/match/copies/signature/copy_signature.hpp"
 
 /// What the index knows of a picture. Each attribute is declared once, in attributes.cpp.
@@ -41,6 +42,7 @@ inline constexpr Attribute<Encoding> kEncoding{0};
 inline constexpr Attribute<sig::Appearance> kAppearance{1};
 inline constexpr Attribute<sig::CopySignature> kCopySignature{2};
 inline constexpr Attribute<sig::Codes> kCodes{3};
+inline constexpr Attribute<sig::FileInfo> kInfo{4};
 
 /// A picture is searchable once it has this many first attributes, which are its signature.
 inline constexpr AttributeId kInSignature = 4;
@@ -74,8 +76,9 @@ struct Values {
 /// What a maker in a worker process has to go by.
 struct Source {
   int file = -1;
-  /// These two are empty unless an attribute of the job needs pixels.
+  /// These are empty unless an attribute of the job needs pixels.
   sig::Decoded decoded{};
+  sig::FileInfo info{};
   /// The picture at sig::kSide by sig::kSide.
   sig::Picture square{};
 };

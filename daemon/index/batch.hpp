@@ -34,8 +34,8 @@ class Batch {
   FileRow add(FileEntry file);
   PictureRow add(const Content& content, const Values& values);
 
-  /// For a picture that lacks the attribute, or is new in this batch, since a cell that a reader
-  /// may be using is never written again.
+  /// A cell that a reader may be using must never change: the picture must lack the attribute, have
+  /// these very bytes, or be new in this batch.
   void fill(PictureRow picture, AttributeId attribute, Cell cell) {
     cells_[attribute][picture] = std::move(cell);
   }

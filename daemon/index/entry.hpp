@@ -44,6 +44,8 @@ struct FileEntry {
   /// Of the release_version() that failed, so that another one tries again.
   std::uint16_t tried_by = 0;
   std::string_view reason{};
+  /// For a symbolic link, the stamp is that of the file that it leads to.
+  bool is_link = false;
 
   bool operator==(const FileEntry&) const = default;
 };
@@ -57,7 +59,7 @@ struct FileRecord {
   std::uint16_t reason_length = 0;
   std::uint16_t tried_by = 0;
   Fault fault = Fault::kNone;
-  std::uint8_t spare = 0;
+  std::uint8_t is_link = 0;
   std::uint32_t checksum = 0;
 };
 static_assert(std::has_unique_object_representations_v<FileRecord>);
@@ -71,8 +73,9 @@ struct PictureRecord {
 };
 
 inline std::uint32_t checksum_of(const FileEntry& file) {
-  const std::array<std::uint32_t, 4> numbers{file.folder, file.picture,
-                                             static_cast<std::uint32_t>(file.fault), file.tried_by};
+  const std::array<std::uint32_t, 5> numbers{file.folder, file.picture,
+                                             static_cast<std::uint32_t>(file.fault), file.tried_by,
+                                             file.is_link};
   const std::uint64_t sum = checksum(bytes_of(file.stamp), checksum(bytes_of(numbers)));
   return checksum(file.reason, checksum(file.name, sum));
 }
@@ -84,6 +87,7 @@ inline FileRecord record_of(const FileEntry& file, std::uint32_t text_offset) {
           .reason_length = static_cast<std::uint16_t>(file.reason.size()),
           .tried_by = file.tried_by,
           .fault = file.fault,
+          .is_link = file.is_link,
           .checksum = checksum_of(file)};
 }
 

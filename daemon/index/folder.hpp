@@ -27,7 +27,8 @@ struct FolderFacts {
   FolderId parent = 0;
   Presence presence = Presence::kPresent;
   std::uint8_t is_mount = 0;
-  std::uint8_t spare = 0;
+  /// As a snapshot is.
+  std::uint8_t is_read_only = 0;
   /// Clear only if no live row is directly in it.
   std::uint8_t has_rows = 0;
 

@@ -98,14 +98,14 @@ std::vector<Changes> read_journal(const OldIndex& old) {
   return records;
 }
 
-/// Where the files of each folder now lie. One that was marked as imported, in what is now its
-/// spare byte, hands them to a folder of the same path among the imports.
+/// Where the files of each folder now lie. One that was marked as imported, in the byte that is
+/// now is_read_only, hands them to a folder of the same path among the imports.
 std::vector<FolderId> move_imports(Folders& folders) {
   std::vector<FolderId> homes(folders.size());
   std::map<std::string, FolderId, std::less<>> imported{{"/", kTopOfImports}};
   for (FolderId id = 0; id < homes.size(); ++id) {
     homes[id] = id;
-    if (std::exchange(folders[id].spare, 0) == 0) {
+    if (std::exchange(folders[id].is_read_only, 0) == 0) {
       continue;
     }
     const std::string path = path_of(folders, id);

@@ -42,6 +42,19 @@ bool is_consecutive(std::span<const PictureRow, kBlock> block) {
 
 }  // namespace
 
+std::string_view state_of(sig::Damage damage) {
+  switch (damage) {
+    case sig::Damage::kNone:
+      return "";
+    case sig::Damage::kCutShort:
+      return "cut short";
+    case sig::Damage::kZeroed:
+      return "partly zeroed";
+    default:
+      return "corrupt";
+  }
+}
+
 Snapshot::Snapshot(const FileDescriptor& file, Schema schema, Header header,
                    const Snapshot* previous)
     : schema_(std::move(schema)),
@@ -101,7 +114,8 @@ FileEntry Snapshot::unverified_file(FileRow row) const {
           picture_column()[row],
           record.fault,
           record.tried_by,
-          text.substr(std::min(reason, text.size()), record.reason_length)};
+          text.substr(std::min(reason, text.size()), record.reason_length),
+          record.is_link != 0};
 }
 
 bool Snapshot::is_intact(FileRow row) const {
@@ -217,6 +231,25 @@ Values Snapshot::values(PictureRow row, AttributeSet left_out) const {
       found.all[id] = {std::string(schema_.attributes()[id].width(), '\0'),
                        !current(id).contains(row)};
       read(row, id, found.all[id].bytes.data());
+    }
+  }
+  return found;
+}
+
+sig::Damage Snapshot::damage(PictureRow row) const {
+  const bool may_be = present(attribute::kInfo.id).contains(row) &&
+                      part<sig::Damage>(attribute::kInfo.id, 1)[row] != sig::Damage::kNone;
+  return may_be ? info(row).damage : sig::Damage::kNone;
+}
+
+sig::RowSet Snapshot::damaged_pictures() const {
+  sig::RowSet found(pictures(), false);
+  const std::string_view column = bytes_of_all(part<char>(attribute::kInfo.id, 1));
+  constexpr std::array<char, kBlock> kWhole{};
+  for (std::size_t first = 0; first < column.size(); first += kBlock) {
+    const std::string_view block = column.substr(first, kBlock);
+    for (std::size_t at = block == bytes_of(kWhole) ? kBlock : 0; at < block.size(); ++at) {
+      found.assign(first + at, 1, damage(first + at) != sig::Damage::kNone);
     }
   }
   return found;

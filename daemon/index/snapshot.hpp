@@ -14,6 +14,9 @@
 
 namespace akind {
 
+/// Completes "is ...", such as "cut short". Empty for kNone.
+std::string_view state_of(sig::Damage damage);
+
 /// The index as it stood at one commit. Immutable, so any thread may read it; its mapping lives
 /// until the last holder lets go. Reads are safe whatever the file holds, and those that are said
 /// to verify throw DamagedIndex when a checksum fails.
@@ -87,6 +90,14 @@ class Snapshot {
     read(row, attribute.id, reinterpret_cast<char*>(&value));
     return value;
   }
+
+  /// All zero while it is not known.
+  sig::FileInfo info(PictureRow row) const {
+    return present(attribute::kInfo.id).contains(row) ? get(row, attribute::kInfo)
+                                                      : sig::FileInfo();
+  }
+  sig::Damage damage(PictureRow row) const;
+  sig::RowSet damaged_pictures() const;
 
   /// For the scans, unverified. Only the cells of pictures that have a signature mean anything.
   sig::ShortCodeColumns short_codes() const;

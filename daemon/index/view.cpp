@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <set>
 
+#include "daemon/index/files_by_picture.hpp"
 #include "daemon/paths.hpp"
 
 namespace akind {
@@ -60,6 +61,18 @@ std::vector<FileRow> View::skipped() const {
   std::vector<FileRow> rows = snapshot_->skipped().members();
   std::erase_if(
       rows, [&](FileRow row) { return !(*tree_)[snapshot_->file(row).folder].is_searchable(); });
+  return rows;
+}
+
+std::vector<FileRow> View::damaged() const {
+  const sig::RowSet pictures = snapshot_->damaged_pictures();
+  const FilesByPicture files_of(*snapshot_, snapshot_->searchable(), pictures);
+  std::vector<FileRow> rows;
+  for (const PictureRow picture : pictures.members()) {
+    std::ranges::copy_if(files_of[picture], std::back_inserter(rows), [&](FileRow row) {
+      return (*tree_)[snapshot_->file(row).folder].is_searchable();
+    });
+  }
   return rows;
 }
 

@@ -39,6 +39,9 @@ class View {
   /// The files that could not be read, in folders that are searched.
   std::vector<FileRow> skipped() const;
 
+  /// The searchable files that are damaged.
+  std::vector<FileRow> damaged() const;
+
   /// The live imported file at `path`, if it is searchable.
   std::optional<FileRow> find_imported(std::string_view path) const;
 

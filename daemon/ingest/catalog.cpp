@@ -193,21 +193,22 @@ Values Catalog::values(PictureRow row) const {
 PictureRow Catalog::put(const Content& named, const Values& offered) {
   const std::optional<PictureRow> known = picture_with(named);
   Values merged = known ? values(*known) : Values();
-  AttributeSet had;
+  AttributeSet news;
   bool replaces = false;
   for (AttributeId id = 0; id < kMostAttributes; ++id) {
-    had[id] = merged.has(id);
-    if (offered.has(id) &&
-        (!had[id] || (merged.all[id].is_outdated && !offered.all[id].is_outdated))) {
-      merged.all[id] = offered.all[id];
-      replaces |= had[id];
+    const Values::Value& value = offered.all[id];
+    news[id] =
+        !merged.has(id) || (offered.has(id) && merged.all[id].is_outdated && !value.is_outdated);
+    if (news[id]) {
+      replaces |= merged.has(id) && merged.all[id].bytes != value.bytes;
+      merged.all[id] = value;
     }
   }
   schema().derive(merged);
 
   if (known && !replaces) {
     for (AttributeId id = 0; id < kMostAttributes; ++id) {
-      if (merged.has(id) && !had[id]) {
+      if (news[id] && merged.has(id)) {
         batch_.fill(*known, id, {named, merged.all[id]});
       }
     }

@@ -62,7 +62,7 @@ class Catalog {
   AttributeSet lacking(PictureRow row) const;
 
   /// Adds a picture, or gives the one with that content what it lacks of `values`; and derives the
-  /// rest. An outdated value is never overwritten: the picture gets a new row, which its files
+  /// rest. An outdated value is never changed: the picture gets a new row, which its files
   /// follow.
   PictureRow put(const Content& content, const Values& values);
 

@@ -332,8 +332,12 @@ void Indexer::report(bool commit_for_waiters) {
   const auto served = boost::make_iterator_range(
       std::partition(waiters_.begin(), waiters_.end(), must_wait), waiters_.end());
 
-  Activity activity{pipeline_.decoded(), pipeline_.files_done(), pipeline_.files_left(),
-                    polled_roots(pipeline_.watcher(), store_.roots()), store_.problems()};
+  Activity activity{pipeline_.decoded(),
+                    pipeline_.files_done(),
+                    pipeline_.files_left(),
+                    pipeline_.watcher().links_passed_over(),
+                    polled_roots(pipeline_.watcher(), store_.roots()),
+                    store_.problems()};
   for (const std::string& problem :
        {stalled_by_, upkeep_.problem(), pipeline_.watcher().problem()}) {
     if (!problem.empty()) {

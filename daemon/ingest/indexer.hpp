@@ -45,6 +45,8 @@ struct Activity {
   std::uint64_t decoded = 0;
   std::uint64_t files_done = 0;
   std::uint64_t files_left = 0;
+  /// Symbolic links that were passed over.
+  std::uint64_t links = 0;
   /// The roots that hold a polled folder.
   std::vector<std::string> polled_roots;
   /// Each says what is wrong and what cures it.

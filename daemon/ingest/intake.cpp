@@ -8,7 +8,6 @@
 #include "daemon/ingest/crawler.hpp"
 #include "daemon/ingest/sniffing.hpp"
 #include "daemon/paths.hpp"
-#include "daemon/watch/volume.hpp"
 
 namespace akind {
 namespace {
@@ -70,7 +69,15 @@ void Intake::start(std::string path, FileLook look) {
   }
 
   OpenFile file{std::move(path), look};
-  const auto status = status_of(AT_FDCWD, file.path.c_str());
+  auto status = status_of(AT_FDCWD, file.path.c_str());
+  if (status && status->kind == Kind::kLink) {
+    if (look.fresh) {
+      // Its listing has the folder polled from now on.
+      backlog_.add_folder(std::string(parent_of(file.path)), {look.since, Descent::kNone});
+    }
+    file.target = follow_link(file.path, store_.exclusions()).value_or("");
+    status = status_of(AT_FDCWD, file.real_path());
+  }
   if (!status || status->kind != Kind::kFile) {
     if (status || errno == ENOENT || errno == ENOTDIR) {
       drop(*slot, file);
@@ -82,7 +89,7 @@ void Intake::start(std::string path, FileLook look) {
     return;
   }
 
-  file.descriptor = open_quietly(AT_FDCWD, file.path.c_str());
+  file.descriptor = open_quietly(AT_FDCWD, file.real_path());
   const FileType type = sniff(file.descriptor);
   const int cause = type == FileType::kUnreadable ? errno : 0;
   const bool is_expected = has_picture_suffix(name_of(file.path));
@@ -112,7 +119,7 @@ bool Intake::reuse_by_stamp(const Slot& slot, const OpenFile& file) {
   const Stamp& stamp = file.status.stamp;
   if (slot.row) {
     const FileEntry known = catalog_.file(*slot.row);
-    if (is_current(known, stamp, true)) {
+    if (is_current(known, stamp, true) && known.is_link != file.target.empty()) {
       return true;
     }
     // It was not renamed, so a new change time may be an edit that kept the size and the date.
@@ -212,7 +219,7 @@ void Intake::take_values(const Content& content, const Outcome<job::Read>& value
 /// What was read counts only if the path still leads to the file, and that has not changed.
 std::optional<Intake::Slot> Intake::confirm(OpenFile& file) {
   const auto slot = slot_of(file.path);
-  const auto named = status_of(AT_FDCWD, file.path.c_str());
+  const auto named = status_of(AT_FDCWD, file.real_path());
   const auto held = status_of(file.descriptor.get());
   if (slot &&
       (!named || !held || named->stamp != file.status.stamp || held->stamp != file.status.stamp)) {
@@ -234,6 +241,7 @@ void Intake::put(const Slot& slot, const OpenFile& file, FileEntry entry) {
   entry.folder = slot.folder;
   entry.name = name_of(file.path);
   entry.stamp = file.status.stamp;
+  entry.is_link = !file.target.empty();
 
   // inotify tells only of the name through which a file with several was written.
   if (slot.row && file.status.links > 1) {

@@ -44,6 +44,10 @@ class Intake {
     FileLook look;
     FileDescriptor descriptor{};
     FileStatus status{};
+    /// Where it leads, if it is a symbolic link.
+    std::string target{};
+
+    const char* real_path() const { return (target.empty() ? path : target).c_str(); }
   };
 
   /// Where a file's row is or would be.

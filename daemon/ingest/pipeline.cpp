@@ -104,7 +104,7 @@ void Pipeline::work(std::span<const std::string> preferred) {
     poll_due_.reset();
     check_roots();
     watcher_.poll("/");
-  } else if (!poll_due_ && backlog_.folders() == 0 && !watcher_.polled().empty()) {
+  } else if (!poll_due_ && backlog_.folders() == 0 && watcher_.polls_any()) {
     poll_due_ = Clock::now() + config_.poll_interval;
   }
 

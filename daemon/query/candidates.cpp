@@ -4,6 +4,7 @@
 #include <future>
 #include <unordered_map>
 
+#include "daemon/query/same_picture.hpp"
 #include "libsig/match/copies/search/confirmation.hpp"
 
 namespace akind {
@@ -36,8 +37,11 @@ void take_copies(const Snapshot& snapshot, const Query& query, std::size_t count
     const auto check = [&](PictureRow picture, const sig::Doubt& doubt) {
       return query.check ? query.check(at, picture, doubt) : sig::Findings{.is_same = true};
     };
+    const auto may_be_same = [&](PictureRow picture) {
+      return may_be_same_picture(query.like[at].info, snapshot.info(picture));
+    };
     for (sig::Copy& copy : sig::find_sure_copies(snapshot.copies(), query.like[at].copy,
-                                                 count - identical, among, check)) {
+                                                 count - identical, among, check, may_be_same)) {
       snapshot.verify(copy.row, attribute::kCopySignature.id);
       found.push_back({copy.row, akin::Relation::kCopy, copy.verdict.score,
                        std::move(copy.verdict.differences)});

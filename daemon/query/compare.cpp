@@ -2,6 +2,7 @@
 
 #include "daemon/query/example.hpp"
 #include "daemon/query/query.hpp"
+#include "daemon/query/same_picture.hpp"
 #include "libsig/match/copies/search/confirmation.hpp"
 
 namespace akind {
@@ -24,7 +25,9 @@ akin::Comparison compare(const akin::Compare& request, const Context& context) {
   if (a.content == b.content) {
     comparison.relation = akin::Relation::kIdentical;
     comparison.score = 1;
-  } else if (auto copy = sig::check_sure_copy(a.copy, b.copy, 0, check)) {
+  } else if (auto copy = may_be_same_picture(a.info, b.info)
+                             ? sig::check_sure_copy(a.copy, b.copy, 0, check)
+                             : std::nullopt) {
     comparison.relation = akin::Relation::kCopy;
     comparison.score = copy->verdict.score;
     comparison.differences = std::move(copy->verdict.differences);

@@ -46,7 +46,7 @@ OpenExample open_example(const akin::Example& example) {
   if (!file) {
     refuse_path("read", example.path.native(), errno);
   }
-  return {std::filesystem::read_symlink(handle.link()), std::move(file), status->stamp};
+  return {as_listed(std::filesystem::read_symlink(handle.link())), std::move(file), status->stamp};
 }
 
 template <typename Typed>
@@ -81,13 +81,15 @@ Signature signature_of(const OpenExample& file, const Snapshot& snapshot, Pool& 
 
   const Content content = run_or_refuse(job::Digest{}, file, pool);
   const std::optional<PictureRow> known = snapshot.find_picture(content);
-  if (known && snapshot.has_signature(*known)) {
+  if (known && snapshot.has_signature(*known) && snapshot.info(*known).is_known()) {
     return {snapshot, *known};
   }
   const Schema& schema = snapshot.schema();
   Values values = run_or_refuse(job::Read(schema.attributes(), ~schema.deferred()), file, pool);
   schema.derive(values);
-  return {content, values};
+  Signature signature(content, values);
+  signature.picture = known;
+  return signature;
 }
 
 Example example_of(NamedFile file, const Signature& signature, const akin::Example& given) {

@@ -6,30 +6,33 @@
 
 #include "akin/protocol.hpp"
 #include "daemon/index/files_by_picture.hpp"
+#include "daemon/watch/file_identity.hpp"
 
 namespace akind {
 
-/// One file, under one of its names.
+/// One file, under the best of its names.
 struct NamedFile {
-  std::string path;
-  Stamp stamp;
-  FileRow row = 0;
-  /// Whether hard links or a bind mount give it other names, so that deleting one frees nothing.
-  bool has_other_names = false;
+  /// As the index has it.
+  static NamedFile at(const Snapshot& snapshot, FileRow row);
 
   akin::File described(sig::Size size) const {
     return {path, size.width, size.height, stamp.size, stamp.modified};
   }
+  /// As a match that is identical to whatever it is compared with.
+  akin::Match as_match(const Snapshot& snapshot, PictureRow picture) const;
+
+  std::string path;
+  Stamp stamp;
+  FileRow row = 0;
+  FileIdentity identity = FileIdentity::of(stamp);
+  bool is_link = false;
+  bool is_read_only = false;
+  /// Links, and what bind mounts, snapshots and FUSE show it as.
+  std::vector<std::string> other_names{};
 };
 
-using FileOrder = std::function<bool(const NamedFile&, const NamedFile&)>;
-
-inline bool by_path(const NamedFile& a, const NamedFile& b) {
-  return a.path < b.path;
-}
-
-/// The distinct files among `rows`, which hold one picture, in order and each under its first name.
-std::vector<NamedFile> distinct_files(const Snapshot& snapshot, const FileRows& rows,
-                                      const FileOrder& order = by_path);
+/// Joins those of `names`, which hold one picture, that are one file. That gets a name that is no
+/// link and can be written to, if it has one. Ties, and the files themselves, go by their paths.
+std::vector<NamedFile> distinct_files(std::vector<NamedFile> names);
 
 }  // namespace akind

@@ -79,9 +79,11 @@ class Matcher {
            ++id) {
         snapshot_.verify(picture, id);
       }
-      const sig::Size size = snapshot_.get(picture, attribute::kEncoding).size;
       for (const NamedFile& file : other_files(picture, files)) {
-        found.push_back({file.described(size), relation, score, differences});
+        akin::Match& match = found.emplace_back(file.as_match(snapshot_, picture));
+        match.relation = relation;
+        match.score = score;
+        match.differences = differences;
         if (found.size() == count) {
           return found;
         }
@@ -93,11 +95,17 @@ class Matcher {
  private:
   /// An example's path may also hold what the file was before a change that is not indexed yet.
   std::vector<NamedFile> other_files(PictureRow picture, const FilesByPicture& files) const {
-    std::vector<NamedFile> others = distinct_files(snapshot_, files[picture]);
+    std::vector<NamedFile> names;
+    for (const FileRow row : files[picture]) {
+      names.push_back(NamedFile::at(snapshot_, row));
+    }
+    std::vector<NamedFile> others = distinct_files(std::move(names));
     std::erase_if(others, [&](const NamedFile& file) {
       return std::ranges::any_of(examples_, [&](const Example& example) {
-        return file.path == example.file.path || (example.signature.picture == picture &&
-                                                  is_same_file(file.stamp, example.file.stamp));
+        return file.path == example.file.path ||
+               std::ranges::count(file.other_names, example.file.path) > 0 ||
+               (example.signature.picture == picture &&
+                sameness_of(file.identity, example.file.identity) == Sameness::kSame);
       });
     });
     return others;

@@ -7,6 +7,7 @@
 #include "daemon/ingest/watching.hpp"
 #include "daemon/paths.hpp"
 #include "daemon/refusal.hpp"
+#include "daemon/watch/file_identity.hpp"
 
 namespace akind {
 namespace {
@@ -28,7 +29,7 @@ std::string readable_folder(const akin::Path& folder, std::string_view action) {
   if (!opened || faccessat(opened.get(), ".", X_OK, AT_EACCESS) != 0) {
     refuse_path(action, folder.native(), errno);
   }
-  return std::filesystem::read_symlink(opened.link());
+  return as_listed(std::filesystem::read_symlink(opened.link()));
 }
 
 NamedFolders name_folders(std::span<const akin::Path> folders, Await await,

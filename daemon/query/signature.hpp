@@ -14,6 +14,7 @@ struct Signature {
         appearance(values.get(attribute::kAppearance)),
         copy(values.get(attribute::kCopySignature)),
         codes(values.get(attribute::kCodes)),
+        info(values.get(attribute::kInfo)),
         is_outdated(values.all[attribute::kAppearance.id].is_outdated) {}
 
   /// The picture must have one.
@@ -33,6 +34,8 @@ struct Signature {
   sig::Appearance appearance;
   sig::CopySignature copy;
   sig::Codes codes;
+  /// All zero if it is not known.
+  sig::FileInfo info;
   /// Made by an earlier revision of the decoders.
   bool is_outdated;
   /// Its row, if the snapshot has a picture with these bytes.

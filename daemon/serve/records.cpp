@@ -46,7 +46,7 @@ akin::Record record_of(const NamedFile& file, const Signature& signature, const 
 
   std::string data = std::string(bytes_of(signature.appearance)).append(bytes_of(signature.copy));
   DataStart start{0, signature.encoding.format, signature.encoding.quality,
-                  signature.is_outdated ? std::uint8_t{0} : kDecodingRevision};
+                  static_cast<std::uint8_t>(kDecodingRevision - (signature.is_outdated ? 1 : 0))};
   start.checksum = checksum_of(start, data, signature.content);
   const auto bytes = std::as_bytes(std::span(data.insert(0, bytes_of(start))));
   record.data.assign(bytes.begin(), bytes.end());

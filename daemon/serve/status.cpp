@@ -34,6 +34,14 @@ void add_skipped(const View& view, bool with_files, akin::DaemonStatus& status) 
           {view.snapshot().path(row), cause_of(file.fault), std::string(file.reason)});
     }
   }
+  for (const FileRow row : view.damaged()) {
+    ++status.damaged;
+    if (with_files) {
+      const sig::Damage damage = view.snapshot().damage(view.snapshot().file(row).picture);
+      status.skipped_files.push_back(
+          {view.snapshot().path(row), "damaged", std::string(sig::phrase_for(damage)), true});
+    }
+  }
   std::ranges::sort(status.skipped_files, {}, &akin::SkippedFile::path);
   for (const auto& [cause, count] : causes) {
     status.skipped_causes.push_back({cause, count});
@@ -69,6 +77,7 @@ akin::DaemonStatus status_of(const Indexer& indexer, bool with_skipped_files) {
   status.pid = getpid();
   status.version = AKIN_VERSION;
   status.indexed = view->files().count();
+  status.links = activity.links;
   status.decoded = activity.decoded;
   status.index_bytes = view->snapshot().header().file_bytes;
   status.model =

@@ -56,6 +56,14 @@ bool Exclusions::excludes(std::string_view folder, std::string_view name) const 
          (!path_patterns_.empty() && matches_any(path_patterns_, join(folder, name)));
 }
 
+bool Exclusions::allows_link(std::string_view folder, std::string_view target) const {
+  while (!is_within(target, folder)) {
+    folder = parent_of(folder);
+  }
+  return reaches(folder,
+                 target.substr(0, std::max(target.find("/.git/annex/objects/"), folder.size())));
+}
+
 bool Exclusions::reaches(std::string_view root, std::string_view path) const {
   if (!is_within(path, root)) {
     return false;

@@ -20,6 +20,10 @@ class Exclusions {
   /// Whether a crawl from `root` gets as far as `path`.
   bool reaches(std::string_view root, std::string_view path) const;
 
+  /// Whether a link in `folder` may lead to `target`: no part of the way that is not the folder's
+  /// own is excluded, apart from the hidden one in which git-annex keeps its files.
+  bool allows_link(std::string_view folder, std::string_view target) const;
+
  private:
   std::vector<std::string> name_patterns_;
   std::vector<std::string> path_patterns_;

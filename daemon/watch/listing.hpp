@@ -19,12 +19,19 @@ struct ListedFile {
   std::optional<Stamp> stamp;
 };
 
-/// The regular files and the subfolders of one folder, each sorted by name. Links, pipes, devices
-/// and what is excluded are left out.
+/// The regular files, the links to such and the subfolders of one folder, each sorted by name.
+/// Other links, pipes, devices and what is excluded are left out.
 struct Listing {
   std::vector<ListedFile> files;
   std::vector<std::string> folders;
+  /// Nothing if it has no symbolic links; else how many of them were left out.
+  std::optional<std::uint32_t> links_passed_over{};
+  bool is_read_only = false;
 };
+
+/// The real path of the regular file to which the symbolic link at `path` leads, unless that is
+/// excluded.
+std::optional<std::string> follow_link(const std::string& path, const Exclusions& exclusions);
 
 /// Counts the entries that a listing has got through, for another thread to see that it goes on.
 using Pulse = std::atomic<std::uint64_t>;

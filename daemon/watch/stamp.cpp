@@ -26,9 +26,11 @@ std::optional<FileStatus> status_of(int at, const char* name) {
                 nanoseconds(found.stx_ctime)},
       .kind = S_ISREG(found.stx_mode)   ? Kind::kFile
               : S_ISDIR(found.stx_mode) ? Kind::kFolder
+              : S_ISLNK(found.stx_mode) ? Kind::kLink
                                         : Kind::kOther,
       .links = found.stx_nlink,
       .is_mount = (found.stx_attributes & STATX_ATTR_MOUNT_ROOT) != 0,
+      .device = std::uint64_t{found.stx_dev_major} << 32 | found.stx_dev_minor,
   };
 }
 
@@ -42,10 +44,6 @@ bool is_unchanged(const Stamp& before, const Stamp& now, bool stable_inodes) {
   return before.size == now.size && before.modified == now.modified &&
          before.changed == now.changed &&
          (!stable_inodes || (before.inode == now.inode && before.born == now.born));
-}
-
-bool is_same_file(const Stamp& a, const Stamp& b) {
-  return a.inode != 0 && a.inode == b.inode && a.born == b.born && a.modified == b.modified;
 }
 
 FileDescriptor open_unchanged(const std::string& path, const Stamp& stamp) {

@@ -21,13 +21,14 @@ struct Stamp {
   bool operator==(const Stamp&) const = default;
 };
 
-enum class Kind : std::uint8_t { kFile, kFolder, kOther };
+enum class Kind : std::uint8_t { kFile, kFolder, kLink, kOther };
 
 struct FileStatus {
   Stamp stamp;
   Kind kind = Kind::kOther;
   std::uint32_t links = 0;
   bool is_mount = false;
+  std::uint64_t device = 0;
 };
 
 /// The status of `name` in the open folder `at`, without following a link; of `at` itself when
@@ -39,9 +40,6 @@ bool is_renamed(const Stamp& before, const Stamp& now);
 
 /// Whether a file found under the same name still holds what was read from it.
 bool is_unchanged(const Stamp& before, const Stamp& now, bool stable_inodes);
-
-/// Whether two files with equal bytes are one under two names: hard links, or a bind mount.
-bool is_same_file(const Stamp& a, const Stamp& b);
 
 /// Opens for reading, if `path` is a regular file of the size and age in `stamp`.
 FileDescriptor open_unchanged(const std::string& path, const Stamp& stamp);

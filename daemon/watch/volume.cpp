@@ -96,11 +96,13 @@ Volume volume_of(int descriptor) {
       break;
   }
 
-  if (struct stat status{};
-      !volume.stable_inodes && fstat(descriptor, &status) == 0 && major(status.st_dev) != 0) {
-    volume.serial = serial_of(status.st_dev);
+  if (!volume.reports_changes || !volume.stable_inodes) {
+    struct stat status {};
+    volume.is_view = fstat(descriptor, &status) != 0 || major(status.st_dev) == 0;
+    volume.serial = volume.is_view || volume.stable_inodes ? 0 : serial_of(status.st_dev);
     volume.id += volume.serial;
   }
+  volume.is_view |= volume.type == OVERLAYFS_SUPER_MAGIC || volume.type == ECRYPTFS_SUPER_MAGIC;
   return volume;
 }
 

@@ -18,6 +18,8 @@ struct Volume {
   bool reports_changes = true;
   /// Whether a file keeps its inode number from one mount to the next.
   bool stable_inodes = true;
+  /// Whether it may only be showing the files of another file system, having no disk of its own.
+  bool is_view = false;
 };
 
 Volume volume_of(int descriptor);

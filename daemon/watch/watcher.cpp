@@ -61,7 +61,24 @@ Watcher::ByPath::iterator Watcher::drop(ByPath::iterator followed) {
   if (watch >= 0 && !by_watch_.contains(watch)) {
     inotify_rm_watch(inotify_.get(), watch);
   }
+  linking_.erase(followed->first);
   return by_path_.erase(followed);
+}
+
+void Watcher::note_links(const std::string& path, std::optional<std::uint32_t> passed_over) {
+  if (passed_over) {
+    linking_[path] = *passed_over;
+  } else {
+    linking_.erase(path);
+  }
+}
+
+std::uint64_t Watcher::links_passed_over() const {
+  std::uint64_t count = 0;
+  for (const auto& [path, passed_over] : linking_) {
+    count += passed_over;
+  }
+  return count;
 }
 
 void Watcher::forget(const std::string& path) {
@@ -152,11 +169,13 @@ std::string Watcher::problem() const {
 }
 
 void Watcher::poll(std::string_view folder) {
-  for (const std::string& path : polled_) {
+  const auto look_at = [&](const std::string& path) {
     if (is_within(path, folder) || is_within(folder, path)) {
       backlog_.add_folder(path, {backlog_.epoch(), Descent::kUnwatched});
     }
-  }
+  };
+  std::ranges::for_each(polled_, look_at);
+  std::ranges::for_each(linking_, look_at, [](const auto& linking) { return linking.first; });
 }
 
 }  // namespace akind

@@ -33,6 +33,11 @@ class Watcher {
   /// Polls a folder that could not be opened, since nothing will say when it can be again.
   void retry(const std::string& path) { polled_.insert(path); }
 
+  /// Nothing reports a change to what a link leads to, so a folder with links is polled too.
+  void note_links(const std::string& path, std::optional<std::uint32_t> passed_over);
+  std::uint64_t links_passed_over() const;
+  bool polls_any() const { return !polled_.empty() || !linking_.empty(); }
+
   /// Stops following `path` and everything below it.
   void forget(const std::string& path);
   void forget_outside(const Roots& roots);
@@ -59,6 +64,8 @@ class Watcher {
   ByPath by_path_;
   std::unordered_multimap<int, const std::string*> by_watch_;
   std::set<std::string, std::less<>> polled_;
+  /// The folders that have symbolic links, and how many of those are passed over.
+  std::map<std::string, std::uint32_t, std::less<>> linking_;
   /// The cookie of the last rename of a file whose every change had been reported.
   std::optional<std::uint32_t> last_move_;
 };

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <cstring>
 
+#include "libsig/decode/inspect/inspect.hpp"
 #include "libsig/decode/limits.hpp"
 
 namespace akind {
@@ -75,10 +76,11 @@ Reply run(const job::Read& job, int file, const Attributes& attributes) {
       continue;
     }
     if (attributes[id].needs_pixels && source.square.rgb.empty()) {
-      auto decoded = decode_file(file, sig::kSide);
+      auto [decoded, info] = sig::decode_and_inspect(file);
       if (!decoded) {
-        return tl::unexpected(decoded.error());
+        return tl::unexpected(failure_of(decoded.error()));
       }
+      source.info = info;
       source.decoded = std::move(*decoded);
       source.square = sig::resample(source.decoded.picture, {sig::kSide, sig::kSide});
     }

@@ -22,7 +22,7 @@ inline const Values& values_from(std::uint64_t seed) {
   static std::map<std::uint64_t, Values> made;
   const auto [found, is_new] = made.try_emplace(seed);
   std::mt19937_64 random(seed);
-  for (AttributeId id = 0; is_new && id < standard_attributes().size(); ++id) {
+  for (AttributeId id = 0; is_new && id < attribute::kInSignature; ++id) {
     std::string& bytes = found->second.all[id].bytes;
     bytes.resize(standard_attributes()[id].width());
     std::ranges::generate(bytes, [&] { return static_cast<char>(random()); });

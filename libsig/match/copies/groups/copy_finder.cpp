@@ -58,7 +58,9 @@ bool CopyFinder::search(Row place, const RowSet& among, std::size_t count,
     return misses < kTemplateSetMisses && copies.size() < count;
   };
   candidates_.search(
-      place, 0, among, [&](Row other) { return other != place; }, found);
+      place, 0, among,
+      [&](Row other) { return other != place && files_.may_be_same(rows_[place], rows_[other]); },
+      found);
   return misses < kTemplateSetMisses;
 }
 
@@ -106,7 +108,11 @@ std::vector<Copy> CopyFinder::copies_of(Row place, const RowSet& among, std::siz
     return copy.has_value();
   };
   pictures.offer(
-      place, [&](Row other) { return among.contains(other); }, accept);
+      place,
+      [&](Row other) {
+        return among.contains(other) && files_.may_be_same(rows_[place], rows_[other]);
+      },
+      accept);
 
   if (copies.size() < count) {
     RowSet others = among;

@@ -8,16 +8,16 @@
 namespace sig {
 namespace {
 
-// The closest of this many copies is the counterpart.
-constexpr std::size_t kCandidates = 4;
+// Enough that a library's thumbnails of a picture do not crowd out its original.
+constexpr std::size_t kCandidates = 8;
 
 }  // namespace
 
-std::vector<std::optional<Copy>> find_counterparts(const CopyColumns& columns,
-                                                   std::span<const Row> offered,
-                                                   std::span<const Row> kept,
-                                                   const FileEvidence& files,
-                                                   const ThreadPool& pool) {
+std::vector<std::vector<Copy>> find_counterparts(const CopyColumns& columns,
+                                                 std::span<const Row> offered,
+                                                 std::span<const Row> kept,
+                                                 const FileEvidence& files,
+                                                 const ThreadPool& pool) {
   std::vector<Row> rows(offered.begin(), offered.end());
   rows.insert(rows.end(), kept.begin(), kept.end());
   RowSet shelf(rows.size(), true);
@@ -25,7 +25,7 @@ std::vector<std::optional<Copy>> find_counterparts(const CopyColumns& columns,
     shelf.erase(place);
   }
 
-  std::vector<std::optional<Copy>> counterparts(offered.size());
+  std::vector<std::vector<Copy>> counterparts(offered.size());
   std::atomic<std::size_t> done = 0;
   const ThreadPool steps{pool.threads, [&](auto, auto) { pool.progress(done, offered.size()); }};
   const auto choose = [&](Row place, std::vector<Copy> copies) {
@@ -34,8 +34,7 @@ std::vector<std::optional<Copy>> find_counterparts(const CopyColumns& columns,
       // The words must say how the offered picture differs, so the verdict is taken again.
       const Row row = rows[copy.row];
       if (auto verdict = check_copy(columns.at(row), columns.at(rows[place]))) {
-        counterparts[place] = {row, std::move(*verdict)};
-        break;
+        counterparts[place].push_back({row, std::move(*verdict)});
       }
     }
     pool.progress(++done, offered.size());

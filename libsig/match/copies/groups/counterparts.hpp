@@ -1,6 +1,5 @@
 #pragma once
 
-#include <optional>
 #include <span>
 #include <vector>
 
@@ -10,12 +9,12 @@
 
 namespace sig {
 
-/// For each of `offered`, the row of `kept` of which it is a copy, and its verdict against that.
+/// For each of `offered`, a few rows of `kept` of which it is a copy, the closest first, and its
+/// verdict against each.
 /// No row may be in both.
-std::vector<std::optional<Copy>> find_counterparts(const CopyColumns& columns,
-                                                   std::span<const Row> offered,
-                                                   std::span<const Row> kept,
-                                                   const FileEvidence& files,
-                                                   const ThreadPool& pool);
+std::vector<std::vector<Copy>> find_counterparts(const CopyColumns& columns,
+                                                 std::span<const Row> offered,
+                                                 std::span<const Row> kept,
+                                                 const FileEvidence& files, const ThreadPool& pool);
 
 }  // namespace sig

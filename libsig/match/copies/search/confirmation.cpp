@@ -130,8 +130,8 @@ std::optional<Copy> check_sure_copy(const CopySignature& example, const CopySign
 
 std::vector<Copy> find_sure_copies(const CopyColumns& columns, const CopySignature& example,
                                    std::size_t count, const RowSet& among,
-                                   const FullSizeCheck& check_files) {
-  std::vector<Copy> found = find_copies(columns, example, count, among);
+                                   const FullSizeCheck& check_files, const IsWanted& is_wanted) {
+  std::vector<Copy> found = find_copies(columns, example, count, among, is_wanted);
   if (std::ranges::none_of(found,
                            [](const Copy& copy) { return copy.verdict.doubt.has_value(); })) {
     return found;
@@ -142,7 +142,8 @@ std::vector<Copy> find_sure_copies(const CopyColumns& columns, const CopySignatu
   if (verifier.has_refuted() && !verifier.is_done()) {
     const bool has_all = found.size() < count;
     verifier.verify(
-        has_all ? found : find_copies(columns, example, count + kRankedThumbnails, among),
+        has_all ? found
+                : find_copies(columns, example, count + kRankedThumbnails, among, is_wanted),
         kFailedChecks);
   }
   return verifier.take();

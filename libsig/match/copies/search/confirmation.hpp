@@ -26,6 +26,7 @@ std::optional<Copy> check_sure_copy(const CopySignature& example, const CopySign
 /// those whose thumbnails are nearest.
 std::vector<Copy> find_sure_copies(const CopyColumns& columns, const CopySignature& example,
                                    std::size_t count, const RowSet& among,
-                                   const FullSizeCheck& check_files);
+                                   const FullSizeCheck& check_files,
+                                   const IsWanted& is_wanted = any_row);
 
 }  // namespace sig

@@ -51,7 +51,7 @@ std::optional<CopyVerdict> check_copy(const CopySignature& example, const CopySi
 }
 
 std::vector<Copy> find_copies(const CopyColumns& columns, const CopySignature& example,
-                              std::size_t count, const RowSet& among) {
+                              std::size_t count, const RowSet& among, const IsWanted& is_wanted) {
   // Copies come nearly in order of score. A few more than asked for settle the order at the end.
   constexpr std::size_t kSpareCopies = 4;
   std::vector<Copy> found;
@@ -62,7 +62,7 @@ std::vector<Copy> find_copies(const CopyColumns& columns, const CopySignature& e
 
   const copies::CopyQuery query(example.sketch, example.thumbnail);
   copies::follow_up(scan_in_shares(columns, query.probes, among),
-                    {columns, query, [](Row) { return true; }, keep});
+                    {columns, query, is_wanted, keep});
 
   std::ranges::stable_sort(found, std::greater{},
                            [](const Copy& copy) { return copy.verdict.score; });

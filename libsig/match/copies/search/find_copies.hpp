@@ -3,6 +3,7 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <span>
 #include <vector>
@@ -29,8 +30,16 @@ struct CopyColumns {
 /// tell. confirmation.hpp settles the doubts that this and find_copies() leave.
 std::optional<CopyVerdict> check_copy(const CopySignature& example, const CopySignature& other);
 
+/// Rules a row out by what its signature cannot tell. It is asked only about likely copies.
+using IsWanted = std::function<bool(Row)>;
+
+inline bool any_row(Row /*row*/) {
+  return true;
+}
+
 /// Up to `count` copies of `example` in `among`, closest first.
 std::vector<Copy> find_copies(const CopyColumns& columns, const CopySignature& example,
-                              std::size_t count, const RowSet& among);
+                              std::size_t count, const RowSet& among,
+                              const IsWanted& is_wanted = any_row);
 
 }  // namespace sig

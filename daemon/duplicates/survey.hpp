@@ -1,0 +1,48 @@
+#pragma once
+
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "daemon/duplicates/collection.hpp"
+#include "daemon/duplicates/companions.hpp"
+#include "daemon/query/files.hpp"
+
+namespace akind {
+
+/// A file of a group, as it was just found.
+struct SurveyedFile : NamedFile {
+  /// False for one that is only imported, of which nothing more can be known.
+  bool is_here = false;
+  /// Nothing if its folder cannot be listed.
+  std::optional<std::vector<Companion>> companions;
+  /// For each folder above it, from the top down, how much lies there and nowhere else. The last is
+  /// for the files directly beside it.
+  std::vector<std::uint32_t> own_above;
+};
+
+/// Looks on the disk at the files of a collection, since no advice may rest on the index alone. Any
+/// thread may call it.
+class Survey {
+ public:
+  /// It refers to both.
+  Survey(const Snapshot& snapshot, const Collection& collection);
+
+  const Collection& collection() const { return collection_; }
+
+  /// The distinct files that hold a picture, the one to keep first. Those that have gone or changed
+  /// since they were indexed are left out.
+  std::vector<SurveyedFile> files_of(PictureRow picture) const;
+
+ private:
+  void count_own();
+
+  const Snapshot& snapshot_;
+  const Collection& collection_;
+  mutable CompanionFinder companions_;
+  /// By FolderId: at any depth, and directly in it.
+  std::vector<std::uint32_t> own_below_;
+  std::vector<std::uint32_t> own_within_;
+};
+
+}  // namespace akind
