@@ -4,6 +4,8 @@
 #include <map>
 #include <tuple>
 
+#include "daemon/paths.hpp"
+
 namespace akind {
 
 NamedFile NamedFile::at(const Snapshot& snapshot, FileRow row) {
@@ -29,7 +31,8 @@ std::vector<NamedFile> distinct_files(std::vector<NamedFile> names) {
     return names;
   }
   std::ranges::sort(names, {}, [](const NamedFile& name) {
-    return std::tie(name.is_link, name.is_read_only, name.path);
+    return std::tuple(name.is_link, name.is_read_only, name_of(name.path).size(),
+                      std::string_view(name.path));
   });
 
   // Two names of one file share an inode number or a change time. Comparing each only with the

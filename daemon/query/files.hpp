@@ -31,8 +31,8 @@ struct NamedFile {
   std::vector<std::string> other_names{};
 };
 
-/// Joins those of `names`, which hold one picture, that are one file. That gets a name that is no
-/// link and can be written to, if it has one. Ties, and the files themselves, go by their paths.
+/// Joins those of `names`, which hold one picture, that are one file, and sorts the files by path.
+/// Each gets the shortest of its names that is no link and can be written to.
 std::vector<NamedFile> distinct_files(std::vector<NamedFile> names);
 
 }  // namespace akind

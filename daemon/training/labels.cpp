@@ -24,21 +24,6 @@ std::vector<std::string> class_of(std::string_view path, std::string_view folder
   return {std::string(below_folder.substr(0, slash))};
 }
 
-/// Classes are often put together from links, which the index passes over.
-std::vector<akin::LabelledFile> links_in_classes(const std::string& folder) {
-  std::vector<akin::LabelledFile> links;
-  for (fs::recursive_directory_iterator entry(folder,
-                                              fs::directory_options::skip_permission_denied);
-       entry != end(entry); ++entry) {
-    if (name_of(entry->path().native()).starts_with('.')) {
-      entry.disable_recursion_pending();
-    } else if (std::error_code ignored; entry->is_symlink() && !entry->is_directory(ignored)) {
-      links.push_back({entry->path(), class_of(entry->path().native(), folder)});
-    }
-  }
-  return links;
-}
-
 /// Empty for what is not a file that can be read.
 std::string canonical_file(const akin::Path& path) {
   std::error_code error;
@@ -110,16 +95,13 @@ LabelledPictures find_labelled(const std::optional<akin::Path>& folder,
     refuse(akin::ErrorCode::kBadRequest, "name either a folder of classes or some labelled files");
   }
   const std::string classes = folder ? readable_folder(*folder, "read") : "";
-  const std::vector<akin::LabelledFile> links =
-      folder ? links_in_classes(classes) : std::vector<akin::LabelledFile>();
-  files = folder ? links : files;
 
   std::vector<std::string> targets;
   std::set<std::string> parents;
   for (const akin::LabelledFile& file : files) {
     context.progress("reading", targets.size(), files.size());
     targets.push_back(canonical_file(file.path));
-    if (!targets.back().empty() && !(folder && is_within(targets.back(), classes))) {
+    if (!targets.back().empty()) {
       parents.emplace(parent_of(targets.back()));
     }
   }
@@ -136,10 +118,9 @@ LabelledPictures find_labelled(const std::optional<akin::Path>& folder,
   for (const FileRow row :
        parents.empty() ? std::vector<FileRow>() : labelled.view->files(named.paths).members()) {
     std::string path = snapshot.path(row);
-    if (folder && is_within(path, classes)) {
+    if (folder) {
       collector.add(path, row, class_of(path, classes), false);
-    }
-    if (!files.empty()) {
+    } else {
       rows.emplace(std::move(path), row);
     }
   }

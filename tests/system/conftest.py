@@ -4,6 +4,7 @@ import os
 from pathlib import Path
 
 import pytest
+from drives import Slot
 from instance import Instance
 
 
@@ -26,6 +27,13 @@ def photos(tmp_path):
     folder = tmp_path.resolve() / "photos"
     folder.mkdir()
     return folder
+
+
+@pytest.fixture
+def slot(tmp_path):
+    if os.geteuid() != 0 or not os.access("/dev/fuse", os.W_OK):
+        pytest.skip("only root can mount a drive, and it needs FUSE")
+    return Slot(tmp_path.resolve())
 
 
 @pytest.fixture

@@ -1,58 +1,16 @@
 """Memory cards, whose file system keeps no inode numbers: real exFAT images on a loop device."""
 
-import contextlib
 import os
 import shutil
-import subprocess
 
 import pytest
 from drawing import draw, draw_many
 from contents import contents, indexed
 
 
-def run(*command):
-    return subprocess.run(command, check=True, capture_output=True, text=True).stdout.strip()
-
-
-class Slot:
-    """One mount point, as a card reader has."""
-
-    def __init__(self, folder):
-        self.folder = folder
-        self.place = folder / "media" / "card"
-        self.place.mkdir(parents=True)
-
-    def new_card(self, name):
-        card = self.folder / name
-        with open(card, "wb") as image:
-            image.truncate(16 << 20)
-        run("mkfs.exfat", card)
-        return card
-
-    @contextlib.contextmanager
-    def holding(self, card):
-        try:
-            device = run("losetup", "--find", "--show", card)
-        except subprocess.CalledProcessError:
-            pytest.skip("this system has no loop devices")
-        try:
-            run("mount.exfat-fuse", device, self.place)
-            yield self.place
-        finally:
-            subprocess.run(["umount", "--lazy", self.place], check=False)
-            run("losetup", "--detach", device)
-
-
-@pytest.fixture
-def slot(tmp_path):
-    if os.geteuid() != 0 or not os.access("/dev/fuse", os.W_OK):
-        pytest.skip("only root can mount a card, and it needs FUSE")
-    return Slot(tmp_path.resolve())
-
-
 @pytest.mark.parametrize("watched", ["..", ".", "DCIM"])
 def test_two_cards_in_one_slot_each_keep_their_rows(akin, slot, watched):
-    cards = [slot.new_card(name) for name in "ab"]
+    cards = [slot.new_drive(name) for name in "ab"]
     held = []
     for number, card in enumerate(cards):
         with slot.holding(card) as top:
@@ -74,7 +32,7 @@ def test_two_cards_in_one_slot_each_keep_their_rows(akin, slot, watched):
 def test_after_a_remount_a_file_is_not_taken_for_another_of_its_size_and_time(akin, slot, photos):
     sources = [draw(photos / f"{seed}.bmp", seed, (64, 48)) for seed in range(6)]
     own = [record["content"] for record in akin.json("signature", *sources)]
-    card = slot.new_card("card")
+    card = slot.new_drive("card")
     with slot.holding(card) as top:
         files = [shutil.copy(source, top) for source in sources]
         for file in files:

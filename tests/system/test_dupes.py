@@ -140,7 +140,8 @@ def test_a_raw_file_and_the_jpeg_beside_it_are_companions(akin, photos):
     backup.mkdir()
     spare_jpeg = shutil.copy(jpeg, backup / "spare jpeg.jpg")
     akin.run("wait")
-    assert groups(akin, shoot, "--against", backup) == [[spare_jpeg, jpeg]]
+    assert groups(akin, shoot, "--against", backup) == []
+    assert groups(akin, backup, "--against", shoot) == [[jpeg, spare_jpeg]]
 
     spare_raw = shutil.copy(raw, backup / "spare raw.dng")
     akin.run("wait")

@@ -197,3 +197,17 @@ def test_an_index_that_takes_several_threads_gives_the_same_best_match(akin, pho
         assert best["relation"] == relation
         assert akin.matches(example)[0] == best
     akin.run("unwatch", "/virtual")
+
+
+def test_a_score_belongs_to_its_pair(akin, photos):
+    example, *others = draw_many(photos, 40)
+    twins = [shutil.copy(others[0], photos / f"twin {n}.jpg") for n in range(2)]
+    scene(0).resize((200, 150)).save(photos / "small.png")
+    akin.watch(photos)
+
+    matches = {m["path"]: (m["relation"], m["score"]) for m in akin.matches(example, "-n", 50)}
+
+    assert len({matches[str(path)] for path in [others[0], *twins]}) == 1
+    for path, found in matches.items():
+        [comparison] = akin.json("compare", example, path)
+        assert (comparison["relation"], comparison["score"]) == found

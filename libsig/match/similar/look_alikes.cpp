@@ -25,6 +25,10 @@ constexpr std::size_t kWidePerMatch = 4;
 constexpr float kUnlikeWeight = 0.5F;
 
 Embedding combine(std::span<const Codes> like, std::span<const Codes> unlike) {
+  // Rounding it again would give other scores than likeness() does.
+  if (like.size() == 1 && unlike.empty()) {
+    return like.front().embedding;
+  }
   std::array<float, kDimensions> sum{};
   const auto add = [&sum](std::span<const Codes> examples, float weight) {
     for (const Codes& example : examples) {
@@ -90,19 +94,18 @@ std::vector<LookAlike> nearest_embeddings(const CodeColumns& columns, const Embe
   return matches;
 }
 
-/// Rows change places and scores stay, so that scores still fall and keep their scale.
+/// A score belongs to its pair, and moves with its row.
 void reorder_by_neighborhood(std::span<const Embedding> embeddings, const Embedding& query,
                              std::span<LookAlike> matches) {
-  std::vector<Row> rows;
+  const std::vector<LookAlike> before(matches.begin(), matches.end());
   std::vector<Embedding> candidates;
   candidates.reserve(matches.size());
   for (const LookAlike& match : matches) {
-    rows.push_back(match.row);
     candidates.push_back(embeddings[match.row]);
   }
   const std::vector<std::size_t> order = order_by_neighborhood(query, candidates);
   for (std::size_t at = 0; at < matches.size(); ++at) {
-    matches[at].row = rows[order[at]];
+    matches[at] = before[order[at]];
   }
 }
 

@@ -19,7 +19,7 @@ struct CodeColumns {
 
 struct LookAlike {
   Row row = 0;
-  /// From 0 to 1, and comparable between queries: the nth match has the nth highest likeness().
+  /// From 0 to 1, and comparable between queries: its likeness() to the query.
   float score = 0;
 };
 

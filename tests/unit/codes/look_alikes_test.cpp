@@ -113,7 +113,9 @@ TEST_CASE("the stages keep the best matches, for any count and any part of a col
       const std::vector<Row> rows = rows_of(matches);
       CHECK(std::set(rows.begin(), rows.end()).size() == std::min(count, among.count()));
       CHECK(std::ranges::all_of(rows, [&](Row row) { return among.contains(row); }));
-      CHECK(std::ranges::is_sorted(matches, std::greater(), &LookAlike::score));
+      CHECK(std::ranges::all_of(matches, [&](const LookAlike& match) {
+        return match.score == likeness(album.table[7].embedding, album.table[match.row].embedding);
+      }));
     }
   }
 }
@@ -156,7 +158,6 @@ TEST_CASE("matches rise with the company they keep, but never above a near copy"
     std::ranges::sort(plain, std::greater(), &LookAlike::score);
     plain.resize(matches.size());
     by_likeness += in_group(plain, row % 10, 10);
-    CHECK(plain.back().score == Approx(matches.back().score).margin(0.005));
   }
   CHECK(by_company > by_likeness + 50);
 }
