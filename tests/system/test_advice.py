@@ -8,6 +8,7 @@ import pytest
 from drawing import draw, draw_many, scene
 from editing import save, scaled
 from PIL import Image
+from PIL.TiffImagePlugin import IFDRational
 from test_dupes import groups
 from test_names import redundant
 
@@ -28,7 +29,7 @@ def shot(path, seed, time, **tags):
 def test_damage_is_named_and_the_file_stays_searchable(akin, photos):
     whole = draw(photos / "whole.jpg", 1, (640, 480))
     cut = photos / "cut.jpg"
-    cut.write_bytes(whole.read_bytes()[: whole.stat().st_size * 97 // 100])
+    cut.write_bytes(whole.read_bytes()[:-100])
     akin.watch(photos)
 
     assert [(m["path"], m["damage"]) for m in akin.matches(whole)] == [(str(cut), "cut short")]
@@ -96,7 +97,7 @@ def test_against_lists_what_the_library_holds_whole(akin, photos):
     library = photos / "library"
     [held] = copy_into(library, card[0])
     save(scaled(Image.open(card[1]), 0.5), library / "thumbnail.jpg")
-    (library / "cut.jpg").write_bytes(card[2].read_bytes()[: card[2].stat().st_size * 97 // 100])
+    (library / "cut.jpg").write_bytes(card[2].read_bytes()[:-100])
 
     assert groups(akin, card[0].parent, "--against", library) == [[held, card[0]]]
     assert len(groups(akin, card[0].parent, "--against", library, "--any")) == 3
@@ -109,11 +110,11 @@ def test_against_lists_what_the_library_holds_whole(akin, photos):
         ("19:00:00", {}, True),
         ("12:00:10", {}, False),
         ("12:00:00", {"x9291": "80"}, False),
-        ("12:00:00", {"x829A": 1 / 30}, False),
+        ("12:00:00", {"x829A": IFDRational(1, 30)}, False),
     ],
 )
 def test_two_exposures_are_two_pictures_however_alike(akin, photos, time, tags, are_one):
-    usual = {"x9291": "10", "x829A": 1 / 125}
+    usual = {"x9291": "10", "x829A": IFDRational(1, 125)}
     first = shot(photos / "a.jpg", 1, "12:00:00", **usual)
     second = shot(photos / "b.jpg", 1, time, **{**usual, **tags})
     relation = "copy" if are_one else "similar"
