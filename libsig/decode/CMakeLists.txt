@@ -7,7 +7,7 @@ pkg_check_modules(codecs REQUIRED IMPORTED_TARGET lcms2 libexif libisal libjpeg 
 # The codecs that are always loaded, and what they share with the modules.
 akin_library(sig-codecs
   color_numbers.cpp color_profile.cpp exif.cpp limits.cpp orientation.cpp row_kernels.cpp
-  boxes.cpp source.cpp ycbcr.cpp
+  boxes.cpp row_shrinker.cpp source.cpp ycbcr.cpp
   png/color_chunks.cpp png/inflating_stream.cpp png/png.cpp png/reader.cpp
   jpeg/block_finder.cpp jpeg/dc_picture.cpp jpeg/dc_terms.cpp jpeg/encoder.cpp jpeg/jpeg.cpp
   jpeg/reader.cpp jpeg/scan_data.cpp jpeg/step_tables.cpp)

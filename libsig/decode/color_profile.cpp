@@ -103,11 +103,11 @@ void mix_ideal_inks(std::span<const std::uint8_t> cmyk, std::uint8_t* rgb) {
 Picture to_srgb(Raster raster, std::span<const std::uint8_t> profile) {
   cmsHTRANSFORM transform = transform_for(profile, raster.channels);
   if (transform == nullptr && raster.channels == 3) {
-    return {raster.size, std::move(raster.samples)};
+    return {raster.size, std::move(raster.samples), std::move(raster.alpha)};
   }
 
   const std::size_t pixels = raster.samples.size() / raster.channels;
-  Picture picture{raster.size, std::vector<std::uint8_t>(pixels * 3)};
+  Picture picture{raster.size, std::vector<std::uint8_t>(pixels * 3), std::move(raster.alpha)};
   std::uint8_t* rgb = picture.rgb.data();
   if (transform != nullptr) {
     cmsDoTransform(transform, raster.samples.data(), rgb, pixels);

@@ -14,6 +14,7 @@
 #include "libsig/decode/orientation.hpp"
 #include "libsig/decode/png/png.hpp"
 #include "libsig/decode/source.hpp"
+#include "libsig/image/ground.hpp"
 
 namespace sig {
 namespace {
@@ -74,15 +75,14 @@ tl::expected<Decoded, DecodeError> decode_source(Source& source, std::uint32_t s
   return check_file_size(source.size())
       .and_then([&] { return run_codec(format, source, side); })
       .map([&](Stored stored) {
-        const bool is_transparent = stored.raster.is_transparent;
-        return Decoded{
-            upright(to_srgb(std::move(stored.raster), stored.profile), stored.orientation),
-            upright(stored.full_size, stored.orientation),
-            format,
-            stored.quality,
-            is_transparent,
-            stored.has_bad_data,
-            std::move(stored.profile)};
+        Picture picture = to_srgb(std::move(stored.raster), stored.profile);
+        return Decoded{on_contrasting_ground(upright(std::move(picture), stored.orientation)),
+                       upright(stored.full_size, stored.orientation),
+                       format,
+                       stored.quality,
+                       stored.gain_bits,
+                       stored.has_bad_data,
+                       std::move(stored.profile)};
       });
 }
 

@@ -22,8 +22,8 @@ struct Decoded {
   /// How faithful the file's encoding is: a JPEG's quality from 1 to 100, 100 when lossless, and
   /// 0 when unknown.
   std::uint8_t quality = 0;
-  /// Whether any pixel was not opaque.
-  bool is_transparent = false;
+  /// How many times the samples were doubled, in a file of 16 bits that uses only the lower ones.
+  std::uint8_t gain_bits = 0;
   /// Whether the codec had to make up for data that was missing or wrong.
   bool has_bad_data = false;
   /// The ICC profile that the colours were converted from, or nothing.

@@ -26,6 +26,25 @@ bool is_turned(int orientation) {
   return orientation >= 2 && orientation <= 8;
 }
 
+template <std::size_t kChannels>
+std::vector<std::uint8_t> walked(const std::vector<std::uint8_t>& samples, Size stored,
+                                 int orientation) {
+  const Walk walk = kWalks[orientation - 1];
+  const Size size = samples.empty() ? Size{} : upright(stored, orientation);
+  std::vector<std::uint8_t> result(samples.size());
+  std::uint8_t* output = result.data();
+  for (std::size_t y = 0; y < size.height; ++y) {
+    for (std::size_t x = 0; x < size.width; ++x) {
+      const std::size_t across = walk.by_columns ? y : x;
+      const std::size_t down = walk.by_columns ? x : y;
+      const std::size_t column = walk.from_right ? stored.width - 1 - across : across;
+      const std::size_t row = walk.from_bottom ? stored.height - 1 - down : down;
+      output = std::copy_n(&samples[kChannels * (row * stored.width + column)], kChannels, output);
+    }
+  }
+  return result;
+}
+
 }  // namespace
 
 Size upright(Size stored, int orientation) {
@@ -37,20 +56,8 @@ Picture upright(Picture stored, int orientation) {
   if (!is_turned(orientation)) {
     return stored;
   }
-
-  const Walk walk = kWalks[orientation - 1];
-  Picture result{upright(stored.size, orientation), std::vector<std::uint8_t>(stored.rgb.size())};
-  std::uint8_t* output = result.rgb.data();
-  for (std::size_t y = 0; y < result.size.height; ++y) {
-    for (std::size_t x = 0; x < result.size.width; ++x) {
-      const std::size_t across = walk.by_columns ? y : x;
-      const std::size_t down = walk.by_columns ? x : y;
-      const std::size_t column = walk.from_right ? stored.size.width - 1 - across : across;
-      const std::size_t row = walk.from_bottom ? stored.size.height - 1 - down : down;
-      output = std::copy_n(&stored.rgb[3 * (row * stored.size.width + column)], 3, output);
-    }
-  }
-  return result;
+  return {upright(stored.size, orientation), walked<3>(stored.rgb, stored.size, orientation),
+          walked<1>(stored.alpha, stored.size, orientation), stored.ground};
 }
 
 }  // namespace sig

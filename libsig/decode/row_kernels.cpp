@@ -30,7 +30,37 @@ bool flatten_pixels(const std::uint8_t* HWY_RESTRICT samples, std::size_t count,
 
 bool flatten_on_white(const std::uint8_t* samples, std::size_t count, std::uint32_t colors,
                       std::uint8_t* result) {
-  return (colors == 1 ? flatten_pixels<1> : flatten_pixels<3>)(samples, count, result);
+  const auto flatten =
+      colors == 1 ? flatten_pixels<1> : (colors == 3 ? flatten_pixels<3> : flatten_pixels<4>);
+  return flatten(samples, count, result);
+}
+
+template <std::size_t kColors>
+void invert_alphas(const std::uint8_t* HWY_RESTRICT samples, std::size_t pixels,
+                   std::uint8_t* HWY_RESTRICT result) {
+  for (std::size_t pixel = 0; pixel < pixels; ++pixel) {
+    result[pixel] = UINT8_MAX - samples[(kColors + 1) * pixel + kColors];
+  }
+}
+
+void take_transparency(const std::uint8_t* samples, std::size_t pixels, std::uint32_t colors,
+                       std::uint8_t* result) {
+  const auto invert =
+      colors == 1 ? invert_alphas<1> : (colors == 3 ? invert_alphas<3> : invert_alphas<4>);
+  invert(samples, pixels, result);
+}
+
+std::uint16_t scale_to_bytes(const std::uint16_t* HWY_RESTRICT samples, std::size_t count,
+                             int white_bits, std::uint8_t* HWY_RESTRICT result) {
+  constexpr int kFractionBits = 24;
+  const std::uint32_t white = (1U << white_bits) - 1;
+  const std::uint32_t scale = ((std::uint32_t{UINT8_MAX} << kFractionBits) + white / 2) / white;
+  std::uint16_t bits_seen = 0;
+  for (std::size_t index = 0; index < count; ++index) {
+    bits_seen |= samples[index];
+    result[index] = (samples[index] * scale + (1U << (kFractionBits - 1))) >> kFractionBits;
+  }
+  return bits_seen;
 }
 
 /// Also left to the compiler.
@@ -89,12 +119,24 @@ HWY_AFTER_NAMESPACE();
 namespace sig {
 
 HWY_EXPORT(flatten_on_white);
+HWY_EXPORT(take_transparency);
+HWY_EXPORT(scale_to_bytes);
 HWY_EXPORT(narrow);
 HWY_EXPORT(ycbcr_to_rgb);
 
 bool flatten_on_white(std::span<const std::uint8_t> samples, std::uint32_t colors,
                       std::uint8_t* result) {
   return HWY_DYNAMIC_DISPATCH(flatten_on_white)(samples.data(), samples.size(), colors, result);
+}
+
+void take_transparency(const std::uint8_t* samples, std::uint32_t colors,
+                       std::span<std::uint8_t> result) {
+  HWY_DYNAMIC_DISPATCH(take_transparency)(samples, result.size(), colors, result.data());
+}
+
+std::uint16_t scale_to_bytes(std::span<const std::uint16_t> samples, int white_bits,
+                             std::uint8_t* result) {
+  return HWY_DYNAMIC_DISPATCH(scale_to_bytes)(samples.data(), samples.size(), white_bits, result);
 }
 
 const std::uint8_t* as_bytes(const std::uint8_t* samples, std::size_t count, int bits,

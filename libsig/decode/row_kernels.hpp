@@ -11,10 +11,19 @@
 
 namespace sig {
 
-/// Lays pixels of one or three `colors` and then alpha on white, which leaves the colours.
+/// Lays pixels of one, three or four `colors` and then alpha on white, which leaves the colours.
 /// Returns whether any was not opaque.
 bool flatten_on_white(std::span<const std::uint8_t> samples, std::uint32_t colors,
                       std::uint8_t* result);
+
+/// From such pixels, 255 less the alpha of each.
+void take_transparency(const std::uint8_t* samples, std::uint32_t colors,
+                       std::span<std::uint8_t> result);
+
+/// Rounds samples whose white has `white_bits` bits set, and that are no greater. Returns the bits
+/// that are set in any of them.
+std::uint16_t scale_to_bytes(std::span<const std::uint16_t> samples, int white_bits,
+                             std::uint8_t* result);
 
 /// Samples of 8 `bits` as they are. Deeper ones, of two bytes each, are rounded into `room`.
 const std::uint8_t* as_bytes(const std::uint8_t* samples, std::size_t count, int bits,

@@ -24,6 +24,7 @@ struct Stored {
   std::vector<std::uint8_t> profile;
   std::uint8_t quality = 0;
   bool has_bad_data = false;
+  std::uint8_t gain_bits = 0;
 };
 
 using StoredOrError = tl::expected<Stored, DecodeError>;

@@ -1,4 +1,4 @@
-set(dispatched color.cpp filters.cpp resize.cpp shrinker.cpp warp.cpp)
+set(dispatched color.cpp filters.cpp ground.cpp resize.cpp shrinker.cpp warp.cpp)
 akin_library(sig-image ${dispatched} line_filter.cpp plane.cpp)
 target_link_libraries(sig-image PRIVATE PkgConfig::highway)
 set_source_files_properties(${dispatched} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

@@ -12,11 +12,18 @@ struct Size {
   bool operator==(const Size&) const = default;
 };
 
-/// Upright sRGB pixels, with any transparency flattened onto white.
+inline constexpr std::uint8_t kBlack = 0;
+inline constexpr std::uint8_t kWhite = 255;
+
+/// Upright sRGB pixels, with any transparency laid on a plain ground. ground.hpp changes that.
 struct Picture {
   Size size;
   /// Three bytes a pixel, row after row, with no padding.
   std::vector<std::uint8_t> rgb;
+  /// A byte a pixel, with 255 for opaque. Empty if the whole file is opaque.
+  std::vector<std::uint8_t> alpha{};
+  /// The grey level that shows through: kWhite or kBlack.
+  std::uint8_t ground = kWhite;
 };
 
 /// The side of the square picture that signatures are made from.

@@ -215,8 +215,13 @@ Picture resample(const Picture& picture, Size size) {
     return picture;
   }
 
-  const std::size_t stride = std::size_t{picture.size.width} * 3;
-  return {size, shrink(picture.rgb.data(), stride, extent_of(picture.size), 3, size).samples};
+  const auto resampled = [&](const std::vector<std::uint8_t>& samples, std::uint32_t channels) {
+    const std::size_t stride = std::size_t{picture.size.width} * channels;
+    return samples.empty()
+               ? samples
+               : shrink(samples.data(), stride, extent_of(picture.size), channels, size).samples;
+  };
+  return {size, resampled(picture.rgb, 3), resampled(picture.alpha, 1), picture.ground};
 }
 
 }  // namespace sig

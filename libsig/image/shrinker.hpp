@@ -15,8 +15,11 @@ struct Raster {
   /// 1 is grey, 3 is RGB, and 4 is CMYK with 0 as full ink, the way JPEG stores it.
   std::uint32_t channels = 0;
   std::vector<std::uint8_t> samples;
-  /// Whether any pixel was not opaque before it was laid on white.
-  bool is_transparent = false;
+  /// As Picture has it. The samples lie on white.
+  std::vector<std::uint8_t> alpha{};
+  /// How many bits the highest sample took in a file of 16 without alpha, but at least 8. Zero for
+  /// other files, and for a black one.
+  int used_bits = 0;
 };
 
 /// A picture's size in the pixels of the rows that carry it. See area_filter() for the fractions.

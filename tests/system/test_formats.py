@@ -163,6 +163,27 @@ def test_transparency_is_laid_on_white(daemon, photos, suffix):
     assert_shows(daemon, save(image, photos / f"clear{suffix}"), on_white)
 
 
+@pytest.mark.parametrize("suffix", [".png", ".gif", ".webp", ".tif", ".heic", ".avif", ".jxl"])
+def test_white_artwork_is_laid_on_black(daemon, photos, suffix):
+    mask = scene(12).convert("L").point(lambda level: 255 * (level > 128))
+    image = Image.merge("RGBA", (*Image.new("RGB", mask.size, "white").split(), mask))
+
+    assert_shows(daemon, save(image, photos / f"white{suffix}"), mask)
+
+
+@pytest.mark.parametrize("bits", [8, 10, 12, 14, 16])
+def test_a_file_of_16_bits_that_uses_few_is_shown_in_their_range(daemon, photos, bits):
+    image = scene(13).convert("L")
+    levels = numpy.asarray(image, numpy.uint16) << (bits - 8)
+    shown = Image.fromarray((levels >> 8).astype(numpy.uint8)) if bits > 12 else image
+    Image.fromarray(levels).save(photos / "deep.png")
+    for name in ("deep.tif", "laced.png[interlace]"):
+        subprocess.run(["vips", "copy", photos / "deep.png", photos / name], check=True)
+
+    for name in ("deep.png", "deep.tif", "laced.png"):
+        assert_shows(daemon, photos / name, shown)
+
+
 @pytest.mark.parametrize("options", ["", "[bigtiff]"])
 def test_only_a_tiff_s_channel_that_says_so_is_transparency(daemon, photos, options):
     image, selection = scene(21), scene(22).convert("L")

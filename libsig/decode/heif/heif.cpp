@@ -15,6 +15,7 @@
 #include "libsig/decode/heif/references.hpp"
 #include "libsig/decode/limits.hpp"
 #include "libsig/decode/row_kernels.hpp"
+#include "libsig/decode/row_shrinker.hpp"
 
 namespace sig {
 namespace {
@@ -163,24 +164,12 @@ Raster shrink_planes(const heif_image* image, Size target) {
 
 Raster shrink_rgba(const heif_image* image, bool is_premultiplied, Size target) {
   const PlaneView plane(image, heif_channel_interleaved);
-  Shrinker shrinker(extent_of(plane.size), 3, target);
-  std::vector<std::uint8_t> rgb(std::size_t{3} * plane.size.width);
-  bool is_transparent = false;
+  RowShrinker shrinker(plane.size, {.has_alpha = true, .is_premultiplied = is_premultiplied},
+                       target);
   for (std::size_t row = 0; row < plane.size.height; ++row) {
-    const std::span rgba(plane.samples + row * plane.stride, std::size_t{4} * plane.size.width);
-    is_transparent |= flatten_on_white(rgba, 3, rgb.data());
-    if (is_premultiplied) {
-      for (std::size_t sample = 0; sample < rgb.size(); ++sample) {
-        const std::uint8_t* pixel = &rgba[sample / 3 * 4];
-        rgb[sample] = std::min(pixel[sample % 3] + 255 - pixel[3], 255);
-      }
-    }
-    shrinker.add_row(row, rgb.data());
+    shrinker.add_row(row, plane.samples + row * plane.stride);
   }
-
-  Raster raster = std::move(shrinker).finish();
-  raster.is_transparent = is_transparent;
-  return raster;
+  return std::move(shrinker).finish();
 }
 
 tl::expected<Raster, DecodeError> read_pixels(const heif_image_handle* handle, Size target) {

@@ -71,7 +71,7 @@ void add_what_codec_saw(Inspection& file, const tl::expected<Decoded, DecodeErro
     file.report(file.info.zero_run > 0 ? Damage::kZeroed : Damage::kCorrupt);
   }
   file.info.set(Flag::kTransparent,
-                decoded ? decoded->is_transparent : file.info.has(Flag::kAlpha));
+                decoded ? !decoded->picture.alpha.empty() : file.info.has(Flag::kAlpha));
   file.info.set(Flag::kAlpha, file.info.has(Flag::kTransparent));
   file.info.set(Flag::kWideGamut, decoded && is_wide_gamut(decoded->profile));
 }

@@ -10,10 +10,10 @@
 #include <string_view>
 #include <vector>
 
-#include "libsig/decode/color_profile.hpp"
 #include "libsig/decode/limits.hpp"
 #include "libsig/decode/modules.hpp"
 #include "libsig/decode/modules/tiff_page.hpp"
+#include "libsig/decode/row_shrinker.hpp"
 
 namespace sig {
 namespace {
@@ -132,8 +132,9 @@ std::vector<std::uint8_t> profile_in(const VipsImage* image) {
   return {static_cast<const std::uint8_t*>(bytes), static_cast<const std::uint8_t*>(bytes) + size};
 }
 
-/// Brings `image` to bytes, keeping its stored values where a profile may have to see them.
-void make_bytes(Image& image, bool has_profile) {
+/// Brings `image` to samples of 8 or 16 bits, keeping its stored values where a profile may have to
+/// see them.
+void make_integers(Image& image, bool has_profile) {
   const VipsInterpretation space = vips_image_guess_interpretation(image.get());
   const bool is_float = vips_band_format_isfloat(vips_image_get_format(image.get())) != 0;
   if (is_float && (has_profile || space != VIPS_INTERPRETATION_scRGB) &&
@@ -145,66 +146,42 @@ void make_bytes(Image& image, bool has_profile) {
   } else if (is_float || space == VIPS_INTERPRETATION_LABQ || space == VIPS_INTERPRETATION_LABS) {
     apply(image, "colourspace", VIPS_INTERPRETATION_sRGB);
   }
-  apply(image, "cast", VIPS_FORMAT_UCHAR, "shift", TRUE);
+  if (image && vips_image_get_format(image.get()) != VIPS_FORMAT_USHORT) {
+    apply(image, "cast", VIPS_FORMAT_UCHAR, "shift", TRUE);
+  }
 }
 
-/// Leaves grey, RGB or CMYK, laid on white. CMYK then has 0 as full ink. `alpha` counts from the
-/// first band after those. Returns whether it has kept the alpha too, as a last band.
-bool make_opaque(Image& image, bool is_cmyk, std::optional<std::uint32_t> alpha) {
-  const int bands = image ? vips_image_get_bands(image.get()) : 0;
-  const int colors = is_cmyk ? 4 : (bands < 3 ? 1 : 3);
-  const bool has_alpha = alpha && colors + static_cast<int>(*alpha) < bands;
-  if (bands > colors + (has_alpha ? 1 : 0)) {
+/// Leaves grey, RGB or CMYK, and then any alpha. CMYK has 0 as full ink. `alpha` counts from the
+/// first band after the colours.
+RowLayout choose_bands(Image& image, bool is_cmyk, std::optional<std::uint32_t> alpha) {
+  const std::uint32_t bands = image ? vips_image_get_bands(image.get()) : 0;
+  const std::uint32_t colors = is_cmyk ? 4 : (bands < 3 ? 1 : 3);
+  const bool has_alpha = alpha && colors + *alpha < bands;
+  if (image && (is_cmyk || bands > colors + (has_alpha ? 1 : 0))) {
     VipsImage* opacity = nullptr;
     if (has_alpha) {
       vips_extract_band(image.get(), &opacity, colors + *alpha, nullptr);
     }
+    const Image held(opacity);
     apply(image, "extract_band", 0, "n", colors);
-    if (const Image held(opacity); held && image) {
+    if (is_cmyk) {
+      apply(image, "invert");
+    }
+    if (has_alpha) {
       VipsImage* joined = nullptr;
-      vips_bandjoin2(image.get(), opacity, &joined, nullptr);
+      if (held && image) {
+        vips_bandjoin2(image.get(), opacity, &joined, nullptr);
+      }
       image.reset(joined);
     }
   }
-  VipsImage* kept = nullptr;
-  if (has_alpha && image) {
-    vips_extract_band(image.get(), &kept, colors, nullptr);
-    VipsArrayDouble* paper = vips_array_double_newv(1, is_cmyk ? 0.0 : 255.0);
-    apply(image, "flatten", "background", paper, "max_alpha", 255.0);
-    vips_area_unref(VIPS_AREA(paper));
-  }
-  if (is_cmyk) {
-    apply(image, "invert");
-  }
-  if (const Image held(kept); held && image) {
-    VipsImage* joined = nullptr;
-    vips_bandjoin2(image.get(), kept, &joined, nullptr);
-    image.reset(joined);
-  }
-  return kept != nullptr;
+  return {colors, has_alpha};
 }
 
-/// Copies all bands but the last. Returns whether that one is ever less than opaque.
-bool drop_alpha(const std::uint8_t* samples, std::uint32_t colors, std::span<std::uint8_t> result) {
-  bool is_transparent = false;
-  for (std::size_t index = 0; index < result.size(); ++samples) {
-    for (std::uint32_t color = 0; color < colors; ++color) {
-      result[index++] = *samples++;
-    }
-    is_transparent |= *samples != UINT8_MAX;
-  }
-  return is_transparent;
-}
-
-tl::expected<Raster, DecodeError> read_rows(VipsImage* image, bool has_alpha, Stored& stored,
-                                            Size target) {
+tl::expected<Raster, DecodeError> read_rows(VipsImage* image, const RowLayout& layout,
+                                            Stored& stored, Size target) {
   const Size size = size_from(vips_image_get_width(image), vips_image_get_height(image));
-  const std::uint32_t bands = vips_image_get_bands(image) - (has_alpha ? 1 : 0);
-  const bool mixes_inks = bands == 4 && stored.profile.empty();
-  bool is_transparent = false;
-  std::vector<std::uint8_t> colors(has_alpha ? bands * size.width : 0);
-  std::vector<std::uint8_t> mixed(mixes_inks ? 3 * size.width : 0);
-  Shrinker shrinker(extent_of(size), mixes_inks ? 3 : bands, target);
+  RowShrinker shrinker(size, layout, target);
 
   const Reference<VipsRegion> region(vips_region_new(image));
   for (int top = 0; top < static_cast<int>(size.height); top += kStripRows) {
@@ -219,24 +196,13 @@ tl::expected<Raster, DecodeError> read_rows(VipsImage* image, bool has_alpha, St
     }
 
     for (int row = top; row < top + strip.height; ++row) {
-      const std::uint8_t* samples = VIPS_REGION_ADDR(region.get(), 0, row);
-      if (has_alpha) {
-        is_transparent |= drop_alpha(samples, bands, colors);
-        samples = colors.data();
-      }
-      if (mixes_inks) {
-        mix_ideal_inks({samples, std::size_t{4} * size.width}, mixed.data());
-      }
-      shrinker.add_row(row, mixes_inks ? mixed.data() : samples);
+      shrinker.add_row(row, VIPS_REGION_ADDR(region.get(), 0, row));
     }
   }
-
-  Raster raster = std::move(shrinker).finish();
-  raster.is_transparent = is_transparent;
-  return raster;
+  return std::move(shrinker).finish();
 }
 
-StoredOrError decode_with_vips(Format format, Source& source, std::uint32_t side) {
+StoredOrError read_file(Format format, Source& source, std::uint32_t side, int white_bits) {
   static const bool has_started = start_vips();
   const Loader loader = loader_for(format);
   if (!has_started || vips_type_find("VipsOperation", loader.operation) == 0) {
@@ -262,17 +228,26 @@ StoredOrError decode_with_vips(Format format, Source& source, std::uint32_t side
   }
 
   const bool is_cmyk = vips_image_guess_interpretation(image.get()) == VIPS_INTERPRETATION_CMYK;
-  make_bytes(image, !stored.profile.empty());
-  const bool has_alpha =
-      make_opaque(image, is_cmyk, format == Format::kTiff ? alpha_among_extras(source) : 0);
+  make_integers(image, !stored.profile.empty());
+  RowLayout layout =
+      choose_bands(image, is_cmyk, format == Format::kTiff ? alpha_among_extras(source) : 0);
   if (!image) {
     return failure();
   }
-  return read_rows(image.get(), has_alpha, stored, shrunk_size(stored.full_size, side))
+  layout.mixes_inks = is_cmyk && stored.profile.empty();
+  if (vips_image_get_format(image.get()) == VIPS_FORMAT_USHORT) {
+    layout.white_bits = white_bits;
+  }
+  return read_rows(image.get(), layout, stored, shrunk_size(stored.full_size, side))
       .map([&](Raster raster) {
         stored.raster = std::move(raster);
         return std::move(stored);
       });
+}
+
+StoredOrError decode_with_vips(Format format, Source& source, std::uint32_t side) {
+  return read_at_used_depth(
+      [&](int white_bits) { return read_file(format, source, side, white_bits); });
 }
 
 }  // namespace

@@ -11,7 +11,7 @@
 #include "libsig/decode/exif.hpp"
 #include "libsig/decode/limits.hpp"
 #include "libsig/decode/modules.hpp"
-#include "libsig/decode/row_kernels.hpp"
+#include "libsig/decode/row_shrinker.hpp"
 #include "libsig/decode/ycbcr.hpp"
 
 namespace sig {
@@ -44,24 +44,19 @@ Raster shrink_planes(const WebPYUVABuffer& planes, Size size, Size target) {
 /// An animation's first frame may cover only a part of the canvas. The rest is transparent.
 Raster shrink_rgba(const WebPRGBABuffer& pixels, const WebPIterator& frame, Size canvas,
                    Size target) {
-  Shrinker shrinker(extent_of(canvas), 3, target);
-  const std::vector<std::uint8_t> blank(std::size_t{3} * canvas.width, 255);
+  RowShrinker shrinker(canvas, {.has_alpha = true}, target);
+  const std::vector<std::uint8_t> blank(std::size_t{4} * canvas.width);
   std::vector<std::uint8_t> drawn = blank;
-  bool is_transparent = size_from(frame.width, frame.height) != canvas;
   for (std::uint32_t row = 0; row < canvas.height; ++row) {
     const std::int64_t frame_row = std::int64_t{row} - frame.y_offset;
     const bool is_drawn = frame_row >= 0 && frame_row < frame.height;
     if (is_drawn) {
-      is_transparent |=
-          flatten_on_white({pixels.rgba + frame_row * pixels.stride, std::size_t{4} * frame.width},
-                           3, &drawn[std::size_t{3} * frame.x_offset]);
+      std::copy_n(pixels.rgba + frame_row * pixels.stride, std::size_t{4} * frame.width,
+                  &drawn[std::size_t{4} * frame.x_offset]);
     }
     shrinker.add_row(row, (is_drawn ? drawn : blank).data());
   }
-
-  Raster raster = std::move(shrinker).finish();
-  raster.is_transparent = is_transparent;
-  return raster;
+  return std::move(shrinker).finish();
 }
 
 StoredOrError read_frame(const WebPIterator& frame, Size canvas, Size target) {

@@ -36,10 +36,10 @@ std::vector<Pass> passes_of(Size size, bool is_interlaced) {
 
 /// Shrinks the next pass as a picture of its own, which it is unless the file is interlaced.
 StoredOrError read_one_pass(PngReader& reader, const Pass& pass, Size target) {
-  Shrinker shrinker(extent_of(pass.count), reader.channels(), target);
+  RowShrinker shrinker(pass.count, reader.layout(), target);
   std::uint32_t row = 0;
   for (; row < pass.count.height; ++row) {
-    const std::uint8_t* samples = reader.read_row(pass.count.width);
+    const std::uint8_t* samples = reader.read_row();
     if (samples == nullptr) {
       break;
     }
@@ -57,12 +57,13 @@ StoredOrError read_one_pass(PngReader& reader, const Pass& pass, Size target) {
 }
 
 /// An interlaced file that is cut short still holds the whole picture, more coarsely.
-StoredOrError read_last_whole_pass(Source& source, std::span<const Pass> whole, Size target) {
-  PngReader reader(source);
+StoredOrError read_last_whole_pass(Source& source, std::span<const Pass> whole, Size target,
+                                   int white_bits) {
+  PngReader reader(source, white_bits);
   return reader.read_header().and_then([&] {
     for (const Pass& pass : whole.first(whole.size() - 1)) {
       for (std::uint32_t row = 0; row < pass.count.height; ++row) {
-        if (reader.read_row(0) == nullptr) {
+        if (reader.read_row() == nullptr) {
           return StoredOrError(reader.failure());
         }
       }
@@ -72,27 +73,19 @@ StoredOrError read_last_whole_pass(Source& source, std::span<const Pass> whole, 
 }
 
 StoredOrError read_interlaced(Source& source, PngReader& reader, std::span<const Pass> passes,
-                              Size target) {
-  const std::size_t channels = reader.channels();
-  Shrinker shrinker(extent_of(reader.size()), channels, target, Shrinker::Order::kInterlaced);
+                              Size target, int white_bits) {
+  RowShrinker shrinker(reader.size(), reader.layout(), target, Shrinker::Order::kInterlaced);
   for (std::size_t index = 0; index < passes.size(); ++index) {
     const Pass& pass = passes[index];
-    std::vector<std::uint8_t> spread(reader.size().width * channels);
     for (std::uint32_t row = 0; row < pass.count.height; ++row) {
-      const std::uint8_t* samples = reader.read_row(pass.count.width);
+      const std::uint8_t* samples = reader.read_row();
       if (samples == nullptr) {
         return reader.is_cut_short() && index > 0
-                   ? read_last_whole_pass(source, passes.first(index), target)
+                   ? read_last_whole_pass(source, passes.first(index), target, white_bits)
                    : reader.failure();
       }
-
-      for (std::size_t pixel = 0; pixel < pass.count.width; ++pixel) {
-        const std::size_t column = pass.first.width + pixel * pass.step.width;
-        for (std::size_t channel = 0; channel < channels; ++channel) {
-          spread[column * channels + channel] = samples[pixel * channels + channel];
-        }
-      }
-      shrinker.add_row(pass.first.height + row * pass.step.height, spread.data());
+      shrinker.add_row(pass.first.height + row * pass.step.height, samples,
+                       {pass.first.width, pass.step.width, pass.count.width});
     }
   }
 
@@ -100,16 +93,20 @@ StoredOrError read_interlaced(Source& source, PngReader& reader, std::span<const
   return reader.with_metadata(std::move(shrinker).finish());
 }
 
-}  // namespace
-
-StoredOrError decode_png(Source& source, std::uint32_t side) {
-  PngReader reader(source);
+StoredOrError read_png(Source& source, std::uint32_t side, int white_bits) {
+  PngReader reader(source, white_bits);
   return reader.read_header().and_then([&] {
     const Size target = shrunk_size(reader.size(), side);
     const std::vector<Pass> passes = passes_of(reader.size(), reader.is_interlaced());
-    return reader.is_interlaced() ? read_interlaced(source, reader, passes, target)
+    return reader.is_interlaced() ? read_interlaced(source, reader, passes, target, white_bits)
                                   : read_one_pass(reader, passes.front(), target);
   });
+}
+
+}  // namespace
+
+StoredOrError decode_png(Source& source, std::uint32_t side) {
+  return read_at_used_depth([&](int white_bits) { return read_png(source, side, white_bits); });
 }
 
 }  // namespace sig

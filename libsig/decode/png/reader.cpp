@@ -1,17 +1,18 @@
 #include "libsig/decode/png/reader.hpp"
 
+#include <bit>
 #include <csetjmp>
 #include <cstring>
 #include <new>
 
 #include "libsig/decode/exif.hpp"
 #include "libsig/decode/png/color_chunks.hpp"
-#include "libsig/decode/row_kernels.hpp"
 
 namespace sig {
 
-PngReader::PngReader(Source& source)
+PngReader::PngReader(Source& source, int white_bits)
     : stream_(source),
+      white_bits_(white_bits),
       png_(png_create_read_struct(PNG_LIBPNG_VER_STRING, this, on_error,
                                   [](png_structp, const char*) {})),
       info_(png_create_info_struct(png_)) {
@@ -46,7 +47,6 @@ Verdict PngReader::read_header() {
   }
 
   row_.resize(png_get_rowbytes(png_, info_));
-  flattened_.resize(png_get_channels(png_, info_) > channels() ? row_.size() : 0);
   return {};
 }
 
@@ -54,24 +54,20 @@ Size PngReader::size() const {
   return {png_get_image_width(png_, info_), png_get_image_height(png_, info_)};
 }
 
-std::uint32_t PngReader::channels() const {
-  return png_get_channels(png_, info_) < 3 ? 1 : 3;
+RowLayout PngReader::layout() const {
+  const int channels = png_get_channels(png_, info_);
+  const bool is_deep = png_get_bit_depth(png_, info_) == kDeepBits;
+  return {.colors = channels < 3 ? 1U : 3U,
+          .has_alpha = channels % 2 == 0,
+          .white_bits = is_deep ? std::optional(white_bits_) : std::nullopt};
 }
 
 bool PngReader::is_interlaced() const {
   return png_get_interlace_type(png_, info_) != PNG_INTERLACE_NONE;
 }
 
-const std::uint8_t* PngReader::read_row(std::size_t width) {
-  if (!attempt([this] { png_read_row(png_, row_.data(), nullptr); })) {
-    return nullptr;
-  }
-  if (flattened_.empty()) {
-    return row_.data();
-  }
-  is_transparent_ |=
-      flatten_on_white({row_.data(), (channels() + 1) * width}, channels(), flattened_.data());
-  return flattened_.data();
+const std::uint8_t* PngReader::read_row() {
+  return attempt([this] { png_read_row(png_, row_.data(), nullptr); }) ? row_.data() : nullptr;
 }
 
 void PngReader::read_trailer() {
@@ -79,7 +75,6 @@ void PngReader::read_trailer() {
 }
 
 Stored PngReader::with_metadata(Raster raster) const {
-  raster.is_transparent = is_transparent_;
   Stored stored{std::move(raster), size(), 1, {}, kLosslessQuality};
   png_bytep bytes = nullptr;
   png_uint_32 count = 0;
@@ -134,7 +129,9 @@ void PngReader::read_info() {
 
 void PngReader::choose_layout() {
   png_set_expand(png_);
-  png_set_scale_16(png_);
+  if (std::endian::native == std::endian::little) {
+    png_set_swap(png_);
+  }
   png_read_update_info(png_, info_);
 }
 

@@ -8,14 +8,15 @@
 
 #include "libsig/decode/limits.hpp"
 #include "libsig/decode/png/inflating_stream.hpp"
-#include "libsig/decode/stored.hpp"
+#include "libsig/decode/row_shrinker.hpp"
 
 namespace sig {
 
-/// Has libpng read rows as 8-bit grey or RGB, lays them on white, and reports errors as values.
+/// Has libpng read rows as grey or RGB, with or without alpha, and reports errors as values.
 class PngReader {
  public:
-  explicit PngReader(Source& source);
+  /// `white_bits` is as in RowLayout, and counts only in a file of 16 bits.
+  PngReader(Source& source, int white_bits);
   ~PngReader();
   PngReader(const PngReader&) = delete;
   PngReader& operator=(const PngReader&) = delete;
@@ -24,12 +25,12 @@ class PngReader {
   Verdict read_header();
 
   Size size() const;
-  std::uint32_t channels() const;
+  RowLayout layout() const;
   bool is_interlaced() const;
 
-  /// The next row, of which `width` pixels are wanted, or null. The passes of an interlaced file
-  /// come one after the other, as small pictures.
-  const std::uint8_t* read_row(std::size_t width);
+  /// The next row, or null. The passes of an interlaced file come one after the other, as small
+  /// pictures.
+  const std::uint8_t* read_row();
 
   /// After the last row, finds an EXIF block that follows the pixels.
   void read_trailer();
@@ -51,12 +52,11 @@ class PngReader {
   void choose_layout();
 
   InflatingStream stream_;
+  int white_bits_;
   std::array<char, 128> message_{};
   png_structp png_ = nullptr;
   png_infop info_ = nullptr;
   std::vector<std::uint8_t> row_;
-  std::vector<std::uint8_t> flattened_;
-  bool is_transparent_ = false;
 };
 
 }  // namespace sig
