@@ -41,7 +41,7 @@ endfunction()
 
 akin_codec_module(av1 PACKAGES dav1d LIBRARIES sig-heif)
 akin_codec_module(hevc PACKAGES libavcodec libavutil LIBRARIES sig-heif)
-akin_codec_module(jxl PACKAGES libjxl)
+akin_codec_module(jxl PACKAGES libjxl SOURCES modules/jxl_pixels.cpp)
 akin_codec_module(raw PACKAGES libraw SOURCES modules/tiff_page.cpp)
 akin_codec_module(vips PACKAGES vips SOURCES modules/tiff_page.cpp)
 akin_codec_module(webp PACKAGES libwebp libwebpdemux)

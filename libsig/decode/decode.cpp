@@ -50,9 +50,10 @@ StoredOrError run_codec(Format& format, Source& source, std::uint32_t side) {
       return decode_in_module("av1", format, source, side);
     case Format::kWebp:
       return decode_in_module("webp", format, source, side);
+    case Format::kJpegXl:
+      return decode_in_module("jxl", format, source, side);
     case Format::kGif:
     case Format::kBmp:
-    case Format::kJpegXl:
       return decode_in_module("vips", format, source, side);
     case Format::kRaw:
       return decode_in_module("raw", format, source, side);

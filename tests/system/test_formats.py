@@ -171,6 +171,12 @@ def test_white_artwork_is_laid_on_black(daemon, photos, suffix):
     assert_shows(daemon, save(image, photos / f"white{suffix}"), mask)
 
 
+def test_a_jpeg_xl_file_whose_sections_are_out_of_order_is_read(daemon, photos):
+    """The sample is this scene, as libjxl 0.11.2 encodes it at distance 2 and effort 5."""
+    path = Path(shutil.copy(Path(__file__).parent / "samples/wide.jxl", photos))
+    assert_shows(daemon, path, scene(14, (2100, 128)))
+
+
 @pytest.mark.parametrize("bits", [8, 10, 12, 14, 16])
 def test_a_file_of_16_bits_that_uses_few_is_shown_in_their_range(daemon, photos, bits):
     image = scene(13).convert("L")
@@ -180,7 +186,10 @@ def test_a_file_of_16_bits_that_uses_few_is_shown_in_their_range(daemon, photos,
     for name in ("deep.tif", "laced.png[interlace]"):
         subprocess.run(["vips", "copy", photos / "deep.png", photos / name], check=True)
 
-    for name in ("deep.png", "deep.tif", "laced.png"):
+    command = ["cjxl", "--effort=1", "--distance=0", photos / "deep.png", photos / "deep.jxl"]
+    subprocess.run(command, check=True, capture_output=True)
+
+    for name in ("deep.png", "deep.tif", "laced.png", "deep.jxl"):
         assert_shows(daemon, photos / name, shown)
 
 

@@ -1,4 +1,4 @@
-// Not a codec: what inspect() needs to know of JPEG XL.
+// What inspect() needs to know of JPEG XL. The codec is in jxl_pixels.cpp.
 
 #include "libsig/decode/inspect/jxl_module.hpp"
 

@@ -1,4 +1,4 @@
-// GIF, TIFF, BMP and JPEG XL. Loaders are called by name, so that libvips never picks one of its
+// GIF, TIFF and BMP. Loaders are called by name, so that libvips never picks one of its
 // others (PDF, SVG, ...) by a file's content. Of an animation or a document, the first frame.
 
 #include <vips/vips.h>
@@ -26,21 +26,16 @@ struct Loader {
   const char* operation;
   /// What it holds of the whole picture, measured as peak memory on large files.
   double held_bytes_a_pixel;
-  /// Whether it decodes everything before the first row, for which libvips would otherwise make
-  /// a temporary file.
-  bool decodes_at_once;
 };
 
 Loader loader_for(Format format) {
   switch (format) {
     case Format::kGif:
-      return {"gifload_source", 5, false};
-    case Format::kJpegXl:
-      return {"jxlload_source", 16, true};
+      return {"gifload_source", 5};
     case Format::kBmp:
-      return {"magickload_buffer", 13, false};
+      return {"magickload_buffer", 13};
     default:
-      return {"tiffload_source", 0, false};
+      return {"tiffload_source", 0};
   }
 }
 
@@ -93,8 +88,7 @@ class Input {
     const Reference<VipsSourceCustom> stream(vips_source_custom_new());
     g_signal_connect(stream.get(), "read", G_CALLBACK(on_read), &cursor_);
     g_signal_connect(stream.get(), "seek", G_CALLBACK(on_seek), &cursor_);
-    vips_call(loader.operation, stream.get(), &image, "access", VIPS_ACCESS_SEQUENTIAL, "memory",
-              loader.decodes_at_once, nullptr);
+    vips_call(loader.operation, stream.get(), &image, "access", VIPS_ACCESS_SEQUENTIAL, nullptr);
     return Image(image);
   }
 
