@@ -4,7 +4,7 @@
 
 #include "daemon/index/files_by_picture.hpp"
 #include "daemon/workers/job_queue.hpp"
-#include "libsig/match/copies/full_size/full_size_check.hpp"
+#include "libsig/match/copies/full_size/grounds.hpp"
 
 namespace akind {
 namespace {
@@ -81,8 +81,7 @@ std::optional<sig::Findings> FullSizeChecks::check(const Original& example, cons
   if (!second) {
     return std::nullopt;
   }
-  return first->has_pixels_of(*second) ? sig::Findings{.is_same = true}
-                                       : sig::check_full_size(*first, *second, doubt);
+  return sig::check_on_common_ground(*first, *second, doubt);
 }
 
 std::optional<sig::Spectrum> FullSizeChecks::spectrum(const Original& original) {

@@ -87,7 +87,8 @@ struct MakePyramid {
   using Result = sig::Pyramid;
 
   std::optional<Result> parse(std::string_view reply) const {
-    const bool fits = reply.size() == sig::Pyramid::packed_bytes(size);
+    const bool fits = reply.size() == sig::Pyramid::packed_bytes(size) ||
+                      reply.size() == sig::Pyramid::packed_bytes(size, true);
     return fits ? std::optional(sig::Pyramid(size, reply)) : std::nullopt;
   }
 

@@ -13,7 +13,7 @@ namespace akind {
 namespace {
 
 // Room for the largest preview or pyramid.
-constexpr std::uint32_t kMaxReplyBytes = 16 << 20;
+constexpr std::uint32_t kMaxReplyBytes = 24 << 20;
 
 /// Starts the program with `socket` as its input, and with nothing else of the daemon's.
 pid_t spawn(const FileDescriptor& socket, const char* priority) {

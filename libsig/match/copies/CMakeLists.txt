@@ -2,11 +2,11 @@ akin_library(sig-copies
   signature/content.cpp signature/copy_signature.cpp signature/keypoint_descriptor.cpp
   signature/keypoints.cpp signature/thumbnail.cpp
   check/agreement.cpp check/alignment.cpp check/check.cpp check/differences.cpp check/framing.cpp
-  check/mismatches.cpp check/recoloring.cpp check/thumbnail_colors.cpp check/tiles.cpp
+  check/mismatches.cpp check/recoloring.cpp check/rescan.cpp check/thumbnail_colors.cpp check/tiles.cpp
   full_size/changes.cpp full_size/full_size_check.cpp full_size/lettering.cpp full_size/patch.cpp
   full_size/pyramid.cpp full_size/registration.cpp full_size/residual.cpp full_size/spectrum.cpp
-  search/confirmation.cpp search/find_copies.cpp search/placement.cpp search/probes.cpp
-  search/search.cpp
+  search/confirmation.cpp search/cutouts.cpp search/find_copies.cpp search/placement.cpp
+  search/probes.cpp search/query.cpp search/search.cpp full_size/grounds.cpp
   groups/candidate_set.cpp groups/clusters.cpp groups/copy_finder.cpp groups/counterparts.cpp
   groups/groups.cpp groups/template_set.cpp)
 target_link_libraries(sig-copies

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "libsig/match/copies/check/rescan.hpp"
+
 namespace sig::copies {
 namespace {
 
@@ -20,6 +22,9 @@ constexpr float kOverhang = 0.025F;
 // In the close picture's own sides. Pictures that share less may be collages with one part in
 // common.
 constexpr float kTwoCropsOverhang = 0.2F;
+// A print is laid on a scanner, and cut out of the scan, to within this tilt and this share of it.
+constexpr float kScanTilt = 0.06F;
+constexpr float kScanOverhang = 0.1F;
 
 /// The greatest distance by which the middle of a side of one unit frame is outside the other.
 float overhang(const Affine& to_other) {
@@ -35,6 +40,29 @@ float overhang(const Affine& to_other) {
 Point sides_of(const CopySketch& sketch) {
   const auto [shorter, longer] = std::minmax(sketch.size.width, sketch.size.height);
   return {static_cast<float>(longer), static_cast<float>(shorter)};
+}
+
+/// Whether an editor would leave the two pictures lying on each other as they do.
+bool is_cropping(const DecodedThumbnail& wide, const DecodedThumbnail& close,
+                 const Affine& to_close, bool upright) {
+  const Affine between_files = close.frame.to_file * to_close * wide.frame.to_file.inverse();
+  const Point wide_sides = sides_of(wide.sketch);
+  const Point close_sides = sides_of(close.sketch);
+  if (wide_sides.x == close_sides.x && wide_sides.y == close_sides.y) {
+    // Most likely from one camera. An editor that keeps the size turns a picture about its middle.
+    const bool inside =
+        std::min(overhang(between_files), overhang(between_files.inverse())) < kSameSidesOverhang;
+    return inside && (upright || between_files({}).length() < kSameSidesOverhang);
+  }
+
+  const float outside = std::min(overhang(close.frame.to_file * to_close),
+                                 overhang(wide.frame.to_file * to_close.inverse()));
+  // Two crops of one picture stick out of each other, but so does the next frame of a pan.
+  const bool same_shape =
+      std::abs(wide_sides.cross(close_sides)) < 0.01F * wide_sides.x * close_sides.y;
+  return outside < kOverhang ||
+         (upright && !same_shape &&
+          outside * std::sqrt(std::abs(to_close.determinant())) < kTwoCropsOverhang);
 }
 
 }  // namespace
@@ -69,22 +97,12 @@ bool is_editing(const DecodedThumbnail& wide, const DecodedThumbnail& close,
   }
 
   const Affine between_files = close.frame.to_file * to_close * wide.frame.to_file.inverse();
-  const Point wide_sides = sides_of(wide.sketch);
-  const Point close_sides = sides_of(close.sketch);
-  if (wide_sides.x == close_sides.x && wide_sides.y == close_sides.y) {
-    // Most likely from one camera. An editor that keeps the size turns a picture about its middle.
-    const bool inside =
-        std::min(overhang(between_files), overhang(between_files.inverse())) < kSameSidesOverhang;
-    return inside && (upright || between_files({}).length() < kSameSidesOverhang);
-  }
-
-  const float outside = std::min(overhang(close.frame.to_file * to_close),
-                                 overhang(wide.frame.to_file * to_close.inverse()));
-  // Two crops of one picture stick out of each other, but so does the next frame of a pan.
-  const bool same_shape =
-      std::abs(wide_sides.cross(close_sides)) < 0.01F * wide_sides.x * close_sides.y;
-  return outside < kOverhang ||
-         (upright && !same_shape && outside * std::sqrt(zoom) < kTwoCropsOverhang);
+  // Two scans of a print stick out of each other as two frames of a pan do.
+  const bool may_be_scans =
+      std::abs(framing.tilt) < kScanTilt && std::abs(framing.stretch) < 2 * slant &&
+      std::max(overhang(between_files), overhang(between_files.inverse())) < kScanOverhang;
+  return is_cropping(wide, close, to_close, upright) ||
+         (may_be_scans && is_rescan(wide, close, to_close));
 }
 
 }  // namespace sig::copies

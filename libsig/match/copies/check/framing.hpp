@@ -18,8 +18,8 @@ struct Framing {
   float enlargement = 0;
 };
 
-/// Whether cropping, straightening, resizing and framing `wide` can give `close`. Moving a camera,
-/// or zooming it, leaves traces that they do not.
+/// Whether cropping, straightening, resizing and framing `wide` can give `close`, or scanning its
+/// print again. Moving a camera, or zooming it, leaves traces that they do not.
 bool is_editing(const DecodedThumbnail& wide, const DecodedThumbnail& close,
                 const Affine& to_close);
 

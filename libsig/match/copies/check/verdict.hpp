@@ -46,6 +46,9 @@ struct Doubt {
   bool is_slight = false;
   /// How far apart the thumbnails are in each zone, in eighths of a grey level.
   std::array<std::uint8_t, kZonesASide * kZonesASide> gaps{};
+  /// Set if the thumbnails lie on different grounds, and so have had only a rough check. Tells for
+  /// each picture whether it counts as a PNG file.
+  std::optional<std::array<bool, 2>> across_grounds{};
 };
 
 struct CopyVerdict {

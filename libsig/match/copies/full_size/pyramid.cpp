@@ -1,7 +1,9 @@
 #include "libsig/match/copies/full_size/pyramid.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <cstring>
+#include <utility>
 
 #include "libsig/image/color.hpp"
 
@@ -33,6 +35,17 @@ int color_level_of(Size size) {
   return level;
 }
 
+/// Adds `change` to `layer` as far as `alpha` lets it through.
+void change_ground(BytePlane& layer, const BytePlane& alpha, float change) {
+  std::array<int, 256> by_alpha{};
+  for (int level = 0; level <= UINT8_MAX; ++level) {
+    by_alpha[level] = static_cast<int>(std::lround(change * (1 - level / 255.0)));
+  }
+  std::ranges::transform(layer.samples(), alpha.samples(), layer[0], [&](int sample, int level) {
+    return std::clamp(sample + by_alpha[level], 0, UINT8_MAX);
+  });
+}
+
 }  // namespace
 
 Size Pyramid::size_for(Size file, bool plain) {
@@ -44,13 +57,19 @@ Size Pyramid::size_for(Size file, bool plain) {
   }
 }
 
-std::size_t Pyramid::packed_bytes(Size size) {
-  return pixels_at(size, 0) + 2 * pixels_at(size, color_level_of(size));
+std::size_t Pyramid::packed_bytes(Size size, bool is_transparent) {
+  // The ground's level and the alpha come first.
+  const std::size_t transparency = is_transparent ? 1 + pixels_at(size, 0) : 0;
+  return transparency + pixels_at(size, 0) + 2 * pixels_at(size, color_level_of(size));
 }
 
 std::string Pyramid::pack(const Picture& picture) {
-  std::string packed(packed_bytes(picture.size), '\0');
+  std::string packed(packed_bytes(picture.size, !picture.alpha.empty()), '\0');
   auto* to = reinterpret_cast<std::uint8_t*>(packed.data());
+  if (!picture.alpha.empty()) {
+    *to = picture.ground;
+    to = std::ranges::copy(picture.alpha, to + 1).out;
+  }
   for (std::uint32_t y = 0; y < picture.size.height; ++y) {
     const FloatPlane row = luma(picture, static_cast<int>(y), 1);
     to = std::transform(row[0], row[0] + row.width(), to, [](float level) { return level + 0.5F; });
@@ -79,17 +98,42 @@ Pyramid::Pyramid(Size size, std::string_view packed) : color_level_(color_level_
 
   const auto width = static_cast<int>(size.width);
   const auto height = static_cast<int>(size.height);
-  greys_.push_back(take({BytePlane(width, height), to_pixels(width, height)}));
-  const Affine halving = Affine::scaling({0.5F, 0.5F}, {-0.25F, -0.25F});
-  for (int level = 0; can_halve(size, level); ++level) {
-    greys_.push_back({greys_.back().halved(), halving * greys_.back().to_pixels});
+  if (packed.size() > packed_bytes(size)) {
+    ground_ = {static_cast<float>(static_cast<std::uint8_t>(packed.front())), kNeutral, kNeutral};
+    packed.remove_prefix(1);
+    alpha_ = take({BytePlane(width, height), {}});
   }
+  greys_.push_back(take({BytePlane(width, height), to_pixels(width, height)}));
+  halve_greys();
   blue_ = take(greys_[color_level_]);
   red_ = take(greys_[color_level_]);
 }
 
+void Pyramid::halve_greys() {
+  const Affine halving = Affine::scaling({0.5F, 0.5F}, {-0.25F, -0.25F});
+  greys_.resize(1);
+  while (std::min(greys_.back().width(), greys_.back().height()) >= 2 * kLeastLayerSide) {
+    greys_.push_back({greys_.back().halved(), halving * greys_.back().to_pixels});
+  }
+}
+
+Pyramid Pyramid::flattened(const Ground& ground) const {
+  Pyramid flat = *this;
+  BytePlane alpha = std::exchange(flat.alpha_, {});
+  change_ground(flat.greys_.front(), alpha, ground[0] - ground_[0]);
+  flat.halve_greys();
+
+  for (int level = 0; level < color_level_; ++level) {
+    alpha = alpha.halved();
+  }
+  change_ground(flat.blue_, alpha, ground[1] - ground_[1]);
+  change_ground(flat.red_, alpha, ground[2] - ground_[2]);
+  return flat;
+}
+
 bool Pyramid::has_pixels_of(const Pyramid& other) const {
-  return greys_[0] == other.greys_[0] && blue_ == other.blue_ && red_ == other.red_;
+  return greys_[0] == other.greys_[0] && blue_ == other.blue_ && red_ == other.red_ &&
+         alpha_ == other.alpha_;
 }
 
 }  // namespace sig

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <string>
@@ -21,16 +22,27 @@ class Pyramid {
     Affine to_pixels;
   };
 
+  /// A plain colour, as grey, Cb and Cr.
+  using Ground = std::array<float, 3>;
+
   /// The size at which a file is checked: its own, or a whole fraction of it. A `plain` picture
   /// may hold small print, and gets more pixels.
   static Size size_for(Size file, bool plain);
 
-  /// What a decoder sends, which is packed_bytes() long.
+  /// What a decoder sends, which is packed_bytes() long, and more for a transparent picture.
   static std::string pack(const Picture& picture);
-  static std::size_t packed_bytes(Size size);
+  static std::size_t packed_bytes(Size size, bool is_transparent = false);
   Pyramid(Size size, std::string_view packed);
 
   bool has_pixels_of(const Pyramid& other) const;
+
+  bool is_transparent() const { return alpha_.extent() != 0; }
+  /// Of the size of the first grey layer, if transparent.
+  const BytePlane& alpha() const { return alpha_; }
+  /// What shows through the layers.
+  Ground ground() const { return ground_; }
+  /// A transparent picture on another ground, as an opaque one.
+  Pyramid flattened(const Ground& ground) const;
 
   /// Each layer has half the sides of the one before.
   const std::vector<Layer>& greys() const { return greys_; }
@@ -40,6 +52,10 @@ class Pyramid {
   int color_level() const { return color_level_; }
 
  private:
+  void halve_greys();
+
+  BytePlane alpha_;
+  Ground ground_{};
   std::vector<Layer> greys_;
   int color_level_;
   Layer blue_;

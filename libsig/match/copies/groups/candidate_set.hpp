@@ -22,16 +22,19 @@ class CandidateSet {
 
   /// Searches for copies of the picture at `place`, in the members from `first` on whose positions
   /// in members() are in `among`. The callbacks are as Search has them, but with places for rows.
-  /// Near misses are found too.
+  /// Near misses are found too. The further scan for stretched copies ignores `first`, and is kept
+  /// to the positions in `stretched`, if that is given.
   void search(std::uint32_t place, std::uint32_t first, const RowSet& among,
               const std::function<bool(std::uint32_t)>& is_wanted,
-              const std::function<bool(Copy)>& found) const;
+              const std::function<bool(Copy)>& found, const RowSet* stretched = nullptr) const;
 
  private:
   const CopyColumns& columns_;
   std::span<const Row> rows_;
   std::vector<std::uint32_t> members_;
   std::array<std::vector<std::uint64_t>, kCopyKeyWords> keys_;
+  /// By Aspect, the positions in `members_` of those that have it.
+  std::vector<RowSet> with_aspect_;
 };
 
 }  // namespace sig::copies

@@ -79,6 +79,21 @@ void Clusters::compare(const ThreadPool& pool) {
   const std::array all{RowSet(candidates[0].members().size(), true),
                        RowSet(candidates[1].members().size(), true)};
 
+  // Describing a picture in another shape takes time, so that falls to a newcomer, and of two
+  // newcomers to the square, which is the rarer shape.
+  const RowSet no_newcomer(all[1].rows(), false);
+  RowSet known(rows_.size(), true);
+  for (const std::uint32_t place : candidates[1].members()) {
+    known.erase(place);
+  }
+  const auto stretched_from = [&](std::uint32_t place) -> const RowSet& {
+    if (known_[place] != 0) {
+      return no_newcomer;
+    }
+    const copies::Aspect aspect = copies::aspect_of(columns_.sketches[rows_[place]].size);
+    return aspect == copies::Aspect::kSmallSquare ? all[0] : known;
+  };
+
   const auto outsiders_to = [&](std::uint32_t place, Outsiders& cached) -> const RowSet& {
     const std::scoped_lock lock(mutex_);
     const std::vector<std::uint32_t>& related = members_[heads_[place]];
@@ -108,8 +123,9 @@ void Clusters::compare(const ThreadPool& pool) {
         pool.progress(done, rows_.size());
         return true;
       };
-      candidates[known_[place]].search(
-          place, place + 1, outsiders_to(place, outsiders[known_[place]]), is_wanted, found);
+      candidates[known_[place]].search(place, place + 1,
+                                       outsiders_to(place, outsiders[known_[place]]), is_wanted,
+                                       found, &stretched_from(place));
       const std::scoped_lock lock(mutex_);
       finished_[place] = 1;
     }

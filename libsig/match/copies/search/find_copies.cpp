@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "libsig/match/copies/check/check.hpp"
+#include "libsig/match/copies/search/cutouts.hpp"
 #include "libsig/match/copies/search/search.hpp"
 #include "libsig/match/thread_pool.hpp"
 
@@ -11,6 +12,8 @@ namespace {
 
 // Small enough that the threads end together, even if one of them is held up.
 constexpr std::size_t kRowsAShare = 512 * RowSet::kWordBits;
+// Up to this many rows, a further scan takes about as long as describing the example for it.
+constexpr std::size_t kMostRowsToRescan = 32'768;
 
 std::vector<copies::KeyHit> scan_in_shares(const CopyColumns& columns, const copies::Probes& probes,
                                            const RowSet& among) {
@@ -31,6 +34,21 @@ std::vector<copies::KeyHit> scan_in_shares(const CopyColumns& columns, const cop
   return hits;
 }
 
+std::vector<copies::KeyHit> hits_for(const copies::CopyQuery& query, const CopyColumns& columns,
+                                     const RowSet& among) {
+  std::vector<copies::KeyHit> hits = scan_in_shares(columns, query.probes(), among);
+  if (among.count() <= kMostRowsToRescan) {
+    add_stretched_hits(hits, query, [&](copies::Aspect aspect) {
+      auto more = scan_keys(columns.keys, query.described_as(aspect).probes, among);
+      std::erase_if(more, [&](const copies::KeyHit& hit) {
+        return copies::aspect_of(columns.sketches[hit.row].size) != aspect;
+      });
+      return more;
+    });
+  }
+  return hits;
+}
+
 }  // namespace
 
 CopySignature CopyColumns::at(Row row) const {
@@ -40,8 +58,11 @@ CopySignature CopyColumns::at(Row row) const {
 }
 
 std::optional<CopyVerdict> check_copy(const CopySignature& example, const CopySignature& other) {
-  const auto to_other =
-      copies::place({example.sketch, example.thumbnail}, other.sketch, other.thumbnail);
+  const copies::CopyQuery query(example.sketch, example.thumbnail);
+  if (auto verdict = copies::check_across_grounds(query, other.sketch, other.thumbnail)) {
+    return verdict;
+  }
+  const auto to_other = copies::place(query, other.sketch, other.thumbnail);
   if (!to_other) {
     return std::nullopt;
   }
@@ -61,8 +82,7 @@ std::vector<Copy> find_copies(const CopyColumns& columns, const CopySignature& e
   };
 
   const copies::CopyQuery query(example.sketch, example.thumbnail);
-  copies::follow_up(scan_in_shares(columns, query.probes, among),
-                    {columns, query, is_wanted, keep});
+  copies::follow_up(hits_for(query, columns, among), {columns, query, is_wanted, keep});
 
   std::ranges::stable_sort(found, std::greater{},
                            [](const Copy& copy) { return copy.verdict.score; });

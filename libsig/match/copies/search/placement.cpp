@@ -169,51 +169,27 @@ float rough_match(const CopyThumbnail& wide, const CopyThumbnail& close, const A
          std::accumulate(either.begin(), either.end(), 0.01F);
 }
 
-}  // namespace
-
-int weigh_hit(const CopyQuery& example, const CopySketch& other, const KeyHit& hit) {
-  const Keypoint& probe = example.probes.keypoints[hit.best.kind][hit.best.probe];
-  const Keypoint& keypoint = other.keypoints[hit.best.kind][hit.best.slot];
-  const int distance = descriptor_distance(probe, keypoint);
-  const bool holds =
-      distance <= kHitDistance && keypoint.stable != 0 &&
-      (probe.size == 0) == (keypoint.size == 0) &&
-      (keypoint.size == 0 || vote_of(probe, example.frame.shape, keypoint, Frame(other).shape));
-  if (holds) {
-    return hit.evidence + kHitDistance + 1 - distance;
-  }
-  return std::has_single_bit(hit.slots) ? 0 : hit.evidence;
-}
-
-std::optional<Affine> place(const CopyQuery& example, const CopySketch& sketch,
-                            const CopyThumbnail& thumbnail) {
-  std::vector<KeypointMatch> matches = match_keypoints(example.probes, sketch, kVoteDistance);
+void add_placements(const CopyQuery& example, Aspect aspect, const CopySketch& sketch,
+                    std::vector<Affine>& maps) {
+  const auto& [shape, probes] = example.described_as(aspect);
+  std::vector<KeypointMatch> matches = match_keypoints(probes, sketch, kVoteDistance);
   std::ranges::stable_sort(matches, {}, &KeypointMatch::distance);
 
-  std::optional<Affine> best;
-  float best_match = kLeastRoughMatch;
-  const auto consider = [&](const Affine& to_other) {
-    const float match = std::abs(to_other.determinant()) >= 1
-                            ? rough_match(example.thumbnail, thumbnail, to_other)
-                            : rough_match(thumbnail, example.thumbnail, to_other.inverse());
-    if (match > best_match) {
-      best_match = match;
-      best = to_other;
-    }
-  };
-
   const Frame frame(sketch);
-  const Point shape = frame.shape;
   std::vector<Vote> votes;
+  unsigned orientations = 0;
   for (const KeypointMatch& match : matches) {
-    const Keypoint& probe = example.probes.keypoints[match.kind][match.probe];
+    const Keypoint& probe = probes.keypoints[match.kind][match.probe];
     const Keypoint& keypoint = sketch.keypoints[match.kind][match.slot];
-    const float weight = 1 - static_cast<float>(match.distance) / (kVoteDistance + 4);
     if (probe.size == 0 && keypoint.size == 0) {
-      consider(as_affine(orientation_between(probe, keypoint)));
+      const Orientation orientation = orientation_between(probe, keypoint);
+      if ((orientations >> orientation & 1) == 0) {
+        orientations |= 1U << orientation;
+        maps.push_back(as_affine(orientation));
+      }
     } else if (probe.size != 0 && keypoint.size != 0 && votes.size() < kMostVotes) {
-      if (auto vote = vote_of(probe, example.frame.shape, keypoint, shape)) {
-        vote->weight = weight;
+      if (auto vote = vote_of(probe, shape, keypoint, frame.shape)) {
+        vote->weight = 1 - static_cast<float>(match.distance) / (kVoteDistance + 4);
         votes.push_back(*vote);
       }
     }
@@ -221,12 +197,53 @@ std::optional<Affine> place(const CopyQuery& example, const CopySketch& sketch,
 
   votes = consensus(votes);
   if (std::ssize(votes) >= kFewestVotes) {
+    const Affine turn = as_affine(votes[0].orientation);
     // Where borders were found differently, the files themselves may still coincide.
     if (sketch.content != example.sketch.content) {
-      consider(frame.to_file.inverse() * as_affine(votes[0].orientation) * example.frame.to_file);
+      maps.push_back(frame.to_file.inverse() * turn * example.frame.to_file);
     }
-    consider(Affine::scaling(shape).inverse() * fit(votes) * as_affine(votes[0].orientation) *
-             Affine::scaling(example.frame.shape));
+    maps.push_back(Affine::scaling(frame.shape).inverse() * fit(votes) * turn *
+                   Affine::scaling(shape));
+  }
+}
+
+}  // namespace
+
+int weigh_hit(const CopyQuery& example, const CopySketch& other, const KeyHit& hit) {
+  const auto& [shape, probes] = example.described_as(hit.aspect);
+  const Keypoint& probe = probes.keypoints[hit.best.kind][hit.best.probe];
+  const Keypoint& keypoint = other.keypoints[hit.best.kind][hit.best.slot];
+  const int distance = descriptor_distance(probe, keypoint);
+  const bool holds = distance <= kHitDistance && keypoint.stable != 0 &&
+                     (probe.size == 0) == (keypoint.size == 0) &&
+                     (keypoint.size == 0 || vote_of(probe, shape, keypoint, Frame(other).shape));
+  if (holds) {
+    return hit.evidence + kHitDistance + 1 - distance;
+  }
+  return std::has_single_bit(hit.slots) ? 0 : hit.evidence;
+}
+
+std::vector<Affine> placements(const CopyQuery& example, const CopySketch& sketch) {
+  std::vector<Affine> maps;
+  add_placements(example, Aspect::kOwn, sketch, maps);
+  if (const Aspect aspect = aspect_of(sketch.size); example.may_stretch_to(aspect)) {
+    add_placements(example, aspect, sketch, maps);
+  }
+  return maps;
+}
+
+std::optional<Affine> place(const CopyQuery& example, const CopySketch& sketch,
+                            const CopyThumbnail& thumbnail) {
+  std::optional<Affine> best;
+  float best_match = kLeastRoughMatch;
+  for (const Affine& to_other : placements(example, sketch)) {
+    const float match = std::abs(to_other.determinant()) >= 1
+                            ? rough_match(example.thumbnail, thumbnail, to_other)
+                            : rough_match(thumbnail, example.thumbnail, to_other.inverse());
+    if (match > best_match) {
+      best_match = match;
+      best = to_other;
+    }
   }
   return best;
 }

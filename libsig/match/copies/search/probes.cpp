@@ -257,7 +257,7 @@ Probes::Probes(const CopySketch& sketch) {
     for (const Keypoint& keypoint : sketch.keypoints[kind]) {
       unsigned ways =
           std::popcount(keypoint.stable) < kFewestStableBits ? 0 : keypoint.other_orientations | 1U;
-      for (int left = keypoint.size == 0 ? kOrientations : kMostWays;
+      for (int left = &keypoint == sketch.keypoints[0].data() ? kOrientations : kMostWays;
            left > 0 && ways != 0 && counts[kind] < kMost; --left) {
         keypoints[kind][counts[kind]++] = reoriented(keypoint, std::countr_zero(ways));
         ways &= ways - 1;

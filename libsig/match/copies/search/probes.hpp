@@ -36,11 +36,15 @@ struct KeypointMatch {
   std::uint8_t distance = 0;
 };
 
+enum class Aspect : std::uint8_t;
+
 /// A row with a keyed keypoint whose code has all the stable bits of a probe.
 struct KeyHit {
   Row row = 0;
   /// Grows with each such keypoint, and the more of its other bits are right.
   std::uint8_t evidence = 0;
+  /// Which description of the example the probes are from.
+  Aspect aspect{};
   /// Of those keypoints: a bit for each, and the one with the fewest wrong bits.
   std::uint16_t slots = 0;
   KeypointMatch best;

@@ -7,6 +7,7 @@
 #include <tuple>
 
 #include "libsig/match/copies/check/check.hpp"
+#include "libsig/match/copies/search/cutouts.hpp"
 
 namespace sig::copies {
 namespace {
@@ -97,7 +98,11 @@ class HitChecker {
       return verdict_;
     }
     last_ = row;
-    verdict_.reset();
+    verdict_ = check_across_grounds(search_.example, sketch, thumbnail);
+    if (verdict_) {
+      left_ = {};
+      return verdict_;
+    }
 
     const std::optional<Affine> to_other = place(search_.example, sketch, thumbnail);
     if (!to_other) {

@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
+#include <optional>
 #include <type_traits>
 
 #include "libsig/decode/decode.hpp"
@@ -30,6 +31,7 @@ struct Keypoint {
   std::uint8_t orientation = 0;
   /// A bit for each further orientation that would have been nearly as canonical.
   std::uint8_t other_orientations = 0;
+  /// Zero, but for what ground_of() reads in the first keypoint.
   std::uint8_t spare = 0;
 };
 
@@ -57,9 +59,13 @@ struct CopySketch {
   std::uint8_t framed = 0;
   /// Nonzero if much of it is plain background, as in a page, a slide, a drawing or an icon.
   std::uint8_t plain = 0;
-  /// Nonzero for a PNG file, as screenshots are however busy, and photographs seldom.
+  /// Nonzero for a PNG file, as screenshots are however busy, and photographs seldom, and for any
+  /// that is transparent.
   std::uint8_t png = 0;
 };
+
+/// The level that a transparent picture was laid on for its signature: kWhite or kBlack.
+std::optional<std::uint8_t> ground_of(const CopySketch& sketch);
 
 /// Read for the few rows that reach the copy check: the content in grey, 96 pixels a side, as
 /// DCT coefficients of 8 by 8 blocks, and its colours roughly.

@@ -130,14 +130,33 @@ bool is_flat(const FloatPlane& samples) {
   return *high - *low < 1;
 }
 
+FloatPlane search_picture(const FloatPlane& grey, const Box& box, Point shape) {
+  const int width = 2 * static_cast<int>(std::lround(shape.x * kSearchSide / 2));
+  const int height = 2 * static_cast<int>(std::lround(shape.y * kSearchSide / 2));
+  return filter(grey, triangle_filter(box.left, box.right, width),
+                triangle_filter(box.top, box.bottom, height));
+}
+
+/// `coarse` is the first level of the second octave.
+Keypoint describe_whole(const FloatPlane& coarse) {
+  // Not quite the whole, since a border may leave a sliver in one copy and none in another.
+  const auto inner = [](int length) {
+    return triangle_filter(length / 12, length - length / 12, kBlock);
+  };
+  const FloatPlane whole = filter(coarse, inner(coarse.width()), inner(coarse.height()));
+  return is_flat(whole) ? Keypoint{} : describe_patch(whole, kWholeStableBits);
+}
+
 }  // namespace
+
+Keypoint whole_keypoint(const FloatPlane& grey, const Box& box, Point shape) {
+  const float sigma = more_blur(kInherentBlur, radius_at(kLevelsADoubling));
+  return describe_whole(blur(search_picture(grey, box, shape), {sigma, sigma}).halved());
+}
 
 decltype(CopySketch::keypoints) find_keypoints(const FloatPlane& grey, const Box& box,
                                                Point shape) {
-  const int width = 2 * static_cast<int>(std::lround(shape.x * kSearchSide / 2));
-  const int height = 2 * static_cast<int>(std::lround(shape.y * kSearchSide / 2));
-  const FloatPlane base = filter(grey, triangle_filter(box.left, box.right, width),
-                                 triangle_filter(box.top, box.bottom, height));
+  const FloatPlane base = search_picture(grey, box, shape);
 
   Octave fine;
   const float first = more_blur(kInherentBlur, kFirstBlur);
@@ -149,22 +168,16 @@ decltype(CopySketch::keypoints) find_keypoints(const FloatPlane& grey, const Box
   blur_from(coarse, 2);
 
   decltype(CopySketch::keypoints) keypoints{};
-  const FloatPlane& smallest = coarse[0];
-  // Not quite the whole, since a border may leave a sliver in one copy and none in another.
-  const auto inner = [](int length) {
-    return triangle_filter(length / 12, length - length / 12, kBlock);
-  };
-  const FloatPlane whole = filter(smallest, inner(smallest.width()), inner(smallest.height()));
-  if (is_flat(whole)) {
+  keypoints[0][0] = describe_whole(coarse[0]);
+  if (keypoints[0][0].stable == 0) {
     return keypoints;
   }
-  keypoints[0][0] = describe_patch(whole, kWholeStableBits);
 
   Blobs blobs;
   find_blobs(fine, 0, blobs);
   find_blobs(coarse, kLevelsADoubling, blobs);
 
-  const Affine unit_to_base = to_pixels(width, height);
+  const Affine unit_to_base = to_pixels(base.width(), base.height());
   for (std::size_t kind = 0; kind < kKeypointKinds; ++kind) {
     for (std::size_t slot = kind == 0 ? 1 : 0; slot < kKeypointsOfKind && !blobs[kind].empty();
          ++slot) {

@@ -12,6 +12,9 @@ inline constexpr float kSizesADoubling = 48;
 /// kind stands for the whole content. A flat picture has none.
 decltype(CopySketch::keypoints) find_keypoints(const FloatPlane& grey, const Box& box, Point shape);
 
+/// Very nearly that first keypoint, in a fraction of the time.
+Keypoint whole_keypoint(const FloatPlane& grey, const Box& box, Point shape);
+
 /// Where a keypoint is in the unit frame.
 inline Point place_of(const Keypoint& keypoint) {
   return {(static_cast<float>(keypoint.x) - 127.5F) / 256,
