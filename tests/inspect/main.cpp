@@ -9,7 +9,7 @@
 #include <string>
 #include <vector>
 
-#include "daemon/ingest/sandbox.hpp"
+#include "daemon/workers/sandbox.hpp"
 #include "libsig/decode/inspect/inspect.hpp"
 
 namespace {
