@@ -1,5 +1,6 @@
 # What users type and what they read, where the command line and the window agree.
-akin_library(akin-text arguments.cpp file_uri.cpp phrases.cpp query_options.cpp syntax.cpp)
+akin_library(akin-text
+  advice.cpp arguments.cpp file_uri.cpp phrases.cpp query_options.cpp syntax.cpp)
 target_link_libraries(akin-text PUBLIC akin-client Boost::headers fmt::fmt-header-only)
 # Without locales, whose tables every start would have to relocate.
 target_compile_definitions(akin-text PUBLIC "FMT_STATIC_THOUSANDS_SEPARATOR=','")

@@ -20,14 +20,19 @@ Find FindOptions::request(const std::vector<std::string>& examples, bool is_for_
 }
 
 std::vector<Parameter> DupesOptions::parameters() {
-  return {{"--against", &against, "DIR", "List only the files that DIR has already"},
+  return {{"--against", &against, "DIR", "List only the files that DIR makes redundant"},
+          {"--any", &any, "", "With --against, list any file with a copy or link there"},
           {"--identical", &identical, "", "Group only files with equal bytes"}};
 }
 
 Dupes DupesOptions::request(const std::vector<std::string>& folders) const {
+  if (any && !against) {
+    throw Error(ErrorCode::kBadRequest, "--any needs --against DIR");
+  }
   return {.folders = paths_from(folders),
           .against = against ? std::optional(path_from(*against)) : std::nullopt,
-          .identical = identical};
+          .identical = identical,
+          .any = any};
 }
 
 }  // namespace akin

@@ -22,6 +22,7 @@ struct FindOptions {
 struct DupesOptions {
   std::optional<std::string> against;
   bool identical = false;
+  bool any = false;
 
   std::vector<Parameter> parameters();
   Dupes request(const std::vector<std::string>& folders) const;

@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 from drives import Slot
 from instance import Instance
+from mounting import Namespace
 
 
 @pytest.fixture
@@ -34,6 +35,14 @@ def slot(tmp_path):
     if os.geteuid() != 0 or not os.access("/dev/fuse", os.W_OK):
         pytest.skip("only root can mount a drive, and it needs FUSE")
     return Slot(tmp_path.resolve())
+
+
+@pytest.fixture
+def namespace(akin):
+    entered = Namespace(akin)
+    yield entered
+    akin.close()
+    entered.holder.communicate()
 
 
 @pytest.fixture

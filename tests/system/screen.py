@@ -23,7 +23,7 @@ class Screen:
 
 
 class Window:
-    def __init__(self, screen, akin, home, args):
+    def __init__(self, screen, akin, home, args, launcher=()):
         env = {name: value for name, value in akin.env.items() if not name.startswith("XDG_")}
         self.env = env | {
             "HOME": str(home),
@@ -38,7 +38,7 @@ class Window:
             "G_DEBUG": "fatal-criticals",
             "LC_ALL": "C.UTF-8",
         }
-        self.process = subprocess.Popen([BIN / "akin", *args], env=self.env)
+        self.process = subprocess.Popen([*launcher, BIN / "akin", *args], env=self.env)
         self.helpers = []
         [self.id] = until(self.windows)
         self.xdotool("windowfocus", "--sync", self.id)

@@ -69,6 +69,7 @@ def user(tmp_path):
         name
     ) in "Pictures/a.jpg new/b.jpg scans/a.tif p/a.jpg media/card/a.jpg mnt/archive/a.jpg".split():
         draw(home / name, 1)
+    shutil.copy(home / "Pictures/a.jpg", home / "Pictures/a (1).jpg")
     draw_many(home / "nfs/photos", 4, 50)
 
     akin.watch(home / "Pictures")
@@ -103,6 +104,8 @@ def test_the_line_for_numpy_gives_a_row_of_bytes_for_each_picture(akin, photos):
 
 def test_the_protocol_names_every_field_that_the_daemon_sends(akin, photos):
     first, second = map(str, draw_many(photos, 2))
+    shutil.copy(first, photos / "twin.jpg")
+    os.link(second, photos / "link.jpg")
     akin.watch(photos)
     replies = [
         *akin.ask("find", examples=[first]),
@@ -113,6 +116,6 @@ def test_the_protocol_names_every_field_that_the_daemon_sends(akin, photos):
         *akin.ask("status"),
         *akin.ask("check"),
     ]
-    results = json.dumps([reply["result"] for reply in replies if "result" in reply])
+    results = json.dumps([reply.get("result") or reply.get("item") for reply in replies])
     named = set(re.findall(r"`(\w+)`", (TOP / "docs/protocol.md").read_text()))
     assert set(re.findall(r'"(\w+)": ', results)) <= named

@@ -3,7 +3,6 @@
 Each test has a daemon in user and mount namespaces of its own, where it may mount what it likes.
 """
 
-import contextlib
 import os
 import shutil
 import signal
@@ -12,41 +11,10 @@ import tempfile
 from pathlib import Path
 
 import pytest
-from drawing import draw, draw_many
 from contents import indexed
+from drawing import draw, draw_many
 from instance import BIN, PATIENCE, Instance, until
-
-
-class Namespace:
-    def __init__(self, akin):
-        self.akin = akin
-        self.holder = subprocess.Popen(
-            ["unshare", "--map-root-user", "--mount", "sh", "-c", "echo && cat"],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-        )
-        if not self.holder.stdout.readline():
-            pytest.skip("this system allows no user namespaces")
-
-    def command(self, *words):
-        return ["nsenter", f"-t{self.holder.pid}", "-U", "-m", "--preserve-credentials", *words]
-
-    def run(self, *words):
-        subprocess.run(self.command(*words), env=self.akin.env, check=True, timeout=PATIENCE)
-
-    def start(self):
-        self.run(BIN / "akind", "--detach")
-
-    def seen_from_outside(self, path):
-        return Path(f"/proc/{self.holder.pid}/root{path}")
-
-
-@pytest.fixture
-def namespace(akin):
-    entered = Namespace(akin)
-    yield entered
-    akin.close()
-    entered.holder.communicate()
+from mounting import served
 
 
 def test_a_bind_mount_makes_no_duplicates(akin, namespace, photos):
@@ -152,22 +120,6 @@ def test_when_watches_run_out_status_gives_the_cure_and_polling_takes_over(akin,
     for n in range(30):
         draw(photos / str(n) / "new" / "a.jpg", 1)
     until(lambda: akin.status()["indexed"] == 30)
-
-
-@contextlib.contextmanager
-def served(namespace, behind, place):
-    """Shows one folder at another through FUSE, and gives the process between."""
-    if not os.access("/dev/fuse", os.W_OK):
-        pytest.skip("this system has no FUSE")
-    place.mkdir()
-    uncached = "attr_timeout=0,entry_timeout=0"
-    server = subprocess.Popen(namespace.command("bindfs", "-f", "-o", uncached, behind, place))
-    try:
-        until(lambda: f"{place} " in Path(f"/proc/{namespace.holder.pid}/mounts").read_text())
-        yield server
-    finally:
-        server.kill()
-        server.wait()
 
 
 @pytest.fixture

@@ -4,11 +4,14 @@ import json
 import os
 import shutil
 import subprocess
-from contextlib import closing
+from contextlib import ExitStack, closing
+from pathlib import Path
 
 import pytest
 from drawing import draw, draw_many, scene
-from instance import BIN, until
+from instance import BIN, PATIENCE, until
+from mounting import served
+from PIL import Image
 from screen import Screen, Window
 
 pytestmark = pytest.mark.skipif(
@@ -29,8 +32,8 @@ def screen():
 def show(screen, akin, tmp_path):
     windows = []
 
-    def open_window(command, *args):
-        windows.append(Window(screen, akin, tmp_path, [command, "--window", *args]))
+    def open_window(command, *args, launcher=()):
+        windows.append(Window(screen, akin, tmp_path, [command, "--window", *args], launcher))
         return windows[-1]
 
     yield open_window
@@ -40,9 +43,11 @@ def show(screen, akin, tmp_path):
 
 @pytest.fixture
 def duplicates(akin, photos):
-    """One group, in the order that akin gives it: two identical files and a smaller copy."""
+    """One group, in the order that akin gives it: two identical files and a mirrored copy."""
     shutil.copy(draw(photos / "a.jpg", 1, (640, 480)), photos / "b.jpg")
-    scene(1, (640, 480)).resize((320, 240)).save(photos / "small.jpg")
+    scene(1, (640, 480)).resize((320, 240)).transpose(Image.FLIP_LEFT_RIGHT).save(
+        photos / "small.jpg"
+    )
     draw(photos / "other.jpg", 2)
     akin.watch(photos)
     [group] = akin.json("dupes")
@@ -146,7 +151,7 @@ def test_the_last_of_a_thousand_matches_opens_in_the_default_viewer(akin, photos
     assert (tmp_path / "opened").readlink() == photos / "0999 $(x).jpg"
 
 
-def test_only_identical_files_are_marked_and_the_trash_can_be_undone(duplicates, tmp_path, show):
+def test_only_redundant_files_are_marked_and_the_trash_can_be_undone(duplicates, tmp_path, show):
     best, same, small = duplicates
     window = show("dupes")
     window.shows("1 group of duplicates, 1 file marked")
@@ -167,6 +172,93 @@ def test_only_identical_files_are_marked_and_the_trash_can_be_undone(duplicates,
     assert not [path for path in trash.rglob("*") if path.is_file()]
 
 
+def test_what_starts_out_marked_is_what_dupes_calls_redundant(akin, photos, show):
+    original = draw(photos / "a.jpg", 1, (640, 480))
+    for name in "twin.jpg", "backup.jpg", "noted twin.jpg":
+        shutil.copy(original, photos / name)
+    Image.open(original).resize((320, 240), Image.LANCZOS).save(photos / "small.jpg")
+    for name in "a.jpg", "noted twin.jpg":
+        (photos / f"{name}.json").write_text(json.dumps({"description": name}))
+    [group] = akin.json("dupes", photos)
+    redundant = {Path(file["path"]) for file in group["files"] if file.get("redundant")}
+    before = set(photos.iterdir())
+
+    window = show("dupes", photos)
+    window.shows(f"1 group of duplicates, {len(redundant)} files marked")
+    window.press("Delete")
+    window.answer("alt+m")
+    window.shows(f"{len(redundant)} files moved to the trash")
+    assert before - set(photos.iterdir()) == redundant
+    assert original.exists() and (photos / "noted twin.jpg").exists()
+
+
+def test_nothing_is_redundant_once_the_first_file_is_marked_or_gone(duplicates, show):
+    window = show("dupes")
+    window.shows("1 group of duplicates, 1 file marked")
+    window.press("Home", "space")
+    window.shows("1 group of duplicates, 2 files marked, 2 not redundant")
+    window.press("Right", "space", "Delete")
+    window.answer("alt+m")
+    window.shows("1 file moved to the trash")
+    window.press("ctrl+i")
+    window.shows("1 group of duplicates, 0 files marked")
+
+
+@pytest.mark.parametrize("alias", ["FUSE view goes", "FUSE view stays", "two views", "bind mount"])
+def test_the_only_copy_survives_under_two_names(akin, photos, namespace, show, alias):
+    """The daemon sees two real copies. Only in the window's namespace are they one file."""
+    draw(photos / "a" / "only.jpg", 1)
+    shutil.copytree(photos / "a", photos / "b")
+    [group] = akin.json("dupes", photos)
+    kept, marked = (Path(file["path"]) for file in group["files"])
+    picture = kept.read_bytes()
+    real = {"FUSE view stays": marked, "two views": photos.parent / "c" / kept.name}.get(
+        alias, kept
+    )
+    if not real.exists():
+        shutil.copytree(kept.parent, real.parent)
+
+    with ExitStack() as mounts:
+        for view in {kept.parent, marked.parent} - {real.parent}:
+            if alias == "bind mount":
+                namespace.run("mount", "--bind", real.parent, view)
+            else:
+                # FUSE wants an empty folder.
+                namespace.run("mount", "-t", "tmpfs", "empty", view)
+                mounts.enter_context(served(namespace, real.parent, view, cached_seconds=PATIENCE))
+
+        window = show("dupes", photos, launcher=namespace.command())
+        window.shows("1 group of duplicates, 1 file marked")
+        window.press("Delete")
+        window.answer("alt+m")
+        # A bind mount shows the same inode, and so is found out before any move.
+        window.shows(
+            "0 files moved to the trash" + ("" if alias == "bind mount" else ", 1 put back")
+        )
+
+    assert real.read_bytes() == picture
+    assert not list(photos.parent.rglob("*.trashinfo"))
+
+
+def test_the_only_copy_survives_on_a_card_that_ignores_letter_case(akin, photos, slot, show):
+    """The daemon sees two folders. The window sees the card in their place."""
+    only = draw(photos / "DCIM" / "only.jpg", 1)
+    # exFAT keeps no nanoseconds.
+    os.utime(only, (1_600_000_000, 1_600_000_000))
+    shutil.copytree(only.parent, photos / "dcim")
+    akin.watch(photos)
+
+    with slot.holding(slot.new_drive("card")) as card:
+        subprocess.run(["cp", "-r", "--preserve=timestamps", only.parent, card], check=True)
+        swap = 'mount --bind "$1" "$2" && shift 2 && exec "$@"'
+        window = show("dupes", launcher=["unshare", "--mount", "sh", "-c", swap, "-", card, photos])
+        window.shows("1 group of duplicates, 1 file marked")
+        window.press("Delete")
+        window.answer("alt+m")
+        window.shows("0 files moved to the trash, 1 put back")
+        assert (card / "DCIM" / only.name).read_bytes() == only.read_bytes()
+
+
 def test_the_last_file_of_a_group_cannot_be_marked(duplicates, show):
     window = show("dupes")
     window.shows("1 group of duplicates, 1 file marked")
@@ -180,7 +272,7 @@ def test_space_marks_a_whole_selection_but_the_best_file_and_then_unmarks_it(dup
     window = show("dupes")
     window.shows("1 group of duplicates, 1 file marked")
     window.press("ctrl+a", "space")
-    window.shows("1 group of duplicates, 2 files marked")
+    window.shows("1 group of duplicates, 2 files marked, 1 not redundant")
     window.press("space")
     window.shows("1 group of duplicates, 0 files marked")
     window.press("space", "Delete")
@@ -267,7 +359,13 @@ def edit_keeping_size_and_date(path):
 
 
 @pytest.mark.parametrize(
-    "change, file", [(os.remove, 0), (os.utime, 1), (edit_keeping_size_and_date, 0)]
+    "change, file",
+    [
+        (os.remove, 0),
+        (os.utime, 1),
+        (edit_keeping_size_and_date, 0),
+        (edit_keeping_size_and_date, 1),
+    ],
 )
 def test_a_group_that_has_changed_is_left_alone(duplicates, show, change, file):
     window = show("dupes")

@@ -1,5 +1,8 @@
 #include <fmt/core.h>
+
 #include <algorithm>
+#include <utility>
+
 #include "client/cli/command.hpp"
 #include "client/cli/output/progress.hpp"
 #include "client/cli/output/table.hpp"
@@ -11,8 +14,8 @@ namespace akin::cli {
 namespace {
 
 constexpr const char* kStatusDescription =
-    R"(Shows how many pictures are indexed, pending and skipped, the state of each
-folder, and anything that is wrong, with its cure.)";
+    R"(Shows how many pictures are indexed, pending, skipped and damaged, the state of
+each folder, and anything that is wrong, with its cure.)";
 
 constexpr const char* kOfflineAdvice = R"(
 An offline folder is unmounted, unreadable or gone. Its pictures come back with
@@ -44,13 +47,36 @@ const char* state_word(const FolderStatus& folder) {
   return folder.state == FolderState::kPolled ? "polled" : "watched";
 }
 
+void print_counts(const DaemonStatus& status) {
+  std::vector<Row> rows = {
+      {"indexed", indexed_phrase(status)},
+      {"pending", status.pending == 0 ? "nothing" : pending_phrase(status.pending)},
+      {"skipped", skipped_phrase(status)}};
+  if (status.damaged > 0) {
+    rows.push_back({"damaged", count_phrase(status.damaged, "file") + ", still searchable"});
+  }
+  if (status.links > 0) {
+    rows.push_back({"links", count_phrase(status.links, "symbolic link") +
+                                 " passed over: to a folder, to nothing or to what is excluded"});
+  }
+  rows.insert(rows.end(),
+              {{"size", size_phrase(status.index_bytes)},
+               {"model", status.model},
+               {"daemon", fmt::format("akind {}, process {}", status.version, status.pid)}});
+  print_table("<", rows);
+}
+
+void print_files(std::string_view heading, const std::vector<SkippedFile>& files, bool searchable) {
+  for (const SkippedFile& file : files) {
+    if (file.searchable == searchable) {
+      print(std::exchange(heading, ""));
+      print(fmt::format("  {} {}\n", shown_path(file.path), printable(file.reason)));
+    }
+  }
+}
+
 void print_status(const DaemonStatus& status) {
-  print_table("<", {{"indexed", indexed_phrase(status)},
-                    {"pending", status.pending == 0 ? "nothing" : pending_phrase(status.pending)},
-                    {"skipped", skipped_phrase(status)},
-                    {"size", size_phrase(status.index_bytes)},
-                    {"model", status.model},
-                    {"daemon", fmt::format("akind {}, process {}", status.version, status.pid)}});
+  print_counts(status);
 
   std::vector<Row> folders;
   folders.reserve(status.folders.size());
@@ -63,10 +89,8 @@ void print_status(const DaemonStatus& status) {
     print(kOfflineAdvice);
   }
 
-  print(status.skipped_files.empty() ? "" : "\nSkipped:\n");
-  for (const SkippedFile& file : status.skipped_files) {
-    print(fmt::format("  {} {}\n", shown_path(file.path), printable(file.reason)));
-  }
+  print_files("\nSkipped:\n", status.skipped_files, /*searchable=*/false);
+  print_files("\nDamaged, but searchable:\n", status.skipped_files, /*searchable=*/true);
 
   print(status.problems.empty() ? "" : "\nProblems:\n");
   for (const std::string& problem : status.problems) {
@@ -83,7 +107,7 @@ class StatusCommand final : public Command {
         .parameters =
             {
                 {"--skipped", &request_.skipped, "",
-                 "List each file that could not be read, and why"},
+                 "List each damaged or unreadable file, with the cause"},
                 {"--json", &json_, "", "Print one JSON object"},
             },
     };

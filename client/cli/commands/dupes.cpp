@@ -1,5 +1,3 @@
-#include <fmt/core.h>
-
 #include "client/cli/command.hpp"
 #include "client/cli/output/contact_sheet.hpp"
 #include "client/cli/output/notices.hpp"
@@ -9,6 +7,7 @@
 #include "client/cli/output/terminal.hpp"
 #include "client/cli/window.hpp"
 #include "client/protocol/wire.hpp"
+#include "client/text/advice.hpp"
 #include "client/text/phrases.hpp"
 #include "client/text/query_options.hpp"
 
@@ -17,11 +16,15 @@ namespace {
 
 constexpr const char* kDupesDescription =
     R"(Groups identical files and edited copies, below the given folders or in all that
-are watched. The file best kept comes first in its group. Nothing is deleted.)";
+are watched. Nothing is deleted.
 
-std::string group_remark(const Group& group) {
-  return fmt::format("{}, {} to reclaim", count_phrase(group.files.size(), "file"),
-                     size_phrase(group.reclaimable));
+The file to keep comes first in its group, with the reason. Each other file
+either "can go", because the first is proved to hold all that it does, or is one
+to "review", with what it has of its own, such as a crop or a caption.
+Only files that can go count as space to reclaim.)";
+
+std::string relation_to_first(const Match& file) {
+  return is_first(file) ? "" : relation_phrase(file.relation, file.differences);
 }
 
 class DupesCommand final : public Command {
@@ -39,25 +42,24 @@ class DupesCommand final : public Command {
         }),
         .exclusive = {{"--json", "--html", "--window"}},
         .examples = {"akin dupes ~/Pictures --window",
-                     "akin dupes /media/card --against ~/Pictures"},
+                     "akin dupes /media/card --against ~/Pictures",
+                     "akin dupes ~/Pictures --against /mnt/archive --any"},
     };
   }
 
   Exit run() override {
-    const Dupes request = options_.request(folders_);
+    request_ = options_.request(folders_);
     if (window_) {
-      open_window(wire::request_line(request));
+      open_window(wire::request_line(request_));
     }
     std::optional<Page> page(html_);
 
-    const DupesSummary summary = call(request, [this](const Group& group) { show(group); });
+    const DupesSummary summary = call(request_, [this](const Group& group) { show(group); });
     const Omissions omissions{summary.pending, summary.offline};
 
-    const std::string total =
-        summary.groups == 0
-            ? "no duplicates"
-            : fmt::format("{}, {} to reclaim", count_phrase(summary.groups, "group"),
-                          size_phrase(summary.reclaimable));
+    const std::string total = summary.groups == 0
+                                  ? "no duplicates"
+                                  : count_phrase(summary.groups, "group") + ": " + tally_.phrase();
     if (page) {
       write_contact_sheet(*page, "Duplicate pictures", total + "." + omissions.remark(), sections_);
     } else if (!json_) {
@@ -69,14 +71,8 @@ class DupesCommand final : public Command {
   }
 
  private:
-  std::string role_of(const Group& group, const Match& file) const {
-    if (&file == &group.files.front()) {
-      return options_.against ? "have" : "best";
-    }
-    return relation_phrase(file.relation, file.differences);
-  }
-
   void show(const Group& group) {
+    tally_.add(group);
     if (json_) {
       print(wire::json_line(group));
     } else if (html_) {
@@ -90,24 +86,28 @@ class DupesCommand final : public Command {
     std::vector<Row> rows;
     rows.reserve(group.files.size());
     for (const Match& file : group.files) {
-      rows.push_back({role_of(group, file), dimensions_phrase(file), size_phrase(file.size),
-                      shown_path(file.path)});
+      rows.push_back({advice_word(file, request_), relation_to_first(file), dimensions_phrase(file),
+                      size_phrase(file.size), shown_path(file.path)});
+      add_notes(rows, notes_on(file, group));
     }
-    print(group_remark(group) + "\n");
-    print_table("<>>", rows, "  ");
+    print(tally_phrase(group) + "\n");
+    print_table("<<>>", rows, "  ");
     print("\n");
   }
 
   void add_section(const Group& group) {
-    Section section{group.files.at(0).path.filename(), group_remark(group)};
+    Section section{group.files.at(0).path.filename(), tally_phrase(group)};
     bool follows_identical = false;
     for (const Match& file : group.files) {
       const bool is_identical = section.cards.empty() || file.relation == Relation::kIdentical;
-      section.cards.push_back(card_of(file, role_of(group, file)));
-      section.cards.back().repeats = is_identical && follows_identical;
+      const std::string advice = advice_word(file, request_);
+      Card& card = section.cards.emplace_back(
+          card_of(file, is_first(file) ? advice : advice + ": " + relation_to_first(file)));
+      card.details = notes_on(file, group);
+      card.style = is_first(file) ? "best" : is_redundant(file) ? "" : "review";
+      card.repeats = is_identical && follows_identical;
       follows_identical = is_identical;
     }
-    section.cards.front().is_best = true;
     sections_.push_back(std::move(section));
   }
 
@@ -117,6 +117,8 @@ class DupesCommand final : public Command {
   bool json_ = false;
   bool window_ = false;
 
+  Dupes request_;
+  Tally tally_;
   std::vector<Section> sections_;
 };
 

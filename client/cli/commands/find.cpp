@@ -11,6 +11,7 @@
 #include "client/cli/output/terminal.hpp"
 #include "client/cli/window.hpp"
 #include "client/protocol/wire.hpp"
+#include "client/text/advice.hpp"
 #include "client/text/arguments.hpp"
 #include "client/text/phrases.hpp"
 #include "client/text/query_options.hpp"
@@ -35,6 +36,7 @@ void print_matches(const std::vector<Match>& matches, std::string_view indent) {
     rows.push_back({fmt::format("{:.2f}", match.score),
                     relation_phrase(match.relation, match.differences), dimensions_phrase(match),
                     size_phrase(match.size), shown_path(match.path)});
+    add_notes(rows, notes_on(match));
   }
   print_table("><>>", rows, indent);
 }

@@ -9,6 +9,7 @@
 
 #include "client/cli/output/progress.hpp"
 #include "client/protocol/base64.hpp"
+#include "client/text/advice.hpp"
 #include "client/text/file_uri.hpp"
 #include "client/text/phrases.hpp"
 
@@ -81,7 +82,7 @@ class PreviewQueue {
 };
 
 std::string figure(const Card& card, const Preview& preview) {
-  std::string markup = card.is_best ? R"(<figure class="best">)" : "<figure>";
+  std::string markup = fmt::format(R"(<figure class="{}">)", card.style);
   if (preview.jpeg.empty()) {
     markup += R"(<div class="absent">No preview</div>)";
   } else {
@@ -106,7 +107,11 @@ std::string figure(const Card& card, const Preview& preview) {
     markup +=
         fmt::format("<span>{}</span>", dimensions_phrase({{}, preview.width, preview.height}));
   }
-  return markup + fmt::format("<em>{}</em></figcaption></figure>\n", escape_markup(card.note));
+  markup += fmt::format("<em>{}</em>", escape_markup(card.note));
+  for (const std::string& detail : card.details) {
+    markup += fmt::format("<p>{}</p>", escape_markup(detail));
+  }
+  return markup + "</figcaption></figure>\n";
 }
 
 }  // namespace
@@ -114,7 +119,9 @@ std::string figure(const Card& card, const Preview& preview) {
 Card card_of(const Match& match, std::string note) {
   return {.source = {.path = match.path, .bytes = {}},
           .file = static_cast<const File&>(match),
-          .note = std::move(note)};
+          .note = std::move(note),
+          .details = notes_on(match),
+          .style = match.damage.empty() ? "" : "damaged"};
 }
 
 void write_contact_sheet(Page& page, const std::string& title, const std::string& subtitle,

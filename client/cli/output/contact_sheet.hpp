@@ -1,6 +1,7 @@
 #pragma once
 
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "akin/protocol.hpp"
@@ -14,7 +15,10 @@ struct Card {
   /// Without dimensions for an example, which need not be indexed.
   File file;
   std::string note;
-  bool is_best = false;
+  /// A line each, below the note.
+  std::vector<std::string> details = {};
+  /// A class of page.css: "best", "review", "damaged" or none.
+  std::string_view style = {};
   /// Whether it has the bytes of the card before it, and so that card's thumbnail.
   bool repeats = false;
 };

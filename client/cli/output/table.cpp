@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "client/cli/output/terminal.hpp"
+#include "client/text/phrases.hpp"
 
 namespace akin::cli {
 namespace {
@@ -35,6 +36,12 @@ void print_table(std::string_view alignment, const std::vector<Row>& rows,
     text += '\n';
   }
   print(text);
+}
+
+void add_notes(std::vector<Row>& rows, const std::vector<std::string>& notes) {
+  for (const std::string& note : notes) {
+    rows.emplace_back(rows.back().size()).back() = "  " + printable(note);
+  }
 }
 
 }  // namespace akin::cli

@@ -13,4 +13,7 @@ using Row = std::vector<std::string>;
 void print_table(std::string_view alignment, const std::vector<Row>& rows,
                  std::string_view indent = "");
 
+/// Puts each note on a line of its own, below the last column of the last row.
+void add_notes(std::vector<Row>& rows, const std::vector<std::string>& notes);
+
 }  // namespace akin::cli

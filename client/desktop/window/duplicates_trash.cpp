@@ -4,15 +4,64 @@
 #include <set>
 
 #include "client/desktop/window/duplicates_view.hpp"
+#include "client/desktop/window/trash.hpp"
 #include "client/text/phrases.hpp"
 
 namespace akin::window {
+namespace {
 
-std::vector<TrashPlan> DuplicatesView::trash_plans() {
-  std::vector<TrashPlan> plans;
+/// More would make a dialog too tall to be read.
+constexpr std::size_t kMostLossesShown = 5;
+
+std::string confirmation_remark(const std::vector<tidy::Plan>& plans) {
+  std::uint64_t losses = 0;
+  std::string list;
+  for (const tidy::Plan& plan : plans) {
+    for (const Match& file : plan.unwanted) {
+      const std::optional<std::string> loss = tidy::loss_of(file, plan.keeps_first());
+      if (loss && ++losses <= kMostLossesShown) {
+        list += "\n• " + printable(*loss);
+      }
+    }
+  }
+
+  std::string remark =
+      losses == 0 ? "The files that stay hold all that these do."
+                  : "Something may be lost with " + count_phrase(losses, "file") + ":" + list;
+  if (losses > kMostLossesShown) {
+    remark += "\n• and " + number_phrase(losses - kMostLossesShown) + " more";
+  }
+  return remark + "\n\nAt least one file of each group stays, and you can undo this.";
+}
+
+}  // namespace
+
+void DuplicatesView::warn_of_losses(const std::set<std::size_t>& chosen) {
+  const std::vector<Card>& cards = view_.gallery().cards();
+  std::vector<std::string> losses;
+  for (const std::size_t card : chosen) {
+    const std::size_t group = group_of(card);
+    const std::size_t first = first_cards_[group];
+    const auto loss =
+        tidy::loss_of(groups_[group].files[card - first], cards[first].is_checked == false);
+    if (loss && cards[card].is_checked == true) {
+      losses.push_back(*loss);
+    }
+  }
+
+  if (losses.size() == 1) {
+    warn("Something may be lost: " + losses[0]);
+  } else if (!losses.empty()) {
+    warn("Something may be lost with " + count_phrase(losses.size(), "file") + ". For one, " +
+         losses[0]);
+  }
+}
+
+std::vector<tidy::Plan> DuplicatesView::plans() {
+  std::vector<tidy::Plan> chosen;
   auto card = view_.gallery().cards().begin();
   for (const Group& group : groups_) {
-    TrashPlan plan;
+    tidy::Plan plan;
     for (const Match& file : group.files) {
       if (!card->is_gone) {
         (card->is_checked == true ? plan.unwanted : plan.kept).push_back(file);
@@ -20,33 +69,24 @@ std::vector<TrashPlan> DuplicatesView::trash_plans() {
       ++card;
     }
     if (!plan.unwanted.empty()) {
-      plans.push_back(std::move(plan));
+      chosen.push_back(std::move(plan));
     }
   }
-  return plans;
+  return chosen;
 }
 
 void DuplicatesView::confirm_trash() {
-  const std::vector<TrashPlan> chosen = trash_plans();
+  const std::vector<tidy::Plan> chosen = plans();
   std::uint64_t files = 0;
-  std::uint64_t differing = 0;
-  for (const TrashPlan& plan : chosen) {
+  for (const tidy::Plan& plan : chosen) {
     files += plan.unwanted.size();
-    const auto is_identical = [&](const Match& file) {
-      return identical_kept_file(file, plan) != nullptr;
-    };
-    differing += std::ranges::count_if(plan.unwanted, std::not_fn(is_identical));
   }
 
   const std::string question = "Move " + count_phrase(files, "marked file") + " to the trash?";
   GtkWidget* dialog =
       gtk_message_dialog_new(window_of(view_.widget()), GTK_DIALOG_MODAL, GTK_MESSAGE_QUESTION,
                              GTK_BUTTONS_CANCEL, "%s", question.c_str());
-  std::string remark = "At least one file of each group stays, and you can undo this.";
-  if (differing > 0) {
-    remark += "\n" + count_phrase(differing, "marked file") + (differing == 1 ? " is" : " are") +
-              " not identical to the best file that stays.";
-  }
+  const std::string remark = confirmation_remark(chosen);
   gtk_message_dialog_format_secondary_text(GTK_MESSAGE_DIALOG(dialog), "%s", remark.c_str());
   styled(gtk_dialog_add_button(GTK_DIALOG(dialog), "_Move to Trash", GTK_RESPONSE_ACCEPT),
          {"destructive-action"});
@@ -54,7 +94,7 @@ void DuplicatesView::confirm_trash() {
 
   connect(dialog, "response", [this, dialog, chosen](int response) {
     if (response == GTK_RESPONSE_ACCEPT) {
-      move_files(std::bind_front(move_to_trash, chosen), /*is_to_trash=*/true);
+      move_files(std::bind_front(tidy::carry_out, chosen, desktop_trash()), /*is_to_trash=*/true);
     }
     gtk_window_destroy(GTK_WINDOW(dialog));
   });
@@ -63,32 +103,33 @@ void DuplicatesView::confirm_trash() {
 
 void DuplicatesView::undo() {
   if (!undoable_.empty() && !is_moving_) {
-    const std::vector<TrashedFile> files = std::move(undoable_.back());
+    const std::vector<tidy::Move> files = std::move(undoable_.back());
     undoable_.pop_back();
-    move_files(std::bind_front(restore, files), /*is_to_trash=*/false);
+    move_files(std::bind_front(tidy::undo, files, desktop_trash()), /*is_to_trash=*/false);
   }
 }
 
-void DuplicatesView::move_files(std::function<TrashReport(const OnProgress&)> move,
+void DuplicatesView::move_files(std::function<tidy::Report(const OnProgress&)> move,
                                 bool is_to_trash) {
   is_moving_ = true;
+  is_warning_ = false;
   view_.show_banner(is_to_trash ? "Checking the files and moving them…" : "Restoring…", false);
   update();
   mover_.run(
       [this, move = std::move(move), is_to_trash](Worker& worker) {
-        const TrashReport report = move([&](const Progress& progress) {
+        const tidy::Report report = move([&](const Progress& progress) {
           worker.post([this, progress] { view_.show_progress(progress); });
         });
         worker.post([this, report, is_to_trash] { show_moved(report, is_to_trash); });
       },
       [this, is_to_trash](const std::string& reason) {
-        show_moved({{}, {reason}}, is_to_trash);
+        show_moved({.moved = {}, .problems = {reason}}, is_to_trash);
       });
 }
 
-void DuplicatesView::show_moved(const TrashReport& report, bool is_to_trash) {
+void DuplicatesView::show_moved(const tidy::Report& report, bool is_to_trash) {
   std::set<Path> moved;
-  for (const TrashedFile& file : report.moved) {
+  for (const tidy::Move& file : report.moved) {
     moved.insert(file.original);
   }
   for (Card& card : view_.gallery().cards()) {
@@ -108,7 +149,8 @@ void DuplicatesView::show_moved(const TrashReport& report, bool is_to_trash) {
   update();
 
   const std::string done =
-      count_phrase(moved.size(), "file") + (is_to_trash ? " moved to the trash" : " restored");
+      count_phrase(moved.size(), "file") + (is_to_trash ? " moved to the trash" : " restored") +
+      (report.put_back > 0 ? ", " + number_phrase(report.put_back) + " put back" : "");
   std::string text = done + ".";
   if (!report.problems.empty()) {
     text.append(" ").append(report.problems.front());

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "client/desktop/window/transfer.hpp"
+#include "client/text/advice.hpp"
 #include "client/text/phrases.hpp"
 
 namespace akin::window {
@@ -13,9 +14,23 @@ std::string no_duplicates_phrase(const Dupes& request) {
                             : request.folders.size() == 1 ? folder_phrase(request.folders[0])
                                                           : "these folders";
   const std::string subject = request.identical ? "No file" : "No picture";
-  return request.against
-             ? subject + " of " + place + " is in " + folder_phrase(*request.against) + " already."
-             : subject + " is in " + place + " twice.";
+  if (!request.against) {
+    return subject + " is in " + place + " twice.";
+  }
+  return subject + " of " + place + (request.any ? " has a copy in " : " is held in full by ") +
+         folder_phrase(*request.against) + ".";
+}
+
+std::string pending_remark(const DupesSummary& summary) {
+  return summary.pending == 0
+             ? ""
+             : "Still to be read: " + pending_phrase(summary.pending) + ". F5 looks again.";
+}
+
+std::string advice_note(const Match& file, const Dupes& request) {
+  const std::string advice = sentence(advice_word(file, request));
+  return is_first(file) ? "★ " + advice
+                        : advice + ": " + relation_phrase(file.relation, file.differences);
 }
 
 }  // namespace
@@ -27,13 +42,13 @@ DuplicatesView::DuplicatesView(Thumbnails& thumbnails)
   Actions& actions = view_.actions();
   actions.add("trash", "Move to Trash…", "Delete", [this] { confirm_trash(); });
   actions.add("undo", "Undo", "<Control>z", [this] { undo(); });
-  actions.add("identical", "Mark Identical Files", "<Control>i", [this] { mark(true); });
+  actions.add("redundant", "Mark the Files That Can Go", "<Control>i", [this] { mark(true); });
   actions.add("none", "Mark None", "<Control><Shift>a", [this] { mark(false); });
 
   view_.assemble(nullptr, inspector_.widget(),
                  {actions.button("undo", "edit-undo-symbolic"), actions.button("none"),
                   styled(actions.button("trash"), {"destructive-action"})});
-  view_.gallery().set_menu(actions.menu({{"open", "reveal", "copy"}, {"identical", "none"}}).get());
+  view_.gallery().set_menu(actions.menu({{"open", "reveal", "copy"}, {"redundant", "none"}}).get());
 }
 
 void DuplicatesView::find(Dupes request) {
@@ -79,42 +94,41 @@ void DuplicatesView::ask(Worker& worker, const Dupes& request, const std::vector
       throw;
     }
   }
-  worker.post([this, groups = std::move(groups), summary]() mutable {
-    show(std::move(groups), summary.offline);
-  });
+  worker.post(
+      [this, groups = std::move(groups), summary]() mutable { show(std::move(groups), summary); });
 }
 
-void DuplicatesView::show(std::vector<Group> groups, const std::vector<Path>& offline) {
+void DuplicatesView::show(std::vector<Group> groups, const DupesSummary& summary) {
   view_.hide_progress();
   if (groups.empty()) {
     const auto choose = [this] {
       gtk_widget_activate_action(view_.widget(), "window.duplicates-in", nullptr);
     };
-    view_.show_nothing_found("emblem-ok-symbolic", "No Duplicates", no_duplicates_phrase(request_),
-                             offline, {{"Look in Another Folder…", choose}});
+    view_.show_nothing_found("emblem-ok-symbolic", "No Duplicates",
+                             no_duplicates_phrase(request_) + " " + pending_remark(summary),
+                             summary.offline, {{"Look in Another Folder…", choose}});
     return;
   }
 
   groups_ = std::move(groups);
   first_cards_ = {0};
   std::vector<Section> sections;
-  for (Group& group : groups_) {
-    // To itself; move_to_trash() compares bytes with it.
-    group.files.at(0).relation = Relation::kIdentical;
-    Section& section =
-        sections.emplace_back(Section{printable(group.files[0].path.filename().native()),
-                                      count_phrase(group.files.size(), "file") + " · " +
-                                          size_phrase(group.reclaimable) + " to reclaim"});
+  for (const Group& group : groups_) {
+    Section& section = sections.emplace_back(
+        Section{printable(group.files.at(0).path.filename().native()), tally_phrase(group)});
     for (const Match& file : group.files) {
-      section.cards.push_back(
-          {.file = static_cast<const File&>(file), .note = "", .is_best = section.cards.empty()});
+      section.cards.push_back({.file = static_cast<const File&>(file),
+                               .note = "",
+                               .details = notes_on(file, group),
+                               .needs_look = !file.damage.empty() || file.redundant == false,
+                               .is_best = is_first(file)});
     }
     first_cards_.push_back(first_cards_.back() + group.files.size());
   }
   view_.gallery().set_sections(std::move(sections), /*from_the_top=*/true);
   view_.show_gallery();
-  view_.show_offline(offline);
-  mark(/*identical_files=*/true);
+  mark(/*redundant_files=*/true);
+  view_.show_omissions(summary.offline, pending_remark(summary));
 }
 
 std::size_t DuplicatesView::group_of(std::size_t card) const {
@@ -130,10 +144,29 @@ void DuplicatesView::inspect() {
 }
 
 void DuplicatesView::toggle(const std::set<std::size_t>& chosen) {
-  if (!is_moving_ && !mark_where_allowed(chosen) && !unmark(chosen)) {
-    view_.show_banner("One file of each group always stays. Unmark another first.", true);
+  if (is_moving_) {
+    update();
+    return;
+  }
+
+  withdraw_warning();
+  if (mark_where_allowed(chosen)) {
+    warn_of_losses(chosen);
+  } else if (!unmark(chosen)) {
+    warn("One file of each group always stays. Unmark another first.");
   }
   update();
+}
+
+void DuplicatesView::warn(const std::string& text) {
+  view_.show_banner(text, /*is_problem=*/true);
+  is_warning_ = true;
+}
+
+void DuplicatesView::withdraw_warning() {
+  if (std::exchange(is_warning_, false)) {
+    view_.hide_banner();
+  }
 }
 
 bool DuplicatesView::mark_where_allowed(const std::set<std::size_t>& chosen) {
@@ -167,18 +200,19 @@ bool DuplicatesView::unmark(const std::set<std::size_t>& chosen) {
   return has_changed;
 }
 
-void DuplicatesView::mark(bool identical_files) {
+void DuplicatesView::mark(bool redundant_files) {
   std::vector<Card>& cards = view_.gallery().cards();
   for (std::size_t group = 0; group < groups_.size(); ++group) {
-    bool keeps_one = false;
+    const bool has_first = !cards[first_cards_[group]].is_gone;
     for (std::size_t member = 0; member < groups_[group].files.size(); ++member) {
       Card& card = cards[first_cards_[group] + member];
       if (!card.is_gone) {
-        const bool is_identical = groups_[group].files[member].relation == Relation::kIdentical;
-        card.is_checked = identical_files && is_identical && std::exchange(keeps_one, true);
+        card.is_checked =
+            redundant_files && has_first && is_redundant(groups_[group].files[member]);
       }
     }
   }
+  withdraw_warning();
   update();
 }
 
@@ -186,28 +220,31 @@ void DuplicatesView::update() {
   std::vector<Card>& cards = view_.gallery().cards();
   std::uint64_t marked = 0;
   std::uint64_t bytes = 0;
+  std::uint64_t risky = 0;
   auto card = cards.begin();
   for (const Group& group : groups_) {
+    const bool keeps_first = card->is_checked == false;
     for (const Match& file : group.files) {
-      const char* role = request_.against ? "Already there" : "Best";
-      card->note = card->is_gone   ? "In the trash"
-                   : card->is_best ? std::string("★ ") + role
-                                   : relation_phrase(file.relation, file.differences);
-      marked += card->is_checked == true ? 1 : 0;
-      bytes += card->is_checked == true ? file.size : 0;
+      card->note = card->is_gone ? "In the trash" : advice_note(file, request_);
+      if (card->is_checked == true) {
+        ++marked;
+        bytes += file.size;
+        risky += tidy::loss_of(file, keeps_first) ? 1 : 0;
+      }
       ++card;
     }
   }
 
   view_.actions().enable("trash", marked > 0 && !is_moving_);
-  view_.actions().enable("identical", !is_moving_);
+  view_.actions().enable("redundant", !is_moving_);
   view_.actions().enable("none", marked > 0 && !is_moving_);
   view_.actions().enable("undo", !undoable_.empty() && !is_moving_);
   if (!groups_.empty()) {
     const std::string state = count_phrase(groups_.size(), "group") + " of duplicates, " +
                               count_phrase(marked, "file") + " marked";
-    view_.set_summary(state + (marked > 0 ? " (" + size_phrase(bytes) + ")" : ""));
-    view_.set_title(state);
+    const std::string warning = risky > 0 ? ", " + number_phrase(risky) + " not redundant" : "";
+    view_.set_summary(state + (marked > 0 ? " (" + size_phrase(bytes) + ")" : "") + warning);
+    view_.set_title(state + warning);
   }
   view_.gallery().refresh();
   inspect();

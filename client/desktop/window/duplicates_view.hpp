@@ -4,8 +4,8 @@
 #include <vector>
 
 #include "client/desktop/window/inspector.hpp"
-#include "client/desktop/window/trash.hpp"
 #include "client/desktop/window/view.hpp"
+#include "client/tidy/moves.hpp"
 
 namespace akin::window {
 
@@ -25,24 +25,29 @@ class DuplicatesView {
   /// On the worker's thread.
   void ask(Worker& worker, const Dupes& request, const std::vector<Path>& to_watch);
 
-  void show(std::vector<Group> groups, const std::vector<Path>& offline);
+  void show(std::vector<Group> groups, const DupesSummary& summary);
   std::size_t group_of(std::size_t card) const;
   void inspect();
   /// Marks the cards or, where no more of them can be marked, unmarks them.
   void toggle(const std::set<std::size_t>& chosen);
+  void warn(const std::string& text);
+  void withdraw_warning();
   /// Both return whether any card has changed.
   bool mark_where_allowed(const std::set<std::size_t>& chosen);
   bool unmark(const std::set<std::size_t>& chosen);
-  void mark(bool identical_files);
+  void mark(bool redundant_files);
   /// Brings notes, counts and buttons into line with the marks.
   void update();
 
-  std::vector<TrashPlan> trash_plans();
+  /// Of the groups in which a file is marked.
+  std::vector<tidy::Plan> plans();
+  /// Says in the banner what marking these cards would lose, if anything.
+  void warn_of_losses(const std::set<std::size_t>& chosen);
   void confirm_trash();
   void undo();
   /// Runs `move` off the main thread, and shows what it reports.
-  void move_files(std::function<TrashReport(const OnProgress&)> move, bool is_to_trash);
-  void show_moved(const TrashReport& report, bool is_to_trash);
+  void move_files(std::function<tidy::Report(const OnProgress&)> move, bool is_to_trash);
+  void show_moved(const tidy::Report& report, bool is_to_trash);
 
   View view_;
   Inspector inspector_;
@@ -52,8 +57,10 @@ class DuplicatesView {
   /// The gallery's number for the first card of each group, and then the number of cards.
   std::vector<std::size_t> first_cards_;
   /// What each move to the trash took, the last one last.
-  std::vector<std::vector<TrashedFile>> undoable_;
+  std::vector<std::vector<tidy::Move>> undoable_;
   bool is_moving_ = false;
+  /// Whether the banner is about marks, and so is outdated by the next change to them.
+  bool is_warning_ = false;
   Worker mover_;
 };
 

@@ -21,7 +21,6 @@ std::string date_phrase(const File& file) {
 Inspector::Inspector(Thumbnails& thumbnails)
     : thumbnails_(thumbnails),
       root_(styled(gtk_box_new(GTK_ORIENTATION_VERTICAL, 12), {"inspector"})) {
-  gtk_box_set_homogeneous(GTK_BOX(root_), TRUE);
   gtk_widget_set_size_request(root_, kLeastInspectorWidth, -1);
 
   for (Pane& pane : panes_) {
@@ -45,11 +44,15 @@ void Inspector::show(const Card& first, const Card& second) {
 void Inspector::show_in(Pane& pane, const Card& card) {
   const File& file = card.file;
   remove_children(pane.caption);
+  GtkWidget* details = line_label(details_text(card), PANGO_ELLIPSIZE_MIDDLE, {"reason"});
+  gtk_widget_set_tooltip_text(details, details_text(card).c_str());
+  set_class(pane.caption, "best", card.is_best);
+  set_class(pane.caption, "review", card.needs_look);
   for (GtkWidget* line :
        {line_label(printable(file.path.filename().native()), PANGO_ELLIPSIZE_MIDDLE, {"name"}),
         line_label(folder_phrase(file.path.parent_path()), PANGO_ELLIPSIZE_START, {"detail"}),
         line_label(facts_phrase(file) + " · " + date_phrase(file), PANGO_ELLIPSIZE_END, {"detail"}),
-        line_label(card.note, PANGO_ELLIPSIZE_END, {"note", card.is_best ? "best" : "other"})}) {
+        line_label(card.note, PANGO_ELLIPSIZE_END, {"note"}), details}) {
     gtk_label_set_max_width_chars(GTK_LABEL(line), 1);
     gtk_box_append(GTK_BOX(pane.caption), line);
   }

@@ -32,7 +32,7 @@ std::string shortcuts_markup() {
         {"Select all", "<Control>a"}}},
       {"Duplicates",
        {{"Mark or unmark the selection", "space"},
-        {"Mark identical files", "<Control>i"},
+        {"Mark the files that can go", "<Control>i"},
         {"Mark none", "<Control><Shift>a"},
         {"Move marked files to the trash", "Delete"},
         {"Undo", "<Control>z"}}},

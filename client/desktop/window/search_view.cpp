@@ -4,6 +4,7 @@
 #include <chrono>
 #include <cmath>
 
+#include "client/text/advice.hpp"
 #include "client/text/phrases.hpp"
 
 namespace akin::window {
@@ -39,7 +40,10 @@ std::vector<Section> sections_of(const Answer& answer) {
     Section section{relation_heading(relation), ""};
     for (const Match& match : answer.matches) {
       if (match.relation == relation) {
-        section.cards.push_back({.file = static_cast<const File&>(match), .note = note_on(match)});
+        section.cards.push_back({.file = static_cast<const File&>(match),
+                                 .note = note_on(match),
+                                 .details = notes_on(match),
+                                 .needs_look = !match.damage.empty()});
       }
     }
     if (!section.cards.empty()) {
@@ -214,7 +218,7 @@ void SearchView::show(const Answer& answer, bool is_final) {
         folder_phrase(answer.borrowed[0]) + " is not watched, so other searches do not look there.",
         false, Button{"Watch It", [this, folder = answer.borrowed[0]] { run({folder}); }});
   } else if (is_final && !answer.matches.empty()) {
-    view_.show_offline(answer.offline);
+    view_.show_omissions(answer.offline);
   }
 }
 

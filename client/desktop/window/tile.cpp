@@ -1,5 +1,8 @@
 #include "client/desktop/window/tile.hpp"
 
+#include <algorithm>
+#include <span>
+
 #include "client/desktop/window/thumbnails.hpp"
 #include "client/text/phrases.hpp"
 
@@ -7,6 +10,9 @@ namespace akin::window {
 namespace {
 
 constexpr int kPictureHeight = 132;
+
+/// A file can have thousands of names.
+constexpr std::size_t kMostDetails = 4;
 
 }  // namespace
 
@@ -16,10 +22,21 @@ std::string folder_phrase(const Path& folder) {
   return printable(is_below_home ? "~" + folder.native().substr(home.size()) : folder.native());
 }
 
+std::string details_text(const Card& card) {
+  const std::size_t shown = std::min(card.details.size(), kMostDetails);
+  std::string text;
+  for (const std::string& detail : std::span(card.details).first(shown)) {
+    text.append(text.empty() ? "" : "\n").append(printable(detail));
+  }
+  const std::size_t rest = card.details.size() - shown;
+  return rest == 0 ? text : text + "\nand " + number_phrase(rest) + " more";
+}
+
 Tile::Tile(const File& file, std::function<void()> on_toggle)
     : picture_(Thumbnails::make_picture(-1, kPictureHeight)),
       check_(gtk_check_button_new()),
       note_(line_label("", PANGO_ELLIPSIZE_END, {"note"})),
+      details_(line_label("", PANGO_ELLIPSIZE_END, {"reason"})),
       widget_(GTK_WIDGET(g_object_new(GTK_TYPE_BOX, "orientation", GTK_ORIENTATION_VERTICAL,
                                       "accessible-role", GTK_ACCESSIBLE_ROLE_GRID_CELL, nullptr))) {
   gtk_widget_set_halign(check_, GTK_ALIGN_START);
@@ -47,7 +64,8 @@ Tile::Tile(const File& file, std::function<void()> on_toggle)
   gtk_widget_set_tooltip_text(place, printable(file.path.native()).c_str());
 
   for (GtkWidget* part :
-       {well, place, line_label(facts_phrase(file), PANGO_ELLIPSIZE_END, {"detail"}), note_}) {
+       {well, place, line_label(facts_phrase(file), PANGO_ELLIPSIZE_END, {"detail"}), note_,
+        details_}) {
     gtk_box_append(GTK_BOX(widget_), part);
   }
   gtk_widget_add_css_class(widget_, "tile");
@@ -57,6 +75,10 @@ Tile::Tile(const File& file, std::function<void()> on_toggle)
 
 void Tile::update(const Card& card, bool is_selected, bool has_cursor) {
   gtk_label_set_text(GTK_LABEL(note_), card.note.c_str());
+  const std::string details = details_text(card);
+  gtk_label_set_text(GTK_LABEL(details_), details.substr(0, details.find('\n')).c_str());
+  gtk_widget_set_tooltip_text(details_, details.empty() ? nullptr : details.c_str());
+  set_class(widget_, "review", card.needs_look);
   set_class(widget_, "best", card.is_best);
   set_class(widget_, "gone", card.is_gone);
   set_class(widget_, "checked", card.is_checked.value_or(false));

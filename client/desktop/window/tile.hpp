@@ -3,6 +3,7 @@
 #include <functional>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "akin/protocol.hpp"
 #include "client/desktop/window/gtk.hpp"
@@ -12,6 +13,10 @@ namespace akin::window {
 struct Card {
   File file;
   std::string note;
+  /// Of these, a tile has room for a line. Its tooltip and the inspector give more. Any bytes.
+  std::vector<std::string> details = {};
+  /// Shows the note and the details as a warning.
+  bool needs_look = false;
   /// Shows the note as a recommendation.
   bool is_best = false;
   /// Shown faintly: the file is in the trash.
@@ -22,6 +27,9 @@ struct Card {
 
 /// "~/Pictures/2024".
 std::string folder_phrase(const Path& folder);
+
+/// Printable, with a line for each of the first few details.
+std::string details_text(const Card& card);
 
 /// The widgets that show one card. Their parent owns them.
 class Tile {
@@ -36,6 +44,7 @@ class Tile {
   GtkWidget* picture_;
   GtkWidget* check_;
   GtkWidget* note_;
+  GtkWidget* details_;
   GtkWidget* widget_;
 };
 

@@ -186,9 +186,10 @@ void View::show_nothing_found(const char* icon, const std::string& heading, cons
       {{"Try Again", refresh}});
 }
 
-void View::show_offline(const std::vector<Path>& offline) {
-  if (!offline.empty()) {
-    show_banner(offline_phrase(offline) + ".", /*is_problem=*/false);
+void View::show_omissions(const std::vector<Path>& offline, const std::string& remark) {
+  const std::string text = offline.empty() ? remark : offline_phrase(offline) + ". " + remark;
+  if (!text.empty()) {
+    show_banner(text, /*is_problem=*/false);
   }
 }
 

@@ -41,8 +41,9 @@ class View {
 
   void show_banner(const std::string& text, bool is_problem,
                    const std::optional<Button>& button = {});
-  /// In the banner, if there are any.
-  void show_offline(const std::vector<Path>& offline);
+  void hide_banner();
+  /// In the banner, if there is anything to say.
+  void show_omissions(const std::vector<Path>& offline, const std::string& remark = "");
   void show_progress(const Progress& progress);
   void hide_progress();
 
@@ -54,7 +55,6 @@ class View {
 
  private:
   void add_file_actions();
-  void hide_banner();
   void take_focus();
 
   GtkWidget* root_;

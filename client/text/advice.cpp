@@ -1,0 +1,90 @@
+#include "client/text/advice.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+
+#include "client/text/phrases.hpp"
+
+namespace akin {
+namespace {
+
+/// Words of Match::has that name a doubt, and not something held, with the gravest first.
+constexpr std::array<std::pair<std::string_view, std::string_view>, 3> kDoubts = {{
+    {"maybe the same file", "may be the first file under another name"},
+    {"links", "is a link, or has other names that may need it"},
+    {"unchecked", "is not proved redundant"},
+}};
+
+}  // namespace
+
+const char* advice_word(const Match& file, const Dupes& request) {
+  if (is_first(file)) {
+    return request.against ? "have" : "keep";
+  }
+  return is_redundant(file) ? "can go" : "review";
+}
+
+std::string has_phrase(const Match& file) {
+  std::vector<std::string> held = file.has;
+  std::string_view doubt;
+  for (const auto& [word, phrase] : kDoubts) {
+    if (std::erase(held, word) > 0 && doubt.empty()) {
+      doubt = phrase;
+    }
+  }
+  if (!held.empty()) {
+    return "has its own: " + list_phrase(held);
+  }
+  return std::string(doubt.empty() ? kDoubts.back().second : doubt);
+}
+
+std::string damage_phrase(const Match& file) {
+  return file.damage.empty() ? "" : "damaged: it is " + file.damage;
+}
+
+std::vector<std::string> notes_on(const Match& file) {
+  std::vector<std::string> notes;
+  if (!file.damage.empty()) {
+    notes.push_back(damage_phrase(file));
+  }
+  for (const Path& name : file.names) {
+    notes.push_back("also named " + name.native());
+  }
+  return notes;
+}
+
+std::vector<std::string> notes_on(const Match& file, const Group& group) {
+  std::vector<std::string> notes = notes_on(file);
+  const auto after_damage = notes.begin() + (file.damage.empty() ? 0 : 1);
+  if (is_first(file) && !group.why.empty()) {
+    notes.insert(after_damage, "why: " + group.why);
+  } else if (!is_first(file) && !is_redundant(file)) {
+    notes.insert(after_damage, has_phrase(file));
+  }
+  return notes;
+}
+
+void Tally::add(const Group& group) {
+  const auto count = std::ranges::count_if(group.files, is_redundant);
+  redundant += count;
+  others += group.files.size() - 1 - count;
+  reclaimable += group.reclaimable;
+}
+
+std::string Tally::phrase() const {
+  const std::string going =
+      redundant == 0 ? "no file can go"
+                     : fmt::format("{} can go ({} to reclaim)", count_phrase(redundant, "file"),
+                                   size_phrase(reclaimable));
+  return others == 0 ? going : fmt::format("{}, {} to review", going, number_phrase(others));
+}
+
+std::string tally_phrase(const Group& group) {
+  Tally tally;
+  tally.add(group);
+  return tally.phrase();
+}
+
+}  // namespace akin
