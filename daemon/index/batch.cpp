@@ -14,16 +14,6 @@ void add_write(std::vector<Batch::Write>& writes, std::size_t& last, std::size_t
   writes[last].bytes += cell;
 }
 
-void add_fill(std::vector<Fill>& fills, const Fill& one) {
-  if (!fills.empty() && fills.back().attribute == one.attribute &&
-      fills.back().revision == one.revision &&
-      fills.back().first + fills.back().count == one.first) {
-    ++fills.back().count;
-  } else {
-    fills.push_back(one);
-  }
-}
-
 }  // namespace
 
 FileRow Batch::add(FileEntry file) {
@@ -73,7 +63,7 @@ std::pair<Changes, std::vector<Batch::Write>> Batch::lay_out(const Schema& schem
     const AttributeSpec& attribute = schema.attributes()[id];
     for (const auto& [picture, cell] : cells_[id]) {
       const auto revision = cell.value.is_outdated ? Fill::kOutdated : attribute.revision;
-      add_fill(changes.fills, {schema.key(id), revision, picture, 1});
+      add_fill(changes.fills, schema.key(id), revision, picture);
 
       std::uint64_t sum = cell.content[0];
       std::size_t column = schema.first_column(id);

@@ -40,6 +40,10 @@ class OldIndex {
  public:
   OldIndex(const FileDescriptor& file, const Header& header)
       : header_(header), mapping_(file, header), table_(mapping_.table(header)) {
+    const Table narrow{{bytes("facts", sizeof(Facts)), bytes("folder", sizeof(FolderId))}};
+    facts = narrow[Column<Facts>{0}];
+    folders = narrow[Column<FolderId>{1}];
+    text = bytes("text");
     checksums_ = bytes("seals", sizeof(std::uint32_t) * kColumnsOf.size());
     for (std::size_t part = 0; part < kColumnsOf.size(); ++part) {
       for (const std::string& name : kColumnsOf[part]) {
@@ -61,17 +65,19 @@ class OldIndex {
   }
 
   bool is_intact(sig::Row row, Part part, std::uint64_t sum = 0) const {
-    const std::size_t count = checksums_.size() / sizeof(std::uint32_t) / kColumnsOf.size();
     for (const std::string_view cells : parts_[part]) {
-      const std::size_t width = cells.size() / count;
+      const std::size_t width = cells.size() / facts.size();
       sum = checksum(cells.substr(row * width, width), sum);
     }
     const std::size_t offset = (row * kColumnsOf.size() + part) * sizeof(std::uint32_t);
     return checksums_.substr(offset).starts_with(bytes_of(static_cast<std::uint32_t>(sum)));
   }
 
-  /// By the ids of the present format's columns.
-  std::map<std::size_t, std::string> made;
+  std::span<const Facts> facts;
+  std::span<const FolderId> folders;
+  std::string_view text;
+  /// By the ids of the present format's columns: the fixed ones, and that of the encoding.
+  std::array<std::string, column::kFixed + 1> made;
 
  private:
   Header header_;
@@ -124,66 +130,74 @@ std::vector<FolderId> move_imports(Folders& folders) {
   return homes;
 }
 
-/// Makes the narrow columns. Each row keeps its number in both tables, and the files with equal
-/// bytes are all given the picture of the last. Gives what the journal would say of them.
-Changes convert_rows(OldIndex& old, const Schema& schema, std::span<const FolderId> homes,
-                     bool has_signatures, bool has_codes) {
-  const Table table{{old.bytes("facts", sizeof(Facts)), old.bytes("folder", sizeof(FolderId))}};
-  const auto facts = table[Column<Facts>{0}];
-  const auto folders = table[Column<FolderId>{1}];
-  const std::string_view text = old.bytes("text");
-
-  std::vector<FileEntry> files(facts.size());
-  boost::unordered_flat_map<Content, PictureRow> by_content(facts.size());
-  Changes changes;
-  for (sig::Row row = 0; row < facts.size(); ++row) {
-    ByteReader texts(text.substr(std::min<std::size_t>(facts[row].text_offset, text.size())));
-    const std::string_view name = texts.take(facts[row].name_length);
-    const std::string_view reason = texts.take(facts[row].reason_length);
-    if (!old.is_intact(row, kFacts, checksum(reason, checksum(name))) ||
-        new_id(folders[row]) >= homes.size()) {
-      changes.dead.push_back(row);
-      continue;
-    }
-    files[row] = {homes[new_id(folders[row])], name, facts[row].stamp, row};
-    if (facts[row].state > kStale) {
-      files[row].picture = kNoRow;
-      files[row].fault = static_cast<Fault>(facts[row].state);
-      files[row].tried_by = facts[row].tried_by;
-      files[row].reason = reason;
-      changes.skipped.push_back(row);
-    } else {
-      by_content[facts[row].content] = row;
-    }
+/// The file of a row, with that row for its picture. Nothing if it is damaged.
+std::optional<FileEntry> file_at(const OldIndex& old, sig::Row row,
+                                 std::span<const FolderId> homes) {
+  const Facts& facts = old.facts[row];
+  ByteReader texts(old.text.substr(std::min<std::size_t>(facts.text_offset, old.text.size())));
+  const std::string_view name = texts.take(facts.name_length);
+  const std::string_view reason = texts.take(facts.reason_length);
+  const FolderId folder = new_id(old.folders[row]);
+  if (!old.is_intact(row, kFacts, checksum(reason, checksum(name))) || folder >= homes.size()) {
+    return std::nullopt;
   }
+  if (facts.state <= kStale) {
+    return FileEntry{homes[folder], name, facts.stamp, row};
+  }
+  return FileEntry{homes[folder],
+                   name,
+                   facts.stamp,
+                   kNoRow,
+                   static_cast<Fault>(facts.state),
+                   static_cast<std::uint16_t>(facts.tried_by),
+                   reason};
+}
 
-  for (sig::Row row = 0; row < facts.size(); ++row) {
-    FileEntry& file = files[row];
-    const Facts& its = facts[row];
-    file.picture = file.picture == kNoRow ? kNoRow : by_content.at(its.content);
+/// Makes the narrow columns, and gives what a journal would say of them. Each row keeps its number
+/// in both tables, and the files with equal bytes are all given the picture of the first. The rows
+/// that are signed have the first `attributes` of a signature.
+Changes convert_rows(OldIndex& old, const Schema& schema, std::span<const FolderId> homes,
+                     AttributeId attributes) {
+  const auto put = [&](std::size_t column, const auto& cell) {
+    old.made[column].reserve(old.facts.size() * sizeof cell);
+    old.made[column] += bytes_of(cell);
+  };
+  boost::unordered_flat_map<Content, PictureRow> by_content(old.facts.size());
+  std::vector<std::vector<Fill>> fills(attributes);
+  Changes changes;
+  for (sig::Row row = 0; row < old.facts.size(); ++row) {
+    const Facts& facts = old.facts[row];
+    const std::optional<FileEntry> intact = file_at(old, row, homes);
+    FileEntry file = intact.value_or(FileEntry());
+    if (file.picture != kNoRow) {
+      file.picture = by_content.try_emplace(facts.content, row).first->second;
+    }
     const bool is_first = file.picture == row;
-    if (!is_first && file.picture != kNoRow) {
-      changes.twins.push_back(row);
+    if (!is_first) {
+      (!intact                  ? changes.dead
+       : file.picture == kNoRow ? changes.skipped
+                                : changes.twins)
+          .push_back(row);
     }
-    for (AttributeId id = 0; is_first && its.state == kSigned && id < attribute::kInSignature;
-         ++id) {
-      if (const bool is_codes = id == attribute::kCodes.id; is_codes ? has_codes : has_signatures) {
-        const std::uint32_t revision = is_codes ? schema.attributes()[id].revision : its.decoding;
-        changes.fills.push_back(
-            {schema.key(id), revision == 0 ? Fill::kOutdated : revision, row, 1});
-      }
+    for (AttributeId id = 0; is_first && facts.state == kSigned && id < attributes; ++id) {
+      const std::uint32_t revision =
+          id == attribute::kCodes.id ? schema.attributes()[id].revision : facts.decoding;
+      add_fill(fills[id], schema.key(id), revision == 0 ? Fill::kOutdated : revision, row);
     }
 
-    PictureRecord picture{is_first ? its.content : Content{}, is_first ? row : kNoRow};
+    PictureRecord picture{is_first ? facts.content : Content{}, is_first ? row : kNoRow};
     picture.checksum = checksum_of(picture);
-    old.made[column::kFile.id] += bytes_of(record_of(file, its.text_offset));
-    old.made[column::kFolder.id] += bytes_of(file.folder);
-    old.made[column::kInodeKey.id] += bytes_of(inode_key(file.stamp));
-    old.made[column::kPictureOfFile.id] += bytes_of(file.picture);
-    old.made[column::kPicture.id] += bytes_of(picture);
-    old.made[column::kContentKey.id] += bytes_of(content_key(picture.content));
-    old.made[schema.first_column(attribute::kEncoding.id)] +=
-        bytes_of(Encoding{its.size, its.format, its.quality});
+    put(column::kFile.id, record_of(file, facts.text_offset));
+    put(column::kFolder.id, file.folder);
+    put(column::kInodeKey.id, inode_key(file.stamp));
+    put(column::kPictureOfFile.id, file.picture);
+    put(column::kPicture.id, picture);
+    put(column::kContentKey.id, content_key(picture.content));
+    put(schema.first_column(attribute::kEncoding.id),
+        Encoding{facts.size, facts.format, facts.quality});
+  }
+  for (const std::vector<Fill>& some : fills) {
+    std::ranges::copy(some, std::back_inserter(changes.fills));
   }
   return changes;
 }
@@ -202,14 +216,15 @@ std::shared_ptr<const Snapshot> read_format_1(const FileDescriptor& file, const 
 
   const bool has_signatures = header.find("descriptor")->version == extractor_version();
   const bool has_codes = has_signatures && header.find("hash")->version == schema.model()->id();
-  const Changes converted = convert_rows(*old, schema, homes, has_signatures, has_codes);
+  const Changes converted = convert_rows(*old, schema, homes,
+                                         has_codes        ? attribute::kInSignature
+                                         : has_signatures ? attribute::kCodes.id
+                                                          : 0);
   ledger.apply({&converted, 1}, schema, rows, rows);
 
   Table table{std::vector<std::string_view>(schema.columns().size())};
-  table.bytes[column::kText.id] = old->bytes("text");
-  for (const auto& [id, bytes] : old->made) {
-    table.bytes[id] = bytes;
-  }
+  std::ranges::copy(old->made, table.bytes.begin());
+  table.bytes[column::kText.id] = old->text;
   for (const AttributeId id :
        {attribute::kAppearance.id, attribute::kCopySignature.id, attribute::kCodes.id}) {
     for (auto at = schema.first_column(id); has_signatures && at < schema.checksum_column(id);

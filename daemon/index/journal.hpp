@@ -24,6 +24,16 @@ struct Fill {
   std::uint32_t count = 0;
 };
 
+/// Extends the last of `fills` by one picture, or else adds another.
+inline void add_fill(std::vector<Fill>& fills, std::uint32_t attribute, std::uint32_t revision,
+                     PictureRow picture) {
+  if (fills.empty() || fills.back().attribute != attribute || fills.back().revision != revision ||
+      fills.back().first + fills.back().count != picture) {
+    fills.push_back({attribute, revision, picture, 0});
+  }
+  ++fills.back().count;
+}
+
 /// What one commit changes besides adding rows: a record of the journal.
 struct Changes {
   /// The whole records at the start of `journal`, which lies at `offset` of its column. Format 1
