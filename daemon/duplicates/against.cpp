@@ -45,6 +45,22 @@ std::vector<std::vector<sig::Copy>> counterparts_of(const Collection& offered,
   return all;
 }
 
+/// The kept files of a picture. One that may be an offered file under another name would go with
+/// that, and so counts as one that is not here.
+std::vector<SurveyedFile> kept_files_of(PictureRow picture, const Survey& offered,
+                                        const Survey& kept) {
+  std::vector<SurveyedFile> files = kept.files_of(picture);
+  const std::vector<SurveyedFile> others = offered.collection().contains(picture)
+                                               ? offered.files_of(picture)
+                                               : std::vector<SurveyedFile>();
+  for (SurveyedFile& file : files) {
+    file.is_here &= std::ranges::all_of(others, [&](const SurveyedFile& other) {
+      return !other.is_here || sameness_of(file.identity, other.identity) == Sameness::kDifferent;
+    });
+  }
+  return files;
+}
+
 /// For each file of `picture`, the first kept file that makes it redundant, or else the closest.
 std::vector<Held> find_held(PictureRow picture, std::span<const sig::Copy> counterparts,
                             const Survey& offered, const Survey& kept, const GroupSearch& search) {
@@ -55,7 +71,7 @@ std::vector<Held> find_held(PictureRow picture, std::span<const sig::Copy> count
   };
   const auto consider = [&](PictureRow kept_picture, const std::optional<sig::Copy>& copy) {
     const Words surplus = copy ? surplus_of_picture(kept_picture, *copy, search) : Words();
-    const std::vector<SurveyedFile> kept_files = kept.files_of(kept_picture);
+    const std::vector<SurveyedFile> kept_files = kept_files_of(kept_picture, offered, kept);
     for (std::size_t at = 0; at < files.size(); ++at) {
       for (auto other = kept_files.begin(); other != kept_files.end() && !is_settled(best[at]);
            ++other) {
@@ -91,8 +107,8 @@ std::vector<Held> find_held(PictureRow picture, std::span<const sig::Copy> count
 std::vector<akin::Group> duplicates_against(const Collection& offered, const Collection& kept,
                                             bool any, const GroupSearch& search) {
   const auto counterparts = counterparts_of(offered, kept, search);
-  const Survey offered_files(search.snapshot, offered);
-  const Survey kept_files(search.snapshot, kept);
+  const Survey offered_files(search.snapshot, offered, search.pool);
+  const Survey kept_files(search.snapshot, kept, search.pool);
 
   std::vector<std::vector<Held>> held(counterparts.size());
   std::atomic<std::size_t> done = 0;

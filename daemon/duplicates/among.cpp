@@ -178,7 +178,7 @@ std::vector<akin::Group> duplicates_among(const Collection& files, const GroupSe
     }
   }
 
-  const Survey survey(search.snapshot, files);
+  const Survey survey(search.snapshot, files, search.pool);
   std::vector<std::vector<akin::Group>> by_cluster(clusters.size());
   std::atomic<std::size_t> done = 0;
   GroupSearch counted = search;

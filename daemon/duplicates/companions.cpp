@@ -1,12 +1,17 @@
 #include "daemon/duplicates/companions.hpp"
 
+#include <fcntl.h>
+#include <linux/limits.h>
+#include <sys/xattr.h>
+
 #include <algorithm>
 #include <boost/algorithm/string/case_conv.hpp>
 #include <filesystem>
 
-#include "daemon/index/disk.hpp"
+#include "daemon/index/checksum.hpp"
 #include "daemon/ingest/sniffing.hpp"
 #include "daemon/paths.hpp"
+#include "daemon/watch/stamp.hpp"
 
 namespace akind {
 namespace {
@@ -16,9 +21,16 @@ namespace fs = std::filesystem;
 // Takeout cuts the names of its JSON files to this many letters, before their suffix.
 constexpr std::size_t kTakeoutLetters = 46;
 
-// Larger companions are videos and RAW files, which nobody edits in place, and which stay where
-// they are when their picture goes. Their sizes decide.
-constexpr std::uintmax_t kMostComparedBytes = 1 << 20;
+// Of a larger companion, such as a video, only so many blocks are read, evenly spread. It stays
+// where it is when its picture goes, so only the tie between them is at stake.
+constexpr std::uint64_t kBlocksRead = 16;
+constexpr std::uint64_t kBlockBytes = 64 << 10;
+
+// What people enter in Dolphin, in other file managers, and on a Mac. The rest of the extended
+// attributes are the bookkeeping of programs.
+constexpr std::array<std::string_view, 5> kEnteredAttributes{
+    "user.xdg.tags", "user.xdg.comment", "user.baloo.rating", "user.dublincore.",
+    "user.com.apple.metadata"};
 
 std::string_view kind_of(std::string_view name) {
   const auto is_any = [&](std::initializer_list<std::string_view> suffixes) {
@@ -46,16 +58,37 @@ std::vector<std::string> prefixes_of(const std::string& name) {
   return prefixes;
 }
 
-bool are_equal(const Companion& a, const Companion& b) {
-  if (a.path == b.path) {
-    return true;
+/// One that cannot be read is equal only to itself.
+std::uint64_t digest_of(const std::string& path) {
+  const FileDescriptor file = open_quietly(AT_FDCWD, path.c_str());
+  const auto status = file ? status_of(file.get()) : std::nullopt;
+  if (!status) {
+    return checksum(path);
   }
-  try {
-    const std::uintmax_t size = fs::file_size(a.path);
-    return a.kind == b.kind && size == fs::file_size(b.path) &&
-           (size > kMostComparedBytes || read_if_present(a.path) == read_if_present(b.path));
-  } catch (const std::system_error&) {
-    return false;
+  const std::uint64_t size = status->stamp.size;
+  std::uint64_t digest = size;
+  std::string block(std::min(size, kBlockBytes), '\0');
+  for (std::uint64_t at = 0; at < size; at += std::max(kBlockBytes, size / kBlocksRead)) {
+    const ssize_t length = pread(file.get(), block.data(), block.size(), at);
+    digest = checksum(length < 0 ? path : std::string_view(block).substr(0, length), digest);
+  }
+  return digest;
+}
+
+void add_attributes(const std::string& path, std::vector<Companion>& companions) {
+  // Enough for any that Linux allows.
+  std::array<char, XATTR_LIST_MAX> names;
+  std::array<char, XATTR_SIZE_MAX> value;
+  const ssize_t end = listxattr(path.c_str(), names.data(), names.size());
+  for (ssize_t at = 0; at < end; at += std::strlen(&names[at]) + 1) {
+    const std::string_view name(&names[at]);
+    if (std::ranges::any_of(kEnteredAttributes,
+                            [&](auto start) { return name.starts_with(start); })) {
+      const ssize_t length = getxattr(path.c_str(), name.data(), value.data(), value.size());
+      companions.push_back(
+          {"tags", checksum({value.data(), static_cast<std::size_t>(std::max<ssize_t>(length, 0))},
+                            checksum(name))});
+    }
   }
 }
 
@@ -67,22 +100,51 @@ std::string shot_name(std::string_view file_name) {
   return name.substr(0, std::min(name.find(".raw-0"), name.rfind('.')));
 }
 
-std::optional<std::vector<Companion>> CompanionFinder::companions_of(const std::string& path) {
+std::optional<std::vector<std::string>> CompanionFinder::files_beside(const std::string& path) {
   const std::string folder(parent_of(path));
   const std::shared_ptr<const Listing> listing = listing_of(folder);
   if (!listing) {
     return std::nullopt;
   }
 
-  std::vector<Companion> found;
-  for (const std::string& prefix : prefixes_of(boost::to_lower_copy(std::string(name_of(path))))) {
-    for (auto at = listing->lower_bound(prefix);
-         at != listing->end() && at->first.starts_with(prefix); ++at) {
-      if (at->second != name_of(path)) {
-        found.push_back({join(folder, at->second), kind_of(at->first)});
+  // "a.1.jpg.xmp" starts like a companion of "a.jpg", but "a.1.jpg" has the better claim.
+  const std::string name = boost::to_lower_copy(std::string(name_of(path)));
+  const std::string stem = name.substr(0, name.rfind('.'));
+  const auto is_anothers = [&](std::string_view other, std::size_t from) {
+    for (std::size_t dot = other.find('.', from); dot != other.npos;
+         dot = other.find('.', dot + 1)) {
+      const std::string_view start = other.substr(0, dot);
+      if (listing->pictures.contains(start) && start != name && start != stem) {
+        return true;
+      }
+    }
+    return false;
+  };
+
+  std::vector<std::string> found;
+  for (const std::string& prefix : prefixes_of(name)) {
+    const auto& others = listing->others;
+    for (auto at = others.lower_bound(prefix); at != others.end() && at->first.starts_with(prefix);
+         ++at) {
+      if (at->first != name &&
+          (has_raw_suffix(at->first) || !is_anothers(at->first, prefix.size()))) {
+        found.push_back(join(folder, at->second));
       }
     }
   }
+  return found;
+}
+
+std::optional<std::vector<Companion>> CompanionFinder::companions_of(const std::string& path) {
+  const auto files = files_beside(path);
+  if (!files) {
+    return std::nullopt;
+  }
+  std::vector<Companion> found;
+  for (const std::string& file : *files) {
+    found.push_back({kind_of(boost::to_lower_copy(file)), digest_of(file)});
+  }
+  add_attributes(path, found);
   return found;
 }
 
@@ -98,23 +160,16 @@ std::shared_ptr<const CompanionFinder::Listing> CompanionFinder::listing_of(
       const std::string name(name_of(entry->path().native()));
       if (std::error_code dangling;
           (!has_picture_suffix(name) || has_raw_suffix(name)) && entry->is_regular_file(dangling)) {
-        listing->emplace(boost::to_lower_copy(name), name);
+        listing->others.emplace(boost::to_lower_copy(name), name);
+      }
+      if (has_picture_suffix(name)) {
+        const std::string& lower = *listing->pictures.insert(boost::to_lower_copy(name)).first;
+        listing->pictures.insert(lower.substr(0, lower.rfind('.')));
       }
     }
     known->second = failure ? nullptr : std::move(listing);
   }
   return known->second;
-}
-
-std::vector<std::string_view> lacking_companions(std::span<const Companion> kept,
-                                                 std::span<const Companion> others) {
-  std::vector<std::string_view> kinds;
-  for (const Companion& other : others) {
-    if (std::ranges::none_of(kept, [&](const Companion& own) { return are_equal(own, other); })) {
-      kinds.push_back(other.kind);
-    }
-  }
-  return kinds;
 }
 
 }  // namespace akind

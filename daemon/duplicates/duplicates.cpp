@@ -22,6 +22,12 @@ std::vector<akin::Group> against(const View& view, std::span<const std::string> 
 
   const sig::RowSet whole = view.files(std::span(&library, 1));
   const Collection kept(view.snapshot(), inner.empty() ? whole : whole - view.files(inner));
+  if (!any && !view.tree()->find(library)) {
+    refuse(akin::ErrorCode::kBadRequest,
+           "{} is only imported, so nothing proves that it still holds its files; --any lists what "
+           "it had",
+           library);
+  }
   return duplicates_against({view.snapshot(), view.files(folders) - kept.files()}, kept, any,
                             search);
 }
@@ -58,7 +64,7 @@ std::vector<akin::Group> find_groups(const akin::Dupes& request, std::span<const
   };
 
   const GroupSearch search{
-      view.snapshot(),    request.identical, pending_pictures(view), checks, data,
+      view.snapshot(),    request.identical, pending_pictures(view), context.pool, checks, data,
       stage("comparing"), stage("grouping")};
   const auto folders = named.first(request.folders.size());
   std::vector<akin::Group> groups;

@@ -23,6 +23,7 @@ struct GroupSearch {
   /// Whether to keep to equal bytes.
   bool identical = false;
   sig::RowSet pending;
+  Pool& pool;
   CheckCache& checks;
   /// Where what has been compared is remembered.
   std::filesystem::path folder;

@@ -13,20 +13,26 @@ Words surplus_of_picture(PictureRow first, const sig::Copy& copy, const GroupSea
 }
 
 Words surplus_of_file(const SurveyedFile& first, const SurveyedFile& other, bool have_equal_bytes) {
+  const Sameness sameness =
+      have_equal_bytes ? sameness_of(first.identity, other.identity) : Sameness::kDifferent;
+  if (sameness == Sameness::kSame) {
+    return {"links"};
+  }
   if (!first.is_here || !other.is_here || !other.companions) {
     return {kUnchecked};
   }
   Words words;
-  if (have_equal_bytes && sameness_of(first.identity, other.identity) != Sameness::kDifferent) {
+  if (sameness == Sameness::kUnsure) {
     words.emplace_back("maybe the same file");
   }
   // Deleting one name frees nothing, and may leave a link to nowhere.
   if (other.is_link || !other.other_names.empty()) {
     words.emplace_back("links");
   }
-  for (const std::string_view kind :
-       lacking_companions(first.companions.value_or(std::vector<Companion>()), *other.companions)) {
-    words.emplace_back(kind);
+  for (const Companion& companion : *other.companions) {
+    if (!first.companions || std::ranges::count(*first.companions, companion) == 0) {
+      words.emplace_back(companion.kind);
+    }
   }
   return words;
 }

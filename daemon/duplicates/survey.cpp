@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "daemon/duplicates/keep.hpp"
+#include "daemon/workers/job_queue.hpp"
 
 namespace akind {
 namespace {
@@ -19,9 +20,11 @@ std::vector<FolderId> way_to(const Folders& folders, FolderId id) {
 
 }  // namespace
 
-Survey::Survey(const Snapshot& snapshot, const Collection& collection)
+Survey::Survey(const Snapshot& snapshot, const Collection& collection, Pool& pool)
     : snapshot_(snapshot),
       collection_(collection),
+      pool_(pool),
+      all_files_(snapshot, snapshot.searchable(), collection.pictures()),
       own_below_(snapshot.folders()->size()),
       own_within_(snapshot.folders()->size()) {
   if (collection.files().count() > collection.pictures().size()) {
@@ -65,6 +68,22 @@ void Survey::count_own() {
   }
 }
 
+/// Gives `file` its present identity, and says whether it still holds `picture`.
+bool Survey::look_again(NamedFile& file, PictureRow picture) const {
+  const auto now = FileIdentity::at(file.path);
+  if (!now) {
+    return false;
+  }
+  file.identity = *now;
+  if (is_unchanged(file.stamp, now->stamp, now->has_stable_inode)) {
+    return true;
+  }
+  // A new link changes a stamp unheard, but so does a write through one.
+  const FileDescriptor opened = open_unchanged(file.path, file.stamp);
+  return opened &&
+         run_job(pool_, Priority::kIdle, job::Digest{}, opened) == snapshot_.content(picture);
+}
+
 std::vector<SurveyedFile> Survey::files_of(PictureRow picture) const {
   const Folders& folders = *snapshot_.folders();
   const auto is_here = [&](FileRow row) {
@@ -72,17 +91,23 @@ std::vector<SurveyedFile> Survey::files_of(PictureRow picture) const {
   };
 
   std::vector<NamedFile> names;
-  for (const FileRow row : collection_.files_of(picture)) {
+  for (const FileRow row : all_files_[picture]) {
+    const bool is_outside = !collection_.files().contains(row);
+    if (is_outside && !snapshot_.file(row).is_link) {
+      continue;
+    }
     NamedFile name = NamedFile::at(snapshot_, row);
-    const auto now = is_here(row) ? FileIdentity::at(name.path) : name.identity;
-    if (now && now->stamp.size == name.stamp.size && now->stamp.modified == name.stamp.modified) {
-      name.identity = *now;
+    name.is_outside = is_outside;
+    if (!is_here(row) || look_again(name, picture)) {
       names.push_back(std::move(name));
     }
   }
 
   std::vector<SurveyedFile> files;
   for (NamedFile& name : distinct_files(std::move(names))) {
+    if (name.is_outside) {
+      continue;
+    }
     SurveyedFile& file = files.emplace_back(SurveyedFile{std::move(name), false, {}, {}});
     file.is_here = is_here(file.row);
     file.companions = file.is_here ? companions_.companions_of(file.path) : std::nullopt;

@@ -7,6 +7,7 @@
 #include "daemon/duplicates/collection.hpp"
 #include "daemon/duplicates/companions.hpp"
 #include "daemon/query/files.hpp"
+#include "daemon/workers/pool.hpp"
 
 namespace akind {
 
@@ -25,8 +26,8 @@ struct SurveyedFile : NamedFile {
 /// thread may call it.
 class Survey {
  public:
-  /// It refers to both.
-  Survey(const Snapshot& snapshot, const Collection& collection);
+  /// It refers to all three.
+  Survey(const Snapshot& snapshot, const Collection& collection, Pool& pool);
 
   const Collection& collection() const { return collection_; }
 
@@ -36,9 +37,13 @@ class Survey {
 
  private:
   void count_own();
+  bool look_again(NamedFile& file, PictureRow picture) const;
 
   const Snapshot& snapshot_;
   const Collection& collection_;
+  Pool& pool_;
+  /// With those outside the collection, of which the symbolic links matter.
+  FilesByPicture all_files_;
   mutable CompanionFinder companions_;
   /// By FolderId: at any depth, and directly in it.
   std::vector<std::uint32_t> own_below_;

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "daemon/ingest/catalog.hpp"
-#include "daemon/watch/backlog.hpp"
+#include "daemon/watch/watcher.hpp"
 #include "daemon/workers/job_queue.hpp"
 
 namespace akind {
@@ -19,8 +19,8 @@ FileEntry skipped_file(FileEntry file, const Failure& failure);
 /// whenever start() is called or the queue collects.
 class Intake {
  public:
-  Intake(const Store& store, Catalog& catalog, Backlog& backlog, JobQueue& queue)
-      : store_(store), catalog_(catalog), backlog_(backlog), queue_(queue) {}
+  Intake(const Store& store, Catalog& catalog, Backlog& backlog, Watcher& watcher, JobQueue& queue)
+      : store_(store), catalog_(catalog), backlog_(backlog), watcher_(watcher), queue_(queue) {}
 
   bool wants_more() const;
   void start(std::string path, FileLook look);
@@ -71,6 +71,7 @@ class Intake {
   const Store& store_;
   Catalog& catalog_;
   Backlog& backlog_;
+  Watcher& watcher_;
   JobQueue& queue_;
   std::map<std::string, OpenFile, std::less<>> under_way_;
   /// Each content being decoded, with the paths of the files that hold it. The first is being read.

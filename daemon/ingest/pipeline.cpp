@@ -32,7 +32,7 @@ Pipeline::Pipeline(Store& store, Pool& pool, const Config& config)
       watcher_(backlog_, exclusions_),
       catalog_(store),
       queue_(pool, Priority::kIdle, pool.cores()),
-      intake_(store, catalog_, backlog_, queue_),
+      intake_(store, catalog_, backlog_, watcher_, queue_),
       filler_(store, catalog_, queue_) {}
 
 std::vector<pollfd> Pipeline::sources(bool with_work) const {

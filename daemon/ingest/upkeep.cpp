@@ -64,6 +64,8 @@ void Upkeep::prepare() {
                               "cannot convert the index to this release's format, which takes room "
                               "for a second copy of it");
     }
+    // The list of folders no longer speaks of imports.
+    store_.set_roots({store_.roots().by_path});
   }
   if (verified_rows_ == 0) {
     verify_some(kRowsVerifiedFirst);

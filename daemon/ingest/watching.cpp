@@ -73,8 +73,10 @@ void borrow(Writer& writer, std::span<const std::string> folders) {
 }
 
 void unwatch(Writer& writer, std::span<const akin::Path> folders) {
-  writer.upkeep.prepare();
-  Catalog& catalog = writer.pipeline.catalog();
+  // A conversion may lack room, which must not keep a folder watched.
+  if (!writer.store.is_outdated()) {
+    writer.upkeep.prepare();
+  }
   const Exclusions& exclusions = writer.store.exclusions();
   Roots roots = writer.store.roots();
   roots.names_imports = false;
@@ -84,12 +86,10 @@ void unwatch(Writer& writer, std::span<const akin::Path> folders) {
     paths.push_back(root_meant(folder, writer.store.roots()));
     roots.by_path.erase(paths.back());
   }
-  std::vector<FolderId> imported;
+  const FolderCatalog& known = writer.pipeline.catalog().folders();
   for (const std::string& path : paths) {
-    const auto id = catalog.folders().find(path, kTopOfImports);
-    if (id && catalog.folders().leads_to(*id, &Folder::has_rows)) {
-      imported.push_back(*id);
-    } else {
+    const auto id = known.find(path, kTopOfImports);
+    if (!id || !known.leads_to(*id, &Folder::has_rows)) {
       require_root(path, writer.store.roots(), roots, exclusions);
     }
   }
@@ -108,8 +108,11 @@ void unwatch(Writer& writer, std::span<const akin::Path> folders) {
   });
   writer.store.set_roots(roots);
   writer.pipeline.roots_changed({});
-  for (const FolderId id : imported) {
-    remove_below(catalog, id);
+  writer.upkeep.prepare();
+  for (const std::string& path : paths) {
+    if (const auto id = writer.pipeline.catalog().folders().find(path, kTopOfImports)) {
+      remove_below(writer.pipeline.catalog(), *id);
+    }
   }
   writer.upkeep.erase_now();
 }

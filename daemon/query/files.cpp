@@ -31,7 +31,7 @@ std::vector<NamedFile> distinct_files(std::vector<NamedFile> names) {
     return names;
   }
   std::ranges::sort(names, {}, [](const NamedFile& name) {
-    return std::tuple(name.is_link, name.is_read_only, name_of(name.path).size(),
+    return std::tuple(name.is_outside, name.is_link, name.is_read_only, name_of(name.path).size(),
                       std::string_view(name.path));
   });
 

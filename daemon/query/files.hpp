@@ -25,6 +25,8 @@ struct NamedFile {
   Stamp stamp;
   FileRow row = 0;
   FileIdentity identity = FileIdentity::of(stamp);
+  /// Not in the folders that were asked about.
+  bool is_outside = false;
   bool is_link = false;
   bool is_read_only = false;
   /// Links, and what bind mounts, snapshots and FUSE show it as.

@@ -12,7 +12,7 @@ namespace {
 // More than a person picks, and few enough that a query stays quick.
 constexpr std::size_t kMostExamples = 1000;
 
-// Only so many matches have their signatures verified as well as their names: the rest would cost
+// Only so many matches have their codes verified as well as their names: the rest would cost
 // more than the search, and the whole index is verified at each start.
 constexpr std::size_t kMatchesVerified = 50;
 
@@ -75,9 +75,9 @@ class Matcher {
 
     std::vector<akin::Match> found;
     for (const auto& [picture, relation, score, differences] : candidates) {
-      for (AttributeId id = 0; found.size() < kMatchesVerified && id < attribute::kInSignature;
-           ++id) {
-        snapshot_.verify(picture, id);
+      if (found.size() < kMatchesVerified) {
+        snapshot_.verify(picture, attribute::kAppearance.id);
+        snapshot_.verify(picture, attribute::kCodes.id);
       }
       for (const NamedFile& file : other_files(picture, files)) {
         akin::Match& match = found.emplace_back(file.as_match(snapshot_, picture));

@@ -62,7 +62,7 @@ NamedFolders name_folders(std::span<const akin::Path> folders, Await await,
       const auto is_known = [&](const std::string& path) {
         return view->tree()->find(path).has_value();
       };
-      if (await == Await::kAll || !std::ranges::all_of(awaited, is_known)) {
+      if (!std::ranges::all_of(awaited, is_known)) {
         throw;
       }
     }

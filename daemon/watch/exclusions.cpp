@@ -47,21 +47,30 @@ Exclusions::Exclusions(const std::vector<std::string>& patterns) {
 }
 
 bool Exclusions::excludes(std::string_view folder, std::string_view name) const {
+  return name.starts_with('.') || excludes_if_visible(folder, name);
+}
+
+bool Exclusions::excludes_if_visible(std::string_view folder, std::string_view name) const {
   const auto is_name = [&](std::string_view system) {
     return system.size() == name.size() &&
            strncasecmp(system.data(), name.data(), name.size()) == 0;
   };
-  return name.starts_with('.') || std::ranges::any_of(kSystemFolders, is_name) ||
+  return std::ranges::any_of(kSystemFolders, is_name) ||
          (!name_patterns_.empty() && matches_any(name_patterns_, std::string(name))) ||
          (!path_patterns_.empty() && matches_any(path_patterns_, join(folder, name)));
 }
 
 bool Exclusions::allows_link(std::string_view folder, std::string_view target) const {
-  while (!is_within(target, folder)) {
-    folder = parent_of(folder);
+  for (; !is_within(folder, target); target = parent_of(target)) {
+    const std::string_view name = name_of(target);
+    const bool is_discarded = name.starts_with(".Trash") || name == ".thumbnails" ||
+                              target.ends_with("/.local/share/Trash") ||
+                              target.ends_with("/.cache/thumbnails");
+    if (is_discarded || excludes_if_visible(parent_of(target), name)) {
+      return false;
+    }
   }
-  return reaches(folder,
-                 target.substr(0, std::max(target.find("/.git/annex/objects/"), folder.size())));
+  return true;
 }
 
 bool Exclusions::reaches(std::string_view root, std::string_view path) const {

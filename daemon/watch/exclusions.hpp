@@ -21,10 +21,13 @@ class Exclusions {
   bool reaches(std::string_view root, std::string_view path) const;
 
   /// Whether a link in `folder` may lead to `target`: no part of the way that is not the folder's
-  /// own is excluded, apart from the hidden one in which git-annex keeps its files.
+  /// own is excluded. Hidden folders other than the trash and thumbnails are no bar here, since
+  /// git-annex, DVC and their like keep their files in such.
   bool allows_link(std::string_view folder, std::string_view target) const;
 
  private:
+  bool excludes_if_visible(std::string_view folder, std::string_view name) const;
+
   std::vector<std::string> name_patterns_;
   std::vector<std::string> path_patterns_;
 };

@@ -69,6 +69,32 @@ def test_a_file_is_redundant_only_if_the_first_has_its_companions(akin, photos, 
     assert len(redundant(akin, photos)) == 1
 
 
+@pytest.mark.parametrize(("plain", "edited"), [("x.jpg", "x.jpeg"), ("y.jpg", "y.1.jpg")])
+def test_a_sidecar_belongs_to_the_twin_that_it_names(akin, photos, plain, edited):
+    files = [draw(photos / name, 1) for name in (edited, plain)]
+    (photos / f"{edited}.xmp").write_text("five stars")
+
+    assert groups(akin, photos) == [files]
+
+
+def test_large_companions_of_one_size_are_told_apart(akin, photos):
+    for name in "ab":
+        draw(photos / name / "x.jpg", 1).with_suffix(".wav").write_bytes(name.encode() * 3_000_000)
+
+    assert akin.json("dupes", photos)[0]["files"][1]["has"] == ["audio"]
+
+
+def test_the_tags_of_a_file_manager_count(akin, photos):
+    plain, tagged = (draw(photos / name, 1) for name in ("a.jpg", "a longer name.jpg"))
+    try:
+        os.setxattr(tagged, "user.xdg.tags", b"holiday")
+    except OSError:
+        pytest.skip("this file system has no extended attributes")
+    os.setxattr(plain, "user.com.dropbox.attrs", b"bookkeeping")
+
+    assert redundant(akin, photos) == {plain}
+
+
 @pytest.mark.parametrize("copied", [6, 10])
 def test_between_equal_files_one_tree_stays_whole(akin, photos, copied):
     library = [draw(photos / "Our family" / str(n % 2) / f"{n}.jpg", n) for n in range(10)]
@@ -89,7 +115,7 @@ def test_a_file_that_has_gone_is_never_first(akin, photos, tmp_path, is_copy):
 
     assert groups(akin) == [[real, former]]
     assert redundant(akin) == set()
-    assert groups(akin, photos, "--against", former.parent) == []
+    assert "--any" in akin.error("dupes", photos, "--against", former.parent)
 
 
 def test_against_lists_what_the_library_holds_whole(akin, photos):

@@ -125,12 +125,38 @@ def test_a_file_that_a_link_leads_to_is_never_redundant(akin, photos):
     twin = Path(shutil.copy(target, photos / "a.jpg"))
 
     assert redundant(akin, photos) == {twin}
+    os.replace(twin, target.with_name("b.jpg"))
+    assert redundant(akin, target.parent) == {target.with_name("b.jpg")}
+
+
+def test_a_library_of_links_to_a_folder_makes_none_of_its_twins_redundant(akin, photos):
+    twins = [draw(photos / "in" / name, 1) for name in ("a.jpg", "b.jpg")]
+    (photos / "library").mkdir()
+    for twin in twins:
+        (photos / "library" / twin.name).symlink_to(twin)
+
+    assert akin.json("dupes", photos / "in", "--against", photos / "library") == []
+
+
+def test_a_file_that_was_changed_through_a_link_elsewhere_is_no_twin(akin, photos, tmp_path):
+    first, second = (draw(photos / name, 1) for name in ("a.jpg", "b.jpg"))
+    akin.watch(photos)
+    os.link(first, tmp_path / "elsewhere")
+    assert redundant(akin) == {second}
+
+    before = first.stat()
+    with open(tmp_path / "elsewhere", "r+b") as file:
+        file.seek(before.st_size // 2)
+        file.write(bytes(100))
+    os.utime(tmp_path / "elsewhere", ns=(before.st_atime_ns, before.st_mtime_ns))
+
+    assert redundant(akin) == set()
 
 
 def test_what_is_excluded_stays_excluded_through_a_link(akin, photos, tmp_path):
     akin.home.mkdir()
     (akin.home / "config.toml").write_text('exclude = ["private"]\n')
-    targets = [tmp_path / "private/a.jpg", photos / ".hidden/b.jpg", tmp_path / "public/c.jpg"]
+    targets = [tmp_path / "private/a.jpg", tmp_path / ".Trash-0/b.jpg", tmp_path / ".cache/c.jpg"]
     akin.watch(photos)
 
     for seed, target in enumerate(targets):
