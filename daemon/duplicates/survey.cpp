@@ -50,8 +50,8 @@ void Survey::count_own() {
       const std::vector<FolderId> way = way_to(folders, folder);
       shared.erase(std::ranges::mismatch(shared, way).in1, shared.end());
       if (way.front() == kTopFolder) {
-        own_within_[folder] += companions_.companions_of(snapshot_.path(row))
-                                   .value_or(std::vector<Companion>())
+        own_within_[folder] += companions_.files_beside(snapshot_.path(row))
+                                   .value_or(std::vector<std::string>())
                                    .size();
       }
     }

@@ -1,8 +1,8 @@
 """A folder that is away is hidden, and loses nothing."""
 
 import pytest
-from drawing import draw, draw_many
 from contents import indexed
+from drawing import draw, draw_many
 from instance import until
 
 

@@ -5,7 +5,7 @@ import shutil
 from pathlib import Path
 
 import pytest
-from drawing import draw, draw_many, scene
+from drawing import draw, scene
 from editing import save, scaled
 from PIL import Image
 from PIL.TiffImagePlugin import IFDRational
@@ -53,7 +53,9 @@ def test_damage_is_named_and_the_file_stays_searchable(akin, photos):
         ("PXL_1.RAW-01.COVER.jpg", "PXL_1.RAW-02.ORIGINAL.dng", "RAW file"),
     ],
 )
-def test_a_file_is_redundant_only_if_the_first_has_its_companions(akin, photos, picture, companion, word):
+def test_a_file_is_redundant_only_if_the_first_has_its_companions(
+    akin, photos, picture, companion, word
+):
     plain = draw(photos / "a" / picture, 1)
     [accompanied] = copy_into(photos / "b", plain)
     (photos / "a" / "IMG_10.xmp").write_text("another picture's")
@@ -119,7 +121,7 @@ def test_a_file_that_has_gone_is_never_first(akin, photos, tmp_path, is_copy):
 
 
 def test_against_lists_what_the_library_holds_whole(akin, photos):
-    card = draw_many(photos / "card", 3)
+    card = [draw(photos / "card" / f"{seed}.jpg", seed, (640, 480)) for seed in (3, 2, 1)]
     library = photos / "library"
     [held] = copy_into(library, card[0])
     save(scaled(Image.open(card[1]), 0.5), library / "thumbnail.jpg")

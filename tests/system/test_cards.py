@@ -4,8 +4,8 @@ import os
 import shutil
 
 import pytest
-from drawing import draw, draw_many
 from contents import contents, indexed
+from drawing import draw, draw_many
 
 
 @pytest.mark.parametrize("watched", ["..", ".", "DCIM"])

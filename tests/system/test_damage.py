@@ -10,8 +10,8 @@ import zlib
 from pathlib import Path
 
 import pytest
-from drawing import draw, draw_many
 from contents import children, indexed, xxh3
+from drawing import draw, draw_many
 from instance import until
 
 SLOT = 16384

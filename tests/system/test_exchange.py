@@ -8,8 +8,8 @@ import struct
 
 import numpy as np
 import pytest
-from drawing import draw, draw_many, scene
 from contents import contents, indexed, xxh3
+from drawing import draw, draw_many, scene
 from instance import Instance
 
 

@@ -6,8 +6,8 @@ import subprocess
 import time
 
 import pytest
-from drawing import draw, draw_many, scene
 from contents import path_of
+from drawing import draw, draw_many, scene
 from instance import BIN, until
 from PIL import Image
 

@@ -5,8 +5,8 @@ import shutil
 from pathlib import Path
 
 import pytest
-from drawing import draw, draw_many
 from contents import children, indexed, private_kilobytes
+from drawing import draw, draw_many
 from instance import until
 
 

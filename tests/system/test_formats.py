@@ -13,9 +13,9 @@ from pathlib import Path
 import encoding
 import numpy
 import pytest
+from contents import children
 from drawing import draw, draw_many, scene
 from encoding import encoded, save
-from contents import children
 from instance import BIN, until
 from PIL import Image, ImageCms, ImageDraw
 from viewing import ALIKE, assert_shows, copies_of, difference, skipped

@@ -8,8 +8,8 @@ import socket
 import stat
 import subprocess
 
-from drawing import draw, draw_many
 from contents import indexed
+from drawing import draw, draw_many
 from instance import BIN, PATIENCE, TOP, Instance, is_running, until
 
 

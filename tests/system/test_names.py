@@ -43,7 +43,10 @@ def test_where_a_view_hides_change_times_nothing_is_redundant(akin, slot, photos
         [group] = akin.json("dupes", photos, view)
 
         assert group["reclaimable"] == 0
-        assert (group["files"][1]["redundant"], group["files"][1]["has"]) == (False, ["maybe the same file"])
+        assert (group["files"][1]["redundant"], group["files"][1]["has"]) == (
+            False,
+            ["maybe the same file"],
+        )
 
 
 def test_a_case_blind_card_shows_a_folder_once_however_it_is_typed(akin, slot, photos):

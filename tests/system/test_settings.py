@@ -3,8 +3,8 @@
 from pathlib import Path
 
 import pytest
-from drawing import draw
 from contents import indexed
+from drawing import draw
 from instance import until
 
 

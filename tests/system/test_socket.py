@@ -8,8 +8,8 @@ import subprocess
 import threading
 
 import pytest
-from drawing import draw, draw_many
 from contents import children, private_kilobytes
+from drawing import draw, draw_many
 from instance import until
 
 STATUS = b'{"v":1,"op":"status"}\n'

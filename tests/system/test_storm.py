@@ -11,8 +11,8 @@ import shutil
 import signal
 
 import pytest
-from drawing import scene
 from contents import contents
+from drawing import scene
 from instance import Instance, is_running, until
 
 OPERATIONS = int(os.environ.get("AKIN_STORM_OPERATIONS", 1500))

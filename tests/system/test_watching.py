@@ -6,8 +6,8 @@ import signal
 from pathlib import Path
 
 import pytest
-from drawing import draw, draw_many
 from contents import children, contents, indexed
+from drawing import draw, draw_many
 from instance import until
 
 
