@@ -1,5 +1,6 @@
 #include "daemon/duplicates/check_cache.hpp"
 
+#include <algorithm>
 #include <cstring>
 
 namespace akind {
@@ -14,7 +15,7 @@ constexpr std::size_t kMostUnused = 32'768;
 CheckCache::CheckCache(const Snapshot& snapshot, Pool& pool, std::filesystem::path folder)
     : snapshot_(snapshot), folder_(std::move(folder)), checks_(pool, Priority::kIdle) {
   for (const StoredCheck& item : load_comparisons<StoredCheck>(folder_)) {
-    unused_.emplace(item.pictures, item.bytes);
+    unused_.emplace(Key(item.pictures, item.kind), item.bytes);
   }
 }
 
@@ -26,7 +27,7 @@ void CheckCache::save() {
   std::vector<StoredCheck> items;
   for (const auto* checks : {&used_, &unused_}) {
     for (const auto& [key, bytes] : *checks) {
-      items.push_back({key, bytes});
+      items.push_back({key.first, key.second, bytes});
     }
   }
   items.resize(std::min(items.size(), used_.size() + kMostUnused));
@@ -35,9 +36,11 @@ void CheckCache::save() {
 }
 
 template <typename Value>
-std::optional<Value> CheckCache::recall(PictureRow first, PictureRow second, const auto& find_out) {
+std::optional<Value> CheckCache::recall(StoredCheck::Kind kind, PictureRow first, PictureRow second,
+                                        const auto& find_out) {
   static_assert(sizeof(Value) <= sizeof(Bytes) && std::is_trivially_copyable_v<Value>);
-  const Key key{short_name(snapshot_.content(first)), short_name(snapshot_.content(second))};
+  const Key key{{short_name(snapshot_.content(first)), short_name(snapshot_.content(second))},
+                kind};
   std::unique_lock lock(mutex_);
   used_.insert(unused_.extract(key));
   if (const auto known = used_.find(key); known != used_.end()) {
@@ -46,26 +49,43 @@ std::optional<Value> CheckCache::recall(PictureRow first, PictureRow second, con
     return value;
   }
 
+  if (failed_.contains(key)) {
+    return std::nullopt;
+  }
+
   lock.unlock();
   const std::optional<Value> value = find_out();
+  lock.lock();
   if (value) {
-    lock.lock();
     std::memcpy(used_[key].data(), &*value, sizeof *value);
     has_news_ = true;
+  } else {
+    failed_.insert(key);
   }
   return value;
 }
 
 std::optional<sig::Findings> CheckCache::check(PictureRow example, PictureRow other,
                                                const sig::Doubt& doubt) {
-  return recall<sig::Findings>(example, other, [&] {
+  return recall<sig::Findings>(StoredCheck::Kind::kFindings, example, other, [&] {
     return checks_.check(original_of(snapshot_, example), original_of(snapshot_, other), doubt);
   });
 }
 
-std::optional<sig::Spectrum> CheckCache::spectrum(PictureRow picture) {
-  return recall<sig::Spectrum>(picture, picture,
-                               [&] { return checks_.spectrum(original_of(snapshot_, picture)); });
+sig::Kinship CheckCache::kinship(PictureRow first, PictureRow second,
+                                 const sig::CopyVerdict& verdict) {
+  const auto is_reoriented = [](const std::string& word) {
+    return word == "mirrored" || word == "turned";
+  };
+  if (std::ranges::any_of(verdict.differences, is_reoriented)) {
+    return {};
+  }
+
+  const auto measure = [&] {
+    return checks_.kinship(original_of(snapshot_, first), original_of(snapshot_, second));
+  };
+  return recall<sig::Kinship>(StoredCheck::Kind::kKinship, first, second, measure)
+      .value_or(sig::Kinship());
 }
 
 }  // namespace akind

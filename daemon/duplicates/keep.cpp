@@ -1,79 +1,33 @@
 #include "daemon/duplicates/keep.hpp"
 
 #include <algorithm>
-#include <cmath>
 #include <set>
 
+#include "daemon/duplicates/precedence.hpp"
 #include "daemon/paths.hpp"
 
 namespace akind {
 namespace {
 
-// Merits closer than this are equal.
-constexpr float kEqualMerit = 0.015F;
-// More merit than any edit costs: a RAW file holds more than its preview shows.
-constexpr float kRawMerit = 10;
-// A JPEG of a screenshot is the larger file, and its ringing passes for sharpness.
-constexpr float kLosslessMerit = 0.15F;
-constexpr std::uint8_t kLossless = 100;
-// What being the older is worth, where nothing shows which of two was edited: more than the noise
-// in their sharpness, and less than any real loss.
-constexpr float kAgeMerit = 0.12F;
-// A file that is older by this many nanoseconds was not just copied first from a card.
-constexpr std::int64_t kClearlyOlder = 60'000'000'000;
-// The zooms at which a spectrum can tell an enlarged copy.
-constexpr float kLeastEnlargement = 1.1F;
-constexpr float kMostEnlargement = 4.5F;
+// Groups are judged side by side, so only a large one is worth threads of its own.
+constexpr std::size_t kCopiesAThread = 8;
 
-/// A picture as a candidate for keeping.
-struct Contender {
-  Contender(PictureRow row, const FilesOf& files, const Snapshot& snapshot) : picture(row) {
-    const Encoding encoding = snapshot.get(row, attribute::kEncoding);
-    merit = encoding.format == sig::Format::kRaw ? kRawMerit
-            : encoding.quality == kLossless      ? kLosslessMerit
-                                                 : 0;
-    for (const SurveyedFile& file : files.at(row)) {
-      modified = std::min(modified, file.stamp.modified);
-    }
+Contender contender(PictureRow picture, const FilesOf& files, const Snapshot& snapshot) {
+  Contender result{snapshot.info(picture), 0, INT64_MAX, SIZE_MAX};
+  for (const SurveyedFile& file : files.at(picture)) {
+    const std::string_view name = name_of(file.path);
+    result.companions = std::max(result.companions, file.companions ? file.companions->size() : 0);
+    result.modified = std::min(result.modified, file.stamp.modified);
+    result.name_length = std::min({result.name_length, name.size(), name.rfind('.')});
   }
-
-  PictureRow picture;
-  /// For what the pixels do not show.
-  float merit = 0;
-  /// Of its oldest file.
-  std::int64_t modified = INT64_MAX;
-};
-
-bool is_enlarged(const Contender& large, const Contender& small, float zoom, CheckCache& checks) {
-  if (zoom < kLeastEnlargement || zoom > kMostEnlargement ||
-      large.modified / 2 < small.modified / 2 - kClearlyOlder / 2) {
-    return false;
-  }
-  const std::optional<sig::Spectrum> of_large = checks.spectrum(large.picture);
-  if (!of_large || !sig::lacks_detail(*of_large, zoom)) {
-    return false;
-  }
-  const std::optional<sig::Spectrum> of_small = checks.spectrum(small.picture);
-  return of_small && sig::is_crisper(*of_small, *of_large, zoom);
+  return result;
 }
 
-/// How much better it is to keep `other` than `leader`.
-float merit_of(const Contender& other, const Contender& leader, const sig::CopyVerdict& verdict,
-               CheckCache& checks) {
-  float merit = verdict.merit + other.merit - leader.merit;
-  if (verdict.is_reversible && other.modified != leader.modified) {
-    merit += other.modified < leader.modified ? kAgeMerit : -kAgeMerit;
-  }
-
-  // Pixels that were made up count against a picture. No file is read unless that could matter.
-  const float if_enlarged = merit - 2 * verdict.enlargement;
-  const auto [large, small] =
-      verdict.enlargement > 0 ? std::pair(other, leader) : std::pair(leader, other);
-  if (std::max(merit, if_enlarged) > 0 &&
-      is_enlarged(large, small, std::exp(std::abs(verdict.enlargement)), checks)) {
-    return if_enlarged;
-  }
-  return merit;
+Precedence precedence_of(PictureRow leader, PictureRow other, const sig::CopyVerdict& verdict,
+                         const FilesOf& files, const GroupSearch& search) {
+  return precedence_in({contender(leader, files, search.snapshot),
+                        contender(other, files, search.snapshot), verdict.advantages,
+                        search.checks.kinship(leader, other, verdict)});
 }
 
 }  // namespace
@@ -104,23 +58,34 @@ Preference compare_equal_files(const SurveyedFile& a, const SurveyedFile& b) {
 
 sig::Row choose_leader(const sig::CopyGroup& group, std::span<const PictureRow> pictures,
                        const FilesOf& files, const GroupSearch& search) {
-  const Contender leader(pictures[group.best], files, search.snapshot);
-  sig::Row best = group.best;
-  float highest = 0;
-  for (const sig::Copy& copy : group.copies) {
-    const Contender other(pictures[copy.row], files, search.snapshot);
-    const float merit = merit_of(other, leader, copy.verdict, search.checks);
-    if (merit > highest + kEqualMerit || (merit > highest - kEqualMerit && copy.row < best)) {
-      best = copy.row;
-      highest = merit;
-    }
-  }
-  return best;
+  std::vector<Precedence> precedences(group.copies.size());
+  sig::ThreadPool::for_rows(precedences.size(), kCopiesAThread)
+      .for_each(precedences.size(), [&](std::size_t at) {
+        search.grouping(0, 0);
+        const sig::Copy& copy = group.copies[at];
+        precedences[at] =
+            precedence_of(pictures[group.best], pictures[copy.row], copy.verdict, files, search);
+      });
+
+  const auto weightiest =
+      std::ranges::min_element(precedences, [](const Precedence& a, const Precedence& b) {
+        return a.is_second_better && (!b.is_second_better || a.outweighs(b));
+      });
+  const bool is_beaten = weightiest != precedences.end() && weightiest->is_second_better;
+  return is_beaten ? group.copies[weightiest - precedences.begin()].row : group.best;
 }
 
-std::string why_first(PictureRow /*leader*/, std::span<const sig::Copy> /*copies*/,
-                      const FilesOf& /*files*/, const GroupSearch& /*search*/) {
-  return "it shows the most, with the fewest edits";
+std::string why_first(PictureRow leader, std::span<const sig::Copy> copies, const FilesOf& files,
+                      const GroupSearch& search) {
+  std::optional<Precedence> weightiest;
+  for (const sig::Copy& copy : copies) {
+    Precedence precedence = precedence_of(leader, copy.row, copy.verdict, files, search);
+    if (!precedence.is_second_better && (!weightiest || precedence.outweighs(*weightiest))) {
+      weightiest = std::move(precedence);
+    }
+  }
+  // Reasons may go round in a circle.
+  return weightiest ? weightiest->why : "none of these is better than all the others";
 }
 
 std::vector<PictureRow> take_companions(std::vector<PictureRow>& cluster, const FilesOf& files,

@@ -1,12 +1,76 @@
 #include "daemon/duplicates/redundancy.hpp"
 
+#include <algorithm>
+#include <array>
+
 namespace akind {
+namespace {
+
+/// What a copy has, for each difference that thumbnails show and that is no mere loss.
+constexpr auto kEditWords = std::to_array<std::pair<std::string_view, std::string_view>>({
+    {"mirrored", "mirroring"},
+    {"turned", "rotation"},
+    {"tilted", "rotation"},
+    {"stretched", "another shape"},
+    {"cropped", "crop"},
+    {"fuller", "wider view"},
+    {"framed", "frame"},
+    {"unframed", "crop"},
+    {"grey", "black and white"},
+    {"coloured", "colour"},
+    {"recoloured", "other colours"},
+    {"marked", "mark"},
+    {"unmarked", "unmarked part"},
+});
+
+/// In the order of sig::Surplus.
+constexpr std::array kSurplusWords = {
+    "",           kUnchecked,  "more pixels", "another shape", "other tones", "other colours",
+    "sharpening", "smoothing", "more detail", "local changes"};
+
+/// Only the full-size test can prove that there is nothing. Thumbnails often name it better.
+Words surplus_of_pixels(const sig::Kinship& kinship, const sig::CopyVerdict& verdict) {
+  const sig::Surplus surplus = sig::surplus_of(kinship);
+  if (surplus == sig::Surplus::kNone) {
+    return {};
+  }
+
+  Words words;
+  for (const auto& [difference, word] : kEditWords) {
+    if (std::ranges::count(verdict.differences, difference) > 0) {
+      words.emplace_back(word);
+    }
+  }
+  return words.empty() ? Words{kSurplusWords.at(static_cast<std::size_t>(surplus))} : words;
+}
+
+/// Pixels are compared as 8 bits of sRGB. Between two files that both hold more, that proves
+/// nothing.
+std::string_view beyond_comparison(const sig::FileInfo& first, const sig::FileInfo& other) {
+  constexpr int kComparedBits = 8;
+  if (other.picture_digest == first.picture_digest) {
+    return {};
+  }
+  if (other.color_model == sig::ColorModel::kCmyk) {
+    return "CMYK";
+  }
+  return other.bits > kComparedBits ? "depth" : "";
+}
+
+}  // namespace
 
 Words surplus_of_picture(PictureRow first, const sig::Copy& copy, const GroupSearch& search) {
-  // No pixels are compared at full size, so no copy is proved to be redundant.
-  Words words{kUnchecked};
-  for (const std::string_view word :
-       sig::lacks(search.snapshot.info(first), search.snapshot.info(copy.row))) {
+  const sig::FileInfo kept = search.snapshot.info(first);
+  const sig::FileInfo other = search.snapshot.info(copy.row);
+  Words words =
+      surplus_of_pixels(search.checks.kinship(first, copy.row, copy.verdict), copy.verdict);
+  if (kept.damage != sig::Damage::kNone && other.damage == sig::Damage::kNone) {
+    words.emplace_back("undamaged data");
+  }
+  if (const std::string_view word = beyond_comparison(kept, other); !word.empty()) {
+    words.emplace_back(word);
+  }
+  for (const std::string_view word : sig::lacks(kept, other)) {
     words.emplace_back(word);
   }
   return words;

@@ -28,8 +28,11 @@ struct ClusterMember {
 struct StoredCheck {
   static constexpr const char* kFileName = "checks";
 
-  /// The two that were compared, or one twice for its spectrum.
+  enum class Kind : std::uint64_t { kFindings, kKinship };
+
+  /// The two that were compared.
   std::array<std::uint64_t, 2> pictures{};
+  Kind kind = Kind::kFindings;
   std::array<std::byte, 264> bytes{};
 };
 

@@ -13,8 +13,6 @@ namespace {
 constexpr std::ptrdiff_t kMostChecks = 8;
 // A pyramid takes up to 12 MB.
 constexpr std::size_t kHeldPyramids = 8;
-// A spectrum needs every pixel at once.
-constexpr std::uint64_t kMostSpectrumPixels = 110'000'000;
 
 }  // namespace
 
@@ -40,14 +38,14 @@ Original original_of(const Snapshot& snapshot, PictureRow picture) {
 FullSizeChecks::FullSizeChecks(Pool& pool, Priority priority)
     : pool_(pool), priority_(priority), turns_(kMostChecks) {}
 
-template <typename Typed>
+template <typename Typed, typename... Originals>
 std::optional<typename Typed::Result> FullSizeChecks::run(const Typed& job,
-                                                          const Original& original) {
-  const FileDescriptor file = original.open();
-  if (!file) {
+                                                          const Originals&... originals) {
+  const std::array<FileDescriptor, 2> files = {originals.open()...};
+  if (!files.front() || !files[sizeof...(Originals) - 1]) {
     return std::nullopt;
   }
-  Outcome<Typed> outcome = run_job(pool_, priority_, job, file);
+  Outcome<Typed> outcome = run_job(pool_, priority_, job, files[0], files[1]);
   return outcome ? std::optional(std::move(*outcome)) : std::nullopt;
 }
 
@@ -84,12 +82,9 @@ std::optional<sig::Findings> FullSizeChecks::check(const Original& example, cons
   return sig::check_on_common_ground(*first, *second, doubt);
 }
 
-std::optional<sig::Spectrum> FullSizeChecks::spectrum(const Original& original) {
-  if (std::uint64_t{original.size.width} * original.size.height > kMostSpectrumPixels) {
-    return std::nullopt;
-  }
+std::optional<sig::Kinship> FullSizeChecks::kinship(const Original& first, const Original& second) {
   const Turn turn = await_turn(turns_);
-  return run(job::MeasureSpectrum{{}, original.size}, original);
+  return run(job::MeasureKinship{{}, {first.size, second.size}}, first, second);
 }
 
 }  // namespace akind

@@ -34,7 +34,7 @@ class FullSizeChecks {
 
   std::optional<sig::Findings> check(const Original& example, const Original& other,
                                      const sig::Doubt& doubt);
-  std::optional<sig::Spectrum> spectrum(const Original& original);
+  std::optional<sig::Kinship> kinship(const Original& first, const Original& second);
 
  private:
   using Shared = std::shared_ptr<const sig::Pyramid>;
@@ -45,8 +45,8 @@ class FullSizeChecks {
     std::shared_future<Shared> pyramid;
   };
 
-  template <typename Typed>
-  std::optional<typename Typed::Result> run(const Typed& job, const Original& original);
+  template <typename Typed, typename... Originals>
+  std::optional<typename Typed::Result> run(const Typed& job, const Originals&... originals);
   Shared pyramid_of(const Original& original, bool plain);
 
   Pool& pool_;

@@ -42,7 +42,7 @@ void JobQueue::dispatch(Task task) {
   if (lanes_.size() < width_) {
     chosen = lanes_.insert(lanes_.end(), {pool_.take(priority_)});
   }
-  chosen->worker->send(task.job, task.file);
+  chosen->worker->send(task.job, task.files);
   chosen->load += kLoadOfAFile + task.bytes;
   chosen->tasks.push_back(std::move(task));
 }

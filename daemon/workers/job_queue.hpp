@@ -26,11 +26,17 @@ class JobQueue {
   template <typename Typed>
   void submit(const Typed& job, const FileDescriptor& file, std::uint64_t bytes,
               std::type_identity_t<std::function<void(Outcome<Typed>)>> done) {
+    submit(job, JobFiles{file.get(), -1}, bytes, std::move(done));
+  }
+
+  template <typename Typed>
+  void submit(const Typed& job, JobFiles files, std::uint64_t bytes,
+              std::type_identity_t<std::function<void(Outcome<Typed>)>> done) {
     const auto parse = [job](const std::string& reply) -> Outcome<Typed> {
       auto result = job.parse(reply);
       return result ? Outcome<Typed>(std::move(*result)) : tl::unexpected(nonsense());
     };
-    dispatch({job, file.get(), bytes, [parse, done = std::move(done)](const Reply& reply) {
+    dispatch({job, files, bytes, [parse, done = std::move(done)](const Reply& reply) {
                 done(reply.and_then(parse));
               }});
   }
@@ -51,7 +57,7 @@ class JobQueue {
  private:
   struct Task {
     Job job;
-    int file = -1;
+    JobFiles files{};
     std::uint64_t bytes = 0;
     std::function<void(const Reply&)> done;
     int attempts = 0;
@@ -76,12 +82,13 @@ class JobQueue {
 
 /// Blocks until one job is done. Throws if no worker can be started.
 template <typename Typed>
-Outcome<Typed> run_job(Pool& pool, Priority priority, const Typed& job,
-                       const FileDescriptor& file) {
+Outcome<Typed> run_job(Pool& pool, Priority priority, const Typed& job, const FileDescriptor& file,
+                       const FileDescriptor& second = {}) {
   const Turn turn = await_turn(pool.turns(priority));
   JobQueue queue(pool, priority, 1);
   std::optional<Outcome<Typed>> outcome;
-  queue.submit(job, file, 0, [&](Outcome<Typed> done) { outcome.emplace(std::move(done)); });
+  queue.submit(job, JobFiles{file.get(), second.get()}, 0,
+               [&](Outcome<Typed> done) { outcome.emplace(std::move(done)); });
   while (!outcome) {
     queue.wait();
     queue.collect();

@@ -8,8 +8,8 @@
 
 #include "daemon/index/attributes.hpp"
 #include "daemon/index/entry.hpp"
+#include "libsig/match/copies/derivation/derivation.hpp"
 #include "libsig/match/copies/full_size/pyramid.hpp"
-#include "libsig/match/copies/full_size/spectrum.hpp"
 
 /// What a worker can be asked about a file. Each job is a plain value that names its `Result`, and
 /// reads that from the bytes of a reply with `parse`, which trusts nothing.
@@ -96,17 +96,20 @@ struct MakePyramid {
   sig::Size size;
 };
 
-/// Likewise.
-struct MeasureSpectrum : Yielding<sig::Spectrum> {
-  sig::Size full_size;
+/// Measures two files as copies of each other. Fails unless they are of `full_sizes`.
+struct MeasureKinship : Yielding<sig::Kinship> {
+  std::array<sig::Size, 2> full_sizes;
 };
 
 }  // namespace job
 
-/// Sent as it is, with the file's descriptor attached.
+/// Sent as it is, with its files' descriptors attached.
 using Job =
-    std::variant<job::Digest, job::Read, job::Preview, job::MakePyramid, job::MeasureSpectrum>;
+    std::variant<job::Digest, job::Read, job::Preview, job::MakePyramid, job::MeasureKinship>;
 static_assert(Plain<Job>);
+
+/// The descriptors of a job's files. The second is -1 for a job that has only one.
+using JobFiles = std::array<int, 2>;
 
 /// The bytes of a result.
 using Reply = tl::expected<std::string, Failure>;

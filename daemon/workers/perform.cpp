@@ -8,6 +8,7 @@
 
 #include "libsig/decode/inspect/inspect.hpp"
 #include "libsig/decode/limits.hpp"
+#include "libsig/match/copies/derivation/files.hpp"
 
 namespace akind {
 namespace {
@@ -110,22 +111,22 @@ Reply run(const job::MakePyramid& job, int file) {
   });
 }
 
-Reply run(const job::MeasureSpectrum& job, int file) {
-  return decode_again(file, job.full_size, job.full_size).map([&](const sig::Decoded& decoded) {
-    // A preview that stands in for the picture says nothing of its finest detail.
-    const bool is_whole = decoded.picture.size == job.full_size;
-    return std::string(bytes_of(is_whole ? sig::spectrum_of(decoded.picture) : sig::Spectrum{}));
-  });
+Reply run(const job::MeasureKinship& job, JobFiles files) {
+  return sig::measure_kinship({files[0], job.full_sizes[0]}, {files[1], job.full_sizes[1]})
+      .map([](const sig::Kinship& kinship) { return std::string(bytes_of(kinship)); })
+      .map_error(failure_of);
 }
 
 }  // namespace
 
-Reply perform(const Job& job, int file, const Attributes& attributes) {
+Reply perform(const Job& job, JobFiles files, const Attributes& attributes) {
   const auto run_typed = [&]<typename Typed>(const Typed& typed) {
     if constexpr (std::is_same_v<Typed, job::Read>) {
-      return run(typed, file, attributes);
+      return run(typed, files[0], attributes);
+    } else if constexpr (std::is_same_v<Typed, job::MeasureKinship>) {
+      return run(typed, files);
     } else {
-      return run(typed, file);
+      return run(typed, files[0]);
     }
   };
   try {

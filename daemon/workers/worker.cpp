@@ -63,19 +63,20 @@ Worker::~Worker() {
   reap();
 }
 
-void Worker::send(const Job& job, int file) {
+void Worker::send(const Job& job, JobFiles files) {
   if (jobs_++ == 0) {
     last_sign_of_life_ = Clock::now();
   }
 
   iovec data{const_cast<Job*>(&job), sizeof job};
-  alignas(cmsghdr) std::array<char, CMSG_SPACE(sizeof(int))> control{};
-  const msghdr message{nullptr, 0, &data, 1, control.data(), control.size(), 0};
+  const std::size_t bytes = sizeof(int) * (files[1] < 0 ? 1 : 2);
+  alignas(cmsghdr) std::array<char, CMSG_SPACE(sizeof files)> control{};
+  const msghdr message{nullptr, 0, &data, 1, control.data(), CMSG_SPACE(bytes), 0};
   cmsghdr* rights = CMSG_FIRSTHDR(&message);
-  rights->cmsg_len = CMSG_LEN(sizeof(int));
+  rights->cmsg_len = CMSG_LEN(bytes);
   rights->cmsg_level = SOL_SOCKET;
   rights->cmsg_type = SCM_RIGHTS;
-  std::memcpy(CMSG_DATA(rights), &file, sizeof file);
+  std::memcpy(CMSG_DATA(rights), files.data(), bytes);
 
   if (sendmsg(socket_.get(), &message, MSG_NOSIGNAL | MSG_DONTWAIT) != sizeof job) {
     // The process has ended or now will; receive() reports that after its last reply.

@@ -57,7 +57,7 @@ class Worker {
   /// Readable when receive() has news.
   int descriptor() const { return socket_.get(); }
 
-  void send(const Job& job, int file);
+  void send(const Job& job, JobFiles files);
 
   /// The oldest job's reply, if it is there. Never blocks. Call it now and then while there are
   /// jobs, so that a standstill is noticed.

@@ -21,15 +21,16 @@ constexpr int kKeptHeapBytes = 128 << 20;
 constexpr int kKeptBlockBytes = 32 << 20;
 
 /// Gives no descriptor once the daemon has closed its end.
-FileDescriptor receive_job(Job& job) {
+std::array<FileDescriptor, 2> receive_job(Job& job) {
   iovec data{&job, sizeof job};
-  alignas(cmsghdr) std::array<char, CMSG_SPACE(sizeof(int))> control{};
+  alignas(cmsghdr) std::array<char, CMSG_SPACE(sizeof(JobFiles))> control{};
   msghdr message{nullptr, 0, &data, 1, control.data(), control.size(), 0};
-  int file = -1;
+  JobFiles files = {-1, -1};
   if (recvmsg(STDIN_FILENO, &message, MSG_WAITALL) == sizeof job && message.msg_controllen > 0) {
-    std::memcpy(&file, CMSG_DATA(CMSG_FIRSTHDR(&message)), sizeof file);
+    const cmsghdr* rights = CMSG_FIRSTHDR(&message);
+    std::memcpy(files.data(), CMSG_DATA(rights), rights->cmsg_len - CMSG_LEN(0));
   }
-  return FileDescriptor(file);
+  return {FileDescriptor(files[0]), FileDescriptor(files[1])};
 }
 
 bool send_reply(Reply reply) {
@@ -67,7 +68,7 @@ int answer_jobs(std::string_view priority, const Attributes& attributes) {
 
   for (Reply reply; send_reply(std::move(reply));) {
     Job job;
-    const FileDescriptor file = receive_job(job);
+    const auto [file, second] = receive_job(job);
     if (!file) {
       break;
     }
@@ -75,7 +76,7 @@ int answer_jobs(std::string_view priority, const Attributes& attributes) {
     // Processor time, since at idle priority an honest job may take any time by the clock.
     const itimerval limit{{}, {kMaxDecodeTime.count(), 0}};
     setitimer(ITIMER_PROF, &limit, nullptr);
-    reply = perform(job, file.get(), attributes);
+    reply = perform(job, {file.get(), second.get()}, attributes);
   }
   return 0;
 }

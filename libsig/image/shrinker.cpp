@@ -130,6 +130,8 @@ Shrinker::Shrinker(Extent source, std::uint32_t channels, Size target, Order ord
       source_rows_(std::ceil(source.height)),
       source_samples_(static_cast<std::size_t>(std::ceil(source.width)) * channels),
       target_samples_(std::size_t{target.width} * channels),
+      copies_rows_(order == Order::kInOrder && source.width == target.width &&
+                   source.height == target.height),
       ring_size_(std::bit_ceil(most_readers(down_))),
       closed_row_(target_samples_ + kRowSlack) {
   result_.samples.resize(target_samples_ * target.height);
@@ -144,6 +146,11 @@ void Shrinker::add_row(int row, const std::uint8_t* samples) {
     close_sweep();
   }
   next_source_row_ = row + 1;
+  if (copies_rows_ && row < source_rows_) {
+    std::copy_n(samples, target_samples_, &result_.samples[row * target_samples_]);
+    first_open_ = next_source_row_;
+    return;
+  }
 
   while (first_open_ < down_.count() && down_.first[first_open_] + down_.taps <= row) {
     close_row();

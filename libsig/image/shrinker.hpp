@@ -65,6 +65,8 @@ class Shrinker {
   int source_rows_;
   std::size_t source_samples_;
   std::size_t target_samples_;
+  /// Whether each row is one of the result's as it is.
+  bool copies_rows_;
 
   /// A ring of the target rows that are being summed, still at the source's width.
   std::vector<float> open_rows_;

@@ -39,7 +39,9 @@ def test_a_group_has_the_file_best_kept_first_and_the_bytes_to_reclaim(akin, pho
     assert Path(first["path"]) == original
     relations = {Path(file["path"]): file["relation"] for file in others}
     assert relations == {twin: "identical", **dict.fromkeys(lesser, "copy")}
-    assert group["reclaimable"] == sum(path.stat().st_size for path in [twin, *lesser])
+    redundant = {Path(file["path"]) for file in others if file["redundant"]}
+    assert {twin, lesser[0]} <= redundant <= {twin, *lesser[:2]}
+    assert group["reclaimable"] == sum(path.stat().st_size for path in redundant)
     assert groups(akin, "--identical") == [[original, twin]]
 
 
@@ -73,9 +75,10 @@ def test_against_lists_only_what_the_other_folder_has_already(akin, photos):
     os.link(kept[2], card / "link.jpg")
     akin.watch(photos)
 
-    assert sorted(groups(akin, card, "--against", library)) == [[kept[0], same], [kept[1], larger]]
+    assert groups(akin, card, "--against", library) == [[kept[0], same]]
     assert groups(akin, card, "--against", library, "--identical") == [[kept[0], same]]
-    assert sorted(groups(akin, "--against", card)) == [[larger, kept[1]], [same, kept[0]]]
+    assert [kept[1], larger] in groups(akin, card, "--against", library, "--any")
+    assert groups(akin, "--against", card) == [[same, kept[0]]]
     assert "against itself" in akin.error("dupes", card, "--against", card)
 
 

@@ -4,7 +4,7 @@ akin_library(sig-copies
   check/agreement.cpp check/alignment.cpp check/check.cpp check/differences.cpp check/framing.cpp
   check/mismatches.cpp check/recoloring.cpp check/rescan.cpp check/thumbnail_colors.cpp check/tiles.cpp
   full_size/changes.cpp full_size/full_size_check.cpp full_size/lettering.cpp full_size/patch.cpp
-  full_size/pyramid.cpp full_size/registration.cpp full_size/residual.cpp full_size/spectrum.cpp
+  full_size/pyramid.cpp full_size/registration.cpp full_size/residual.cpp
   search/confirmation.cpp search/cutouts.cpp search/find_copies.cpp search/placement.cpp
   search/probes.cpp search/query.cpp search/search.cpp full_size/grounds.cpp
   groups/candidate_set.cpp groups/clusters.cpp groups/copy_finder.cpp groups/counterparts.cpp
@@ -15,3 +15,5 @@ target_link_libraries(sig-copies
 set_source_files_properties(search/probes.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 # Without this, the compiler will not turn a loop with a clamp or a comparison into vector code.
 target_compile_options(sig-copies PRIVATE -fno-trapping-math)
+
+add_subdirectory(derivation)

@@ -137,8 +137,8 @@ TEST_CASE("a signature with any bytes changed is safe to compare") {
     for (const auto& verdict :
          {check_copy(sound, damaged), check_copy(damaged, sound), check_copy(damaged, damaged)}) {
       copies += static_cast<int>(verdict.has_value());
-      if (verdict &&
-          !(verdict->score >= 0 && verdict->score <= 1 && std::isfinite(verdict->merit))) {
+      if (verdict && !(verdict->score >= 0 && verdict->score <= 1 &&
+                       std::isfinite(verdict->advantages.scene))) {
         FAIL("round " << round);
       }
     }

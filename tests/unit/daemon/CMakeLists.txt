@@ -9,3 +9,5 @@ akin_unit_test(ingest
   SOURCES filler_test.cpp imports_test.cpp indexer_test.cpp intake_test.cpp rig.cpp upkeep_test.cpp
   LIBRARIES akind-ingest sig-decode)
 target_link_options(test-ingest PRIVATE LINKER:--wrap=main)
+
+akin_unit_test(precedence SOURCES precedence_test.cpp LIBRARIES akind-duplicates)

@@ -3,8 +3,11 @@
 #include <algorithm>
 #include <bit>
 #include <cmath>
+#include <utility>
+#include <vector>
 
 #include "libsig/match/copies/check/framing.hpp"
+#include "libsig/match/copies/check/quantile.hpp"
 
 namespace sig::copies {
 namespace {
@@ -21,15 +24,48 @@ constexpr float kSameLightness = 3;
 // A picture with less colourfulness than this is grey, and one with twice as much is not.
 constexpr int kGrey = 4;
 
-// What each loss costs in merit, where halving the sides costs 0.7.
-constexpr float kAreaWorth = 2;
-constexpr float kColorWorth = 1;
-constexpr float kMarkCost = 0.7F;
-constexpr float kFrameCost = 0.04F;
+// A seam is this many times as steep as the lines beside it, which are this many pixels away.
+constexpr float kSeamContrast = 2;
+constexpr float kSeamReach = 3;
 
 /// The share of the file that is picture and not frame, over the share that is content.
 float kept_area(const DecodedThumbnail& picture) {
   return picture.sketch.framed != 0 ? 1 : 1 / picture.frame.to_file.determinant();
+}
+
+/// Whether `wide` has an edge all along the outline of another picture, as a collage or a
+/// screenshot has. Where a crop was cut from it, the scene just goes on.
+bool has_seam(const DecodedThumbnail& wide, const Affine& to_wide) {
+  constexpr int kSide = CopyThumbnail::kSide;
+  const Affine to_grey = to_pixels(kSide, kSide) * to_wide;
+  const auto is_inside = [](Point at) {
+    return std::min(at.x, at.y) >= 0 && std::max(at.x, at.y) <= kSide - 1;
+  };
+  const auto grey = [&](Point at) {
+    return wide.grey[static_cast<int>(std::lround(at.y))][std::lround(at.x)];
+  };
+
+  std::array<std::vector<float>, 3> steepness;
+  for (const Point side : {Point{-0.5F, 0}, Point{0.5F, 0}, Point{0, -0.5F}, Point{0, 0.5F}}) {
+    const Point ray = to_grey(side) - to_grey({});
+    const Point outward = ray * (1 / ray.length());
+    for (int step = 0; step < kSide; ++step) {
+      const float along = 2 * (static_cast<float>(step) + 0.5F) / kSide - 1;
+      const Point place = to_grey(side + Point{side.y, side.x} * along);
+      if (!is_inside(place + outward * (kSeamReach + 1)) ||
+          !is_inside(place - outward * (kSeamReach + 1))) {
+        continue;
+      }
+      for (int line = 0; line < 3; ++line) {
+        const Point middle = place + outward * (kSeamReach * static_cast<float>(line - 1));
+        steepness[line].push_back(std::abs(grey(middle + outward) - grey(middle - outward)));
+      }
+    }
+  }
+  const auto usual = [&](int line) {
+    return steepness[line].empty() ? 0 : quantile(steepness[line], 0.5F);
+  };
+  return usual(1) > kSameLightness + kSeamContrast * std::max(usual(0), usual(2));
 }
 
 }  // namespace
@@ -38,50 +74,54 @@ CopyVerdict verdict_on(const DecodedThumbnail& example, const DecodedThumbnail& 
                        const Affine& to_other, const Agreement& agreement,
                        const Recoloring& recoloring) {
   CopyVerdict verdict{agreement.score, {}};
-  // Notes a difference that is beyond `noise`, by its name for less or for more.
-  const auto note = [&](float amount, float noise, const char* less, const char* more,
-                        float worth) {
-    if (std::abs(amount) > noise) {
-      verdict.differences.emplace_back(amount < 0 ? less : more);
-      verdict.merit += worth * amount;
+  Advantages& advantages = verdict.advantages;
+  // Names a difference for less or for more, and gives it back, unless it is within `noise`.
+  const auto note = [&](float amount, float noise, const char* less, const char* more) {
+    if (!(std::abs(amount) > noise)) {
+      return 0.0F;
     }
+    verdict.differences.emplace_back(amount < 0 ? less : more);
+    return amount;
   };
 
   const Framing framing(example.frame, other.frame, to_other);
-  note(framing.enlargement, kSameSize, "smaller", "larger", 1);
-  verdict.enlargement = verdict.merit;
-  verdict.is_reversible = framing.orientation != 0 || recoloring.is_visible ||
-                          std::abs(example.lightness() - other.lightness()) > kSameLightness;
+  advantages.pixels = note(framing.enlargement, kSameSize, "smaller", "larger");
+  advantages.is_reversible = framing.orientation != 0 || recoloring.is_visible ||
+                             std::abs(example.lightness() - other.lightness()) > kSameLightness;
   if (std::popcount(framing.orientation) % 2 == 1) {
     verdict.differences.emplace_back("mirrored");
   }
   if (framing.orientation > kFlipY) {
     verdict.differences.emplace_back("turned");
   }
-  note(framing.tilt, kLevel, "tilted", "tilted", 0);
-  note(framing.stretch, kSameShape, "stretched", "stretched", 0);
+  note(framing.tilt, kLevel, "tilted", "tilted");
+  note(framing.stretch, kSameShape, "stretched", "stretched");
 
   const float area =
       std::log(kept_area(other) / kept_area(example) / std::abs(to_other.determinant()));
   // Finding a frame takes a line or two of the picture with it.
   const float same_area = kSameArea * (example.sketch.framed + other.sketch.framed > 0 ? 4 : 1);
-  note(area, same_area, "cropped", "fuller", kAreaWorth);
+  advantages.scene = note(area, same_area, "cropped", "fuller");
   const float border = std::log(other.frame.to_file.determinant() * kept_area(other) /
                                 (example.frame.to_file.determinant() * kept_area(example)));
-  note(border, 2 * kSameArea, "framed", "unframed",
-       kFrameCost / std::max(std::abs(border), kSameArea));
+  advantages.bareness = note(border, 2 * kSameArea, "framed", "unframed");
+  if (advantages.scene != 0 &&
+      (area < 0 ? has_seam(example, to_other.inverse()) : has_seam(other, to_other))) {
+    advantages.bareness = -std::exchange(advantages.scene, 0);
+  }
 
   const auto [duller, brighter] =
       std::minmax(example.sketch.colorfulness, other.sketch.colorfulness);
   if (duller < kGrey && brighter > 2 * kGrey) {
-    note(other.sketch.colorfulness == duller ? -1 : 1, 0, "grey", "coloured", kColorWorth);
+    advantages.color = note(other.sketch.colorfulness == duller ? -1 : 1, 0, "grey", "coloured");
   } else if (recoloring.is_visible) {
     verdict.differences.emplace_back("recoloured");
-    verdict.merit += kColorWorth * static_cast<float>(recoloring.richness);
+    advantages.hues = static_cast<float>(recoloring.richness);
   }
   const bool same_pixels = std::abs(framing.enlargement) + std::abs(area) < kSameSize;
-  note(std::log(agreement.sharpness), same_pixels ? kSameSharpness : kResampledSharpness, "softer",
-       "sharper", 0.5F);
+  advantages.sharpness =
+      note(std::log(agreement.sharpness), same_pixels ? kSameSharpness : kResampledSharpness,
+           "softer", "sharper");
   if (agreement.mark_on != Agreement::MarkOn::kNeither) {
     note_mark(verdict, agreement.mark_on == Agreement::MarkOn::kClose);
   }
@@ -92,7 +132,7 @@ void note_mark(CopyVerdict& verdict, bool is_on_copy) {
   if (std::ranges::none_of(verdict.differences,
                            [](const std::string& word) { return word.ends_with("marked"); })) {
     verdict.differences.emplace_back(is_on_copy ? "marked" : "unmarked");
-    verdict.merit += is_on_copy ? -kMarkCost : kMarkCost;
+    verdict.advantages.cleanness = is_on_copy ? -1 : 1;
   }
 }
 

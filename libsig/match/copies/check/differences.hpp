@@ -6,7 +6,7 @@
 
 namespace sig::copies {
 
-/// Names how the other picture differs from the example, and weighs which is better to keep.
+/// Names how the other picture differs from the example, and notes where it is the better.
 /// `agreement` and `recoloring` have the example as their first picture.
 CopyVerdict verdict_on(const DecodedThumbnail& example, const DecodedThumbnail& other,
                        const Affine& to_other, const Agreement& agreement,

@@ -51,17 +51,31 @@ struct Doubt {
   std::optional<std::array<bool, 2>> across_grounds{};
 };
 
+/// Each is above zero where a copy is better than the example, and zero where the thumbnails show
+/// no difference. Most are logarithms of ratios.
+struct Advantages {
+  /// It shows more of the scene.
+  float scene = 0;
+  /// It is the picture alone, and the example has a frame, a screen or a collage around it.
+  float bareness = 0;
+  /// The example is grey; or it is of one hue, which a dull picture may also seem to be.
+  float color = 0;
+  float hues = 0;
+  /// The example has a mark that it lacks.
+  float cleanness = 0;
+  float sharpness = 0;
+  /// More of its pixels span the same part of the scene.
+  float pixels = 0;
+  /// Whether they also differ in a way that does not show which of the two was edited.
+  bool is_reversible = false;
+};
+
 struct CopyVerdict {
   /// From 0 to 1: how well the shared part agrees.
   float score = 0;
   /// How the copy differs from the example, a word each: "smaller", "mirrored", "cropped".
   std::vector<std::string> differences;
-  /// Above zero if the copy is better to keep than the example: fuller, sharper, less edited.
-  float merit = 0;
-  /// The logarithm of how many of the copy's pixels span one of the example's. Part of the merit.
-  float enlargement = 0;
-  /// Whether the copy differs in a way that does not show which of the two was edited.
-  bool is_reversible = false;
+  Advantages advantages{};
   /// If set, this is no copy until a full-size check has said so.
   std::optional<Doubt> doubt{};
   /// Not a copy, but from the same template. Only searches that ask for these are given them.

@@ -1,0 +1,239 @@
+#include "libsig/match/copies/derivation/blocks.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "libsig/image/resize.hpp"
+#include "libsig/match/copies/derivation/coefficients.hpp"
+#include "libsig/match/copies/derivation/fit.hpp"
+#include "libsig/match/copies/derivation/tiles.hpp"
+
+namespace sig::derivation {
+namespace {
+
+// The side of a block of chroma, in pixels.
+constexpr int kMacroblock = 2 * kBlock;
+// In the source's pixels. Its three channels then stay in the second-level cache.
+constexpr int kTileSide = 144;
+// What is only averaged over a picture needs no more than this many of its blocks.
+constexpr std::size_t kSampleBlocks = 8192;
+// A coefficient is strong at this many times the most that rounding can change it, and this size.
+constexpr float kStrongRoundings = 4;
+constexpr float kStrong = 8;
+// Video codecs drop far stronger ones.
+constexpr float kStrongInVideo = 32;
+// Steps below this hide in the rounding of pixels.
+constexpr float kLeastVisibleStep = 3;
+
+/// 1 for each coefficient of a band, and 0 for the others.
+constexpr std::array<Coefficients, kBands> kInBand = [] {
+  std::array<Coefficients, kBands> masks{};
+  for (int at = 0; at < kCoefficients; ++at) {
+    const int frequency = std::max(at % kBlock, at / kBlock);
+    masks[frequency < 2 ? 0 : (frequency < 4 ? 1 : 2)][at] = 1;
+  }
+  return masks;
+}();
+
+Coefficients block_at(const FloatPlane& plane, int x, int y) {
+  Coefficients block;
+  for (int row = 0; row < kBlock; ++row) {
+    std::copy_n(plane[kBlock * y + row] + kBlock * x, kBlock, &block[kBlock * row]);
+  }
+  return block;
+}
+
+Block compare(const Coefficients& predicted, const Coefficients& found, const Bounds& bounds) {
+  const auto detail = [](const Coefficients& block) {
+    return std::max(sum_of([&](int at) { return square(block[at]); }) - square(block[0]), 0.0F);
+  };
+  Block block{predicted[0] / kBlock, (found[0] - predicted[0]) / kBlock, detail(predicted),
+              detail(found)};
+
+  Coefficients excess;
+  for (int at = 0; at < kCoefficients; ++at) {
+    excess[at] = std::max(std::abs(found[at] - predicted[at]) - bounds.errors[at], 0.0F);
+  }
+  if (sum_of([&](int at) { return excess[at]; }) == 0) {
+    return block;
+  }
+
+  for (int band = 0; band < kBands; ++band) {
+    block.excess[band] = sum_of([&](int at) { return square(excess[at]) * kInBand[band][at]; });
+  }
+  excess[0] = 0;
+  const auto beyond_doubling = [&](const Coefficients& origin) {
+    return sum_of([&](int at) {
+      const float beyond =
+          std::abs(found[at] - predicted[at]) - std::abs(origin[at]) - kPixelRounding;
+      return square(std::min(std::max(beyond, 0.0F), excess[at]));
+    });
+  };
+  block.invented = beyond_doubling(predicted);
+  block.dropped = beyond_doubling(found);
+  return block;
+}
+
+void add_ratios(const Coefficients& predicted, const Coefficients& found, const Bounds& bounds,
+                float least_strong, Residual& residual) {
+  Coefficients strong;
+  Coefficients kept;
+  for (int at = 0; at < kCoefficients; ++at) {
+    const float least = std::max(least_strong, kStrongRoundings * bounds.errors[at]);
+    const float step = bounds.steps[at];
+    strong[at] = std::abs(predicted[at]) > least ? std::copysign(kInBand[2][at], predicted[at]) : 0;
+    kept[at] = step >= kLeastVisibleStep && std::abs(found[at]) > step / 2 ? 1 : 0;
+  }
+  residual.gain.over += sum_of([&](int at) { return strong[at] * found[at]; });
+  residual.gain.under += sum_of([&](int at) { return strong[at] * predicted[at]; });
+
+  residual.fine_energy.over += sum_of([&](int at) { return kInBand[2][at] * square(found[at]); });
+  residual.fine_energy.under +=
+      sum_of([&](int at) { return kInBand[2][at] * square(predicted[at]); });
+
+  // An error that is uniform over a step has a mean size of a quarter of it.
+  residual.rounding.over += sum_of([&](int at) {
+    const float error = std::abs(found[at] - predicted[at]);
+    return kept[at] * std::min(error / std::max(bounds.steps[at], 1.0F), 0.5F);
+  });
+  residual.rounding.under += sum_of([&](int at) { return kept[at]; }) / 4;
+}
+
+/// A part of the copy, in whole macroblocks.
+struct Tile {
+  Pixel corner;
+  Pixel size;
+  /// Where its first macroblock goes in the residual.
+  Pixel place;
+};
+
+void add_channel(const FloatPlane& prediction, const FloatPlane& pixels, const Tile& tile,
+                 const Rendition& copy, int channel, Residual& residual) {
+  const int side = channel == 0 ? kBlock : kMacroblock;
+  const Bounds bounds(copy, channel);
+  const FloatPlane predicted = block_dct(prediction);
+  const FloatPlane found = block_dct(pixels);
+  Blocks& blocks = residual.channels[channel];
+  const float least_strong = copy.is_by_video_codec() ? kStrongInVideo : kStrong;
+  const int stride = static_cast<int>(blocks.all.size() / kSampleBlocks) + 1;
+
+  for (int y = 0; y < tile.size.y / side; ++y) {
+    for (int x = 0; x < tile.size.x / side; ++x) {
+      const Coefficients expected = block_at(predicted, x, y);
+      const Coefficients actual = block_at(found, x, y);
+      const Pixel place{tile.place.x * kMacroblock / side + x,
+                        tile.place.y * kMacroblock / side + y};
+      Block& block = blocks.all[blocks.index(place.x, place.y)];
+      block = compare(expected, actual, bounds);
+      if (bounds.pixel_error > 0 && std::ranges::max(block.excess) > 1) {
+        const Pixel corner{tile.corner.x + x * side, tile.corner.y + y * side};
+        block = compare(expected, as_coded(expected, actual, bounds, copy.picture, corner, channel),
+                        bounds);
+      }
+      if (channel == 0 && (place.x + place.y) % stride == 0) {
+        add_ratios(expected, actual, bounds, least_strong, residual);
+      }
+    }
+  }
+}
+
+/// Leaves no error in the part of a tile that lies beyond a picture of `size`.
+void agree_outside(Size size, Pixel corner, const Channels& predicted, Channels& found) {
+  const int width = found[0].width();
+  for (int y = 0; y < found[0].height(); ++y) {
+    const bool is_inside = static_cast<std::uint32_t>(corner.y + y) < size.height;
+    const int begin = is_inside ? std::max(-corner.x, 0) : width;
+    const int end = std::clamp(static_cast<int>(size.width) - corner.x, begin, width);
+    for (int channel = 0; channel < 3; ++channel) {
+      std::copy(predicted[channel][y], predicted[channel][y] + begin, found[channel][y]);
+      std::copy(predicted[channel][y] + end, predicted[channel][y] + width,
+                found[channel][y] + end);
+    }
+  }
+}
+
+void add_tile(const Channels& predicted, const Rendition& copy, const Tile& tile,
+              Residual& residual) {
+  Channels found = to_ycbcr(channels_of(copy.picture, tile.corner, tile.size));
+  agree_outside(copy.picture.size, tile.corner, predicted, found);
+  add_channel(predicted[0], found[0], tile, copy, 0, residual);
+  for (const int channel : {1, 2}) {
+    add_channel(predicted[channel].halved(), found[channel].halved(), tile, copy, channel,
+                residual);
+  }
+}
+
+/// Tiles along one axis, in macroblocks.
+struct Run {
+  int start = 0;
+  int length = 0;
+  int place = 0;
+  /// Empty between pictures of one size.
+  Window window{};
+};
+
+/// Every `skip`th run of `step` along an axis, from the pixel `origin` on.
+std::vector<Run> runs_along(const Resampler& resampler, int axis, int origin, int step, int skip) {
+  const auto pixels = static_cast<int>(axis == 0 ? resampler.to.width : resampler.to.height);
+  const int count = (pixels - origin + kMacroblock - 1) / kMacroblock;
+  std::vector<Run> runs;
+  for (int start = 0; start < count; start += step * skip) {
+    Run run{start, std::min(step, count - start), static_cast<int>(runs.size()) * step};
+    if (resampler.from != resampler.to) {
+      run.window = resampler.window(axis, origin + start * kMacroblock, run.length * kMacroblock);
+    }
+    runs.push_back(std::move(run));
+  }
+  return runs;
+}
+
+Channels resampled(const Picture& source, const Tile& tile, const Window& across,
+                   const Window& down) {
+  if (across.length == 0) {
+    return channels_of(source, tile.corner, tile.size);
+  }
+
+  Channels channels = channels_of(source, {across.begin, down.begin}, {across.length, down.length});
+  for (FloatPlane& channel : channels) {
+    channel = filter(channel, across.filter, down.filter);
+  }
+  return channels;
+}
+
+}  // namespace
+
+Residual residual_of(const Rendition& source, const Rendition& copy, Coverage coverage) {
+  const Size size = copy.picture.size;
+  const Pixel origin = copy.quantisation.origin;
+  constexpr std::uint64_t kMostStep = kTileSide / kMacroblock;
+  const auto step = static_cast<int>(
+      std::clamp<std::uint64_t>(kMostStep * size.width / source.picture.size.width, 2, kMostStep));
+  const double samples = 1.0 * size.width * size.height / kCoefficients / kSampleBlocks;
+  const int skip = coverage == Coverage::kWhole ? 1 : static_cast<int>(std::sqrt(samples)) + 1;
+  const Resampler resampler = fit_resampler(source.picture, copy);
+  const std::vector<Run> columns = runs_along(resampler, 0, origin.x, step, skip);
+  const std::vector<Run> rows = runs_along(resampler, 1, origin.y, step, skip);
+
+  Residual residual;
+  for (int channel = 0; channel < 3; ++channel) {
+    const auto end = [&](const Run& last) {
+      return (last.place + last.length) * (channel == 0 ? 2 : 1);
+    };
+    Blocks& blocks = residual.channels[channel];
+    blocks = {end(columns.back()), end(rows.back()), {}};
+    blocks.all.resize(blocks.index(0, blocks.down));
+  }
+
+  for (const Run& row : rows) {
+    for (const Run& column : columns) {
+      const Tile tile{{origin.x + column.start * kMacroblock, origin.y + row.start * kMacroblock},
+                      {column.length * kMacroblock, row.length * kMacroblock},
+                      {column.place, row.place}};
+      add_tile(to_ycbcr(resampled(source.picture, tile, column.window, row.window)), copy, tile,
+               residual);
+    }
+  }
+  return residual;
+}
+
+}  // namespace sig::derivation

@@ -1,0 +1,114 @@
+#include "libsig/match/copies/derivation/coefficients.hpp"
+
+#include <algorithm>
+#include <numeric>
+
+#include "libsig/image/color.hpp"
+
+namespace sig::derivation {
+namespace {
+
+// In a flat block all pixels round the same way, by up to half a level.
+constexpr float kMeanRounding = kBlock / 2.0F;
+// Of the projected gradient descent, which converges for any rate below 2.
+constexpr int kDescentSteps = 12;
+constexpr float kDescentRate = 1.8F;
+
+/// The product of two matrices of 8 × 8.
+Coefficients times(const Coefficients& left, const Coefficients& right) {
+  Coefficients product{};
+  for (int row = 0; row < kBlock; ++row) {
+    for (int inner = 0; inner < kBlock; ++inner) {
+#pragma GCC unroll 1
+      for (int column = 0; column < kBlock; ++column) {
+        product[row * kBlock + column] +=
+            left[row * kBlock + inner] * right[inner * kBlock + column];
+      }
+    }
+  }
+  return product;
+}
+
+/// The DCT's matrix, and its transpose.
+std::array<Coefficients, 2> make_transforms() {
+  std::array<Coefficients, 2> both{};
+  for (int at = 0; at < kCoefficients; ++at) {
+    both[0][at] = copies::kCosines[at / kBlock][at % kBlock];
+    both[1][at] = copies::kCosines[at % kBlock][at / kBlock];
+  }
+  return both;
+}
+
+/// How far below and above what a file shows each sample of a block may have been coded.
+struct Leeway {
+  Coefficients below{};
+  Coefficients above{};
+};
+
+Leeway leeway_of(const Picture& picture, Pixel corner, int channel, float most) {
+  // What red, green and blue add to each channel. Chroma's are halved, since its steps are coarse.
+  constexpr std::array<std::array<float, 3>, 3> kShares = {
+      {{kRedLuma, kGreenLuma, kBlueLuma}, {-0.084F, -0.166F, 0.25F}, {0.25F, -0.209F, -0.041F}}};
+  const int step = channel == 0 ? 1 : 2;
+  Leeway leeway;
+  for (int at = 0; at < kCoefficients; ++at) {
+    const auto x = static_cast<std::uint32_t>(corner.x + at % kBlock * step);
+    const auto y = static_cast<std::uint32_t>(corner.y + at / kBlock * step);
+    if (x >= picture.size.width || y >= picture.size.height) {
+      leeway.below[at] = leeway.above[at] = most;
+      continue;
+    }
+
+    const std::uint8_t* pixel = &picture.rgb[3 * (std::size_t{y} * picture.size.width + x)];
+    for (int color = 0; color < 3; ++color) {
+      const int outward = int{pixel[color] == 255} - int{pixel[color] == 0};
+      const float reach = static_cast<float>(outward) * most * kShares[channel][color];
+      leeway.below[at] += std::max(-reach, 0.0F);
+      leeway.above[at] += std::max(reach, 0.0F);
+    }
+  }
+  return leeway;
+}
+
+}  // namespace
+
+Bounds::Bounds(const Rendition& file, int channel) {
+  std::ranges::copy(file.quantisation.steps[std::min(channel, 1)], steps.begin());
+  std::ranges::transform(steps, errors.begin(),
+                         [](float step) { return step / 2 + kPixelRounding; });
+  errors[0] += file.is_lossless ? 0 : kMeanRounding;
+  pixel_error = std::reduce(steps.begin(), steps.end()) / kCoefficients / 2;
+}
+
+Coefficients as_coded(const Coefficients& predicted, const Coefficients& found,
+                      const Bounds& bounds, const Picture& picture, Pixel corner, int channel) {
+  const Leeway leeway = leeway_of(picture, corner, channel, bounds.pixel_error);
+  if (sum_of([&](int at) { return leeway.below[at] + leeway.above[at]; }) == 0) {
+    return found;
+  }
+
+  static const std::array<Coefficients, 2> transforms = make_transforms();
+  Coefficients hidden{};
+  Coefficients coded = found;
+  for (int step = 0; step < kDescentSteps; ++step) {
+    Coefficients excess;
+    for (int at = 0; at < kCoefficients; ++at) {
+      const float error = coded[at] - predicted[at];
+      excess[at] = error - std::min(std::max(error, -bounds.errors[at]), bounds.errors[at]);
+    }
+    if (sum_of([&](int at) { return square(excess[at]); }) < 1) {
+      break;
+    }
+
+    const Coefficients slopes = times(transforms[1], times(excess, transforms[0]));
+    for (int at = 0; at < kCoefficients; ++at) {
+      const float wanted = hidden[at] - kDescentRate * slopes[at];
+      hidden[at] = std::min(std::max(wanted, -leeway.below[at]), leeway.above[at]);
+    }
+    coded = times(transforms[0], times(hidden, transforms[1]));
+    std::ranges::transform(coded, found, coded.begin(), std::plus());
+  }
+  return coded;
+}
+
+}  // namespace sig::derivation

@@ -1,0 +1,134 @@
+#include "libsig/match/copies/derivation/derivation.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <vector>
+
+#include "libsig/match/copies/derivation/blocks.hpp"
+#include "libsig/match/copies/derivation/noise.hpp"
+#include "libsig/match/copies/derivation/tones.hpp"
+
+namespace sig::derivation {
+namespace {
+
+// In the copy's pixels: what rounding both of its sides can do to its shape.
+constexpr float kMostStretch = 2;
+// The most by which compression strengthens and weakens strong fine detail, at no noise and for
+// each grey level of it.
+constexpr float kMostGain = 0.06F;
+constexpr float kMostLoss = 0.1F;
+constexpr float kGainANoise = 0.015F;
+constexpr float kLossANoise = 0.04F;
+// Ratios count once they rest on about this much: a sum of coefficients, and a quarter of the
+// coefficients.
+constexpr double kGainPrior = 500;
+constexpr double kRoundingPrior = 5;
+
+/// A blur, a bar or a caption is flatter or busier than the picture around it.
+float oddness(const Blocks& blocks, const std::vector<bool>& changed) {
+  const auto texture = [](float energy) { return std::log(energy / 64 + 1); };
+  std::vector<const Block*> inside;
+  Ratio around;
+  for (int y = 1; y + 1 < blocks.down; ++y) {
+    for (int x = 1; x + 1 < blocks.across; ++x) {
+      const std::size_t at = static_cast<std::size_t>(y) * blocks.across + x;
+      if (changed[at]) {
+        inside.push_back(&blocks.all[at]);
+      } else if (changed[at - 1] || changed[at + 1] || changed[at - blocks.across] ||
+                 changed[at + blocks.across]) {
+        around.over += texture(std::max(blocks.all[at].predicted, blocks.all[at].found));
+        around.under += 1;
+      }
+    }
+  }
+
+  const float usual = around.value(1);
+  float sum = 0;
+  for (const Block* block : inside) {
+    sum += std::abs(texture(block->found) - usual) - std::abs(texture(block->predicted) - usual);
+  }
+  return sum / static_cast<float>(inside.size() + 1);
+}
+
+}  // namespace
+}  // namespace sig::derivation
+
+namespace sig {
+
+float stretch_between(Size a, Size b) {
+  const double longest = std::max({a.width, a.height, b.width, b.height});
+  const double skew = std::abs(1.0 * a.width * b.height - 1.0 * a.height * b.width);
+  return static_cast<float>(skew / longest / derivation::kMostStretch);
+}
+
+Derivation measure_derivation(const Rendition& source, const Rendition& copy, Coverage coverage) {
+  using namespace derivation;
+  const auto [from, to] = std::pair(source.full_size, copy.full_size);
+  Derivation result{.zoom = static_cast<float>(
+                        std::max(1.0 * to.width / from.width, 1.0 * to.height / from.height)),
+                    .stretch = stretch_between(from, to)};
+  // Artwork that no codec has touched is either the same or not.
+  const bool must_be_equal =
+      source.is_lossless && copy.is_lossless && source.full_size == copy.full_size;
+  if (source.picture.size == copy.picture.size && source.picture.rgb == copy.picture.rgb) {
+    result.rounding = copy.is_lossless ? 1 : 0;
+    return result;
+  }
+
+  const Residual residual = residual_of(source, copy, coverage);
+  const Noise noise = noise_in(residual, source, copy);
+  const ToneShifts shifts = tone_shifts_in(residual, copy, noise.chroma);
+  result.tone = shifts.luma;
+  result.color = shifts.chroma;
+  result.change = std::max({shifts.region, noise.worst_block, must_be_equal ? 2.0F : 0});
+  result.noise = noise.coarse;
+  result.invention = noise.invention;
+
+  const float gain = residual.gain.value(kGainPrior) - 1;
+  result.sharpening = gain / (kMostGain + kGainANoise * noise.fine);
+  result.softening = std::max(
+      noise.grain, -gain / (kMostLoss + (copy.is_by_video_codec() ? kLossANoise * noise.fine : 0)));
+
+  result.excess = noise.excess;
+  result.invented = noise.invented;
+  result.rounding = residual.rounding.value(kRoundingPrior);
+  result.crispness = residual.fine_energy.value(kGainPrior);
+  result.oddness = oddness(residual.channels[0], noise.changed);
+  return result;
+}
+
+Surplus surplus_of(const Derivation& derivation) {
+  using enum Surplus;
+  if (!(derivation.zoom > 0)) {
+    return kUnchecked;
+  }
+
+  // An edit often sets off the later ones too, so the first names it best.
+  const std::array<std::pair<float, Surplus>, 8> measures = {{{derivation.stretch, kShape},
+                                                              {derivation.tone, kTones},
+                                                              {derivation.color, kColors},
+                                                              {derivation.invention, kDetail},
+                                                              {derivation.sharpening, kSharpening},
+                                                              {derivation.softening, kSoftening},
+                                                              {derivation.change, kChange},
+                                                              {derivation.noise, kChange}}};
+  const auto* beyond =
+      std::ranges::find_if_not(measures, [](const auto& measure) { return measure.first <= 1; });
+  return beyond == measures.end() ? kNone : beyond->second;
+}
+
+bool is_enlargement(const Kinship& files) {
+  // A soft original passes for an enlargement too, but explains its copy better than the reverse.
+  const bool is_explained =
+      surplus_of(files.first) == Surplus::kNone && files.first.excess < files.second.excess;
+  return files.first.zoom > 1 && (is_explained || files.second.rounding < kRoundedBefore);
+}
+
+Surplus surplus_of(const Kinship& files) {
+  if (files.second.zoom > 1) {
+    return Surplus::kPixels;
+  }
+  return is_enlargement(files) ? Surplus::kDetail : surplus_of(files.second);
+}
+
+}  // namespace sig

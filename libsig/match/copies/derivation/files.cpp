@@ -1,0 +1,139 @@
+#include "libsig/match/copies/derivation/files.hpp"
+
+#include <sys/stat.h>
+
+#include <algorithm>
+
+#include "libsig/decode/exif.hpp"
+#include "libsig/decode/jpeg/reader.hpp"
+#include "libsig/decode/limits.hpp"
+#include "libsig/image/ground.hpp"
+
+namespace sig {
+namespace {
+
+// A source that is decoded at less than its size keeps this many pixels for each of the copy's, and
+// more than the thumbnails that HEIC files carry, which would stand in for the picture.
+constexpr std::uint32_t kOversampling = 2;
+constexpr std::uint32_t kLeastReducedSide = 500;
+
+Quantisation quantisation_of(int jpeg, Size upright) {
+  struct stat status {};
+  Source source(jpeg, fstat(jpeg, &status) == 0 ? status.st_size : 0);
+  JpegReader reader(source);
+  if (!reader.read_header()) {
+    return {};
+  }
+
+  // For each EXIF orientation, where the first stored pixel is shown, and whether rows are columns.
+  constexpr std::array<Orientation, 8> kStarts = {0,
+                                                  kFlipX,
+                                                  kFlipX | kFlipY,
+                                                  kFlipY,
+                                                  kTranspose,
+                                                  kTranspose | kFlipX,
+                                                  kTranspose | kFlipX | kFlipY,
+                                                  kTranspose | kFlipY};
+  const Orientation start = kStarts[std::clamp(read_exif(reader.exif()).orientation, 1, 8) - 1];
+  const auto origin = [&](Orientation flip, std::uint32_t length) {
+    return (start & flip) != 0 ? -static_cast<int>(-length % (2 * DCTSIZE)) : 0;
+  };
+
+  Quantisation result{{}, {origin(kFlipX, upright.width), origin(kFlipY, upright.height)}};
+  for (int component = 0; component < std::min(reader.info().num_components, 2); ++component) {
+    const JQUANT_TBL* table = reader.quantisation(component);
+    for (int at = 0; table != nullptr && at < DCTSIZE2; ++at) {
+      const int stored = (start & kTranspose) != 0 ? at % DCTSIZE * DCTSIZE + at / DCTSIZE : at;
+      result.steps[component][at] = table->quantval[stored];
+    }
+  }
+  return result;
+}
+
+tl::expected<Rendition, DecodeError> read(const PictureFile& file,
+                                          std::uint32_t side = kMaxSidePixels) {
+  auto decoded = decode(file.descriptor, side);
+  if (!decoded) {
+    return tl::unexpected(decoded.error());
+  }
+  if (decoded->full_size != file.full_size) {
+    return refusal(DecodeError::Cause::kUnreadable, "has changed");
+  }
+
+  const bool is_jpeg = decoded->format == Format::kJpeg;
+  return Rendition{std::move(decoded->picture), file.full_size, decoded->format,
+                   !is_jpeg && decoded->quality == kLosslessQuality,
+                   is_jpeg ? quantisation_of(file.descriptor, file.full_size) : Quantisation{}};
+}
+
+/// `file` as an opaque picture on a grey `level`.
+Rendition laid_on(Rendition file, std::uint8_t level) {
+  file.picture = flattened(std::move(file.picture), {level, level, level});
+  return file;
+}
+
+Derivation measure(const Rendition& source, const Rendition& copy, Coverage coverage) {
+  // A RAW file may show only a preview.
+  if (copy.picture.size != copy.full_size) {
+    return {};
+  }
+  const bool is_opaque = copy.picture.alpha.empty();
+  if (is_opaque && source.picture.alpha.empty()) {
+    return measure_derivation(source, copy, coverage);
+  }
+
+  const auto measure_on = [&](std::uint8_t level) {
+    Rendition flat = laid_on(source, level);
+    // Programs round in different ways when they flatten.
+    flat.is_lossless = flat.is_lossless && !is_opaque;
+    return measure_derivation(flat, laid_on(copy, level), coverage);
+  };
+  // A flattened copy may be on either ground. A transparent one must be explained on both.
+  const Derivation on_white = measure_on(kWhite);
+  if ((surplus_of(on_white) == Surplus::kNone) == is_opaque) {
+    return on_white;
+  }
+  const Derivation on_black = measure_on(kBlack);
+  return is_opaque && surplus_of(on_black) != Surplus::kNone ? on_white : on_black;
+}
+
+/// The least side to which a JPEG decoder shrinks `large` for nothing, and that leaves enough for
+/// any smoothing resampler to make `small`. Zero if there is none.
+std::uint32_t reduced_side(Size large, Size small) {
+  const std::uint32_t least =
+      std::max(kOversampling * std::max(small.width, small.height), kLeastReducedSide);
+  for (std::uint32_t reduction = DCTSIZE; reduction > 1; reduction /= 2) {
+    if (const std::uint32_t side = std::min(large.width, large.height) / reduction; side >= least) {
+      return side;
+    }
+  }
+  return 0;
+}
+
+}  // namespace
+
+tl::expected<Kinship, DecodeError> measure_kinship(const PictureFile& first,
+                                                   const PictureFile& second) {
+  if (const float stretch = stretch_between(first.full_size, second.full_size); stretch > 1) {
+    return Kinship{{.zoom = 1, .stretch = stretch}, {.zoom = 1, .stretch = stretch}};
+  }
+
+  return read(second).and_then([&](const Rendition& copy) -> tl::expected<Kinship, DecodeError> {
+    if (const std::uint32_t side = reduced_side(first.full_size, second.full_size); side > 0) {
+      const auto reduced = read(first, side);
+      const Derivation shrunk = reduced ? measure(*reduced, copy, Coverage::kWhole) : Derivation{};
+      // Otherwise the resampler may have aliased, which only every pixel can show.
+      if (surplus_of(shrunk) == Surplus::kNone) {
+        return Kinship{{}, shrunk};
+      }
+    }
+
+    const bool may_be_proof = second.full_size.width <= first.full_size.width;
+    return read(first).map([&](const Rendition& source) {
+      return Kinship{measure(copy, source, Coverage::kSample),
+                     measure(source, copy, may_be_proof ? Coverage::kWhole : Coverage::kSample)};
+    });
+  });
+}
+
+}  // namespace sig

@@ -1,0 +1,245 @@
+#include "libsig/match/copies/derivation/noise.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <span>
+
+namespace sig::derivation {
+namespace {
+
+using Bands = std::array<float, kBands>;
+
+// Blocks are classed in half octaves of activity. A class is large enough that an edit, which few
+// blocks have, does not set its usual error; and larger for the sums that tell invented detail.
+constexpr int kClasses = 16;
+constexpr std::size_t kLeastBlocks = 32;
+constexpr std::size_t kLeastBlocksToSum = 128;
+// Codecs with larger blocks spread this share of a busy one's energy around it, and this share of
+// the busiest class's error anywhere.
+constexpr float kNeighborShare = 0.03F;
+constexpr float kStrayShare = 0.25F;
+
+/// A block's root mean square error in a band may be the sum of these three.
+struct Tolerance {
+  /// In grey levels, for the differences between decoders.
+  float least = 0;
+  /// Times the block's activity, for a resampler that is not quite the fitted one, and for chroma
+  /// that clipping turns into luma.
+  float of_activity = 0;
+  /// Times the usual error of its class.
+  float of_noise = 0;
+};
+// For a lossless copy of the same size.
+constexpr Tolerance kUntouchedLuma = {1.4F, 0.007F, 4.3F};
+constexpr Tolerance kLuma = {1.4F, 0.03F, 4.3F};
+// Nearly every codec resamples chroma, each in its own way.
+constexpr Tolerance kChroma = {2, 0.06F, 5.6F};
+// The first two count for more in the coarse bands, which have few coefficients and strong ones.
+constexpr Bands kBandWeights = {2, 1.4F, 1};
+
+// The usual error of the coarsest band at the lowest qualities in common use.
+constexpr float kMostCoarseError = 11;
+// Invented detail counts from this many grey levels on, plus this share of the activity, or
+// a resampler's if the size has changed.
+constexpr float kLeastInvented = 0.25F;
+constexpr float kInventedOfActivity = 0.01F;
+// It is over a third of all error between independent noises. Codecs stay below this, or WebP,
+// whose blocks of 4 × 4 fit worst, below the next.
+constexpr float kMostInventedShare = 0.28F;
+constexpr float kMostInventedShareInWebp = 0.38F;
+// In a busy picture that share is less. But two exposures each invent as much as they drop, where
+// rounding again on the same grid only drops.
+constexpr float kMostInventedOfDropped = 0.8F;
+// A codec errs in the calmest blocks by less than this share of their activity, or else by less
+// than this share of its error in the busiest.
+constexpr float kGrainOfActivity = 0.1F;
+constexpr float kMostEvenness = 0.6F;
+
+/// The energy of what both pictures show in a block. What only one has is not an excuse.
+float shared_energy(const Block& block) {
+  return std::min(block.predicted, 4 * block.found + 64);
+}
+
+/// How busy each block of a channel is, as a standard deviation in grey levels. Errors spread
+/// between channels where colours are clipped, and between blocks in codecs with larger ones.
+std::vector<float> activities(const Residual& residual, int channel) {
+  const auto& [luma, blue, red] = residual.channels;
+  const Blocks& blocks = residual.channels[channel];
+  const int step = channel == 0 ? 2 : 1;
+  std::vector<float> own;
+  own.reserve(blocks.all.size());
+  for (int y = 0; y < blocks.down; ++y) {
+    for (int x = 0; x < blocks.across; ++x) {
+      const float chroma =
+          shared_energy(blue.at(x / step, y / step)) + shared_energy(red.at(x / step, y / step));
+      float grey = 0;
+      for (int part = 0; part < 4 && channel > 0; ++part) {
+        grey += shared_energy(luma.at(2 * x + part % 2, 2 * y + part / 2)) / 64;
+      }
+      own.push_back(chroma + (channel == 0 ? shared_energy(luma.at(x, y)) : grey));
+    }
+  }
+
+  std::vector<float> result(own.size());
+  const auto row = [&](int y) {
+    return &own[std::clamp(y, 0, blocks.down - 1) * std::size_t{1} * blocks.across];
+  };
+  for (int y = 0; y < blocks.down; ++y) {
+    const std::array rows = {row(y - 1), row(y), row(y + 1)};
+    const auto column = [&](int x) { return std::max({rows[0][x], rows[1][x], rows[2][x]}); };
+    for (int x = 0; x < blocks.across; ++x) {
+      const float near = std::max(
+          {column(std::max(x - 1, 0)), column(x), column(std::min(x + 1, blocks.across - 1))});
+      result[static_cast<std::size_t>(y) * blocks.across + x] =
+          std::sqrt((rows[1][x] + kNeighborShare * near) / 64);
+    }
+  }
+  return result;
+}
+
+/// Blocks that are about equally busy, by their places.
+using Class = std::vector<std::uint32_t>;
+
+/// Half an octave of activity each, or as much more as gives `least` blocks. The calmest is first.
+std::vector<Class> classes_of(std::span<const float> activity, std::size_t least) {
+  std::array<Class, kClasses> steps;
+  for (std::uint32_t at = 0; at < activity.size(); ++at) {
+    steps[std::min(std::ilogb(activity[at] * activity[at] + 1), kClasses - 1)].push_back(at);
+  }
+
+  std::vector<Class> classes(1);
+  std::size_t left = activity.size();
+  for (int step = kClasses; step-- > 0;) {
+    if (classes.back().size() >= least && left >= least) {
+      classes.emplace_back();
+    }
+    classes.back().insert(classes.back().end(), steps[step].begin(), steps[step].end());
+    left -= steps[step].size();
+  }
+  std::ranges::reverse(classes);
+  return classes;
+}
+
+/// A root mean square that most blocks of a class keep to, and that a minority cannot raise.
+Bands usual_error(const Blocks& blocks, const Class& members) {
+  constexpr std::size_t kEnough = 512;
+  Bands usual{};
+  // In a tiny picture, an edit may be all over.
+  for (int band = 0; band < kBands && members.size() >= kLeastBlocks; ++band) {
+    std::vector<float> errors;
+    for (std::size_t at = 0; at < members.size(); at += members.size() / kEnough + 1) {
+      errors.push_back(std::sqrt(blocks.all[members[at]].excess[band] / kBandSizes[band]));
+    }
+    std::ranges::sort(errors);
+    usual[band] = std::min(errors[errors.size() * 3 / 4], 2 * errors[errors.size() / 2]);
+  }
+  return usual;
+}
+
+/// Sets `ratios` to each block's error over its tolerance. Returns the busiest class's usual error.
+Bands judge_blocks(const Blocks& blocks, std::span<const float> activity,
+                   const Tolerance& tolerance, std::vector<float>& ratios) {
+  ratios.resize(activity.size());
+  const std::vector<Class> classes = classes_of(activity, kLeastBlocks);
+  std::vector<Bands> usual;
+  Bands most{};
+  for (const Class& members : classes) {
+    std::ranges::transform(most, usual_error(blocks, members), most.begin(), std::ranges::max);
+    usual.push_back(most);
+  }
+
+  for (std::size_t at = 0; at < classes.size(); ++at) {
+    for (const std::uint32_t place : classes[at]) {
+      float worst = 0;
+      for (int band = 0; band < kBands; ++band) {
+        const float limit =
+            (tolerance.least + tolerance.of_activity * activity[place]) * kBandWeights[band] +
+            tolerance.of_noise * std::max(usual[at][band], kStrayShare * most[band]);
+        worst =
+            std::max(worst, blocks.all[place].excess[band] / kBandSizes[band] / (limit * limit));
+      }
+      ratios[place] = std::sqrt(worst);
+    }
+  }
+  return most;
+}
+
+/// Over blocks that have not changed.
+struct Sums {
+  void add(const Block& block, float block_activity) {
+    samples += 64;
+    activity += 64 * block_activity;
+    excess += block.excess[0] + block.excess[1] + block.excess[2];
+    invented += block.invented;
+    dropped += block.dropped;
+  }
+
+  double samples = 1;
+  double activity = 0;
+  double excess = 1;
+  double invented = 0;
+  double dropped = 1;
+};
+
+float invention(const Sums& sums, Format format, bool is_same_size) {
+  const double amount = std::sqrt(sums.invented / sums.samples) /
+                        (kLeastInvented + (is_same_size ? kInventedOfActivity : kLuma.of_activity) *
+                                              sums.activity / sums.samples);
+  const double share = sums.invented / sums.excess /
+                       (format == Format::kWebp ? kMostInventedShareInWebp : kMostInventedShare);
+  const double balance = format == Format::kJpeg && is_same_size
+                             ? sums.invented / sums.dropped / kMostInventedOfDropped
+                             : 0;
+  return static_cast<float>(std::min(amount, std::max(share, balance)));
+}
+
+float grain(const Sums& calm, const Sums& busy) {
+  const double error = std::sqrt(calm.excess / calm.samples);
+  const double amount = error / (kLeastInvented + kGrainOfActivity * calm.activity / calm.samples);
+  return static_cast<float>(
+      std::min(amount, error / std::sqrt(busy.excess / busy.samples) / kMostEvenness));
+}
+
+}  // namespace
+
+Noise noise_in(const Residual& residual, const Rendition& source, const Rendition& copy) {
+  const bool is_same_size = source.full_size == copy.full_size;
+  const Blocks& luma = residual.channels[0];
+  const std::vector<float> activity = activities(residual, 0);
+  std::vector<float> ratios;
+  const Bands usual = judge_blocks(
+      luma, activity, is_same_size && copy.is_lossless ? kUntouchedLuma : kLuma, ratios);
+  Noise noise{.worst_block = std::ranges::max(ratios),
+              .coarse = usual.front() / kMostCoarseError,
+              .fine = usual.back()};
+  std::ranges::transform(ratios, std::back_inserter(noise.changed),
+                         [](float ratio) { return ratio > 1; });
+
+  Sums all;
+  std::vector<Sums> classes;
+  for (const Class& members : classes_of(activity, kLeastBlocksToSum)) {
+    Sums& some = classes.emplace_back();
+    for (const std::uint32_t place : members) {
+      if (!noise.changed[place]) {
+        some.add(luma.all[place], activity[place]);
+        all.add(luma.all[place], activity[place]);
+      }
+    }
+    noise.invention = std::max(noise.invention, invention(some, copy.format, is_same_size));
+  }
+  if (!copy.is_by_video_codec()) {
+    noise.grain = grain(classes.front(), classes.back());
+  }
+  noise.excess = static_cast<float>(std::sqrt(all.excess / all.samples));
+  noise.invented = static_cast<float>(std::sqrt(all.invented / all.samples));
+
+  const std::vector<float> chroma_activity = activities(residual, 1);
+  for (const Blocks& chroma : std::span(residual.channels).subspan(1)) {
+    noise.chroma =
+        std::max(noise.chroma, judge_blocks(chroma, chroma_activity, kChroma, ratios).front());
+    noise.worst_block = std::max(noise.worst_block, std::ranges::max(ratios));
+  }
+  return noise;
+}
+
+}  // namespace sig::derivation

@@ -1,0 +1,115 @@
+#include "libsig/match/copies/derivation/tiles.hpp"
+
+#include <algorithm>
+
+#include "libsig/image/color.hpp"
+#include "libsig/image/resize.hpp"
+#include "libsig/match/copies/signature/dct.hpp"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "libsig/match/copies/derivation/tiles.cpp"
+#include <hwy/foreach_target.h>
+
+#include "libsig/image/lanes.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace sig::HWY_NAMESPACE {
+
+void split_row(const std::uint8_t* rgb, int count, float* red, float* green, float* blue) {
+  const hn::CappedTag<std::uint8_t, 16> bytes;
+  const hn::Rebind<std::uint8_t, Floats> few_bytes;
+  const hn::RebindToSigned<Floats> integers;
+  constexpr int kAtOnce = hn::MaxLanes(bytes);
+  const auto widen = [&](auto levels, float* to) HWY_ATTR {
+    HWY_ALIGN std::uint8_t narrow[kAtOnce];
+    hn::Store(levels, bytes, narrow);
+    for (int at = 0; at < kAtOnce; at += kStep) {
+      store(hn::ConvertTo(kFloats, hn::PromoteTo(integers, hn::LoadU(few_bytes, narrow + at))),
+            to + at);
+    }
+  };
+
+  // The last vector overlaps the one before it.
+  for (int next = 0; next < count && count >= kAtOnce; next += kAtOnce) {
+    const std::ptrdiff_t x = std::min(next, count - kAtOnce);
+    hn::Vec<decltype(bytes)> colors[3];
+    hn::LoadInterleaved3(bytes, rgb + 3 * x, colors[0], colors[1], colors[2]);
+    widen(colors[0], red + x);
+    widen(colors[1], green + x);
+    widen(colors[2], blue + x);
+  }
+  for (std::ptrdiff_t x = 0; x < count && count < kAtOnce; ++x) {
+    red[x] = rgb[3 * x];
+    green[x] = rgb[3 * x + 1];
+    blue[x] = rgb[3 * x + 2];
+  }
+}
+
+void convert_to_ycbcr(derivation::Channels& channels) {
+  const std::array planes = {channels[0][0], channels[1][0], channels[2][0]};
+  const int extent = channels[0].extent();
+  for (int at = 0; at < extent; at += kStep) {
+    const auto clipped = [&](int channel) HWY_ATTR {
+      return hn::Min(hn::Max(load(planes[channel] + at), all(0)), all(255));
+    };
+    const Vector red = clipped(0);
+    const Vector blue = clipped(2);
+    const Vector grey = red * all(kRedLuma) + clipped(1) * all(kGreenLuma) + blue * all(kBlueLuma);
+    store(grey, planes[0] + at);
+    store((blue - grey) * all(0.5F / (1 - kBlueLuma)), planes[1] + at);
+    store((red - grey) * all(0.5F / (1 - kRedLuma)), planes[2] + at);
+  }
+}
+
+}  // namespace sig::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace sig {
+
+HWY_EXPORT(split_row);
+HWY_EXPORT(convert_to_ycbcr);
+
+derivation::Channels derivation::channels_of(const Picture& picture, Pixel corner, Pixel size) {
+  const int width = static_cast<int>(picture.size.width);
+  const int height = static_cast<int>(picture.size.height);
+  Channels channels = {{{size.x, size.y}, {size.x, size.y}, {size.x, size.y}}};
+  const int stride = channels[0].stride();
+  const int begin = std::clamp(-corner.x, 0, stride - 1);
+  const int end = std::clamp(width - corner.x, begin + 1, stride);
+  const std::size_t left = std::clamp(corner.x, 0, width - 1);
+
+  for (int y = 0; y < size.y; ++y) {
+    const std::size_t row = std::clamp(corner.y + y, 0, height - 1);
+    HWY_DYNAMIC_DISPATCH(split_row)
+    (&picture.rgb[3 * (row * width + left)], end - begin, channels[0][y] + begin,
+     channels[1][y] + begin, channels[2][y] + begin);
+    for (FloatPlane& channel : channels) {
+      std::fill(channel[y], channel[y] + begin, channel[y][begin]);
+      std::fill(channel[y] + end, channel[y] + stride, channel[y][end - 1]);
+    }
+  }
+  return channels;
+}
+
+derivation::Channels derivation::to_ycbcr(Channels rgb) {
+  HWY_DYNAMIC_DISPATCH(convert_to_ycbcr)(rgb);
+  return rgb;
+}
+
+FloatPlane derivation::block_dct(const FloatPlane& plane) {
+  using copies::kBlock;
+  const auto along = [](int length) {
+    LineFilter transform{kBlock, 1, {}, {}};
+    for (int line = 0; line < length; ++line) {
+      const auto& cosines = copies::kCosines[line % kBlock];
+      transform.first.push_back(line - line % kBlock);
+      transform.weights.insert(transform.weights.end(), cosines.begin(), cosines.end());
+    }
+    return transform;
+  };
+  return filter(plane, along(plane.width()), along(plane.height()));
+}
+
+}  // namespace sig
+#endif

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <array>
+
+#include "libsig/image/geometry.hpp"
+#include "libsig/image/picture.hpp"
+#include "libsig/image/plane.hpp"
+
+// Pictures are compared a tile at a time, so that only their bytes are ever held whole.
+
+namespace sig::derivation {
+
+using Channels = std::array<FloatPlane, 3>;
+
+/// The red, green and blue of a part of `picture`. Beyond the picture's edge, that edge repeats.
+Channels channels_of(const Picture& picture, Pixel corner, Pixel size);
+
+/// Clips to what a file can hold, and converts as JPEG does, but with zero as the chroma of grey.
+Channels to_ycbcr(Channels rgb);
+
+/// The orthonormal DCT of each block of 8 × 8, in that block's place.
+FloatPlane block_dct(const FloatPlane& plane);
+
+}  // namespace sig::derivation
