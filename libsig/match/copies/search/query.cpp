@@ -88,7 +88,8 @@ void add_stretched_hits(std::vector<KeyHit>& hits, const CopyQuery& example,
     }
   }
   if (std::ssize(hits) > before) {
-    hits.erase(std::ranges::unique(hits, {}, &KeyHit::row).begin(), hits.end());
+    const auto have_one_row = [](const KeyHit& a, const KeyHit& b) { return a.row == b.row; };
+    hits.erase(std::unique(hits.begin(), hits.end(), have_one_row), hits.end());
   }
 }
 
