@@ -1,5 +1,6 @@
-// Prints what inspect() finds from inside the decoders' sandbox, for tests/system/test_inspect.py.
-// Usage: akin-inspect FILE...     a line of JSON each; "has" is what the first file lacks of it
+// Prints what inspect() finds from inside the decoders' sandbox, for
+// tests/system/test_inspect_*.py. Usage: akin-inspect FILE...     a line of JSON each; "has" is
+// what the first file lacks of it
 
 #include <fcntl.h>
 #include <fmt/format.h>
@@ -45,8 +46,8 @@ void print(const sig::FileInfo& info, const sig::FileInfo& first) {
              info.taken, info.taken_microseconds, info.utc_offset_minutes, info.latitude,
              info.longitude, info.exposure_microseconds, info.f_number_hundredths, info.iso,
              info.bias_hundredths);
-  fmt::print(R"("rating": {}, "camera": {}, "software": {}, "texts": {}}}{})", info.rating,
-             json_of(info.camera()), json_of(info.software()), info.texts, '\n');
+  fmt::print(R"("rating": {}, "camera": {}, "software": {}}}{})", info.rating,
+             json_of(info.camera()), json_of(info.software()), '\n');
 }
 
 }  // namespace

@@ -61,6 +61,12 @@ def bare(tmp_path):
     return write(photo(size=(96, 64)), tmp_path / "bare.jpg")
 
 
+def with_segment(jpeg, marker, content):
+    data = jpeg.read_bytes()
+    segment = struct.pack(">BBH", 0xFF, marker, len(content) + 2) + content
+    return written(jpeg.with_name("odd.jpg"), data[:2] + segment + data[2:])
+
+
 @pytest.mark.parametrize("suffix", ["jpg", "png", "webp", "tif", "heic", "avif", "jxl"])
 def test_every_format_gives_its_tags(tmp_path, suffix):
     flags = ["--container=1"] if suffix == "jxl" else []
@@ -112,6 +118,7 @@ def test_whatever_a_person_entered_is_missed(bare):
         ("IPTC:SpecialInstructions=one", "IPTC:SpecialInstructions=two"),
         ("EXIF:ImageHistory=one", "EXIF:ImageHistory=two"),
         ("EXIF:GPSAltitude=10", "EXIF:GPSAltitude=90"),
+        ("EXIF:FocalLength=50", "EXIF:FocalLength=85"),
         ("Photoshop:URL=one", "Photoshop:URL=two"),
         ("Comment=Created with GIMP by Ann", "Comment=Created with GIMP 1987"),
     ]
@@ -122,6 +129,106 @@ def test_whatever_a_person_entered_is_missed(bare):
         assert lacks(first, camera) == set(), pair
 
 
+def test_more_values_cover_fewer(bare):
+    def keywords(count):
+        return [f"XMP:Subject=word {n}" for n in range(count)]
+
+    few, more, many, many_again, edit, edits = tagged_many(
+        bare,
+        {
+            "few": keywords(2),
+            "more": [*keywords(12), "XMP:Label=Red"],
+            "many": keywords(40),
+            "many again": [*reversed(keywords(40)), "XMP:Title=Dawn"],
+            "edit": ["XMP-crs:Exposure2012=1"],
+            "edits": ["XMP-crs:Exposure2012=1", "XMP-crs:Contrast2012=9"],
+        },
+    )
+    assert lacks(more, few) == lacks(many_again, many) == set()
+    assert lacks(few, more) == lacks(more, many) == lacks(many, more) == {"keywords"}
+    assert lacks(edits, edit) == {"edits"}
+
+    # As when jpegtran keeps a phone's segments and drops its trailer.
+    copy = with_segment(bare, 0xE5, b"a maker's own")
+    original = written(bare.with_name("original.jpg"), copy.read_bytes() + b"and its trailer")
+    assert (lacks(original, copy), lacks(copy, original)) == (set(), {"extra data"})
+
+
+def test_an_offset_that_exiftool_makes_up_for_iptc_is_not_missed(bare):
+    dated = tagged(bare, "dated", "EXIF:DateTimeOriginal=2021:06:01 12:30:45")
+    copy = tagged(dated, "copy", "IPTC:DateCreated=2021:06:01", "IPTC:TimeCreated=12:30:45")
+    assert lacks(dated, copy) == set()
+
+
+def test_numbers_count_in_any_type_and_rounding(bare):
+    def with_exif(name, time, subseconds, bias=-1):
+        exif = Image.Exif()
+        exif[0x8769] = {0x829A: time, 0x9204: bias, 0x9003: "2021:06:01", 0x9291: subseconds}
+        return write(Image.open(bare), bare.with_name(name), exif=exif)
+
+    double = with_exif("double.jpg", 1 / 20_000, "123")
+    assert inspect(double)[0]["exposure"] == [50, 0, 0, -100]
+
+    exact = with_exif("exact.jpg", 10 / 1234, "123")
+    rounded = with_exif("rounded.jpg", 1 / 123, "12")
+    assert (lacks(exact, rounded), lacks(rounded, exact)) == (set(), {"date"})
+    assert lacks(exact, with_exif("another.jpg", 1 / 100, "13")) == {"exposure", "date"}
+
+
+def test_what_imagemagick_repeats_is_not_missed(bare):
+    """As version 6.9 writes it."""
+
+    def png(name, texts, **options):
+        chunks = PngImagePlugin.PngInfo()
+        for keyword, text in texts.items():
+            chunks.add_text(keyword, text)
+        return write(Image.open(bare), bare.with_name(name), pnginfo=chunks, **options)
+
+    camera = tagged(bare, "camera", *CAMERA, "IPTC:Keywords=a grey heron", "XMP:Title=Dawn")
+    repeated = {"exif:Model": "NIKON D90", "exif:FNumber": "28/5", "exif:ExifOffset": "186"}
+    repeated["exif:UserComment"] = "65, 83, 67, 73, 73, 0, 0, 0, 32, 32"
+    thumbnail = png("a.png", repeated | {"Thumb::Size": "9B", "tiff:endian": "lsb"})
+    assert (lacks(camera, thumbnail), lacks(bare, thumbnail)) == (set(), {"camera", "exposure"})
+
+    exif = Image.open(camera).info["exif"]
+    signed = png("b.png", {"unknown": "1", "exif:Artist": "Ann"}, exif=exif)
+    assert lacks(camera, signed) == {"creator"}
+
+    webp = write(Image.open(bare), bare.with_name("a.webp"))
+    webp = tagged(webp, "b", "XMP:Title=Dawn")
+    assert lacks(bare, written(webp, webp.read_bytes().replace(b"XMP ", b"XMP\0"))) == {"title"}
+
+    records = b"\x1c\x02\x19\0\x0ca grey heron"
+    gif = encoded(Image.open(bare), "GIF")
+    gif = gif[:-1] + b"!\xff\x0bMGKIPTC0000" + bytes([len(records)]) + records + b"\0;"
+    assert lacks(bare, written(bare.with_name("a.gif"), gif)) == {"keywords"}
+
+    resources = b"8BIM\x04\x04\0\0" + struct.pack(">I", len(records)) + records + b"\0"
+    fields = {0x8649: resources, 0x83BB: records[:8]}
+    tiff = write(Image.open(bare), bare.with_name("a.tif"), tiffinfo=fields)
+    assert lacks(camera, tiff) == set()
+
+
+def test_copies_of_real_photographs_add_nothing(shared_data, tmp_path):
+    photographs = sorted((shared_data / "camera").glob("*.jpg"))
+    assert photographs
+    for photograph in photographs:
+        part = tmp_path / "part.jpg"
+        crop = ["jpegtran", "-copy", "all", "-crop", "96x64+0+0", "-outfile", part, photograph]
+        subprocess.run(crop, check=True)
+        image = Image.open(part)
+        exif = image.getexif()
+        # Pillow would give a TIFF the width and height that these tell.
+        exif.pop(0x100, None)
+        exif.pop(0x101, None)
+        copies = [
+            write(image, tmp_path / f"copy.{suffix}", exif=exif)
+            for suffix in ("jpg", "png", "webp", "tif")
+        ]
+        for info in inspect(photograph, part, *copies):
+            assert (info["has"], info["damage"]) == ([], ""), photograph
+
+
 def test_what_converters_add_is_not_missed(bare):
     camera = tagged(bare, "camera", *CAMERA)
     image = Image.open(camera)
@@ -130,6 +237,11 @@ def test_what_converters_add_is_not_missed(bare):
     additions = {
         "gd": ["Comment=CREATOR: gd-jpeg v1.0 (using IJG JPEG v62), quality = 82\n"],
         "turned": ["Orientation#=6", "ExifImageWidth=96", "EXIF:XResolution=72"],
+        "repeated": [
+            "XMP:InteropIndex#=R98",
+            "XMP-aux:FlashCompensation=0",
+            "XMP-pmi:SequenceNumber=0",
+        ],
         "thumbnail": [f"ThumbnailImage<={bare}"],
         "gimp": ["Software=GIMP 2.10", "ModifyDate=2024:01:01 00:00:00", "XMP:DocumentID=1"],
     }
@@ -173,19 +285,23 @@ def test_jpeg_xl_gives_packed_tags_and_those_of_the_jpeg_in_it(bare):
 
 
 def test_tags_that_cannot_be_understood_are_missed(bare):
-    def with_segment(marker, content):
-        data = bare.read_bytes()
-        segment = struct.pack(">BBH", 0xFF, marker, len(content) + 2) + content
-        return written(bare.with_name("odd.jpg"), data[:2] + segment + data[2:])
-
     xmp = b"http://ns.adobe.com/xap/1.0/\0"
     entities = b'<!DOCTYPE x [<!ENTITY a "aaaa"><!ENTITY b "&a;&a;&a;">]><x>&b;</x>'
     for content in (xmp + b"<x><unclosed>", xmp + entities, xmp + b"<a>" * 9000, b"Exif\0\0junk"):
-        assert lacks(bare, with_segment(0xE1, content)) == {"other tags"}
-    assert lacks(bare, with_segment(0xE7, b"a maker's own")) == {"extra data"}
+        assert lacks(bare, with_segment(bare, 0xE1, content)) == {"other tags"}
+    assert lacks(bare, with_segment(bare, 0xE7, b"a maker's own")) == {"extra data"}
+    old_caption = b"Adobe_Photoshop2.5:" + bytes(8) + b"a grey heron"
+    assert lacks(bare, with_segment(bare, 0xED, old_caption)) == {"extra data"}
+
+    # A keyword of extended length, and then a record that has lost its marker.
+    records = b"Photoshop 3.0\0\x1c\x02\x19\x80\x02\0\x04lake" + b"\x02\x78\0\x05heron"
+    assert lacks(bare, with_segment(bare, 0xED, records)) == {"keywords", "other tags"}
+    assert lacks(bare, tagged(bare, "flagged", "Photoshop:CopyrightFlag=True")) == {"copyright"}
 
     utf8_caption = struct.pack("<HHHI4sI", 1, 0x10E, 129, 4, "é!".encode(), 0)
-    assert lacks(bare, with_segment(0xE1, b"Exif\0\0II*\0\x08\0\0\0" + utf8_caption)) == {"caption"}
+    assert lacks(bare, with_segment(bare, 0xE1, b"Exif\0\0II*\0\x08\0\0\0" + utf8_caption)) == {
+        "caption"
+    }
 
     texts = PngImagePlugin.PngInfo()
     texts.add_itxt("parameters", "a heron at dawn", zip=True)

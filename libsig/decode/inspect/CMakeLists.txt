@@ -1,13 +1,17 @@
 # What inspect() finds. Links no codec, so it is safe outside the sandbox.
-akin_library(sig-file-info file_info.cpp)
+akin_library(sig-file-info file_info.cpp fingerprints.cpp)
 
-pkg_check_modules(for-tags REQUIRED IMPORTED_TARGET expat libiptcdata)
+# The codecs of TIFF and RAW use this too.
+akin_library(sig-tiff-directory reader.cpp tiff_directory.cpp)
+target_link_libraries(sig-tiff-directory PUBLIC sig-codecs)
+
+pkg_check_modules(for-tags REQUIRED IMPORTED_TARGET expat)
 akin_library(sig-inspect
-  byte_scans.cpp inflate.cpp inspect.cpp inspection.cpp reader.cpp
-  exif_tags.cpp facts.cpp iptc.cpp tags.cpp tiff_directory.cpp xmp.cpp
+  byte_scans.cpp inflate.cpp inspect.cpp inspection.cpp
+  exif_tags.cpp facts.cpp iptc.cpp tags.cpp xmp.cpp
   bmp_header.cpp gif_blocks.cpp heif_items.cpp heif_roles.cpp jpeg_check.cpp jpeg_segments.cpp
   jpeg_tables.cpp jxl_boxes.cpp png_chunks.cpp raw_formats.cpp tiff_pages.cpp webp_chunks.cpp)
 target_link_libraries(sig-inspect
   PUBLIC sig-decode sig-file-info
-  PRIVATE sig-codecs PkgConfig::for-tags PkgConfig::highway PkgConfig::xxhash)
+  PRIVATE sig-tiff-directory PkgConfig::for-tags PkgConfig::highway PkgConfig::xxhash)
 set_source_files_properties(byte_scans.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

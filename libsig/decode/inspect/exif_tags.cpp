@@ -1,5 +1,8 @@
+#include <libexif/exif-tag.h>
+
 #include <algorithm>
 #include <array>
+#include <cstring>
 
 #include "libsig/decode/inspect/byte_scans.hpp"
 #include "libsig/decode/inspect/standards.hpp"
@@ -49,6 +52,7 @@ constexpr std::array kMainTags = {
     one(0x9004, Fact::kDigitized),
     one(0x9011, Fact::kUtcOffset),
     one(0x9204, Fact::kBias),
+    one(0x920A, Fact::kFocalLength),
     one(kMakerNoteTag, Flag::kMakerNote),
     one(kUserCommentTag, Text::kComment),
     one(0x9291, Fact::kSubseconds),
@@ -68,6 +72,7 @@ constexpr std::array kMainTags = {
     one(0xA436, Text::kTitle),
     one(0xA437, Text::kCreator),
     one(0xC62F, Text::kSerial),
+    TagRange{0x0001, 0x0002, Routine{}},  // Interoperability
     TagRange{0x00FE, 0x0156, Routine{}},  // The layout of pixels, resolution and orientation
     one(0x015B, Routine{}),               // JPEG's tables
     TagRange{0x0200, 0x0214, Routine{}},  // Old JPEG, and YCbCr
@@ -79,7 +84,7 @@ constexpr std::array kMainTags = {
     one(0x8773, Routine{}),               // The colour profile
     TagRange{0x8822, 0x8835, Routine{}},  // Program and sensitivity
     TagRange{0x9000, 0x9102, Routine{}},  // Version, and offsets of the other dates
-    TagRange{0x9201, 0x920A, Routine{}},  // Metering, flash and focal length
+    TagRange{0x9201, 0x9209, Routine{}},  // Metering and flash
     TagRange{0x9214, 0x9217, Routine{}},  // Where it focused, and the sensor
     TagRange{0x9290, 0x9292, Routine{}},  // Fractions of the other dates
     TagRange{0xA000, 0xA001, Routine{}},  // Version and colour space
@@ -156,13 +161,26 @@ void read_apple_note(const Tiff& outer, const TiffField& field, Tags& tags) {
   tags.add(Text::kLivePhotoId, tiff.text(directory.field(kContentTag)));
 }
 
+Meaning meaning_of_tag(TagSpace space, std::uint16_t tag) {
+  const auto known = space == TagSpace::kGps ? std::span<const TagRange>(kGpsTags) : kMainTags;
+  const auto found = std::ranges::find_if(
+      known, [&](const TagRange& range) { return tag >= range.first && tag <= range.last; });
+  return found == known.end() ? Text::kOther : found->meaning;
+}
+
 void read_fields(const Tiff& tiff, const TiffDirectory& directory, Tags& tags, TagSpace space) {
+  const std::string photoshop = tiff.reader.bytes(directory.field(kPhotoshopTag).values);
   for (const TiffField& field : directory.fields) {
-    const Meaning meaning = exif_meaning(space, field.tag);
+    const Meaning meaning = meaning_of_tag(space, field.tag);
     if (field.tag == kXmpTag) {
       read_xmp(tiff.reader.bytes(field.values), tags);
     } else if (field.tag == kIptcTag || field.tag == kPhotoshopTag) {
-      read_iptc(tiff.reader.bytes(field.values), tags);
+      // ImageMagick repeats the first quarter of the records that are among Photoshop's resources.
+      const std::string block = tiff.reader.bytes(field.values);
+      const bool is_repeated =
+          field.tag == kIptcTag &&
+          memmem(photoshop.data(), photoshop.size(), block.data(), block.size()) != nullptr;
+      read_iptc(is_repeated ? "" : block, tags);
     } else if (field.tag == kMakerNoteTag) {
       tags.add(meaning, "");
       read_apple_note(tiff, field, tags);
@@ -184,11 +202,17 @@ void read_fields(const Tiff& tiff, const TiffDirectory& directory, Tags& tags, T
 
 }  // namespace
 
-Meaning exif_meaning(TagSpace space, std::uint16_t tag) {
-  const auto known = space == TagSpace::kGps ? std::span<const TagRange>(kGpsTags) : kMainTags;
-  const auto found = std::ranges::find_if(
-      known, [&](const TagRange& range) { return tag >= range.first && tag <= range.last; });
-  return found == known.end() ? Text::kOther : found->meaning;
+Meaning exif_meaning(std::string_view name) {
+  // libexif knows these by other names, or not at all.
+  if (name == "PhotographicSensitivity") {
+    return Fact::kIso;
+  }
+  if (is_among(name, {"CFAPattern", "ExifOffset", "FlashPixVersion", "FlashpixVersion",
+                      "InteroperabilityOffset", "NativeDigest", "SubSecTime"})) {
+    return Routine{};
+  }
+  return meaning_of_tag(name.starts_with("GPS") ? TagSpace::kGps : TagSpace::kMain,
+                        exif_tag_from_name(std::string(name).c_str()));
 }
 
 void read_exif_directory(const Tiff& tiff, const TiffDirectory& directory, Tags& tags,

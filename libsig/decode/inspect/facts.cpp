@@ -9,6 +9,7 @@
 #include <limits>
 #include <optional>
 
+#include "libsig/decode/inspect/byte_scans.hpp"
 #include "libsig/decode/inspect/reader.hpp"
 #include "libsig/decode/inspect/tags.hpp"
 
@@ -43,7 +44,7 @@ std::vector<double> numbers_in(std::string_view text) {
   const char* const end = text.data() + text.size();
   for (const char* next = text.data(); next < end;) {
     double value = 0;
-    const auto [after, error] = std::from_chars(next, end, value, std::chars_format::fixed);
+    const auto [after, error] = std::from_chars(next, end, value);
     if (error != std::errc()) {
       ++next;
       continue;
@@ -196,14 +197,17 @@ double Tags::coordinate(Fact fact, Fact hemisphere) {
 void Tags::describe_date(FileInfo& info) {
   const std::optional<Date> modified = date_in(first(Fact::kModified));
   std::optional<Date> taken;
-  for (const Fact fact : {Fact::kTaken, Fact::kCreated, Fact::kDigitized}) {
+  for (const Fact fact :
+       {Fact::kTaken, Fact::kCreated, Fact::kIptcCreated, Fact::kDigitized, Fact::kIptcDigitized}) {
+    // IPTC's times must have an offset, so programs that repeat a date there make one up.
+    const bool is_iptc = fact == Fact::kIptcCreated || fact == Fact::kIptcDigitized;
     for (const std::string& value : values(fact)) {
       const std::optional<Date> date = date_in(value);
       if (date && (!taken || is_implied(*date, *taken))) {
         taken = taken.value_or(*date);
         taken->microseconds = taken->microseconds ? taken->microseconds : date->microseconds;
         taken->offset_minutes =
-            taken->offset_minutes ? taken->offset_minutes : date->offset_minutes;
+            taken->offset_minutes || is_iptc ? taken->offset_minutes : date->offset_minutes;
       } else if (value.find_first_not_of("0:-T ") != std::string::npos) {
         add_text(Text::kOther, date ? std::to_string(date->seconds) : value, 0);
       }
@@ -237,10 +241,9 @@ void Tags::describe_camera(FileInfo& info) {
   copy_text(names_make ? model : normalized(make + ' ' + model), info.camera_text);
 
   const auto number = [&](Fact fact) {
-    // Programs that copy EXIF to XMP round its fractions.
-    constexpr double kRounding = 0.05;
     const std::vector<double> candidates = numbers(fact);
-    return settle(fact, candidates, candidates.empty() ? 0 : kRounding * std::abs(candidates[0]));
+    return settle(fact, candidates,
+                  candidates.empty() ? 0 : kExposureRounding * std::abs(candidates[0]));
   };
   info.exposure_microseconds = rounded<std::uint32_t>(1e6 * number(Fact::kExposureTime));
   info.f_number_hundredths = rounded<std::uint16_t>(100 * number(Fact::kFNumber));
@@ -252,9 +255,11 @@ void Tags::describe_camera(FileInfo& info) {
 
   info.latitude = rounded<std::int32_t>(1e7 * coordinate(Fact::kLatitude, Fact::kNorthOrSouth));
   info.longitude = rounded<std::int32_t>(1e7 * coordinate(Fact::kLongitude, Fact::kEastOrWest));
-  for (const Fact fact : {Fact::kAltitude, Fact::kDirection}) {
+  for (const auto& [fact, kind] : {std::pair(Fact::kAltitude, Text::kPlaceDetails),
+                                   std::pair(Fact::kDirection, Text::kPlaceDetails),
+                                   std::pair(Fact::kFocalLength, Text::kLens)}) {
     if (const auto whole = rounded<std::int32_t>(number(fact)); whole != 0) {
-      add_text(Text::kPlaceDetails, std::to_string(whole), 0);
+      add_hash(set_of(kind), hash_of(std::to_string(whole), static_cast<std::uint64_t>(fact)));
     }
   }
 }

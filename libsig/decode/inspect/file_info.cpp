@@ -37,9 +37,22 @@ bool misses(const FileInfo& kept, const FileInfo& other, Flag flag, Value FileIn
   return other.has(flag) && (!kept.has(flag) || kept.*value != other.*value);
 }
 
+bool misses_roughly(double kept, double other) {
+  return other != 0 && std::abs(kept - other) > kExposureRounding * kept;
+}
+
+/// Programs cut a fraction of a second to fewer digits.
+bool misses_subseconds(std::uint32_t kept, std::uint32_t other) {
+  while (other != 0 && other % 10 == 0) {
+    kept /= 10;
+    other /= 10;
+  }
+  return misses(kept, other);
+}
+
 bool misses_date(const FileInfo& kept, const FileInfo& other) {
   return misses(kept.taken, other.taken) ||
-         misses(kept.taken_microseconds, other.taken_microseconds) ||
+         misses_subseconds(kept.taken_microseconds, other.taken_microseconds) ||
          misses(kept, other, Flag::kUtcOffset, &FileInfo::utc_offset_minutes);
 }
 
@@ -50,8 +63,8 @@ bool misses_place(const FileInfo& kept, const FileInfo& other) {
 }
 
 bool misses_exposure(const FileInfo& kept, const FileInfo& other) {
-  return misses(kept.exposure_microseconds, other.exposure_microseconds) ||
-         misses(kept.f_number_hundredths, other.f_number_hundredths) ||
+  return misses_roughly(kept.exposure_microseconds, other.exposure_microseconds) ||
+         misses_roughly(kept.f_number_hundredths, other.f_number_hundredths) ||
          misses(kept.iso, other.iso) ||
          misses(kept, other, Flag::kBias, &FileInfo::bias_hundredths);
 }
@@ -95,7 +108,7 @@ std::vector<std::string_view> lacks(const FileInfo& kept, const FileInfo& other)
   say("raw data", other.color_model == ColorModel::kSensor);
   say("frames", other.frames > 1 && kept.picture_digest != other.picture_digest);
   for (std::size_t kind = 0; kind < kPayloadKinds; ++kind) {
-    say(kPayloadWords[kind], misses(kept.payloads[kind], other.payloads[kind]));
+    say(kPayloadWords[kind], !kept.contents.includes(other.contents, kTextKinds + kind));
   }
 
   say("transparency", misses_flag(Flag::kTransparent));
@@ -113,7 +126,7 @@ std::vector<std::string_view> lacks(const FileInfo& kept, const FileInfo& other)
   say("exposure", misses_exposure(kept, other));
   say("maker note", misses_flag(Flag::kMakerNote));
   for (std::size_t kind = 0; kind < kTextKinds; ++kind) {
-    say(kTextWords[kind], misses(kept.texts[kind], other.texts[kind]));
+    say(kTextWords[kind], !kept.contents.includes(other.contents, kind));
   }
   return words;
 }

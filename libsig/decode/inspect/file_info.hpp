@@ -7,6 +7,8 @@
 #include <type_traits>
 #include <vector>
 
+#include "libsig/decode/inspect/fingerprints.hpp"
+
 // What a picture's file is and holds, besides the pixels of its first frame. Needs no codec.
 // All of this is stored in the index: add to an enumeration only at its end.
 
@@ -50,6 +52,15 @@ inline constexpr std::size_t kTextKinds = 15;
 enum class Payload : std::uint8_t { kVideo, kViews, kDepthMap, kGainMap, kLayers, kAudio, kOther };
 inline constexpr std::size_t kPayloadKinds = 7;
 
+/// The number of a kind's set among the fingerprints.
+constexpr std::size_t set_of(Text kind) {
+  return static_cast<std::size_t>(kind);
+}
+constexpr std::size_t set_of(Payload kind) {
+  return kTextKinds + static_cast<std::size_t>(kind);
+}
+static_assert(kTextKinds + kPayloadKinds == Fingerprints::kSets);
+
 enum class Flag : std::uint8_t {
   /// Some of the file is beyond a limit or a parser, so it may hold more than is told here.
   kPartlyUnread,
@@ -77,6 +88,9 @@ enum class Flag : std::uint8_t {
   kResized,
 };
 
+/// Programs that write an exposure anew round it by up to this share: 10/1234 s becomes 1/123 s.
+inline constexpr double kExposureRounding = 0.05;
+
 /// Rises when inspect() learns to tell more, so that older results can be made again.
 inline constexpr std::uint8_t kFileInfoVersion = 1;
 
@@ -89,9 +103,8 @@ struct FileInfo {
   std::uint32_t taken_microseconds = 0;
   std::uint32_t flags = 0;
 
-  /// For each kind, a hash of the set of its values, whichever tags hold them.
-  std::array<std::uint32_t, kTextKinds> texts{};
-  std::array<std::uint32_t, kPayloadKinds> payloads{};
+  /// For each kind of text and of payload, its values, whichever tags or segments hold them.
+  Fingerprints contents;
 
   /// The zero bytes at the end of the picture data, and the longest run anywhere in it, if those
   /// are 64 or more. They may be real black: only a comparison with another file can tell.
@@ -129,8 +142,8 @@ struct FileInfo {
     flags |= std::uint32_t{is_so} << static_cast<int>(flag);
   }
   bool has_place() const { return latitude != 0 || longitude != 0; }
-  std::uint32_t hash_of(Text kind) const { return texts[static_cast<std::size_t>(kind)]; }
-  std::uint32_t hash_of(Payload kind) const { return payloads[static_cast<std::size_t>(kind)]; }
+  std::uint32_t hash_of(Text kind) const { return contents.sum(set_of(kind)); }
+  std::uint32_t hash_of(Payload kind) const { return contents.sum(set_of(kind)); }
 
   /// Make and model, as "Apple iPhone 6". Both are cut to fit, and are a stranger's text.
   std::string_view camera() const;

@@ -63,6 +63,8 @@ std::uint64_t read_extension(Inspection& file, std::uint64_t offset) {
     // The packet is not divided. A ramp of bytes after it leads any reader to the terminator.
     const std::string packet = file.reader.bytes({offset + 2 + kXmpName.size(), end});
     read_xmp(std::string_view(packet).substr(0, packet.rfind("\x01\xFF\xFE")), file.tags);
+  } else if (is_among(name, {"MGK8BIM0000", "MGKIPTC0000"})) {
+    read_iptc(std::string_view(content).substr(name.size()), file.tags);
   } else if (!is_among(name, {"NETSCAPE2.0", "ANIMEXTS1.0", "ICCRGBG1012", "ImageMagick"})) {
     file.tags.add(Payload::kOther, content);
   }

@@ -1,9 +1,6 @@
-// IPTC's records, by libiptcdata, and the Photoshop resources among which they travel.
+// IPTC's records, and the Photoshop resources among which they travel.
 
-#include <libiptcdata/iptc-data.h>
-
-#include <memory>
-#include <new>
+#include <map>
 
 #include "libsig/decode/inspect/byte_scans.hpp"
 #include "libsig/decode/inspect/standards.hpp"
@@ -11,55 +8,58 @@
 namespace sig::inspection {
 namespace {
 
-/// A hundred times what a news agency writes. libiptcdata takes long over very many records.
-constexpr std::size_t kMostIptcBytes = 256 << 10;
+/// A record's number, and then that of a data set in it, as the IIM standard has them.
+enum DataSet : std::uint16_t {
+  kModelVersion = 0x100,
+  kCharacterSet = 0x100 + 90,
+  kRecordVersion = 0x200,
+  kObjectName = 0x200 + 5,
+  kKeyword = 0x200 + 25,
+  kDateCreated = 0x200 + 55,
+  kTimeCreated = 0x200 + 60,
+  kDateDigitized = 0x200 + 62,
+  kTimeDigitized = 0x200 + 63,
+  kProgram = 0x200 + 65,
+  kProgramVersion = 0x200 + 70,
+  kByline = 0x200 + 80,
+  kCity = 0x200 + 90,
+  kSublocation = 0x200 + 92,
+  kState = 0x200 + 95,
+  kCountryCode = 0x200 + 100,
+  kCountry = 0x200 + 101,
+  kHeadline = 0x200 + 105,
+  kCopyrightNotice = 0x200 + 116,
+  kAbstract = 0x200 + 120,
+};
 
-Meaning iptc_meaning(const IptcDataSet& record) {
-  if (record.record == IPTC_RECORD_OBJECT_ENV) {
-    const bool is_coding =
-        record.tag == IPTC_TAG_MODEL_VERSION || record.tag == IPTC_TAG_CHARACTER_SET;
-    return is_coding ? Meaning(Routine{}) : Text::kOther;
-  }
-  if (record.record != IPTC_RECORD_APP_2) {
-    return Text::kOther;
-  }
-
-  switch (record.tag) {
-    case IPTC_TAG_CAPTION:
-      return Text::kCaption;
-    case IPTC_TAG_OBJECT_NAME:
-    case IPTC_TAG_HEADLINE:
-      return Text::kTitle;
-    case IPTC_TAG_KEYWORDS:
-      return Text::kKeywords;
-    case IPTC_TAG_BYLINE:
-      return Text::kCreator;
-    case IPTC_TAG_COPYRIGHT_NOTICE:
-      return Text::kCopyright;
-    case IPTC_TAG_CITY:
-    case IPTC_TAG_SUBLOCATION:
-    case IPTC_TAG_STATE:
-    case IPTC_TAG_COUNTRY_CODE:
-    case IPTC_TAG_COUNTRY_NAME:
-      return Text::kPlaceDetails;
-    case IPTC_TAG_ORIGINATING_PROGRAM:
-      return Fact::kSoftware;
-    case IPTC_TAG_DATE_CREATED:
-      return Fact::kCreated;
-    case IPTC_TAG_DIGITAL_CREATION_DATE:
-      return Fact::kDigitized;
-    case IPTC_TAG_TIME_CREATED:
-    case IPTC_TAG_DIGITAL_CREATION_TIME:
-    case IPTC_TAG_RECORD_VERSION:
-    case IPTC_TAG_PROGRAM_VERSION:
-      return Routine{};
-    default:
-      return Text::kOther;
-  }
+Meaning iptc_meaning(std::uint16_t data_set) {
+  static const std::map<std::uint16_t, Meaning> meanings = {
+      {kAbstract, Text::kCaption},        {kObjectName, Text::kTitle},
+      {kHeadline, Text::kTitle},          {kKeyword, Text::kKeywords},
+      {kByline, Text::kCreator},          {kCopyrightNotice, Text::kCopyright},
+      {kCity, Text::kPlaceDetails},       {kSublocation, Text::kPlaceDetails},
+      {kState, Text::kPlaceDetails},      {kCountryCode, Text::kPlaceDetails},
+      {kCountry, Text::kPlaceDetails},    {kProgram, Fact::kSoftware},
+      {kDateCreated, Fact::kIptcCreated}, {kDateDigitized, Fact::kIptcDigitized},
+      {kTimeCreated, Routine{}},          {kTimeDigitized, Routine{}},
+      {kModelVersion, Routine{}},         {kCharacterSet, Routine{}},
+      {kRecordVersion, Routine{}},        {kProgramVersion, Routine{}}};
+  const auto found = meanings.find(data_set);
+  return found == meanings.end() ? Text::kOther : found->second;
 }
 
-std::string value_of(const IptcDataSet& record) {
-  return {reinterpret_cast<const char*>(record.data), record.data == nullptr ? 0 : record.size};
+/// Calls `visit` with each data set's number and value. Returns the bytes after the last.
+template <typename Visit>
+std::string_view visit_data_sets(std::string_view block, const Visit& visit) {
+  // With this bit, the rest of a length is the number of bytes in the real one.
+  constexpr std::uint64_t kExtended = 0x8000;
+  Fields fields{block};
+  while (fields.skip("\x1C")) {
+    const auto data_set = static_cast<std::uint16_t>(fields.number(2));
+    const std::uint64_t length = fields.number(2);
+    visit(data_set, fields.take(length < kExtended ? length : fields.number(length - kExtended)));
+  }
+  return fields.rest;
 }
 
 /// Facebook marks every picture that passes through it: "FBMD" and hexadecimal digits.
@@ -69,56 +69,45 @@ bool is_tracking_code(std::string_view value) {
 }
 
 void read_records(std::string_view block, Tags& tags) {
-  const std::unique_ptr<IptcData, decltype(&iptc_data_unref)> data(iptc_data_new(),
-                                                                   iptc_data_unref);
-  if (!data) {
-    throw std::bad_alloc();
-  }
-  if (block.size() > kMostIptcBytes ||
-      iptc_data_load(data.get(), unsigned_bytes(block).data(), block.size()) != 0 ||
-      data->count == 0) {
-    tags.add(Text::kOther, block);
-    return;
-  }
-
-  // A date's time is in a record of its own.
-  const auto time_in = [&](IptcTag tag) {
-    const std::unique_ptr<IptcDataSet, decltype(&iptc_dataset_unref)> time(
-        iptc_data_get_dataset(data.get(), IPTC_RECORD_APP_2, tag), iptc_dataset_unref);
-    return time ? 'T' + value_of(*time).substr(0, "hhmmss+hhmm"sv.size()) : "";
-  };
-  const std::string created = time_in(IPTC_TAG_TIME_CREATED);
-  const std::string digitized = time_in(IPTC_TAG_DIGITAL_CREATION_TIME);
-
-  for (const IptcDataSet* record : std::span(data->datasets, data->count)) {
-    std::string value = value_of(*record);
-    if (record->tag == IPTC_TAG_DATE_CREATED || record->tag == IPTC_TAG_DIGITAL_CREATION_DATE) {
-      value += record->tag == IPTC_TAG_DATE_CREATED ? created : digitized;
+  // A date's time is in a data set of its own.
+  std::map<std::uint16_t, std::string> times;
+  visit_data_sets(block, [&](std::uint16_t data_set, std::string_view value) {
+    if (data_set == kTimeCreated || data_set == kTimeDigitized) {
+      times[data_set == kTimeCreated ? kDateCreated : kDateDigitized] =
+          'T' + std::string(value.substr(0, "hhmmss+hhmm"sv.size()));
     }
+  });
+
+  const auto add = [&](std::uint16_t data_set, std::string_view value) {
     if (!is_tracking_code(value)) {
-      tags.add(iptc_meaning(*record), value, hash_of("IPTC", 256 * record->record + record->tag));
+      tags.add(iptc_meaning(data_set), std::string(value) + times[data_set],
+               hash_of("IPTC", data_set));
     }
-  }
+  };
+  tags.add(Text::kOther, visit_data_sets(block, add));
 }
 
 void read_resource(std::uint64_t kind, std::string_view content, Tags& tags) {
   constexpr std::uint64_t kIptcResource = 0x0404;
+  constexpr std::uint64_t kCopyrightFlag = 0x040A;
   constexpr std::uint64_t kXmpResource = 0x0424;
   constexpr std::uint64_t kFirstPath = 0x07D0;
   constexpr std::uint64_t kLastPath = 0x0BB7;
 
   // Photoshop writes these into every file: resolution, printing, grids, slices, layers' states,
   // thumbnails, versions, checksums, and copies of the profile and of EXIF.
-  constexpr std::array<std::uint16_t, 39> kRoutineResources = {
+  constexpr std::array<std::uint16_t, 38> kRoutineResources = {
       0x03E9, 0x03ED, 0x03F3, 0x03F4, 0x03F5, 0x03F7, 0x03F8, 0x0400, 0x0402, 0x0406,
-      0x0408, 0x0409, 0x040A, 0x040C, 0x040D, 0x040F, 0x0410, 0x0411, 0x0414, 0x0419,
-      0x041A, 0x041E, 0x0421, 0x0422, 0x0425, 0x0426, 0x0428, 0x042D, 0x042F, 0x0430,
-      0x0433, 0x0434, 0x0436, 0x043A, 0x043B, 0x043C, 0x043D, 0x0443, 0x2710};
+      0x0408, 0x0409, 0x040C, 0x040D, 0x040F, 0x0410, 0x0411, 0x0414, 0x0419, 0x041A,
+      0x041E, 0x0421, 0x0422, 0x0425, 0x0426, 0x0428, 0x042D, 0x042F, 0x0430, 0x0433,
+      0x0434, 0x0436, 0x043A, 0x043B, 0x043C, 0x043D, 0x0443, 0x2710};
 
   if (kind == kIptcResource) {
     read_records(content, tags);
   } else if (kind == kXmpResource) {
     read_xmp(content, tags);
+  } else if (kind == kCopyrightFlag) {
+    tags.add(Text::kCopyright, Fields{content}.number(1) == 0 ? "" : "copyrighted");
   } else if (kind >= kFirstPath && kind <= kLastPath) {
     tags.add(Payload::kLayers, content);
   } else if (std::ranges::find(kRoutineResources, kind) == kRoutineResources.end()) {
@@ -139,9 +128,7 @@ void read_iptc(std::string_view block, Tags& tags) {
     resources.take(content.size() % 2);
     read_resource(kind, content, tags);
   }
-  if (!resources.rest.empty()) {
-    read_records(resources.rest, tags);
-  }
+  read_records(resources.rest, tags);
 }
 
 }  // namespace sig::inspection

@@ -104,8 +104,8 @@ class JpegWalk {
   void read_application_segment(Fields content, Range range) {
     // Before the packet's part: its checksum, its whole length and the part's offset.
     constexpr std::size_t kExtensionHeaderBytes = 40;
-    // Enough for a quality setting. A longer segment has a comment or a copyright.
-    constexpr std::size_t kPlainDuckyBytes = 16;
+    // Enough for a quality or a colour transform. A longer segment has a caption or a copyright.
+    constexpr std::size_t kMostSettingBytes = 16;
 
     if (content.rest.starts_with("Exif\0"sv)) {
       read_exif_block(content.rest, file_.tags);
@@ -118,10 +118,10 @@ class JpegWalk {
       append(photoshop_, content.rest);
     } else if (content.skip("MPF\0"sv)) {
       picture_list_ = {range.end - content.rest.size(), range.end};
-    } else if (content.skip("Ducky") && content.rest.size() <= kPlainDuckyBytes) {
+    } else if ((content.skip("Ducky") || content.skip("Adobe")) &&
+               content.rest.size() <= kMostSettingBytes) {
       return;
-    } else if (!content.rest.starts_with("Adobe") &&
-               !is_among(content.text(), {"JFIF", "JFXX", "ICC_PROFILE", "AVI1", "AMPF",
+    } else if (!is_among(content.text(), {"JFIF", "JFXX", "ICC_PROFILE", "AVI1", "AMPF",
                                           "urn:iso:std:iso:ts:21496:-1"})) {
       file_.add_payload(Payload::kOther, range);
     }

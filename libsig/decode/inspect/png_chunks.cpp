@@ -13,6 +13,9 @@ namespace {
 
 constexpr std::uint64_t kSignatureBytes = 8;
 
+/// More than EXIF has tags.
+constexpr std::size_t kMostExifTexts = 512;
+
 /// ImageMagick's and Exiv2's way to keep a block as text: lines of a name, a length, and digits.
 std::string from_raw_profile(std::string_view text) {
   Fields lines{text};
@@ -31,28 +34,59 @@ std::string from_raw_profile(std::string_view text) {
   return block;
 }
 
+/// ImageMagick's way to write a user's comment: "65, 83, 67". Any other text stays as it is.
+std::string from_byte_list(std::string_view text) {
+  std::string bytes;
+  for (Fields list{text}; !list.rest.empty(); list.skip(", ")) {
+    const std::string_view digits = list.take(list.rest.find(", "));
+    std::uint8_t byte = 0;
+    const auto [end, error] = std::from_chars(digits.begin(), digits.end(), byte);
+    if (error != std::errc() || end != digits.end()) {
+      return std::string(text);
+    }
+    bytes += static_cast<char>(byte);
+  }
+
+  // It starts with the name of its coding.
+  Fields comment{bytes};
+  return std::string(
+      comment.skip("ASCII\0\0\0"sv) || comment.skip("\0\0\0\0\0\0\0\0"sv) ? comment.rest : text);
+}
+
+/// Most of these keywords are ImageMagick's, which writes down all that it knows of its source.
 Meaning png_meaning(std::string_view keyword) {
   static const std::map<std::string_view, Meaning> meanings = {{"Title", Text::kTitle},
                                                                {"Author", Text::kCreator},
+                                                               {"Artist", Text::kCreator},
+                                                               {"tiff:artist", Text::kCreator},
                                                                {"Description", Text::kCaption},
                                                                {"Copyright", Text::kCopyright},
+                                                               {"tiff:copyright", Text::kCopyright},
                                                                {"Comment", Text::kComment},
                                                                {"comment", Text::kComment},
+                                                               {"Make", Fact::kMake},
+                                                               {"tiff:make", Fact::kMake},
+                                                               {"Model", Fact::kModel},
+                                                               {"tiff:model", Fact::kModel},
                                                                {"Software", Fact::kSoftware},
+                                                               {"software", Fact::kSoftware},
+                                                               {"tiff:software", Fact::kSoftware},
                                                                {"Creation Time", Fact::kCreated},
-                                                               {"date:create", Routine{}},
-                                                               {"date:modify", Routine{}},
-                                                               {"date:timestamp", Routine{}},
-                                                               {"jpeg:colorspace", Routine{}},
-                                                               {"jpeg:sampling-factor", Routine{}},
-                                                               {"Raw profile type icc", Routine{}},
-                                                               {"Raw profile type icm", Routine{}},
-                                                               {"icc:copyright", Routine{}},
-                                                               {"icc:description", Routine{}},
-                                                               {"icc:manufacturer", Routine{}},
-                                                               {"icc:model", Routine{}}};
-  const auto found = meanings.find(keyword);
-  return found == meanings.end() ? Text::kOther : found->second;
+                                                               {"create-date", Fact::kDigitized},
+                                                               {"modify-date", Fact::kModified},
+                                                               {"tiff:timestamp", Fact::kModified}};
+  if (const auto found = meanings.find(keyword); found != meanings.end()) {
+    return found->second;
+  }
+
+  Fields name{keyword};
+  if (name.skip("Thumb::") || name.skip("exif:thumbnail:") || name.skip("icc:") ||
+      is_among(keyword, {"date:create", "date:modify", "date:timestamp", "jpeg:colorspace",
+                         "jpeg:sampling-factor", "tiff:alpha", "tiff:endian", "tiff:photometric",
+                         "tiff:rows-per-strip", "Raw profile type icc", "Raw profile type icm"})) {
+    return Routine{};
+  }
+  return name.skip("exif:") ? exif_meaning(name.rest) : Text::kOther;
 }
 
 class PngWalk {
@@ -60,6 +94,12 @@ class PngWalk {
   explicit PngWalk(Inspection& file) : file_(file) {}
 
   void run() {
+    read_chunks();
+    read_exif_texts();
+  }
+
+ private:
+  void read_chunks() {
     std::uint64_t offset = kSignatureBytes;
     for (std::string kind; kind != "IEND";) {
       const Range content = range_at(offset + 8, file_.reader.number(offset, 4));
@@ -79,7 +119,6 @@ class PngWalk {
     file_.add_trailer({offset, file_.reader.size()});
   }
 
- private:
   /// Also gives the digest what makes the pixels, so that those are read once.
   void check(std::string_view kind, Range content) {
     const bool is_picture =
@@ -167,15 +206,34 @@ class PngWalk {
       read_exif_block(from_raw_profile(text), file_.tags);
     } else if (is_among(profile, {"iptc", "8bim"})) {
       read_iptc(from_raw_profile(text), file_.tags);
-    } else if (!(has_exif_ && keyword.starts_with("exif:"))) {
-      // ImageMagick repeats each tag of an EXIF block as such a text.
+    } else if (!defer(keyword, text)) {
       file_.tags.add(png_meaning(keyword), text, hash_of(keyword));
+    }
+  }
+
+  /// ImageMagick writes each of EXIF's tags as a text, with or without the block of them.
+  bool defer(std::string_view keyword, std::string_view text) {
+    return (keyword.starts_with("exif:") || keyword == "unknown") &&
+           exif_texts_.size() < kMostExifTexts && exif_texts_.emplace(keyword, text).second;
+  }
+
+  /// The block says it better, as the texts garble all but ASCII. But a caption or a name that the
+  /// block lacks was set by a person.
+  void read_exif_texts() {
+    for (const auto& [keyword, text] : exif_texts_) {
+      const Meaning meaning = png_meaning(keyword);
+      const Text* kind = std::get_if<Text>(&meaning);
+      if (!has_exif_ || (kind != nullptr && *kind != Text::kOther && !file_.tags.has(*kind))) {
+        file_.tags.add(meaning, keyword == "exif:UserComment" ? from_byte_list(text) : text,
+                       hash_of(keyword));
+      }
     }
   }
 
   Inspection& file_;
   std::uint64_t frames_ = 0;
   bool has_exif_ = false;
+  std::map<std::string, std::string> exif_texts_;
   /// For all inflated text together.
   std::uint64_t room_ = kMaxBlockBytes;
 };

@@ -13,7 +13,8 @@ namespace sig::inspection {
 /// GPS tags have numbers of their own. Those of all other directories do not collide.
 enum class TagSpace : std::uint8_t { kMain, kGps };
 
-Meaning exif_meaning(TagSpace space, std::uint16_t tag);
+/// For XMP and PNG's texts, which repeat EXIF's tags by name.
+Meaning exif_meaning(std::string_view name);
 
 /// Reads `directory`, and the EXIF and GPS directories that it points to.
 void read_exif_directory(const Tiff& tiff, const TiffDirectory& directory, Tags& tags,

@@ -1,6 +1,7 @@
 #include "libsig/decode/inspect/tags.hpp"
 
 #include <algorithm>
+#include <numeric>
 #include <utility>
 
 #include "libsig/decode/inspect/byte_scans.hpp"
@@ -44,10 +45,6 @@ bool is_utf8(std::string_view text) {
     owed = ones > 1 ? ones - 1 : owed - ones;
   }
   return owed == 0;
-}
-
-std::uint32_t shortened(std::uint64_t hash) {
-  return std::max<std::uint32_t>(hash >> 32, 1);
 }
 
 }  // namespace
@@ -106,15 +103,16 @@ void Tags::add_text(Text kind, std::string_view text, std::uint64_t name) {
     const std::string plain = normalized(item);
     const bool is_routine =
         (kind == Text::kComment || kind == Text::kCaption) && is_encoders_comment(plain);
-    if (!plain.empty() && !is_routine && has_room()) {
-      texts_[static_cast<std::size_t>(kind)].insert(hash_of(plain, is_named ? name : 0));
+    if (!plain.empty() && !is_routine) {
+      add_hash(set_of(kind), hash_of(plain, is_named ? name : 0));
     }
   }
 }
 
-void Tags::add_payload(Payload kind, std::uint64_t digest) {
-  std::uint64_t& all = payloads_[static_cast<std::size_t>(kind)];
-  all = hash_of({reinterpret_cast<const char*>(&digest), sizeof digest}, all);
+void Tags::add_hash(std::size_t set, std::uint64_t hash) {
+  if (has_room()) {
+    hashes_[set].insert(hash);
+  }
 }
 
 void Tags::describe(FileInfo& info, Size size) && {
@@ -130,20 +128,15 @@ void Tags::describe(FileInfo& info, Size size) && {
                  std::min(widths[0], heights[0]) != std::min(size.width, size.height));
   }
 
-  for (std::size_t kind = 0; kind < kTextKinds; ++kind) {
-    std::uint64_t all = 0;
-    for (const std::uint64_t hash : texts_[kind]) {
-      all += hash;
-    }
-    info.texts[kind] = texts_[kind].empty() ? 0 : shortened(all);
+  // Some of an editor's settings make another picture than all of them.
+  if (auto& edits = hashes_[set_of(Text::kEdits)]; !edits.empty()) {
+    edits = {std::reduce(edits.begin(), edits.end())};
+    info.set(Flag::kHistory);
   }
-  for (std::size_t kind = 0; kind < kPayloadKinds; ++kind) {
-    info.payloads[kind] = payloads_[kind] == 0 ? 0 : shortened(payloads_[kind]);
-  }
+  info.contents = Fingerprints(hashes_);
   for (const Flag flag : flags_) {
     info.set(flag);
   }
-  info.set(Flag::kHistory, info.hash_of(Text::kEdits) != 0);
 }
 
 }  // namespace sig::inspection

@@ -19,7 +19,9 @@ enum class Fact : std::uint8_t {
   /// The dates, from the most trusted.
   kTaken,
   kCreated,
+  kIptcCreated,
   kDigitized,
+  kIptcDigitized,
   kModified,
   kSubseconds,
   kUtcOffset,
@@ -30,6 +32,7 @@ enum class Fact : std::uint8_t {
   kFNumber,
   kIso,
   kBias,
+  kFocalLength,
   kExposureMode,
   kLatitude,
   kNorthOrSouth,
@@ -56,13 +59,16 @@ class Tags {
  public:
   /// `name` is a hash of the tag's name. It counts only where the meaning does not say it all.
   void add(Meaning meaning, std::string_view value, std::uint64_t name = 0);
-  void add_payload(Payload kind, std::uint64_t digest);
+  void add_payload(Payload kind, std::uint64_t digest) { add_hash(set_of(kind), digest); }
+
+  bool has(Text kind) const { return !hashes_[set_of(kind)].empty(); }
 
   /// `size` is the picture's real one, or empty.
   void describe(FileInfo& info, Size size) &&;
 
  private:
   bool has_room();
+  void add_hash(std::size_t set, std::uint64_t hash);
   void add_text(Text kind, std::string_view text, std::uint64_t name);
   std::span<const std::string> values(Fact fact) const;
   std::string_view first(Fact fact) const;
@@ -74,8 +80,7 @@ class Tags {
   void describe_camera(FileInfo& info);
   void describe_software(FileInfo& info) const;
 
-  std::array<std::set<std::uint64_t>, kTextKinds> texts_;
-  std::array<std::uint64_t, kPayloadKinds> payloads_{};
+  std::array<std::set<std::uint64_t>, Fingerprints::kSets> hashes_;
   std::map<Fact, std::vector<std::string>> facts_;
   std::set<Flag> flags_;
   std::size_t count_ = 0;

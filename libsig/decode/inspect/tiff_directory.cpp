@@ -1,6 +1,9 @@
 #include "libsig/decode/inspect/tiff_directory.hpp"
 
+#include <fmt/format.h>
+
 #include <array>
+#include <bit>
 
 namespace sig::inspection {
 namespace {
@@ -13,11 +16,42 @@ constexpr std::uint64_t kMostFields = UINT16_MAX;
 /// By type. Others count as bytes, which is right for the UTF-8 of EXIF 3.
 constexpr std::array<std::uint8_t, 19> kValueBytes = {1, 1, 1, 2, 4, 8, 1, 1, 2, 4,
                                                       8, 4, 8, 4, 1, 1, 8, 8, 8};
-constexpr std::uint16_t kRational = 5;
-constexpr std::uint16_t kSignedRational = 10;
+
+enum FieldType : std::uint16_t {
+  kRational = 5,
+  kSignedShort = 8,
+  kSignedLong = 9,
+  kSignedRational = 10,
+  kFloat = 11,
+  kDouble = 12,
+};
 
 std::size_t value_bytes(std::uint16_t type) {
   return type < kValueBytes.size() ? kValueBytes[type] : 1;
+}
+
+std::string take_number(Fields& values, std::uint16_t type) {
+  switch (type) {
+    case kRational:
+    case kSignedRational: {
+      const auto take_half = [&]() -> std::int64_t {
+        const auto half = static_cast<std::int64_t>(values.number(4));
+        return type == kRational ? half : static_cast<std::int32_t>(half);
+      };
+      const std::int64_t numerator = take_half();
+      return fmt::format("{}/{}", numerator, take_half());
+    }
+    case kSignedShort:
+      return fmt::to_string(static_cast<std::int16_t>(values.number(2)));
+    case kSignedLong:
+      return fmt::to_string(static_cast<std::int32_t>(values.number(4)));
+    case kFloat:
+      return fmt::to_string(std::bit_cast<float>(static_cast<std::uint32_t>(values.number(4))));
+    case kDouble:
+      return fmt::to_string(std::bit_cast<double>(values.number(8)));
+    default:
+      return fmt::to_string(values.number(value_bytes(type)));
+  }
 }
 
 }  // namespace
@@ -83,15 +117,9 @@ std::string Tiff::text(const TiffField& field) const {
     return bytes;
   }
 
-  const bool is_fraction = field.type == kRational || field.type == kSignedRational;
   std::string result;
   for (Fields values{bytes, order}; !values.rest.empty(); result += ' ') {
-    const std::uint64_t value = values.number(is_fraction ? 4 : value_bytes(field.type));
-    result += field.type == kSignedRational ? std::to_string(static_cast<std::int32_t>(value))
-                                            : std::to_string(value);
-    if (is_fraction) {
-      result += '/' + std::to_string(values.number(4));
-    }
+    result += take_number(values, field.type);
   }
   return result;
 }

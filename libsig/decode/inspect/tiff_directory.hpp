@@ -45,7 +45,7 @@ struct Tiff {
   std::vector<std::uint64_t> integers(const TiffField& field) const;
   std::uint64_t integer(const TiffField& field, std::uint64_t otherwise = 0) const;
 
-  /// Numbers as "3 1/40", and bytes as they are.
+  /// Numbers as "3 1/40 0.5", and bytes as they are.
   std::string text(const TiffField& field) const;
 };
 

@@ -139,14 +139,21 @@ class TiffWalk {
   }
 
   void claim_exif(const TiffDirectory& page) {
-    const auto claim_child = [&](const TiffDirectory& parent, TiffTag tag) {
+    const auto child_of = [&](const TiffDirectory& parent, TiffTag tag) {
       const std::uint64_t offset = tiff_.integer(parent.field(tag));
-      TiffDirectory child = offset == 0 ? TiffDirectory{} : tiff_.directory(offset);
-      claim(child);
-      return child;
+      return offset == 0 ? TiffDirectory{} : tiff_.directory(offset);
     };
-    claim_child(claim_child(page, kExifDirectory), kInteroperability);
-    claim_child(page, kGpsDirectory);
+    const TiffDirectory exif = child_of(page, kExifDirectory);
+    claim(exif);
+    claim(child_of(page, kGpsDirectory));
+
+    // Pillow copies this offset from another file, so it may point at anything.
+    const TiffDirectory inner = child_of(exif, kInteroperability);
+    if (!inner.fields.empty() && std::ranges::all_of(inner.fields, [](const TiffField& field) {
+          return is_any(field.tag, {0x0001, 0x0002, 0x1000, 0x1001, 0x1002});
+        })) {
+      claim(inner);
+    }
   }
 
   void read_strips(const TiffDirectory& directory, TiffTag offsets_tag, TiffTag counts_tag,

@@ -75,7 +75,8 @@ class WebpWalk {
       file_.info.set(Flag::kAlpha, kind == "ALPH");
     } else if (kind == "EXIF") {
       read_exif_block(file_.reader.bytes(content), file_.tags);
-    } else if (kind == "XMP ") {
+    } else if (is_among(kind, {"XMP ", "XMP\0"sv})) {
+      // The second is ImageMagick's spelling.
       read_xmp(file_.xmp_at(content), file_.tags);
     } else if (!is_among(kind, {"VP8X", "ICCP"})) {
       file_.add_payload(Payload::kOther, content);

@@ -1,7 +1,6 @@
 // XMP, by expat. Every value of every property is passed on, with a hash of the path to it.
 
 #include <expat.h>
-#include <libexif/exif-tag.h>
 
 #include <array>
 #include <memory>
@@ -59,15 +58,10 @@ constexpr std::array kProperties = std::to_array<Property>({
     {"ns.adobe.com/photoshop/1.0/ ICCProfile", Routine{}},
     {"ns.adobe.com/photoshop/1.0/ LegacyIPTCDigest", Routine{}},
     {"ns.adobe.com/photoshop/1.0/ DocumentAncestors", Flag::kHistory},
-    {"ns.adobe.com/tiff/1.0/ NativeDigest", Routine{}},
-    {"ns.adobe.com/exif/1.0/ NativeDigest", Routine{}},
-    {"ns.adobe.com/exif/1.0/ FlashpixVersion", Routine{}},
-    {"ns.adobe.com/exif/1.0/ GPSTimeStamp", Routine{}},
     {"ns.adobe.com/exif/1.0/aux/ SerialNumber", Text::kSerial},
     {"ns.adobe.com/exif/1.0/aux/ Lens", Text::kLens},
-    {"ns.adobe.com/exif/1.0/aux/ LensInfo", Routine{}},
-    {"ns.adobe.com/exif/1.0/aux/ LensID", Routine{}},
-    {"cipa.jp/exif/1.0/ PhotographicSensitivity", Fact::kIso},
+    {"ns.adobe.com/exif/1.0/aux/ OwnerName", Text::kCreator},
+    {"ns.adobe.com/exif/1.0/aux/", Routine{}},
     {"ns.adobe.com/lightroom/1.0/ hierarchicalSubject", Text::kKeywords},
     {"www.digikam.org/ns/1.0/ TagsList", Text::kKeywords},
     {"ns.microsoft.com/photo/1.0/ LastKeywordXMP", Text::kKeywords},
@@ -79,6 +73,7 @@ constexpr std::array kProperties = std::to_array<Property>({
     {"ns.microsoft.com/photo/1.2/ RegionInfo", Text::kFaces},
     {"ns.adobe.com/camera-raw-settings/", Text::kEdits},
     {"darktable.sf.net/", Text::kEdits},
+    {"prismstandard.org/namespaces/pmi/2.2/ sequenceNumber", Routine{}},
     {"www.gimp.org/xmp/", Routine{}},
     {"ns.google.com/photos/1.0/camera/ BurstID", Text::kBurstId},
     {"ns.google.com/photos/1.0/depthmap/ Data", Payload::kDepthMap},
@@ -109,9 +104,7 @@ Meaning xmp_meaning(std::string_view full_name) {
   // These namespaces repeat EXIF's tags under their own names.
   if (name.skip("ns.adobe.com/exif/1.0/ ") || name.skip("ns.adobe.com/tiff/1.0/ ") ||
       name.skip("cipa.jp/exif/1.0/ ")) {
-    const bool is_gps = name.rest.starts_with("GPS");
-    return exif_meaning(is_gps ? TagSpace::kGps : TagSpace::kMain,
-                        exif_tag_from_name(std::string(name.rest).c_str()));
+    return exif_meaning(name.rest);
   }
   return Text::kOther;
 }

@@ -4,6 +4,7 @@
 
 #include <bit>
 #include <random>
+#include <set>
 
 #include "libsig/decode/inspect/byte_scans.hpp"
 #include "libsig/decode/jpeg/reader.hpp"
@@ -85,6 +86,35 @@ TEST_CASE("Sharing a JPEG's bytes with its codec changes neither result") {
   CHECK(alone.damage == sig::Damage::kNone);
 }
 
+TEST_CASE("Fingerprints never claim a false inclusion, and deny a true one only for lack of room") {
+  using Sets = std::array<std::set<std::uint64_t>, sig::Fingerprints::kSets>;
+  std::mt19937_64 random(4);
+  for (int trial = 0; trial < 2000; ++trial) {
+    Sets kept;
+    Sets other;
+    const std::size_t values = random() % 50;
+    for (std::size_t index = 0; index < values; ++index) {
+      const std::size_t set = random() % (1 + trial % kept.size());
+      const std::uint64_t hash = random();
+      for (Sets* sets : {&kept, &other}) {
+        if (random() % 5 != 0) {
+          (*sets)[set].insert(hash);
+        }
+      }
+    }
+
+    const sig::Fingerprints first(kept);
+    const sig::Fingerprints second(other);
+    for (std::size_t set = 0; set < kept.size(); ++set) {
+      const bool is_included = std::ranges::includes(kept[set], other[set]);
+      if (!is_included || values <= kept.size() || kept[set] == other[set]) {
+        REQUIRE(first.includes(second, set) == is_included);
+      }
+      REQUIRE((first.sum(set) == 0) == kept[set].empty());
+    }
+  }
+}
+
 TEST_CASE("Any bytes are a FileInfo, which lacks nothing of itself that was read") {
   std::mt19937 random(3);
   for (int trial = 0; trial < 1000; ++trial) {
@@ -94,7 +124,7 @@ TEST_CASE("Any bytes are a FileInfo, which lacks nothing of itself that was read
 
     REQUIRE(info.camera().size() <= info.camera_text.size());
     REQUIRE(sig::phrase_for(info.damage).empty() == (info.damage == sig::Damage::kNone));
-    REQUIRE(sig::lacks({}, info).size() > sig::kPayloadKinds);
+    REQUIRE(!sig::lacks({}, info).empty());
     for (const std::string_view word : sig::lacks(info, info)) {
       REQUIRE((word == "unread data" || word == "raw data"));
     }
