@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import io
 import os
 import struct
 from collections.abc import Callable, Iterator
@@ -110,3 +111,33 @@ def emblem(rng: Random, side: int = 512) -> Image.Image:
         else:
             draw.ellipse((x - r, y - r, x + r, y + r), outline=255, width=side // 24)
     return mask
+
+
+def scaled(picture: Image.Image, share: float, method: int = Image.LANCZOS) -> Image.Image:
+    return picture.resize((round(picture.width * share), round(picture.height * share)), method)
+
+
+def shoot(path: Path, photo: Image.Image, second: int) -> Image.Image:
+    """Saves a camera's file with its date and place. Returns the pixels that a program reads."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    photo.save(path, quality=93, exif=camera_exif(second, place=True))
+    date(path, 0)
+    return Image.fromarray(np.asarray(Image.open(path)))
+
+
+def encoded(picture: Image.Image, **options: object) -> bytes:
+    file = io.BytesIO()
+    picture.save(file, "JPEG", **options)
+    return file.getvalue()
+
+
+def page(rng: Random, size: tuple[int, int] = (900, 1200)) -> Image.Image:
+    sheet = Image.new("RGB", size, "white")
+    draw = ImageDraw.Draw(sheet)
+    draw.rectangle((0, 0, size[0], 90), fill=tuple(rng.integers(30, 160, 3).tolist()))
+    draw.text((60, 24), words(rng, 3).title(), "white", font(36))
+    for y in range(130, size[1] - 260, 34):
+        draw.text(
+            (60, y), words(rng, int(rng.integers(4, 13))), "black", font(20, "DejaVuSans.ttf")
+        )
+    return sheet
