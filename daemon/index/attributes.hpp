@@ -117,7 +117,13 @@ using Attributes = std::vector<AttributeSpec>;
 const Attributes& standard_attributes();
 
 /// Raise this when decode() starts to give better pixels for files that it read before.
-inline constexpr std::uint8_t kDecodingRevision = 1;
+inline constexpr std::uint8_t kDecodingRevision = 2;
+
+/// The revision that last changed the pixels of one format, which is what a record of another index
+/// is held to. The second kept alpha and scaled dark 16-bit files.
+constexpr std::uint8_t decoding_revision(sig::Format format) {
+  return format == sig::Format::kJpeg || format == sig::Format::kRaw ? 1 : kDecodingRevision;
+}
 
 /// Equal for two builds only when their signatures may be compared.
 std::uint64_t extractor_version();

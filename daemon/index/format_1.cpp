@@ -180,9 +180,10 @@ Changes convert_rows(OldIndex& old, const Schema& schema, std::span<const Folder
           .push_back(row);
     }
     for (AttributeId id = 0; is_first && facts.state == kSigned && id < attributes; ++id) {
-      const std::uint32_t revision =
-          id == attribute::kCodes.id ? schema.attributes()[id].revision : facts.decoding;
-      add_fill(fills[id], schema.key(id), revision == 0 ? Fill::kOutdated : revision, row);
+      const bool is_current =
+          id == attribute::kCodes.id || facts.decoding == decoding_revision(facts.format);
+      add_fill(fills[id], schema.key(id),
+               is_current ? schema.attributes()[id].revision : Fill::kOutdated, row);
     }
 
     PictureRecord picture{is_first ? facts.content : Content{}, is_first ? row : kNoRow};

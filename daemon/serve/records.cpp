@@ -46,7 +46,8 @@ akin::Record record_of(const NamedFile& file, const Signature& signature, const 
 
   std::string data = std::string(bytes_of(signature.appearance)).append(bytes_of(signature.copy));
   DataStart start{0, signature.encoding.format, signature.encoding.quality,
-                  static_cast<std::uint8_t>(kDecodingRevision - (signature.is_outdated ? 1 : 0))};
+                  static_cast<std::uint8_t>(decoding_revision(signature.encoding.format) -
+                                            (signature.is_outdated ? 1 : 0))};
   start.checksum = checksum_of(start, data, signature.content);
   const auto bytes = std::as_bytes(std::span(data.insert(0, bytes_of(start))));
   record.data.assign(bytes.begin(), bytes.end());
@@ -81,7 +82,7 @@ ImportedFile file_in(const akin::Record& record) {
            file.path);
   }
 
-  const bool is_outdated = start.revision != kDecodingRevision;
+  const bool is_outdated = start.revision != decoding_revision(start.format);
   file.values.set(attribute::kEncoding,
                   {{record.width, record.height}, start.format, start.quality}, is_outdated);
   file.values.set(attribute::kAppearance, data.take<sig::Appearance>(), is_outdated);

@@ -89,7 +89,7 @@ def test_folders_that_come_and_go_do_not_grow_the_index(akin, photos, tmp_path):
 def test_memory_does_not_creep_with_requests_and_changes(akin, photos, tmp_path):
     example = str(draw_many(photos, 30)[0])
     outside = draw(tmp_path / "outside.jpg", 50)
-    # Of another size, since a full-size check leaves an arena with megabytes, at a turn that is chance.
+    # Of another size, since a full-size check leaves an arena with megabytes, at a chance turn.
     changing = draw(tmp_path / "changing.jpg", 50, (240, 180)).read_bytes()
     akin.watch(photos)
     pid = akin.status()["pid"]
