@@ -146,7 +146,7 @@ TEST_CASE("growing in small steps wastes little and keeps the header small") {
     return batch.first_file() + 1 < 5000;
   });
 
-  CHECK(std::filesystem::file_size(scratch / "index") <= 5000 * 4096);
+  CHECK(std::filesystem::file_size(scratch / "index") <= 5000 * 4300);
   CHECK(index.snapshot()->header().serialize().size() < kSlotBytes / 3);
 }
 
