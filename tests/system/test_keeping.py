@@ -96,7 +96,7 @@ def collage(image):
     return both
 
 
-@pytest.mark.parametrize("quality", [80, 90])
+@pytest.mark.parametrize("quality", [80, 90, 96])
 @pytest.mark.parametrize("edit", [with_spot, censored, collage])
 def test_a_patch_or_a_collage_never_replaces_the_picture(akin, photos, edit, quality):
     original = save(photo(3), photos / "the picture.jpg", quality=90)

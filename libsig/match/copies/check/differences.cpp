@@ -24,8 +24,9 @@ constexpr float kSameLightness = 3;
 // A picture with less colourfulness than this is grey, and one with twice as much is not.
 constexpr int kGrey = 4;
 
-// A seam is this many times as steep as the lines beside it, which are this many pixels away.
-constexpr float kSeamContrast = 2;
+// A seam is steeper, by this many grey levels, than the two lines beside it together. They are this
+// many pixels away.
+constexpr float kLeastSeam = 5;
 constexpr float kSeamReach = 3;
 
 /// The share of the file that is picture and not frame, over the share that is content.
@@ -65,7 +66,7 @@ bool has_seam(const DecodedThumbnail& wide, const Affine& to_wide) {
   const auto usual = [&](int line) {
     return steepness[line].empty() ? 0 : quantile(steepness[line], 0.5F);
   };
-  return usual(1) > kSameLightness + kSeamContrast * std::max(usual(0), usual(2));
+  return usual(1) > kLeastSeam + usual(0) + usual(2);
 }
 
 }  // namespace

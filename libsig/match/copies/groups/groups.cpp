@@ -33,14 +33,21 @@ std::vector<CopyGroup> group_cluster(const CopyColumns& columns, std::span<const
 
     for (int challenge = 0; challenge < kMostChallenges; ++challenge) {
       const Row challenger = choose_leader(group);
-      CopyGroup rival = challenger == group.best ? CopyGroup{} : gather(challenger);
-      if (rival.copies.empty()) {
+      if (challenger == group.best) {
         break;
       }
-      group = std::move(rival);
+      if (CopyGroup rival = gather(challenger); !rival.copies.empty()) {
+        group = std::move(rival);
+      } else {
+        // The search can miss in one direction. No picture is listed under a worse one for that.
+        std::erase_if(group.copies, [&](const Copy& copy) { return copy.row == challenger; });
+      }
     }
 
     ungrouped.erase(group.best);
+    if (group.copies.empty()) {
+      continue;
+    }
     group.best = rows[group.best];
     for (Copy& copy : group.copies) {
       ungrouped.erase(copy.row);
