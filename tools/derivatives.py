@@ -14,7 +14,6 @@ from pathlib import Path
 import numpy as np
 from PIL import Image, ImageDraw, ImageEnhance, ImageFilter, ImageFont, ImageOps
 
-Picture = Image.Image
 FILTERS = (Image.LANCZOS, Image.BICUBIC, Image.BILINEAR, Image.HAMMING, Image.BOX, Image.NEAREST)
 WORDS = "total due account paid on the of invoice number balance date order item and for".split()
 
@@ -23,11 +22,11 @@ WORDS = "total due account paid on the of invoice number balance date order item
 class Pair:
     """Draws one pair, under names that start with `stem`."""
 
-    scene: Picture
+    scene: Image.Image
     stem: Path
     rng: random.Random
 
-    def save(self, picture: Picture, name: str, codec: str, quality: int = 0) -> Path:
+    def save(self, picture: Image.Image, name: str, codec: str, quality: int = 0) -> Path:
         path = Path(f"{self.stem}-{name}.{codec}")
         if codec == "jpg":
             picture.save(path, quality=quality, subsampling=self.rng.choice((0, 1, 2, 2)))
@@ -40,23 +39,23 @@ class Pair:
             plain.unlink()
         return path
 
-    def original(self) -> tuple[Path, Picture]:
+    def original(self) -> tuple[Path, Image.Image]:
         path = self.save(self.scene, "a", "jpg", self.rng.randint(88, 96))
         return path, load(path)
 
-    def shrunk(self, picture: Picture, low: float = 0.3, high: float = 0.9) -> Picture:
+    def shrunk(self, picture: Image.Image, low: float = 0.3, high: float = 0.9) -> Image.Image:
         factor, rounding = self.rng.uniform(low, high), self.rng.choice((0, 0.5, 0.99))
         width, height = (int(side * factor + rounding) for side in picture.size)
         return picture.resize((width, height), self.rng.choice(FILTERS[:3] + FILTERS))
 
-    def maybe_shrunk(self, picture: Picture, low: float = 0.3) -> Picture:
+    def maybe_shrunk(self, picture: Image.Image, low: float = 0.3) -> Image.Image:
         return self.shrunk(picture, low) if self.rng.random() < 0.5 else picture
 
-    def shared(self, picture: Picture, least_quality: int = 70) -> Path:
+    def shared(self, picture: Image.Image, least_quality: int = 70) -> Path:
         codec = self.rng.choice(("jpg", "jpg", "jpg", "webp", "png"))
         return self.save(picture, "b", codec, self.rng.randint(least_quality, 95))
 
-    def place(self, picture: Picture) -> tuple[int, int]:
+    def place(self, picture: Image.Image) -> tuple[int, int]:
         x, y = (int(side * self.rng.uniform(0.15, 0.7)) for side in picture.size)
         return x, y
 
@@ -69,11 +68,11 @@ def run(*command: object) -> None:
     subprocess.run([str(word) for word in command], check=True, capture_output=True)
 
 
-def load(path: Path | io.BytesIO) -> Picture:
+def load(path: Path | io.BytesIO) -> Image.Image:
     return Image.fromarray(np.asarray(Image.open(path).convert("RGB")))
 
 
-def through_jpeg(picture: Picture, quality: int) -> Picture:
+def through_jpeg(picture: Image.Image, quality: int) -> Image.Image:
     buffer = io.BytesIO()
     picture.save(buffer, "JPEG", quality=quality)
     return load(buffer)
@@ -83,7 +82,7 @@ def font(size: int) -> ImageFont.FreeTypeFont:
     return ImageFont.truetype("DejaVuSans.ttf", size)
 
 
-def page(seed: float, digit: str) -> Picture:
+def page(seed: float, digit: str) -> Image.Image:
     rng = random.Random(seed)
     paper, ink = rng.choice((("white", "black"), ("#202428", "#d0d0d0"), ("#f4f0e0", "#204080")))
     picture = Image.new("RGB", (640, 480), paper)
@@ -95,7 +94,7 @@ def page(seed: float, digit: str) -> Picture:
     return picture
 
 
-def icon(rng: random.Random) -> Picture:
+def icon(rng: random.Random) -> Image.Image:
     picture = Image.new("RGB", (256, 256), "white")
     for _ in range(5):
         circle = (rng.randint(70, 186), rng.randint(70, 186), rng.randint(30, 70))
@@ -201,14 +200,14 @@ if magick := shutil.which("magick") or shutil.which("convert-im6"):
     DERIVED["imagemagick"] = partial(by_program, magick)
 
 
-def edited(edit: Callable[[Picture, Pair], Picture], least: float, pair: Pair) -> Files:
+def edited(edit: Callable[[Image.Image, Pair], Image.Image], least: float, pair: Pair) -> Files:
     """The edit may then be shrunk, down to `least` of its size."""
     first, picture = pair.original()
     changed = edit(picture, pair)
     return first, pair.shared(pair.maybe_shrunk(changed, least) if least < 1 else changed)
 
 
-def red_eye(picture: Picture, pair: Pair) -> Picture:
+def red_eye(picture: Image.Image, pair: Pair) -> Image.Image:
     x, y = pair.place(picture)
     red, green, blue = picture.getpixel((x, y))
     color = (red + 90 if red < 150 else red - 90, green, blue)
@@ -229,7 +228,7 @@ def blemish(pair: Pair) -> Files:
     return first, pair.shared(pair.maybe_shrunk(healed, 0.7))
 
 
-def watermark(is_tiled: bool, picture: Picture, pair: Pair) -> Picture:
+def watermark(is_tiled: bool, picture: Image.Image, pair: Pair) -> Image.Image:
     mask = Image.new("L", picture.size)
     grid = [(x, y) for x in range(0, mask.width, 110) for y in range(0, mask.height, 40)]
     for place in grid if is_tiled else [pair.place(picture)]:
@@ -259,17 +258,17 @@ def sprite(pair: Pair) -> Files:
     return first, pair.save(picture, "b", "png")
 
 
-def enhanced(how: type, low: float, high: float) -> Callable[[Picture, Pair], Picture]:
+def enhanced(how: type, low: float, high: float) -> Callable[[Image.Image, Pair], Image.Image]:
     return lambda picture, pair: how(picture).enhance(pair.rng.uniform(low, high))
 
 
-def warmed(picture: Picture, pair: Pair) -> Picture:
+def warmed(picture: Image.Image, pair: Pair) -> Image.Image:
     gain = pair.rng.uniform(1.025, 1.05)
     gains = (gain, 1, 1 / gain)
     return picture.point([min(255, round(level * by)) for by in gains for level in range(256)])
 
 
-def dodged(picture: Picture, pair: Pair) -> Picture:
+def dodged(picture: Image.Image, pair: Pair) -> Image.Image:
     x, y = pair.place(picture)
     mask = Image.new("L", picture.size)
     ImageDraw.Draw(mask).ellipse((x, y, x + 70, y + 70), fill=255)
@@ -277,12 +276,12 @@ def dodged(picture: Picture, pair: Pair) -> Picture:
     return Image.composite(lighter, picture, mask.filter(ImageFilter.GaussianBlur(12)))
 
 
-def trimmed(picture: Picture, pair: Pair) -> Picture:
+def trimmed(picture: Image.Image, pair: Pair) -> Image.Image:
     x, y = (round(side * 0.01 + 1) for side in picture.size)
     return picture.crop((x, y, picture.width - x, picture.height - y))
 
 
-def grainy(picture: Picture, pair: Pair, sigma: float = 6) -> Picture:
+def grainy(picture: Image.Image, pair: Pair, sigma: float = 6) -> Image.Image:
     levels, noise = np.asarray(picture, float), np.random.default_rng(pair.rng.randrange(2**32))
     levels = levels + noise.normal(0, sigma, levels.shape)
     return Image.fromarray(np.rint(levels).clip(0, 255).astype(np.uint8))
@@ -303,13 +302,13 @@ def dithered(pair: Pair) -> Files:
     return first, second
 
 
-def poorer(spoil: Callable[[Picture, Pair], Picture], pair: Pair) -> Files:
+def poorer(spoil: Callable[[Image.Image, Pair], Image.Image], pair: Pair) -> Files:
     """The first was made from the second."""
     second, picture = pair.original()
     return pair.save(spoil(picture, pair), "b", "jpg", pair.rng.randint(80, 95)), second
 
 
-def enlarged(picture: Picture, pair: Pair) -> Picture:
+def enlarged(picture: Image.Image, pair: Pair) -> Image.Image:
     zoom = pair.rng.choice((1.15, 1.5, 2))
     return picture.resize(
         [round(side * zoom) for side in picture.size], pair.rng.choice(FILTERS[:3])
