@@ -105,9 +105,7 @@ Reply run(const job::Preview& job, int file) {
 
 Reply run(const job::MakePyramid& job, int file) {
   return decode_again(file, job.full_size, job.size).map([&](const sig::Decoded& decoded) {
-    return decoded.picture.size == job.size
-               ? sig::Pyramid::pack(decoded.picture)
-               : sig::Pyramid::pack(sig::resample(decoded.picture, job.size));
+    return sig::Pyramid::pack(decoded, job.size);
   });
 }
 

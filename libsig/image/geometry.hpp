@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cmath>
 #include <cstdint>
 
@@ -65,6 +66,13 @@ struct Affine {
 inline Affine to_pixels(int width, int height) {
   const Point size{static_cast<float>(width), static_cast<float>(height)};
   return Affine::scaling(size, (size - Point{1, 1}) * 0.5F);
+}
+
+/// How far a map moves the corner of the unit frame that it moves most.
+inline float displacement(const Affine& map) {
+  const auto moved = [&](Point corner) { return (map(corner) - corner).length(); };
+  return std::max(
+      {moved({-0.5F, -0.5F}), moved({0.5F, -0.5F}), moved({-0.5F, 0.5F}), moved({0.5F, 0.5F})});
 }
 
 /// One of the eight ways to mirror and turn a picture: the flips named, and then the transposition.

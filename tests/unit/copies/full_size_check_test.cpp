@@ -31,7 +31,8 @@ sig::Picture sheet_of_glyphs(sig::Size size, int changed = -1) {
 }
 
 sig::Pyramid closeup_from(const sig::Picture& picture) {
-  return {picture.size, sig::Pyramid::pack(picture)};
+  return {picture.size,
+          sig::Pyramid::pack({picture, picture.size, sig::Format::kPng, 100}, picture.size)};
 }
 
 }  // namespace

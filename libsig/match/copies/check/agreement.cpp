@@ -27,11 +27,8 @@ constexpr float kMismatchMisfit = 0.2F;
 constexpr float kMismatchOverUsual = 3;
 // Where most tiles are all but equal, less is needed: one word on a page, or a small subject.
 constexpr float kMost = 0.7F;
-constexpr float kCleanPaperMisfit = 0.04F;
-constexpr float kCleanMisfit = 0.09F;
+constexpr float kCleanMisfit = 0.04F;
 constexpr float kCleanOverMost = 4;
-// Two lines of large letters cover about this share of a picture.
-constexpr float kMostMismatched = 0.36F;
 // The mean misfit of the other tiles, in the same form. Another shot of a scene agrees very well in
 // some parts and poorly in others, where a copy's noise is even.
 constexpr float kMeanMisfit = 0.035F;
@@ -46,8 +43,12 @@ constexpr float kPaperShare = 0.55F;
 // Small print blurs to a light grey instead.
 constexpr int kLight = 160;
 constexpr float kLightShare = 0.88F;
-// The side() that tells which picture has the mark.
-constexpr float kClearSide = 0.15F;
+// The evenness or side() by which mismatches seem something added to one picture.
+constexpr float kEven = 0.75F;
+constexpr float kOneSided = 0.6F;
+
+/// How much each tile differs, from 0 to about 1.
+using Misfits = std::array<float, std::tuple_size_v<Tiles>>;
 
 bool is_inlier(const GradientSums& gradients, float tilt, float pixels) {
   return gradients.misfit() < kInlierMisfit * gradients.energy() &&
@@ -146,8 +147,7 @@ std::optional<Agreement> judge(const Tiles& tiles, const FloatPlane& wide) {
   const float usual = telling.empty() ? 1 : quantile(telling, 0.35F);
   float limit = kMismatchMisfit + kMismatchOverUsual * usual;
   if (!telling.empty()) {
-    limit = std::min(limit, (on_paper ? kCleanPaperMisfit : kCleanMisfit) +
-                                kCleanOverMost * quantile(telling, kMost));
+    limit = std::min(limit, kCleanMisfit + kCleanOverMost * quantile(telling, kMost));
   }
   const float total = std::accumulate(telling.begin(), telling.end(), 0.0F);
   Agreement agreement{std::max(0.0F, 1 - total / static_cast<float>(telling.size()))};
@@ -163,18 +163,21 @@ std::optional<Agreement> judge(const Tiles& tiles, const FloatPlane& wide) {
     return std::nullopt;
   }
 
-  const std::vector<Mismatch> mismatches = find_mismatches(tiles, misfits, limit, on_paper);
-  agreement.has_mismatches = !mismatches.empty();
-  agreement.on_paper = on_paper;
-  if (!mismatches.empty()) {
-    const Mismatch all = std::accumulate(mismatches.begin(), mismatches.end(), Mismatch{});
-    agreement.is_altered =
-        all.pixels > kMostMismatched * pixels || !are_marks(mismatches, on_paper);
-    agreement.is_one_patch = is_one_patch(mismatches);
-    if (std::abs(all.side()) > kClearSide) {
-      agreement.mark_on = all.side() > 0 ? Agreement::MarkOn::kWide : Agreement::MarkOn::kClose;
+  Mismatch all;
+  for (std::size_t at = 0; at < tiles.size(); ++at) {
+    const Tile& tile = tiles[at];
+    const Mismatch one{.pixels = tile.pixels,
+                       .gradients = tile.gradients(),
+                       .excess = tile.excess,
+                       .deviation = tile.deviation};
+    if (misfits[at] > limit && !one.is_only_contrast()) {
+      all = all + one;
+      agreement.mismatches.set(at);
     }
   }
+  agreement.mismatched = all.pixels / pixels;
+  agreement.seems_marked = all.evenness() > kEven || std::abs(all.side()) > kOneSided;
+  agreement.on_paper = on_paper;
   return agreement;
 }
 

@@ -10,15 +10,13 @@ namespace sig::copies {
 struct Agreement {
   /// From 0 to 1, over all that both show.
   float score = 0;
-  /// Which of them has a caption, a sticker or a mark that the other lacks.
-  enum class MarkOn : std::uint8_t { kNeither, kWide, kClose } mark_on = MarkOn::kNeither;
   /// The energy of the close picture's fine detail over the wide one's.
   float sharpness = 1;
-  /// Whether some tiles differ, and whether in a way that no mark explains.
-  bool has_mismatches = false;
-  bool is_altered = false;
-  /// Whether they are all in one small place.
-  bool is_one_patch = false;
+  /// The tiles that differ, their share of the pixels, and whether as if something was added to one
+  /// picture.
+  TileSet mismatches{};
+  float mismatched = 0;
+  bool seems_marked = false;
   /// Whether they are pages, slides or drawings.
   bool on_paper = false;
 };

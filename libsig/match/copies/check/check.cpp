@@ -11,23 +11,55 @@
 namespace sig::copies {
 namespace {
 
-// From one frame to the next, a camera keeps the area to this logarithm, and the mean grey level.
-constexpr float kSameView = 0.025F;
-constexpr float kSameExposure = 12;
+// On a tripod, no corner of the view moves by this share of a side. Two scans are further apart.
+constexpr float kSameView = 0.008F;
+// Two lines of large letters cover about this share of a picture.
+constexpr float kMostMarked = 0.36F;
+// Resampling upsets less of a page than this. More, in both pictures, is other text.
+constexpr float kMostUpset = 0.03F;
 
-/// Something that moved may be all that differs between two frames of one camera.
-bool may_be_next_frame(const DecodedThumbnail& example, const DecodedThumbnail& other,
-                       const Affine& to_other) {
-  return example.sketch.size == other.sketch.size &&
-         std::abs(example.lightness() - other.lightness()) < kSameExposure &&
-         nearest_orientation(to_other) == 0 &&
-         std::abs(std::log(std::abs(to_other.determinant()))) < kSameView;
+/// What the thumbnails show of two pictures that agree for the most part.
+struct Evidence {
+  Agreement agreement;
+  Recoloring recoloring;
+  /// In either picture.
+  bool has_background = false;
+  int png_files = 0;
+  bool has_one_view = false;
+  bool has_one_signature = false;
+};
+
+enum class Reason : std::uint8_t {
+  /// No copy: they differ in more than a mark could.
+  kAltered,
+  /// These three are for the files to settle.
+  kMayBeMarked,
+  kMayDifferInDetail,
+  kMayBeNextFrame,
+  /// A copy.
+  kAgrees,
+};
+
+Reason decide(const Evidence& seen) {
+  const bool may_be_marked = !seen.agreement.on_paper || seen.agreement.seems_marked;
+  if (seen.agreement.mismatched > (may_be_marked ? kMostMarked : kMostUpset)) {
+    return Reason::kAltered;
+  }
+  if (seen.agreement.mismatched > 0) {
+    return Reason::kMayBeMarked;
+  }
+  if (seen.has_background || seen.png_files == 2 || seen.recoloring.is_partial) {
+    return Reason::kMayDifferInDetail;
+  }
+  // A camera's noise alone would tell two frames apart, so this is one photograph with other tags.
+  if (seen.has_one_signature) {
+    return Reason::kAgrees;
+  }
+  return seen.has_one_view || seen.png_files > 0 ? Reason::kMayBeNextFrame : Reason::kAgrees;
 }
 
-bool has_new_color(std::span<const ColorPair> pairs) {
-  return std::ranges::any_of(pairs, [](const ColorPair& pair) {
-    return (pair.chroma[1] - pair.chroma[0]).length() > pair.slack;
-  });
+bool has_one_view(const CopySketch& example, const CopySketch& other, const Affine& to_other) {
+  return example.size == other.size && displacement(to_other) < kSameView;
 }
 
 /// `to_wide` is from the example file's unit frame to that of the tiles.
@@ -48,16 +80,6 @@ std::optional<Affine> frame_of(const DecodedThumbnail& picture) {
   return picture.sketch.framed != 0 ? std::optional(picture.frame.to_file) : std::nullopt;
 }
 
-/// The same agreement, with the two pictures' parts exchanged.
-Agreement reversed(Agreement agreement) {
-  using enum Agreement::MarkOn;
-  agreement.sharpness = 1 / agreement.sharpness;
-  if (agreement.mark_on != kNeither) {
-    agreement.mark_on = agreement.mark_on == kWide ? kClose : kWide;
-  }
-  return agreement;
-}
-
 }  // namespace
 
 std::optional<CopyVerdict> check(const DecodedThumbnail& example, const DecodedThumbnail& other,
@@ -75,49 +97,42 @@ std::optional<CopyVerdict> check(const DecodedThumbnail& example, const DecodedT
   if (!agreement) {
     return std::nullopt;
   }
-  const bool has_background = agreement->on_paper || example.sketch.plain + other.sketch.plain > 0;
-  const bool is_plain = has_background || example.sketch.png + other.sketch.png > 0;
-  const auto color_pairs = [&](bool has_marks) {
-    return thumbnail_color_pairs(wide.thumbnail, close.thumbnail, to_close, tiles, has_marks);
-  };
-  // A sticker that is as light as what it covers looks, in grey, like something that moved.
-  const bool may_be_sticker = agreement->is_altered && agreement->is_one_patch &&
-                              !agreement->on_paper && has_new_color(color_pairs(false));
-  if (agreement->is_altered && !is_plain && !may_be_sticker) {
-    return std::nullopt;
-  }
-  Recoloring recoloring = compare_colors(color_pairs(agreement->has_mismatches), is_plain);
-  recoloring.richness *= example_is_wide ? 1 : -1;
-
   const Affine aligned = example_is_wide ? to_close : to_close.inverse();
-  CopyVerdict verdict = verdict_on(example, other, aligned,
-                                   example_is_wide ? *agreement : reversed(*agreement), recoloring);
-  verdict.is_near_miss = agreement->is_altered && !may_be_sticker;
-
   const Affine between_files = other.frame.to_file * aligned * example.frame.to_file.inverse();
-  Doubt doubt{between_files, {frame_of(example), frame_of(other)}, is_plain};
-  if (may_be_sticker) {
-    doubt.question = Doubt::Question::kSticker;
-  } else if (is_plain || (may_be_next_frame(example, other, between_files) &&
-                          !agreement->has_mismatches && !recoloring.is_visible)) {
-    if (agreement->has_mismatches && !agreement->is_altered) {
-      doubt.question = Doubt::Question::kColors;
-    }
-    doubt.is_slight = !recoloring.is_partial && !has_background &&
-                      (example.sketch.png == 0 || other.sketch.png == 0);
-  } else if (recoloring.is_partial) {
-    doubt.question = Doubt::Question::kColors;
-  } else {
-    return verdict;
+  Evidence seen{
+      .agreement = *agreement,
+      .recoloring = {},
+      .has_background = agreement->on_paper || example.sketch.plain + other.sketch.plain > 0,
+      .png_files = int{example.sketch.png != 0} + int{other.sketch.png != 0},
+      .has_one_view = has_one_view(example.sketch, other.sketch, between_files),
+      .has_one_signature = have_same_bytes(example.sketch, other.sketch) &&
+                           have_same_bytes(example.thumbnail, other.thumbnail)};
+  const bool is_plain = seen.has_background || seen.png_files > 0;
+  seen.recoloring = compare_colors(
+      thumbnail_color_pairs(wide.thumbnail, close.thumbnail, to_close, agreement->mismatches),
+      is_plain);
+  if (!example_is_wide) {
+    seen.recoloring.richness *= -1;
+    seen.agreement.sharpness = 1 / seen.agreement.sharpness;
   }
-  // A camera's noise alone would tell two frames apart, so this is one photograph with other tags.
-  if (doubt.is_slight && have_same_bytes(example.sketch, other.sketch) &&
-      have_same_bytes(example.thumbnail, other.thumbnail)) {
-    return verdict;
+
+  const Reason reason = decide(seen);
+  CopyVerdict verdict = verdict_on(example, other, aligned, seen.agreement, seen.recoloring);
+  verdict.is_near_miss = reason == Reason::kAltered;
+  if (reason != Reason::kAgrees) {
+    const bool seems_marked = reason == Reason::kMayBeMarked && agreement->seems_marked &&
+                              !is_plain && !seen.recoloring.is_partial;
+    verdict.doubt = {.to_other = between_files,
+                     .framed = {frame_of(example), frame_of(other)},
+                     .is_plain = is_plain,
+                     .has_background = seen.has_background,
+                     .may_be_frames = seen.has_one_view,
+                     .has_mismatches = agreement->mismatched > 0,
+                     .recoloring = seen.recoloring.is_visible ? seen.recoloring.change : 0,
+                     .is_slight = reason == Reason::kMayBeNextFrame || seems_marked,
+                     .gaps = gaps_in(tiles, (example_is_wide ? Affine{} : aligned) *
+                                                example.frame.to_file.inverse())};
   }
-  doubt.gaps =
-      gaps_in(tiles, (example_is_wide ? Affine{} : aligned) * example.frame.to_file.inverse());
-  verdict.doubt = doubt;
   return verdict;
 }
 

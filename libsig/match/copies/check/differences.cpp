@@ -123,18 +123,12 @@ CopyVerdict verdict_on(const DecodedThumbnail& example, const DecodedThumbnail& 
   advantages.sharpness =
       note(std::log(agreement.sharpness), same_pixels ? kSameSharpness : kResampledSharpness,
            "softer", "sharper");
-  if (agreement.mark_on != Agreement::MarkOn::kNeither) {
-    note_mark(verdict, agreement.mark_on == Agreement::MarkOn::kClose);
-  }
   return verdict;
 }
 
 void note_mark(CopyVerdict& verdict, bool is_on_copy) {
-  if (std::ranges::none_of(verdict.differences,
-                           [](const std::string& word) { return word.ends_with("marked"); })) {
-    verdict.differences.emplace_back(is_on_copy ? "marked" : "unmarked");
-    verdict.advantages.cleanness = is_on_copy ? -1 : 1;
-  }
+  verdict.differences.emplace_back(is_on_copy ? "marked" : "unmarked");
+  verdict.advantages.cleanness = is_on_copy ? -1 : 1;
 }
 
 }  // namespace sig::copies

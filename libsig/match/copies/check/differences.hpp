@@ -12,7 +12,7 @@ CopyVerdict verdict_on(const DecodedThumbnail& example, const DecodedThumbnail& 
                        const Affine& to_other, const Agreement& agreement,
                        const Recoloring& recoloring);
 
-/// Records that the copy has a mark that the example lacks, or the reverse, unless that is known.
+/// Records that the copy has a mark that the example lacks, or the reverse.
 void note_mark(CopyVerdict& verdict, bool is_on_copy);
 
 }  // namespace sig::copies

@@ -40,18 +40,4 @@ struct Mismatch {
 /// Sums up those of `tiles`, one tile each, that are within `reach` of each other.
 std::vector<Mismatch> join_touching(std::span<const Mismatch> tiles, int reach);
 
-/// How much each tile differs, from 0 to about 1.
-using Misfits = std::array<float, std::tuple_size_v<Tiles>>;
-
-/// The touching tiles whose misfits exceed `limit`, except for specks and faint ones.
-std::vector<Mismatch> find_mismatches(const Tiles& tiles, const Misfits& misfits, float limit,
-                                      bool on_paper);
-
-/// Whether there is one mismatch, no larger than a sticker or a logo.
-bool is_one_patch(std::span<const Mismatch> mismatches);
-
-/// Whether the mismatches look like captions, a banner or a sticker on one of the pictures, and not
-/// like a subject that moved or a form filled in differently.
-bool are_marks(std::span<const Mismatch> mismatches, bool on_paper);
-
 }  // namespace sig::copies

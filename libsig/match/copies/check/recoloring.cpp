@@ -130,7 +130,8 @@ Recoloring compare_colors(std::span<const ColorPair> pairs, bool plain) {
     return {};
   }
 
-  Recoloring recoloring{false, change > kVisibleChange * static_cast<float>(pairs.size())};
+  change /= static_cast<float>(pairs.size());
+  Recoloring recoloring{.is_visible = change > kVisibleChange, .change = change};
   const std::array toned{is_toned(pairs, 0), is_toned(pairs, 1)};
   if (toned[0] || toned[1]) {
     recoloring.richness = recoloring.is_visible ? int{toned[0]} - int{toned[1]} : 0;

@@ -24,6 +24,8 @@ struct Recoloring {
   bool is_visible = false;
   /// -1 if only the second is grey or sepia, and 1 if only the first.
   int richness = 0;
+  /// The mean change of chroma beyond the slack, in levels.
+  float change = 0;
 };
 
 /// A `plain` picture whose hues all turned is another variant of an icon or a product. A

@@ -84,7 +84,7 @@ Retoning retoning_of(const DecodedThumbnail& wide, const DecodedThumbnail& close
 
   Point tint;
   const std::vector<ColorPair> pairs =
-      thumbnail_color_pairs(wide.thumbnail, close.thumbnail, to_close, {}, false);
+      thumbnail_color_pairs(wide.thumbnail, close.thumbnail, to_close, {});
   for (const ColorPair& pair : pairs) {
     tint += (pair.chroma[1] - pair.chroma[0] * gain) * (1 / static_cast<float>(pairs.size()));
   }

@@ -11,8 +11,6 @@ constexpr float kCellSlack = 3;
 // Cells also differ by a share of the steps to their neighbours, which grows with their offset.
 constexpr float kLeastStepSlack = 0.1F;
 constexpr float kMostStepSlack = 0.35F;
-// A mark leaves no tile's gradients as well correlated as this.
-constexpr float kUnmarkedCorrelation = 0.85F;
 
 /// Interpolated; cells are at whole positions.
 Point chroma_at(const CopyThumbnail& thumbnail, Point cell) {
@@ -38,13 +36,10 @@ float grey_at(const CopyThumbnail& thumbnail, Point unit) {
   return thumbnail.means[block(unit.y) * CopyThumbnail::kBlocksASide + block(unit.x)];
 }
 
-bool agrees_in(const Tiles& tiles, Pixel cell) {
+bool agrees_in(const TileSet& mismatches, Pixel cell) {
   constexpr int kTiles = kTilesASide / kColorCells;
   for (int at = 0; at < kTiles * kTiles; ++at) {
-    const GradientSums gradients =
-        tiles[(cell.y * kTiles + at / kTiles) * kTilesASide + cell.x * kTiles + at % kTiles]
-            .gradients();
-    if (gradients.both <= kUnmarkedCorrelation * std::sqrt(gradients.wide * gradients.close)) {
+    if (mismatches[(cell.y * kTiles + at / kTiles) * kTilesASide + cell.x * kTiles + at % kTiles]) {
       return false;
     }
   }
@@ -54,8 +49,7 @@ bool agrees_in(const Tiles& tiles, Pixel cell) {
 }  // namespace
 
 std::vector<ColorPair> thumbnail_color_pairs(const CopyThumbnail& wide, const CopyThumbnail& close,
-                                             const Affine& to_close, const Tiles& tiles,
-                                             bool has_marks) {
+                                             const Affine& to_close, const TileSet& mismatches) {
   const Affine to_cell = to_pixels(kColorCells, kColorCells);
   const Point zoom = to_close.zoom();
   const float reach = 0.5F - 0.4F * std::max(zoom.x, zoom.y) / kColorCells;
@@ -70,8 +64,7 @@ std::vector<ColorPair> thumbnail_color_pairs(const CopyThumbnail& wide, const Co
     const Point cell = as_point(whole);
     const Point here = to_cell.inverse()(cell);
     const Point there = to_close(here);
-    if (std::max(std::abs(there.x), std::abs(there.y)) > reach ||
-        (has_marks && !agrees_in(tiles, whole))) {
+    if (std::max(std::abs(there.x), std::abs(there.y)) > reach || !agrees_in(mismatches, whole)) {
       continue;
     }
 

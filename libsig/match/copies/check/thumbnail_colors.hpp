@@ -7,10 +7,9 @@
 
 namespace sig::copies {
 
-/// The colours of the thumbnails, the wide one's first, in the cells that both show. If one of them
-/// `has_marks`, the cells whose tiles differ are left out.
+/// The colours of the thumbnails, the wide one's first, in the cells that both show and that hold
+/// none of the `mismatches`.
 std::vector<ColorPair> thumbnail_color_pairs(const CopyThumbnail& wide, const CopyThumbnail& close,
-                                             const Affine& to_close, const Tiles& tiles,
-                                             bool has_marks);
+                                             const Affine& to_close, const TileSet& mismatches);
 
 }  // namespace sig::copies

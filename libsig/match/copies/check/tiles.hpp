@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <bitset>
 
 #include "libsig/match/copies/check/alignment.hpp"
 
@@ -38,6 +39,7 @@ struct Tile {
 inline constexpr int kTileSide = 6;
 inline constexpr int kTilesASide = CopyThumbnail::kSide / kTileSide;
 using Tiles = std::array<Tile, kTilesASide * kTilesASide>;
+using TileSet = std::bitset<kTilesASide * kTilesASide>;
 
 /// Compares the pictures over `wide`'s frame, at the detail that both have.
 Tiles compare_tiles(const DecodedThumbnail& wide, const DecodedThumbnail& close,

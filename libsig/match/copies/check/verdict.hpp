@@ -34,14 +34,14 @@ struct Doubt {
   Frames framed;
   /// Whether they may be pages, screenshots, drawings or icons.
   bool is_plain = false;
-  enum class Question : std::uint8_t {
-    /// Whether only some parts have changed colour, or any text at all. Other changes are marks.
-    kColors,
-    /// That, and whether anything else differs that is too small for the thumbnails.
-    kDetail,
-    /// Whether the one place in which the thumbnails differ is a sticker.
-    kSticker,
-  } question = Question::kDetail;
+  /// Whether a plain background is why, and not only a format.
+  bool has_background = false;
+  /// Whether they have one size and one view, as two frames of a fixed camera do.
+  bool may_be_frames = false;
+  /// Whether the thumbnails differ somewhere, which only a mark would excuse.
+  bool has_mismatches = false;
+  /// How far apart the colours are on average, in levels.
+  float recoloring = 0;
   /// Whether they pass for copies if a file cannot be read: photographs whose thumbnails agree.
   bool is_slight = false;
   /// How far apart the thumbnails are in each zone, in eighths of a grey level.

@@ -1,89 +1,98 @@
 #include "libsig/match/copies/full_size/changes.hpp"
 
 #include <algorithm>
-#include <cmath>
-#include <numeric>
+
+#include "libsig/match/copies/full_size/outline.hpp"
 
 namespace sig::copies {
 namespace {
 
-// The limit on a change grows by this many times the noise.
-constexpr float kChangeOverNoise = 3;
-// Where the tones were changed, highlights clip and colours part, so this share of that is added.
-constexpr float kChangeOverRetoning = 0.5F;
-// Likewise where one was sharpened, by more than resizing does.
-constexpr float kChangeOverBlurGap = 200;
-constexpr float kResizingGap = 0.07F;
-// So much is never noise, but two pictures that differ all over.
-constexpr float kSureChange = 60;
-// A watermark is longer than this share of the picture. A digit or a bird is not.
-constexpr float kShortestMark = 0.04F;
-// The evenness or side() by which a change is something added to one picture.
-constexpr float kEvenMark = 0.93F;
-constexpr float kOneSidedMark = 0.35F;
-// Less will do for a line of letters, which is this many times as long as it is thick.
-constexpr float kEvenLine = 0.35F;
-constexpr int kLineShape = 3;
-// And for a word or two, whose shape is in halves.
-constexpr float kEvenWord = 0.8F;
-constexpr int kWordShape = 5;
-// The words of a line are at most this many cells apart.
-constexpr int kLineReach = 6;
+// In grey levels. Photographs get more: filters act on each colour, and denoisers on each texture,
+// in their own way.
+constexpr float kLeastChange = 8;
+constexpr float kLeastPhotoChange = 22;
+// Texture gives the picture under a mark an edge here and there: along the first share of the
+// outline, and the second of the mark's own edges.
+constexpr float kTextureEdges = 0.02F;
+constexpr float kChanceEdges = 0.25F;
+// In one change of several it may have so many pixels more. A mark excuses nothing elsewhere.
+constexpr float kChanceInOneChange = 20;
+// A line of writing in one ink is so many times as long as it is thick, and has this evenness().
+constexpr int kLineShape = 2;
+constexpr float kOneInk = 0.82F;
+// It may hardly show, and then the texture beneath it can have this share of its outline.
+constexpr float kEdgesUnderInk = 0.28F;
 
-int extent_of(const Mismatch& mismatch) {
-  return mismatch.length() * Residual::kCellSide;
+bool is_in_one_ink(const Mismatch& change) {
+  return change.length() >= kLineShape * change.thickness() && change.evenness() > kOneInk;
 }
 
-bool is_line(const Mismatch& change) {
-  return change.length() >= kLineShape * change.thickness();
+/// How many more edges one picture has than a mark on the other would leave it.
+float surplus_edges(int which, const Outline& outline, const Mismatch& change) {
+  const auto length = static_cast<float>(outline.length);
+  const auto own = static_cast<float>(outline.edges[which]);
+  const bool is_under_ink = is_in_one_ink(change) && own < kEdgesUnderInk * length;
+  return (is_under_ink ? 0 : own) - kTextureEdges * length -
+         kChanceEdges * static_cast<float>(outline.edges[1 - which]);
+}
+
+bool holds(const Mismatch& outer, const Mismatch& inner) {
+  return inner.left >= outer.left && inner.right <= outer.right && inner.top >= outer.top &&
+         inner.bottom <= outer.bottom;
 }
 
 }  // namespace
 
-std::vector<Mismatch> changes_in(const Residual& residual, float least, int reach) {
-  const float limit =
-      std::min(kSureChange,
-               least + kChangeOverNoise * residual.noise + kChangeOverRetoning * residual.retoning +
-                   kChangeOverBlurGap * std::max(0.0F, residual.blur_gap - kResizingGap));
-  std::vector<Mismatch> cells;
-  std::ranges::copy_if(residual.cells, std::back_inserter(cells),
-                       [&](const Mismatch& cell) { return cell.mass > limit; });
-  return join_touching(cells, reach);
+Changes::Changes(const Residual& residual) {
+  const auto above = [&](float least) {
+    std::vector<Mismatch> cells;
+    std::ranges::copy_if(
+        residual.cells, std::back_inserter(cells),
+        [limit = residual.limit(least)](const Mismatch& cell) { return cell.mass > limit; });
+    return join_touching(cells, kMarkReach);
+  };
+  faint = above(kLeastChange);
+  clear = above(kLeastPhotoChange);
+  std::erase_if(clear, [](const Mismatch& change) { return change.is_only_contrast(); });
 }
 
-std::vector<Mismatch> faint_lines_in(const Residual& residual, float least) {
-  std::vector<Mismatch> lines = changes_in(residual, least, kLineReach);
-  std::erase_if(lines, [](const Mismatch& change) { return !is_line(change); });
-  for (Mismatch& line : lines) {
-    const int length = line.right - line.left;
-    line.left -= length;
-    line.right += length;
-  }
-  return lines;
-}
-
-bool are_watermarks(const std::vector<Mismatch>& changes, const Residual& residual, float least) {
-  const Mismatch all = std::accumulate(changes.begin(), changes.end(), Mismatch{});
-  const Mismatch longest = std::ranges::max(changes_in(residual, least, kLineReach), {}, extent_of);
-  const auto side = static_cast<float>(std::max(residual.layer->width(), residual.layer->height()));
-  if (static_cast<float>(extent_of(longest)) < kShortestMark * side) {
-    return false;
-  }
-  const float even = is_line(longest)                                           ? kEvenLine
-                     : 2 * longest.length() >= kWordShape * longest.thickness() ? kEvenWord
-                                                                                : kEvenMark;
-  if (all.evenness() < even && std::abs(all.side()) < kOneSidedMark) {
-    return false;
-  }
-
-  // A mark must not excuse what moved elsewhere.
-  return std::ranges::all_of(changes, [&](const Mismatch& change) {
-    const bool is_in_line = change.top < longest.bottom && change.bottom > longest.top;
-    const bool is_alike =
-        change.excess * std::copysign(1.0F, all.excess) > kEvenLine * change.deviation ||
-        change.side() * std::copysign(1.0F, all.side()) > kOneSidedMark;
-    return is_in_line || is_alike || change.mass < kSureChange;
+std::vector<Mismatch> Changes::whole() const {
+  std::vector<Mismatch> found;
+  std::ranges::copy_if(faint, std::back_inserter(found), [&](const Mismatch& outer) {
+    return std::ranges::any_of(clear, [&](const Mismatch& inner) { return holds(outer, inner); });
   });
+  return found;
+}
+
+Ownership ownership_of(std::span<const Mismatch> changes, const Registration& registration,
+                       const Residual& residual) {
+  if (changes.empty()) {
+    return {};
+  }
+
+  // For each picture: its edges, and those that a mark on the other would not leave it, in all
+  // changes and in the worst.
+  std::array<int, 2> edges{};
+  std::array<float, 2> surplus{};
+  std::array<float, 2> worst{};
+  int longest = 0;
+  for (const Mismatch& change : changes) {
+    const Outline outline = outline_of(change, registration, residual);
+    for (const int which : {0, 1}) {
+      const float own = surplus_edges(which, outline, change);
+      edges[which] += outline.edges[which];
+      surplus[which] += own;
+      worst[which] = std::max(worst[which], own);
+    }
+    longest = std::max(longest, (change.length() - 1) * Residual::kCellSide);
+  }
+
+  using enum Ownership::Owner;
+  const int bare = edges[0] > edges[1] ? 1 : 0;
+  const bool is_shared = surplus[bare] >= 0 || worst[bare] > kChanceInOneChange;
+  const int side = std::max(residual.layer->width(), residual.layer->height());
+  return {is_shared ? kEach : (bare == 0 ? kOther : kExample),
+          static_cast<float>(longest) / static_cast<float>(side)};
 }
 
 }  // namespace sig::copies

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <span>
 #include <vector>
 
 #include "libsig/match/copies/full_size/residual.hpp"
@@ -9,14 +10,26 @@ namespace sig::copies {
 /// Cells this far apart belong to one change, as the letters of a word do.
 inline constexpr int kMarkReach = 2;
 
-/// The places that differ by `least` grey levels more than noise and editing can explain.
-std::vector<Mismatch> changes_in(const Residual& residual, float least, int reach = kMarkReach);
+/// The places that differ by more than noise and editing can explain.
+struct Changes {
+  explicit Changes(const Residual& residual);
 
-/// Where a caption may lie whose letters are as light as what is behind them.
-std::vector<Mismatch> faint_lines_in(const Residual& residual, float least);
+  /// Those that count in a document, and in a photograph.
+  std::vector<Mismatch> faint;
+  std::vector<Mismatch> clear;
 
-/// Whether some changes were laid on one picture, and are not something that moved. Their outline
-/// is drawn at the lower limit `least`, since a watermark shows clearly only in parts.
-bool are_watermarks(const std::vector<Mismatch>& changes, const Residual& residual, float least);
+  /// The faint ones that hold a clear one, since a mark may show clearly only in parts.
+  std::vector<Mismatch> whole() const;
+};
+
+/// Whose some changes are, going by their outlines.
+struct Ownership {
+  enum class Owner : std::uint8_t { kNeither, kExample, kOther, kEach } owner = Owner::kNeither;
+  /// Of the longest, as a share of the picture's length.
+  float length = 0;
+};
+
+Ownership ownership_of(std::span<const Mismatch> changes, const Registration& registration,
+                       const Residual& residual);
 
 }  // namespace sig::copies

@@ -37,6 +37,11 @@ constexpr float kToneUnit = 32;
 
 }  // namespace
 
+float tone_gap(const Regressors& amounts, float level) {
+  const float tone = level / 128 - 1;
+  return kToneUnit * (amounts[0] + tone * (amounts[1] + tone * (amounts[2] + tone * amounts[3])));
+}
+
 Patch::Patch(const Registration& registration, const Pyramid::Layer& layer, Pixel its_corner)
     : corner(its_corner),
       planes(registration.cut(layer, registration.partner_of(layer),

@@ -30,6 +30,10 @@ struct Patch {
 /// shift and a blur, each across and down.
 using Regressors = std::array<float, 8>;
 
+/// How much lighter the tone curve in `amounts` makes the fixed picture, where their mean is
+/// `level`.
+float tone_gap(const Regressors& amounts, float level);
+
 /// The regressors at a pixel, and the difference there.
 struct Observation {
   Regressors regressors;

@@ -14,10 +14,18 @@ namespace {
 constexpr std::uint64_t kMostPlainPixels = 8'500'000;
 // A Full HD frame keeps all its pixels.
 constexpr std::uint64_t kMostOtherPixels = 2'100'000;
-// Enough to show the colour of a chart's lines.
+// Enough to show the colour of a chart's lines. Few files have it for every pixel, so all but
+// small ones are halved at least once.
 constexpr std::uint64_t kMostColorPixels = 160'000;
 // No smaller layer is of use.
 constexpr int kLeastLayerSide = 16;
+// JPEG's step for coarse detail at quality 50, which other lossy formats are taken to have.
+constexpr float kCoarseStep = 14;
+constexpr float kUnknownQuality = 50;
+// On its way from one file to another, a pixel is rounded to whole levels about this often.
+constexpr float kRoundings = 4;
+// The coding noise is sent in so many parts of a level.
+constexpr float kNoiseUnits = 16;
 
 std::uint64_t pixels_at(Size size, int level) {
   return std::uint64_t{size.width >> level} * (size.height >> level);
@@ -29,7 +37,8 @@ bool can_halve(Size size, int level) {
 
 int color_level_of(Size size) {
   int level = 0;
-  while (pixels_at(size, level) > kMostColorPixels && can_halve(size, level)) {
+  while (pixels_at(size, level) > kMostColorPixels / (level == 0 ? 4 : 1) &&
+         can_halve(size, level)) {
     ++level;
   }
   return level;
@@ -46,6 +55,14 @@ void change_ground(BytePlane& layer, const BytePlane& alpha, float change) {
   });
 }
 
+/// Rounding to a step adds a twelfth of its square to the variance, and shrinking averages that.
+float coding_noise_of(const Decoded& decoded, Size size) {
+  const float quality = decoded.quality == 0 ? kUnknownQuality : decoded.quality;
+  const float step = kCoarseStep * (quality < 50 ? 50 / quality : 2 - quality / 50);
+  const float shrink = static_cast<float>(size.width) / static_cast<float>(decoded.full_size.width);
+  return std::sqrt((step * step * shrink * shrink + kRoundings) / 12);
+}
+
 }  // namespace
 
 Size Pyramid::size_for(Size file, bool plain) {
@@ -58,13 +75,17 @@ Size Pyramid::size_for(Size file, bool plain) {
 }
 
 std::size_t Pyramid::packed_bytes(Size size, bool is_transparent) {
-  // The ground's level and the alpha come first.
+  // The ground's level and the alpha come first, and two bytes on the encoding last.
   const std::size_t transparency = is_transparent ? 1 + pixels_at(size, 0) : 0;
-  return transparency + pixels_at(size, 0) + 2 * pixels_at(size, color_level_of(size));
+  return transparency + pixels_at(size, 0) + 2 * pixels_at(size, color_level_of(size)) + 2;
 }
 
-std::string Pyramid::pack(const Picture& picture) {
-  std::string packed(packed_bytes(picture.size, !picture.alpha.empty()), '\0');
+std::string Pyramid::pack(const Decoded& decoded, Size size) {
+  const bool fits = decoded.picture.size == size;
+  const Picture resampled = fits ? Picture{} : resample(decoded.picture, size);
+  const Picture& picture = fits ? decoded.picture : resampled;
+
+  std::string packed(packed_bytes(size, !picture.alpha.empty()), '\0');
   auto* to = reinterpret_cast<std::uint8_t*>(packed.data());
   if (!picture.alpha.empty()) {
     *to = picture.ground;
@@ -86,10 +107,16 @@ std::string Pyramid::pack(const Picture& picture) {
       to[width * height] = red;
     }
   }
+  packed[packed.size() - 2] = static_cast<char>(decoded.format == Format::kJpeg);
+  packed.back() = static_cast<char>(
+      std::lround(std::min(kNoiseUnits * coding_noise_of(decoded, size), 255.0F)));
   return packed;
 }
 
-Pyramid::Pyramid(Size size, std::string_view packed) : color_level_(color_level_of(size)) {
+Pyramid::Pyramid(Size size, std::string_view packed)
+    : color_level_(color_level_of(size)),
+      coding_noise_(static_cast<float>(static_cast<std::uint8_t>(packed.back())) / kNoiseUnits),
+      is_jpeg_(packed[packed.size() - 2] != 0) {
   const auto take = [&](Layer layer) {
     std::memcpy(layer[0], packed.data(), layer.extent());
     packed.remove_prefix(layer.extent());

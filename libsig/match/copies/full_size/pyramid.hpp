@@ -7,6 +7,7 @@
 #include <string_view>
 #include <vector>
 
+#include "libsig/decode/decode.hpp"
 #include "libsig/image/geometry.hpp"
 #include "libsig/image/picture.hpp"
 #include "libsig/image/plane.hpp"
@@ -18,8 +19,9 @@ class Pyramid {
  public:
   /// One channel at one size.
   struct Layer : BytePlane {
-    /// From the file's unit frame.
+    /// From the file's unit frame, and back.
     Affine to_pixels;
+    Affine to_frame = to_pixels.inverse();
   };
 
   /// A plain colour, as grey, Cb and Cr.
@@ -30,7 +32,7 @@ class Pyramid {
   static Size size_for(Size file, bool plain);
 
   /// What a decoder sends, which is packed_bytes() long, and more for a transparent picture.
-  static std::string pack(const Picture& picture);
+  static std::string pack(const Decoded& decoded, Size size);
   static std::size_t packed_bytes(Size size, bool is_transparent = false);
   Pyramid(Size size, std::string_view packed);
 
@@ -51,6 +53,10 @@ class Pyramid {
   const Layer& red() const { return red_; }
   int color_level() const { return color_level_; }
 
+  /// The deviation of what the file's encoding may have added to coarse detail, in grey levels.
+  float coding_noise() const { return coding_noise_; }
+  bool is_jpeg() const { return is_jpeg_; }
+
  private:
   void halve_greys();
 
@@ -60,6 +66,8 @@ class Pyramid {
   int color_level_;
   Layer blue_;
   Layer red_;
+  float coding_noise_;
+  bool is_jpeg_;
 };
 
 }  // namespace sig

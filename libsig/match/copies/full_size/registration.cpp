@@ -17,7 +17,7 @@ constexpr float kHidingBlur = 0.9F;
 // A partner may have this few pixels for each of the fixed layer's.
 constexpr float kLeastPartnerZoom = 0.9F;
 // Layers of so many pixels are aligned. The first is no finer than a thumbnail's map can bear, and
-// the last leaves an error of a tenth of a pixel at full size.
+// the last leaves an error of a fraction of a pixel at full size.
 constexpr int kFewestAligned = 8'000;
 constexpr int kMostAligned = 250'000;
 constexpr int kAlignedInset = 5;
@@ -74,8 +74,10 @@ Registration::Registration(const Pyramid& first, const Pyramid& second, const Af
   const auto& layers = fixed().greys();
   const Pyramid::Layer* finest = &layers.back();
   for (auto layer = layers.rbegin(); layer != layers.rend(); ++layer) {
-    if (layer->extent() <= kMostAligned &&
-        (layer->extent() >= kFewestAligned || &*layer == layers.data())) {
+    // The full size adds little to its half, at four times the cost.
+    const bool is_whole = &*layer == layers.data();
+    if (is_whole ? layer->extent() < 4 * kFewestAligned
+                 : layer->extent() >= kFewestAligned && layer->extent() <= kMostAligned) {
       finest = &*layer;
       align_at(*layer);
     }
@@ -110,6 +112,12 @@ Registration::Registration(const Pyramid& first, const Pyramid& second, const Af
                   unframing(frames[is_first_fixed_ ? 1 : 0]) * to_moving_};
 }
 
+Registration::Registration(const Pyramid& first, const Pyramid& second)
+    : first_(first),
+      second_(second),
+      is_first_fixed_(first.greys()[0].extent() <= second.greys()[0].extent()),
+      coincide_(true) {}
+
 void Registration::align_at(const Pyramid::Layer& layer) {
   const Pyramid::Layer& partner = partner_of(layer);
   const Affine to_partner = between(layer, partner);
@@ -126,8 +134,7 @@ void Registration::align_at(const Pyramid::Layer& layer) {
   const Affine refined = refine(normalized_of(blur(inner, {1, 1}), {1, 1}),
                                 normalized_of(blur(partner.to_floats(), zoom), zoom),
                                 its.inverse() * to_partner * own, zoom * static_cast<float>(inset));
-  const Affine improved =
-      partner.to_pixels.inverse() * its * refined * own.inverse() * layer.to_pixels;
+  const Affine improved = partner.to_frame * its * refined * own.inverse() * layer.to_pixels;
 
   // Unrelated pictures can send the steps anywhere. Written so that a NaN fails.
   constexpr float kMostCorrection = 0.05F;
@@ -139,11 +146,11 @@ void Registration::align_at(const Pyramid::Layer& layer) {
 }
 
 Affine Registration::between(const Pyramid::Layer& layer, const Pyramid::Layer& partner) const {
-  return partner.to_pixels * to_moving_ * layer.to_pixels.inverse();
+  return partner.to_pixels * to_moving_ * layer.to_frame;
 }
 
 Affine Registration::to_file(int which, const Pyramid::Layer& layer) const {
-  return (is_first_fixed_ == (which == 0) ? Affine{} : to_moving_) * layer.to_pixels.inverse();
+  return (is_first_fixed_ == (which == 0) ? Affine{} : to_moving_) * layer.to_frame;
 }
 
 const Pyramid::Layer& Registration::partner_of(const Pyramid::Layer& layer) const {
@@ -154,10 +161,11 @@ const Pyramid::Layer& Registration::partner_of(const Pyramid::Layer& layer) cons
 }
 
 std::array<FloatPlane, 2> Registration::cut(const Pyramid::Layer& layer,
-                                            const Pyramid::Layer& partner, Pixel corner,
-                                            Pixel size) const {
+                                            const Pyramid::Layer& partner, Pixel corner, Pixel size,
+                                            float share) const {
+  const float hiding = share * kHidingBlur;
   const auto own_part = [&](const Pyramid::Layer& of) {
-    return blur(of.cut(corner.x, corner.y, size.x, size.y), {kHidingBlur, kHidingBlur});
+    return blur(of.cut(corner.x, corner.y, size.x, size.y), {hiding, hiding});
   };
   if (coincide_ && nearest_orientation(to_moving_) == 0 && layer.width() == partner.width() &&
       layer.height() == partner.height()) {
@@ -168,8 +176,8 @@ std::array<FloatPlane, 2> Registration::cut(const Pyramid::Layer& layer,
   const auto [from, end] = bounds_in(partner, to_partner, size);
   const FloatPlane part = partner.cut(from.x, from.y, end.x - from.x, end.y - from.y);
 
-  const auto needed = [](float shrink) {
-    const float wanted = std::hypot(kHidingBlur, kSampledBlur) / shrink;
+  const auto needed = [&](float shrink) {
+    const float wanted = std::hypot(hiding, kSampledBlur) / shrink;
     return more_blur(kSampledBlur, wanted);
   };
   const Point shrink = to_partner.inverse().zoom();
@@ -186,11 +194,12 @@ int Registration::span(const Pyramid::Layer& layer, const Pyramid::Layer& partne
 }
 
 bool Registration::is_shared(const Pyramid::Layer& layer, Pixel pixel) const {
-  if (pixel.x >= layer.width() || pixel.y >= layer.height()) {
+  if (std::min(pixel.x, pixel.y) < 0 || pixel.x >= layer.width() || pixel.y >= layer.height()) {
     return false;
   }
+  const Point place = layer.to_frame(as_point(pixel));
   return coincide_ || std::ranges::all_of(to_unframed_, [&](const Affine& to_unframed) {
-           const Point there = to_unframed(layer.to_pixels.inverse()(as_point(pixel)));
+           const Point there = to_unframed(place);
            return std::max(std::abs(there.x), std::abs(there.y)) < 0.5F;
          });
 }

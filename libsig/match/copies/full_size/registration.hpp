@@ -14,6 +14,8 @@ class Registration {
   /// The map and the frames, which are left out, are as a Doubt has them.
   Registration(const Pyramid& first, const Pyramid& second, const Affine& to_second,
                const Doubt::Frames& frames);
+  /// As they stand, edge to edge.
+  Registration(const Pyramid& first, const Pyramid& second);
 
   bool is_first_fixed() const { return is_first_fixed_; }
   const Pyramid& fixed() const { return is_first_fixed_ ? first_ : second_; }
@@ -26,9 +28,10 @@ class Registration {
   const Pyramid::Layer& partner_of(const Pyramid::Layer& layer) const;
 
   /// A part of a layer of the fixed picture, and the same of one of the moving picture's, equally
-  /// blurred. The outermost kRim pixels are not valid.
+  /// blurred. The outermost kRim pixels are not valid. A part that will be enlarged needs only a
+  /// `share` of the blur.
   std::array<FloatPlane, 2> cut(const Pyramid::Layer& layer, const Pyramid::Layer& partner,
-                                Pixel corner, Pixel size) const;
+                                Pixel corner, Pixel size, float share = 1) const;
   static constexpr int kRim = 4;
 
   /// The most that the grey levels of either picture span in such a part.

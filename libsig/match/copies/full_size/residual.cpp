@@ -2,9 +2,9 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
 
 #include "libsig/match/copies/check/quantile.hpp"
-#include "libsig/match/copies/full_size/patch.hpp"
 
 namespace sig::copies {
 namespace {
@@ -12,9 +12,10 @@ namespace {
 constexpr int kPatch = Patch::kSide;
 constexpr int kSquare = Differences::kSide;
 constexpr int kCell = Residual::kCellSide;
-// The fit over the whole picture reads this many patches. A square in which that leaves so many
-// grey levels gets a fit of its own.
+// The fit over the whole picture samples this many patches, so sparsely. A square in which that
+// leaves so many grey levels gets a fit of its own.
 constexpr std::size_t kSurveyed = 24;
+constexpr int kSurveyStep = 6;
 constexpr float kWorthAFit = 12;
 // A patch or a cell shows something when its grey levels span this much.
 constexpr float kShowing = 12;
@@ -22,6 +23,15 @@ constexpr float kShowing = 12;
 // since blurred type passes for faint type.
 constexpr float kMostBlurGap = 0.55F;
 constexpr float kHighNoise = 14;
+// The limit on a change grows by this many times the noise.
+constexpr float kChangeOverNoise = 3;
+// Where the tones were changed, highlights clip and colours part, so this share of that is added.
+constexpr float kChangeOverRetoning = 0.5F;
+// Likewise where one was sharpened, by more than resizing does.
+constexpr float kChangeOverBlurGap = 200;
+constexpr float kResizingGap = 0.07F;
+// So much is never noise, but two pictures that differ all over.
+constexpr float kSureChange = 60;
 // The residual hash has this many bins a side, two or three to a small letter. It takes the cells
 // that differ by the second, in grey levels, plus the third times the noise.
 constexpr float kHashBins = 360;
@@ -50,8 +60,10 @@ class Subtraction {
     std::vector<Observation> observations;
     const std::size_t count = std::min(corners_.size(), kSurveyed);
     for (std::size_t at = 0; at < count; ++at) {
-      observe({registration, layer, corners_[at * corners_.size() / count]}, {}, kPatch, 4,
-              observations);
+      const std::size_t chosen = at * corners_.size() / count;
+      const Patch& patch =
+          surveyed_.try_emplace(chosen, registration, layer, corners_[chosen]).first->second;
+      observe(patch, {}, kPatch, kSurveyStep, observations);
     }
     overall_ = fit_regressors(observations, {}, {80, 25, 10});
 
@@ -66,8 +78,9 @@ class Subtraction {
   float blur_gap() const { return std::abs(overall_[6] + overall_[7]) / 2; }
 
   Residual finish() {
-    for (const Pixel corner : corners_) {
-      const Patch patch(registration_, layer_, corner);
+    for (std::size_t at = 0; at < corners_.size(); ++at) {
+      const auto cut = surveyed_.try_emplace(at, registration_, layer_, corners_[at]).first;
+      const Patch patch = std::move(surveyed_.extract(cut).mapped());
       for (int top = 0; top < kPatch; top += kSquare) {
         for (int left = 0; left < kPatch; left += kSquare) {
           add_square(patch, {left, top});
@@ -75,7 +88,7 @@ class Subtraction {
       }
     }
 
-    Residual residual{&layer_, std::move(cells_), noise(), retoning_, blur_gap()};
+    Residual residual{&layer_, std::move(cells_), noise(), retoning_, blur_gap(), overall_};
     for (std::size_t at = 0; at < kept_.size(); ++at) {
       if (residual.cells[at].mass > kLeastHashed + kHashedOverNoise * residual.noise) {
         add_to_hash(residual.cells[at], kept_[at]);
@@ -185,6 +198,8 @@ class Subtraction {
   const Affine to_first_ = registration_.to_file(0, layer_);
   /// Of the patches that show something.
   std::vector<Pixel> corners_;
+  /// Those of them that have been cut and not yet subtracted.
+  std::map<std::size_t, Patch> surveyed_;
   Regressors overall_{};
   float retoning_ = 0;
   std::vector<Mismatch> cells_;
@@ -195,6 +210,11 @@ class Subtraction {
 };
 
 }  // namespace
+
+float Residual::limit(float least) const {
+  return std::min(kSureChange, least + kChangeOverNoise * noise + kChangeOverRetoning * retoning +
+                                   kChangeOverBlurGap * std::max(0.0F, blur_gap - kResizingGap));
+}
 
 Residual residual_of(const Registration& registration) {
   const auto& layers = registration.fixed().greys();

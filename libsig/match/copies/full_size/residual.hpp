@@ -3,7 +3,7 @@
 #include <vector>
 
 #include "libsig/match/copies/check/mismatches.hpp"
-#include "libsig/match/copies/full_size/registration.hpp"
+#include "libsig/match/copies/full_size/patch.hpp"
 
 namespace sig::copies {
 
@@ -24,7 +24,12 @@ struct Residual {
   float retoning = 0;
   /// And their sharpness: half the difference of their blurs' variances, in pixels.
   float blur_gap = 0;
+  /// What was taken off the whole picture.
+  Regressors overall{};
   ResidualHash trace{};
+
+  /// `least` grey levels more than noise and editing can explain.
+  float limit(float least) const;
 };
 
 Residual residual_of(const Registration& registration);

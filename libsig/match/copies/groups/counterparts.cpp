@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <atomic>
 
+#include "libsig/match/copies/check/differences.hpp"
 #include "libsig/match/copies/groups/copy_finder.hpp"
 
 namespace sig {
@@ -34,6 +35,11 @@ std::vector<std::vector<Copy>> find_counterparts(const CopyColumns& columns,
       // The words must say how the offered picture differs, so the verdict is taken again.
       const Row row = rows[copy.row];
       if (auto verdict = check_copy(columns.at(row), columns.at(rows[place]))) {
+        for (const std::string& word : copy.verdict.differences) {
+          if (word.ends_with("marked")) {
+            copies::note_mark(*verdict, word == "unmarked");
+          }
+        }
         counterparts[place].push_back({row, std::move(*verdict)});
       }
     }
