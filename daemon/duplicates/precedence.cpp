@@ -17,6 +17,8 @@ constexpr float kClearlyOdd = 0.3F;
 constexpr float kClearlyRounder = 0.15F;
 // Crushing a JPEG shifts its tones by up to this many times what a plain copy may have.
 constexpr float kSimilarTones = 2;
+// Enhancing shifts colours by less than this many times that, and toning a picture by more.
+constexpr float kOtherHues = 30;
 // No everyday sharpening invents this many times the detail that it hides.
 constexpr float kFarMoreDetail = 4;
 // Between the two directions' Derivation::crispness. Cropping alone makes less of a difference.
@@ -164,8 +166,8 @@ float is_older_than_edit(const Rivalry& pair) {
 float is_unenhanced(const Rivalry& pair) {
   // Sharpening and contrast strengthen detail, but add little. Blurring takes some away.
   const auto& [first, second] = pair.kinship;
-  return first.zoom == 1 && first.sharpening > 0 && second.softening > 1 &&
-         pair.advantages.scene == 0 &&
+  return first.zoom == 1 && first.color < kOtherHues && first.sharpening > 0 &&
+         second.softening > 1 && pair.advantages.scene == 0 &&
          first.invented < kFarMoreDetail * second.invented + kLeastError;
 }
 
@@ -179,8 +181,10 @@ float is_sharper(const Rivalry& pair) {
 
 float explains_first_better(const Rivalry& pair) {
   const auto& [first, second] = pair.kinship;
-  return is_explained(first) &&
-         (!is_explained(second) || second.excess > 2 * first.excess + kLeastError);
+  if (is_explained(first) != is_explained(second)) {
+    return is_explained(first);
+  }
+  return are_aligned(pair) && second.excess > 2 * first.excess + kLeastError;
 }
 
 float knows_more(const Rivalry& pair) {
@@ -192,7 +196,7 @@ float has_more_companions(const Rivalry& pair) {
 }
 
 float is_older(const Rivalry& pair) {
-  return seconds_older(pair) > kClearlyOlder;
+  return seconds_older(pair) > (pair.advantages.is_reversible ? 0 : kClearlyOlder);
 }
 
 float has_shorter_name(const Rivalry& pair) {

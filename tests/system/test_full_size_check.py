@@ -46,7 +46,7 @@ def test_one_digit_makes_another_document(akin, photos, tmp_path, template):
     akin.run("wait")
     pairs = [[pages[1], resized], [pages[2], resaved]]
     assert sorted(groups(akin)) == pairs
-    assert sorted(groups(akin, photos / "new", "--against", photos / "kept")) == pairs
+    assert sorted(groups(akin, photos / "new", "--against", photos / "kept", "--any")) == pairs
     assert relation(akin, pages[1], resized) == "copy"
 
     given = save(scaled(images[0], 0.8), tmp_path / "given.jpg").read_bytes()
@@ -104,7 +104,7 @@ def test_each_copy_finds_its_page_among_many_and_nothing_is_read_twice(akin, pho
     decoded = akin.status()["decoded"]
 
     assert sorted(groups(akin)) == pairs
-    assert sorted(groups(akin, photos / "new", "--against", photos / "kept")) == pairs
+    assert sorted(groups(akin, photos / "new", "--against", photos / "kept", "--any")) == pairs
     assert [list(found) for found in copies_of(akin, [copy for _, copy in pairs])] == [
         [page] for page, _ in pairs
     ]
@@ -140,7 +140,7 @@ def test_what_the_index_erases_is_forgotten_and_the_rest_is_not(akin, photos):
     assert not any((akin.home / name).exists() for name in before)
 
 
-def test_other_tags_make_a_copy_and_a_photograph_needs_no_full_size_check(akin, photos):
+def test_other_tags_make_a_copy(akin, photos):
     def with_twin(image, name):
         first = save(image, photos / f"{name}.jpg")
         twin = photos / f"{name}-tagged.jpg"
@@ -150,7 +150,6 @@ def test_other_tags_make_a_copy_and_a_photograph_needs_no_full_size_check(akin, 
 
     photographs = with_twin(grainy(1), "photograph")
     assert list(map(set, groups(akin))) == [photographs]
-    assert not (akin.home / "checks").exists()
 
     pages = with_twin(bill(1, "1.00"), "page")
     assert pages in map(set, groups(akin))

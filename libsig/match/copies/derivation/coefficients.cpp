@@ -10,6 +10,8 @@ namespace {
 
 // In a flat block all pixels round the same way, by up to half a level.
 constexpr float kMeanRounding = kBlock / 2.0F;
+// Subsampled chroma pushes a colour beyond its range by about this much, at any quality.
+constexpr float kChromaOvershoot = 24;
 // Of the projected gradient descent, which converges for any rate below 2.
 constexpr int kDescentSteps = 12;
 constexpr float kDescentRate = 1.8F;
@@ -60,9 +62,11 @@ Leeway leeway_of(const Picture& picture, Pixel corner, int channel, float most) 
     }
 
     const std::uint8_t* pixel = &picture.rgb[3 * (std::size_t{y} * picture.size.width + x)];
+    const bool is_tinted = channel == 0 && (pixel[0] != pixel[1] || pixel[1] != pixel[2]);
+    const float overshoot = is_tinted ? std::max(most, kChromaOvershoot) : most;
     for (int color = 0; color < 3; ++color) {
       const int outward = int{pixel[color] == 255} - int{pixel[color] == 0};
-      const float reach = static_cast<float>(outward) * most * kShares[channel][color];
+      const float reach = static_cast<float>(outward) * overshoot * kShares[channel][color];
       leeway.below[at] += std::max(-reach, 0.0F);
       leeway.above[at] += std::max(reach, 0.0F);
     }

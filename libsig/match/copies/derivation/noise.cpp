@@ -33,7 +33,7 @@ struct Tolerance {
 constexpr Tolerance kUntouchedLuma = {1.4F, 0.007F, 4.3F};
 constexpr Tolerance kLuma = {1.4F, 0.03F, 4.3F};
 // Nearly every codec resamples chroma, each in its own way.
-constexpr Tolerance kChroma = {2, 0.06F, 5.6F};
+constexpr Tolerance kChroma = {2, 0.09F, 5.6F};
 // The first two count for more in the coarse bands, which have few coefficients and strong ones.
 constexpr Bands kBandWeights = {2, 1.4F, 1};
 
