@@ -41,9 +41,9 @@ FileRows FilesByPicture::operator[](PictureRow picture) const {
       first < files_.rows() && files_.contains(first)) {
     found.push_back(first);
   }
-  const auto picture_of = &std::pair<PictureRow, FileRow>::first;
-  for (const auto& twin : std::ranges::equal_range(twins_, picture, {}, picture_of)) {
-    found.push_back(twin.second);
+  for (auto twin = std::ranges::lower_bound(twins_, std::pair(picture, FileRow{0}));
+       twin != twins_.end() && twin->first == picture; ++twin) {
+    found.push_back(twin->second);
   }
   return found;
 }

@@ -67,11 +67,11 @@ void Filler::plan(std::span<const std::string> preferred) {
     pending_ += is_awaited ? 1 : 0;
     pending_by_folder_[folder] += is_awaited ? 1 : 0;
   }
-  std::ranges::make_heap(plan_);
+  std::ranges::make_heap(plan_, {}, &Item::rank);
 }
 
 void Filler::start_next() {
-  std::ranges::pop_heap(plan_);
+  std::ranges::pop_heap(plan_, {}, &Item::rank);
   const Item item = plan_.back();
   plan_.pop_back();
 
@@ -123,7 +123,7 @@ void Filler::take_values(const Content& content, const Outcome<job::Read>& value
   const Reading reading = std::move(under_way_.extract(content).mapped());
   for (const Item& item : reading.items) {
     plan_.push_back(item);
-    std::ranges::push_heap(plan_);
+    std::ranges::push_heap(plan_, {}, &Item::rank);
   }
 
   // A picture that was erased meanwhile must not come back.

@@ -4,6 +4,7 @@
 #include <memory>
 #include <span>
 #include <string>
+#include <tuple>
 #include <vector>
 
 #include "daemon/ingest/catalog.hpp"
@@ -41,7 +42,8 @@ class Filler {
 
  private:
   struct Item {
-    auto operator<=>(const Item&) const = default;
+    /// The highest comes first.
+    auto rank() const { return std::tuple(is_preferred, is_awaited, modified, file); }
 
     bool is_preferred = false;
     bool is_awaited = false;

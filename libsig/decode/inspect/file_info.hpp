@@ -104,7 +104,7 @@ struct FileInfo {
   std::uint32_t flags = 0;
 
   /// For each kind of text and of payload, its values, whichever tags or segments hold them.
-  Fingerprints contents;
+  Fingerprints contents{};
 
   /// The zero bytes at the end of the picture data, and the longest run anywhere in it, if those
   /// are 64 or more. They may be real black: only a comparison with another file can tell.
