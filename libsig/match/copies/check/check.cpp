@@ -25,6 +25,7 @@ struct Evidence {
   /// In either picture.
   bool has_background = false;
   int png_files = 0;
+  bool has_one_size = false;
   bool has_one_view = false;
   bool has_one_signature = false;
 };
@@ -32,10 +33,11 @@ struct Evidence {
 enum class Reason : std::uint8_t {
   /// No copy: they differ in more than a mark could.
   kAltered,
-  /// These three are for the files to settle.
+  /// These four are for the files to settle.
   kMayBeMarked,
   kMayDifferInDetail,
   kMayBeNextFrame,
+  kMayBeNextScan,
   /// A copy.
   kAgrees,
 };
@@ -55,7 +57,10 @@ Reason decide(const Evidence& seen) {
   if (seen.has_one_signature) {
     return Reason::kAgrees;
   }
-  return seen.has_one_view || seen.png_files > 0 ? Reason::kMayBeNextFrame : Reason::kAgrees;
+  if (seen.has_one_view || seen.png_files > 0) {
+    return Reason::kMayBeNextFrame;
+  }
+  return seen.has_one_size ? Reason::kMayBeNextScan : Reason::kAgrees;
 }
 
 bool has_one_view(const CopySketch& example, const CopySketch& other, const Affine& to_other) {
@@ -104,6 +109,8 @@ std::optional<CopyVerdict> check(const DecodedThumbnail& example, const DecodedT
       .recoloring = {},
       .has_background = agreement->on_paper || example.sketch.plain + other.sketch.plain > 0,
       .png_files = int{example.sketch.png != 0} + int{other.sketch.png != 0},
+      .has_one_size =
+          example.sketch.size == other.sketch.size && nearest_orientation(between_files) == 0,
       .has_one_view = has_one_view(example.sketch, other.sketch, between_files),
       .has_one_signature = have_same_bytes(example.sketch, other.sketch) &&
                            have_same_bytes(example.thumbnail, other.thumbnail)};
@@ -127,9 +134,11 @@ std::optional<CopyVerdict> check(const DecodedThumbnail& example, const DecodedT
                      .is_plain = is_plain,
                      .has_background = seen.has_background,
                      .may_be_frames = seen.has_one_view,
+                     .may_be_scans = reason == Reason::kMayBeNextScan,
                      .has_mismatches = agreement->mismatched > 0,
                      .recoloring = seen.recoloring.is_visible ? seen.recoloring.change : 0,
-                     .is_slight = reason == Reason::kMayBeNextFrame || seems_marked,
+                     .is_slight = reason == Reason::kMayBeNextFrame ||
+                                  reason == Reason::kMayBeNextScan || seems_marked,
                      .gaps = gaps_in(tiles, (example_is_wide ? Affine{} : aligned) *
                                                 example.frame.to_file.inverse())};
   }

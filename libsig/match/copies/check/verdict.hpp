@@ -38,6 +38,8 @@ struct Doubt {
   bool has_background = false;
   /// Whether they have one size and one view, as two frames of a fixed camera do.
   bool may_be_frames = false;
+  /// Whether nothing but their text is in doubt. Two scans of a print differ in grain and dust.
+  bool may_be_scans = false;
   /// Whether the thumbnails differ somewhere, which only a mark would excuse.
   bool has_mismatches = false;
   /// How far apart the colours are on average, in levels.

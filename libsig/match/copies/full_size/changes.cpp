@@ -21,7 +21,7 @@ constexpr float kChanceInOneChange = 20;
 constexpr int kLineShape = 2;
 constexpr float kOneInk = 0.82F;
 // It may hardly show, and then the texture beneath it can have this share of its outline.
-constexpr float kEdgesUnderInk = 0.28F;
+constexpr float kEdgesUnderInk = 0.39F;
 
 bool is_in_one_ink(const Mismatch& change) {
   return change.length() >= kLineShape * change.thickness() && change.evenness() > kOneInk;

@@ -104,6 +104,10 @@ FileFacts measure(const Registration& registration, const Residual& residual, co
   const Changes changes(residual);
   FileFacts facts;
   facts.has_changed_text = has_changed_text(changes, registration, residual, doubt.is_plain);
+  if (doubt.may_be_scans) {
+    return facts;
+  }
+
   // Where the colours changed more than the light, a filter has mixed colour noise into the grey.
   const bool is_filtered = 2 * kRetoningOverRecoloring * doubt.recoloring > residual.retoning;
   if (decide(facts) == FileReason::kExplained && doubt.may_be_frames && !is_filtered) {
