@@ -20,6 +20,8 @@ constexpr float kInPlace = 0.0015F;
 constexpr float kFiltered = 12;
 // A filter that moves the colours moves their greys too, in ways that no tone curve follows.
 constexpr float kRetoningOverRecoloring = 3;
+// Pages of one batch have tones within this many levels. Two scans of a print have not.
+constexpr float kSameTones = 3;
 // In pixels. Less cannot be aligned.
 constexpr int kLeastSide = 8;
 // No text is legible up to this many.
@@ -104,7 +106,7 @@ FileFacts measure(const Registration& registration, const Residual& residual, co
   const Changes changes(residual);
   FileFacts facts;
   facts.has_changed_text = has_changed_text(changes, registration, residual, doubt.is_plain);
-  if (doubt.may_be_scans) {
+  if (doubt.may_be_scans && residual.retoning > kSameTones) {
     return facts;
   }
 
