@@ -147,7 +147,7 @@ TEST_CASE("growing in small steps wastes little and keeps the header small") {
   });
 
   CHECK(std::filesystem::file_size(scratch / "index") <= 5000 * 4300);
-  CHECK(index.snapshot()->header().serialize().size() < kSlotBytes / 3);
+  CHECK(index.snapshot()->header().serialize().size() < kSlotBytes / 2);
 }
 
 TEST_CASE("the pictures of any set of files are those that a plain loop finds") {

@@ -33,7 +33,7 @@ TEST_CASE("a whole thumbnail comes before a damaged camera's file") {
 }
 
 TEST_CASE("a camera's tags on a copy do not put it before its source") {
-  const sig::Kinship shrunk{{.zoom = 2, .invention = 3}, {.zoom = 0.5F}};
+  const sig::Kinship shrunk{{.zoom = 2, .invention = 3, .crispness = 3}, {.zoom = 0.5F}};
   CHECK(!precedence_in({plain_file(), cameras_file(), {.pixels = -0.7F}, shrunk}).is_second_better);
 }
 
