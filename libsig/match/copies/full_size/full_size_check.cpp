@@ -32,6 +32,7 @@ constexpr std::size_t kMostChanges = 64;
 /// What the files show. What has not been measured yet speaks for a copy.
 struct FileFacts {
   bool are_other_icons = false;
+  bool differ_all_over = false;
   bool has_changed_text = false;
   bool has_independent_noise = false;
   Ownership changes{};
@@ -40,6 +41,7 @@ struct FileFacts {
 
 enum class FileReason : std::uint8_t {
   kOtherIcon,
+  kOtherPicture,
   kOtherText,
   kOtherExposure,
   kEachHasItsOwn,
@@ -53,6 +55,9 @@ FileReason decide(const FileFacts& facts) {
   using enum FileReason;
   if (facts.are_other_icons) {
     return kOtherIcon;
+  }
+  if (facts.differ_all_over) {
+    return kOtherPicture;
   }
   if (facts.has_changed_text) {
     return kOtherText;
@@ -104,7 +109,7 @@ bool has_changed_text(const Changes& changes, const Registration& registration,
 /// Measures the cheapest things first, and stops once they rule a copy out.
 FileFacts measure(const Registration& registration, const Residual& residual, const Doubt& doubt) {
   const Changes changes(residual);
-  FileFacts facts;
+  FileFacts facts{.differ_all_over = residual.is_everywhere()};
   facts.has_changed_text = has_changed_text(changes, registration, residual, doubt.is_plain);
   if (doubt.may_be_scans && residual.retoning > kSameTones) {
     return facts;

@@ -211,6 +211,10 @@ class Subtraction {
 
 }  // namespace
 
+bool Residual::is_everywhere() const {
+  return noise > kSureChange;
+}
+
 float Residual::limit(float least) const {
   return std::min(kSureChange, least + kChangeOverNoise * noise + kChangeOverRetoning * retoning +
                                    kChangeOverBlurGap * std::max(0.0F, blur_gap - kResizingGap));

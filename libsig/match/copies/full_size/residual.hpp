@@ -30,6 +30,8 @@ struct Residual {
 
   /// `least` grey levels more than noise and editing can explain.
   float limit(float least) const;
+  /// Whether even the usual cell differs by more than any noise does.
+  bool is_everywhere() const;
 };
 
 Residual residual_of(const Registration& registration);
