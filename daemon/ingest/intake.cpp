@@ -71,7 +71,7 @@ void Intake::start(std::string path, FileLook look) {
   OpenFile file{std::move(path), look};
   auto status = status_of(AT_FDCWD, file.path.c_str());
   if (status && status->kind == Kind::kLink) {
-    watcher_.note_new_link(parent_of(file.path));
+    watcher_.note_new_link(std::string(parent_of(file.path)), look.since);
     file.target = follow_link(file.path, store_.exclusions()).value_or("");
     status = status_of(AT_FDCWD, file.real_path());
   }

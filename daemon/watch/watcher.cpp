@@ -73,6 +73,12 @@ void Watcher::note_links(const std::string& path, std::optional<std::uint32_t> p
   }
 }
 
+void Watcher::note_new_link(const std::string& folder, Epoch since) {
+  if (linking_.emplace(folder, 0).second) {
+    backlog_.add_folder(folder, {since, Descent::kNone});
+  }
+}
+
 std::uint64_t Watcher::links_passed_over() const {
   std::uint64_t count = 0;
   for (const auto& [path, passed_over] : linking_) {

@@ -35,7 +35,8 @@ class Watcher {
 
   /// Nothing reports a change to what a link leads to, so a folder with links is polled too.
   void note_links(const std::string& path, std::optional<std::uint32_t> passed_over);
-  void note_new_link(std::string_view folder) { linking_.emplace(folder, 0); }
+  /// Has a folder listed, if this is its first link.
+  void note_new_link(const std::string& folder, Epoch since);
   std::uint64_t links_passed_over() const;
   bool polls_any() const { return !polled_.empty() || !linking_.empty(); }
 

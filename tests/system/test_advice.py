@@ -157,3 +157,10 @@ def test_animations_that_only_start_alike_are_not_copies(akin, photos):
         scene(1).save(photos / f"{seed}.gif", save_all=True, append_images=[scene(seed)])
 
     assert groups(akin, photos) == []
+
+
+def test_a_soft_original_comes_before_its_smaller_copy(akin, photos):
+    original = draw(photos / "a.jpg", 1, (640, 480))
+    Image.open(original).resize((320, 240), Image.LANCZOS).save(photos / "small.jpg")
+
+    assert groups(akin, photos) == [[original, photos / "small.jpg"]]

@@ -35,6 +35,8 @@ struct FileFacts {
   bool differ_all_over = false;
   bool has_changed_text = false;
   bool has_independent_noise = false;
+  /// Both its tones and its framing are other ones, as when a picture is posted again.
+  bool is_reworked = false;
   Ownership changes{};
   bool is_recolored_in_part = false;
 };
@@ -65,10 +67,12 @@ FileReason decide(const FileFacts& facts) {
   if (facts.has_independent_noise) {
     return kOtherExposure;
   }
-  if (facts.changes.owner == Ownership::Owner::kEach) {
+  // A filter bends the outlines by which a caption's owner is told.
+  if (facts.changes.owner == Ownership::Owner::kEach && !facts.is_reworked) {
     return kEachHasItsOwn;
   }
-  if (facts.changes.owner != Ownership::Owner::kNeither && facts.changes.length < kShortestMark) {
+  if (facts.changes.owner != Ownership::Owner::kNeither && facts.changes.length < kShortestMark &&
+      !facts.is_reworked) {
     return kSmallChange;
   }
   return facts.is_recolored_in_part ? kOtherColors : kExplained;
@@ -110,6 +114,7 @@ bool has_changed_text(const Changes& changes, const Registration& registration,
 FileFacts measure(const Registration& registration, const Residual& residual, const Doubt& doubt) {
   const Changes changes(residual);
   FileFacts facts{.differ_all_over = residual.is_everywhere()};
+  facts.is_reworked = !doubt.may_be_frames && residual.retoning >= kFiltered;
   facts.has_changed_text = has_changed_text(changes, registration, residual, doubt.is_plain);
   if (doubt.may_be_scans && residual.retoning > kSameTones) {
     return facts;

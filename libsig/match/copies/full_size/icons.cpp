@@ -52,7 +52,7 @@ bool agree(const Registration& registration, const Pyramid::Layer& layer,
 bool is_icon(const Pyramid& pyramid, bool has_background) {
   const Pyramid::Layer& layer = pyramid.greys().front();
   const int side = std::max(layer.width(), layer.height());
-  if (side <= kIconSide || !has_background || pyramid.is_jpeg()) {
+  if (side <= kIconSide || !has_background || pyramid.is_inexact()) {
     return side <= kIconSide;
   }
 

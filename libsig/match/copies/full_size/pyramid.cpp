@@ -107,7 +107,8 @@ std::string Pyramid::pack(const Decoded& decoded, Size size) {
       to[width * height] = red;
     }
   }
-  packed[packed.size() - 2] = static_cast<char>(decoded.format == Format::kJpeg);
+  packed[packed.size() - 2] =
+      static_cast<char>((decoded.format == Format::kJpeg || decoded.format == Format::kGif));
   packed.back() = static_cast<char>(
       std::lround(std::min(kNoiseUnits * coding_noise_of(decoded, size), 255.0F)));
   return packed;
@@ -116,7 +117,7 @@ std::string Pyramid::pack(const Decoded& decoded, Size size) {
 Pyramid::Pyramid(Size size, std::string_view packed)
     : color_level_(color_level_of(size)),
       coding_noise_(static_cast<float>(static_cast<std::uint8_t>(packed.back())) / kNoiseUnits),
-      is_jpeg_(packed[packed.size() - 2] != 0) {
+      is_inexact_(packed[packed.size() - 2] != 0) {
   const auto take = [&](Layer layer) {
     std::memcpy(layer[0], packed.data(), layer.extent());
     packed.remove_prefix(layer.extent());

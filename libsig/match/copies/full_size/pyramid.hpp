@@ -55,7 +55,8 @@ class Pyramid {
 
   /// The deviation of what the file's encoding may have added to coarse detail, in grey levels.
   float coding_noise() const { return coding_noise_; }
-  bool is_jpeg() const { return is_jpeg_; }
+  /// Whether its format changes even flat colours: JPEG, or GIF with its palette.
+  bool is_inexact() const { return is_inexact_; }
 
  private:
   void halve_greys();
@@ -67,7 +68,7 @@ class Pyramid {
   Layer blue_;
   Layer red_;
   float coding_noise_;
-  bool is_jpeg_;
+  bool is_inexact_;
 };
 
 }  // namespace sig
