@@ -46,7 +46,7 @@ class Window:
     def tool(self, *command):
         assert self.process.poll() is None, "the window is gone"
         done = subprocess.run(command, env=self.env, capture_output=True, timeout=PATIENCE)
-        return done.stdout.decode()
+        return done.stdout.decode(errors="replace")
 
     def xdotool(self, *args):
         return self.tool("xdotool", *map(str, args))

@@ -80,7 +80,9 @@ TEST_CASE("pyramids of any shape are safe to compare under any map, and noise is
     sig::check_full_size(noise(), noise(), {map(), {map(), std::nullopt}, round % 2 == 0});
     const sig::Pyramid picture = noise();
     const sig::Pyramid::Layer& layer = picture.greys().front();
-    if (std::min(layer.width(), layer.height()) > 32) {
+    // Icons are compared as they stand, whatever the map.
+    if (std::min(layer.width(), layer.height()) > 32 &&
+        std::max(layer.width(), layer.height()) > 64) {
       CHECK(sig::check_full_size(picture, picture, {}).is_same);
       CHECK(!sig::check_full_size(picture, picture, {Affine::scaling({-1, 1}), {}}).is_same);
     }

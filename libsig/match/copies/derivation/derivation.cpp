@@ -19,6 +19,13 @@ constexpr float kMostGain = 0.06F;
 constexpr float kMostLoss = 0.1F;
 constexpr float kGainANoise = 0.015F;
 constexpr float kLossANoise = 0.04F;
+// From this zoom on, an original has more fine energy than this over its enlarged copy's. An
+// enlargement has less, and no block with more than this many times its tolerance.
+constexpr float kLeastEnlargement = 1.2F;
+constexpr float kMostEnlargedCrispness = 1.25F;
+constexpr float kMostEnlargedChange = 3;
+// In grey levels. A copy that was made straight from its source has no more error beyond rounding.
+constexpr float kMostDirectExcess = 0.05F;
 // Ratios count once they rest on about this much: a sum of coefficients, and a quarter of the
 // coefficients.
 constexpr double kGainPrior = 500;
@@ -118,10 +125,17 @@ Surplus surplus_of(const Derivation& derivation) {
 }
 
 bool is_enlargement(const Kinship& files) {
+  using namespace derivation;
   const auto& [large, small] = files;
   // A soft original passes for an enlargement too, but explains its copy better than the reverse.
   const bool is_explained = surplus_of(large) == Surplus::kNone && large.excess < small.excess;
-  return large.zoom > 1 && (is_explained || small.rounding < kRoundedBefore);
+  // One that was enlarged before the small file was compressed has detail that it lost, but nothing
+  // finer than it could hold. Nor has a soft original, but that explains its copy exactly.
+  const bool is_hollow =
+      small.excess > kMostDirectExcess && large.zoom > kLeastEnlargement &&
+      large.crispness < kMostEnlargedCrispness &&
+      std::max({large.tone, large.color, large.noise, large.change / kMostEnlargedChange}) <= 1;
+  return large.zoom > 1 && (is_explained || is_hollow || small.rounding < kRoundedBefore);
 }
 
 Surplus surplus_of(const Kinship& files) {

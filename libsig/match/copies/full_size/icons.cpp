@@ -63,7 +63,7 @@ bool is_icon(const Pyramid& pyramid, bool has_background) {
     }
   }
   const auto [darkest, lightest] = std::ranges::minmax(layer.samples());
-  return travel / side <= kMostEdges * (lightest - darkest);
+  return static_cast<float>(travel) <= kMostEdges * (lightest - darkest) * side;
 }
 
 bool agree_as_they_stand(const Registration& registration) {

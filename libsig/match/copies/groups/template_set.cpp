@@ -28,6 +28,7 @@ float dot(const ResidualHash& a, const ResidualHash& b) {
 void subtract_median_hash(std::map<Row, Findings>& by_row) {
   for (std::size_t at = 0; at < std::tuple_size_v<ResidualHash>; ++at) {
     std::vector<float> values;
+    values.reserve(by_row.size());
     for (const auto& [row, found] : by_row) {
       values.push_back(found.trace[at]);
     }
