@@ -74,7 +74,7 @@ TEST_CASE("Sharing a JPEG's bytes with its codec changes neither result") {
   });
   const int file = drawn::open_bytes(bytes);
   const sig::Inspected shared = sig::decode_and_inspect(file);
-  const auto decoded = sig::decode(file);
+  auto decoded = sig::decode(file);
   close(file);
 
   sig::Source memory(bytes);
