@@ -7,6 +7,7 @@
 #include "daemon/query/exporting.hpp"
 #include "daemon/query/named_folders.hpp"
 #include "daemon/query/query.hpp"
+#include "daemon/refusal.hpp"
 #include "daemon/serve/records.hpp"
 #include "daemon/serve/status.hpp"
 #include "daemon/training/training.hpp"
@@ -51,6 +52,10 @@ struct Handlers {
   akin::Done operator()(const akin::Wait& /*request*/) const {
     context.indexer.settle({"/"}, context.stage("indexing"));
     return {};
+  }
+
+  akin::Done operator()(const akin::Meaning& /*request*/) const {
+    refuse(akin::ErrorCode::kFailed, "this daemon cannot use a network");
   }
 
   akin::DaemonStatus operator()(const akin::Status& request) const {

@@ -18,6 +18,10 @@ struct Places {
   /// Where a daemon started from this environment listens. One that listens anywhere but at
   /// `data`/socket makes that a symbolic link to its socket, so clients try that first.
   std::filesystem::path socket;
+
+  /// The network that knows what pictures show. Meaning is on while this file exists.
+  std::filesystem::path meaning_pack() const { return data / kMeaningPackName; }
+  static constexpr const char* kMeaningPackName = "meaning.pack";
 };
 
 }  // namespace akin
