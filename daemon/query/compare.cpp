@@ -3,9 +3,33 @@
 #include "daemon/query/example.hpp"
 #include "daemon/query/query.hpp"
 #include "daemon/query/same_picture.hpp"
+#include "libsig/match/copies/full_size/locate.hpp"
 #include "libsig/match/copies/search/confirmation.hpp"
 
 namespace akind {
+namespace {
+
+std::optional<akin::Placement> placement_of(const Example& a, const Example& b,
+                                            FullSizeChecks& checks) {
+  if (a.signature.content == b.signature.content) {
+    return akin::Placement();
+  }
+  const std::optional<sig::Affine> rough = sig::locate_roughly(a.signature.copy, b.signature.copy);
+  if (!rough) {
+    return std::nullopt;
+  }
+
+  const auto to_file = [](sig::Size size) {
+    const sig::Point sides{static_cast<float>(size.width), static_cast<float>(size.height)};
+    return sig::Affine::scaling(sides, sides * 0.5F);
+  };
+  const sig::Affine to_b = checks.locate(a.original, b.original, *rough).value_or(*rough);
+  const auto [xx, xy, dx, yx, yy, dy] =
+      to_file(a.original.size) * to_b.inverse() * to_file(b.original.size).inverse();
+  return akin::Placement{xx, xy, dx, yx, yy, dy};
+}
+
+}  // namespace
 
 akin::Comparison compare(const akin::Compare& request, const Context& context) {
   const std::shared_ptr<const View> view = context.indexer.view();
@@ -33,6 +57,9 @@ akin::Comparison compare(const akin::Compare& request, const Context& context) {
     comparison.differences = std::move(copy->verdict.differences);
   } else {
     comparison.score = sig::likeness(a.codes.embedding, b.codes.embedding);
+  }
+  if (request.align) {
+    comparison.placement = placement_of(first, second, checks);
   }
 
   for (const sig::Family family : sig::kFamilies) {

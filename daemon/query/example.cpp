@@ -7,6 +7,7 @@
 #include "daemon/paths.hpp"
 #include "daemon/refusal.hpp"
 #include "daemon/workers/job_queue.hpp"
+#include "libsig/decode/limits.hpp"
 
 namespace akind {
 namespace {
@@ -99,6 +100,26 @@ Example example_of(NamedFile file, const Signature& signature, const akin::Examp
   return {std::move(file), signature, {signature.content, signature.encoding.size, open_again}};
 }
 
+akin::Preview cut_out(const akin::Thumbnail& request, const akin::Region& region, Pool& pool) {
+  if (request.side == 0 || std::uint64_t{region.width} * region.height > akin::kMaxRegionPixels) {
+    refuse(akin::ErrorCode::kBadRequest, "side must be at least 1, and region at most {} pixels",
+           akin::kMaxRegionPixels);
+  }
+  const job::Cutout job{std::min(request.side, sig::kMaxSidePixels),
+                        region.left,
+                        region.top,
+                        {region.width, region.height}};
+  const auto [sizes, rgb] = run_or_refuse(job, open_example(request.example), pool);
+  const auto bytes = std::as_bytes(std::span(rgb));
+  return {.jpeg = {},
+          .width = sizes.full.width,
+          .height = sizes.full.height,
+          .pixels = akin::Pixels{{region.left, region.top, sizes.cut.width, sizes.cut.height},
+                                 sizes.scaled.width,
+                                 sizes.scaled.height,
+                                 {bytes.begin(), bytes.end()}}};
+}
+
 }  // namespace
 
 Example read_example(const akin::Example& given, const View& view, Pool& pool) {
@@ -117,6 +138,9 @@ Example read_example(const akin::Example& given, const View& view, Pool& pool) {
 }
 
 akin::Preview make_preview(const akin::Thumbnail& request, Pool& pool) {
+  if (request.region) {
+    return cut_out(request, *request.region, pool);
+  }
   if (request.side == 0 || request.side > kLargestThumbnail) {
     refuse(akin::ErrorCode::kBadRequest, "side must be from 1 to {}", kLargestThumbnail);
   }

@@ -5,6 +5,7 @@
 #include "daemon/index/files_by_picture.hpp"
 #include "daemon/workers/job_queue.hpp"
 #include "libsig/match/copies/full_size/grounds.hpp"
+#include "libsig/match/copies/full_size/locate.hpp"
 
 namespace akind {
 namespace {
@@ -80,6 +81,14 @@ std::optional<sig::Findings> FullSizeChecks::check(const Original& example, cons
     return std::nullopt;
   }
   return sig::check_on_common_ground(*first, *second, doubt);
+}
+
+std::optional<sig::Affine> FullSizeChecks::locate(const Original& first, const Original& second,
+                                                  const sig::Affine& rough) {
+  const Turn turn = await_turn(turns_);
+  const Shared from = pyramid_of(first, /*plain=*/false);
+  const Shared to = from ? pyramid_of(second, /*plain=*/false) : nullptr;
+  return to ? std::optional(sig::locate_exactly(*from, *to, rough)) : std::nullopt;
 }
 
 std::optional<sig::Kinship> FullSizeChecks::kinship(const Original& first, const Original& second) {

@@ -35,6 +35,9 @@ class FullSizeChecks {
   std::optional<sig::Findings> check(const Original& example, const Original& other,
                                      const sig::Doubt& doubt);
   std::optional<sig::Kinship> kinship(const Original& first, const Original& second);
+  /// As sig::locate_exactly().
+  std::optional<sig::Affine> locate(const Original& first, const Original& second,
+                                    const sig::Affine& rough);
 
  private:
   using Shared = std::shared_ptr<const sig::Pyramid>;

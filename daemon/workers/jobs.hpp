@@ -82,6 +82,35 @@ struct Preview {
   std::uint32_t side = 0;
 };
 
+/// Gives the pixels of a part of a picture, for showing them as they are.
+struct Cutout {
+  struct Sizes {
+    sig::Size full;
+    sig::Size scaled;
+    sig::Size cut;
+  };
+
+  struct Result {
+    Sizes sizes;
+    std::string rgb;
+  };
+
+  std::optional<Result> parse(std::string_view reply) const {
+    ByteReader rest(reply);
+    const auto sizes = rest.take<Sizes>();
+    const bool fits = !rest.has_failed() && sizes.cut.width <= size.width &&
+                      sizes.cut.height <= size.height &&
+                      rest.rest().size() == std::size_t{3} * sizes.cut.width * sizes.cut.height;
+    return fits ? std::optional(Result{sizes, std::string(rest.rest())}) : std::nullopt;
+  }
+
+  /// The longer side of the whole picture. The rest counts its pixels at that size.
+  std::uint32_t side = 0;
+  std::uint32_t left = 0;
+  std::uint32_t top = 0;
+  sig::Size size;
+};
+
 /// Decodes a picture for a full-size check. Fails unless it is of `full_size`.
 struct MakePyramid {
   using Result = sig::Pyramid;
@@ -104,8 +133,8 @@ struct MeasureKinship : Yielding<sig::Kinship> {
 }  // namespace job
 
 /// Sent as it is, with its files' descriptors attached.
-using Job =
-    std::variant<job::Digest, job::Read, job::Preview, job::MakePyramid, job::MeasureKinship>;
+using Job = std::variant<job::Digest, job::Read, job::Preview, job::Cutout, job::MakePyramid,
+                         job::MeasureKinship>;
 static_assert(Plain<Job>);
 
 /// The descriptors of a job's files. The second is -1 for a job that has only one.

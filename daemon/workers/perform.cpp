@@ -90,16 +90,42 @@ Reply run(const job::Read& job, int file, const Attributes& attributes) {
   return values;
 }
 
-Reply run(const job::Preview& job, int file) {
-  return decode_file(file, job.side).map([&](const sig::Decoded& decoded) {
+/// In its true shape, with `side` as the longer side unless that would enlarge it.
+tl::expected<sig::Decoded, Failure> decode_for_showing(int file, std::uint32_t side) {
+  return decode_file(file, side).map([&](sig::Decoded decoded) {
     const auto [width, height] = decoded.full_size;
-    const std::uint64_t longer = std::max({width, height, job.side});
+    const std::uint64_t longer = std::max({width, height, side});
     const auto scaled = [&](std::uint64_t length) {
-      return std::max<std::uint32_t>(1, (length * job.side + longer / 2) / longer);
+      return std::max<std::uint32_t>(1, (length * side + longer / 2) / longer);
     };
-    const auto jpeg =
-        sig::encode_jpeg(sig::resample(decoded.picture, {scaled(width), scaled(height)}));
+    if (const sig::Size size{scaled(width), scaled(height)}; size != decoded.picture.size) {
+      decoded.picture = sig::resample(decoded.picture, size);
+    }
+    return decoded;
+  });
+}
+
+Reply run(const job::Preview& job, int file) {
+  return decode_for_showing(file, job.side).map([&](const sig::Decoded& decoded) {
+    const auto jpeg = sig::encode_jpeg(decoded.picture);
     return std::string(bytes_of(decoded.full_size)).append(bytes_of_all(jpeg));
+  });
+}
+
+Reply run(const job::Cutout& job, int file) {
+  return decode_for_showing(file, job.side).map([&](const sig::Decoded& decoded) {
+    const sig::Size scaled = decoded.picture.size;
+    const std::uint32_t left = std::min(job.left, scaled.width);
+    const std::uint32_t top = std::min(job.top, scaled.height);
+    const sig::Size cut{std::min(job.size.width, scaled.width - left),
+                        std::min(job.size.height, scaled.height - top)};
+
+    std::string reply(bytes_of(job::Cutout::Sizes{decoded.full_size, scaled, cut}));
+    const std::string_view rgb = bytes_of_all(decoded.picture.rgb);
+    for (std::size_t row = top; row < top + cut.height; ++row) {
+      reply += rgb.substr(3 * (row * scaled.width + left), std::size_t{3} * cut.width);
+    }
+    return reply;
   });
 }
 

@@ -5,7 +5,7 @@ akin_library(sig-copies
   check/mismatches.cpp check/recoloring.cpp check/rescan.cpp check/thumbnail_colors.cpp check/tiles.cpp
   full_size/changes.cpp full_size/color_pairs.cpp full_size/full_size_check.cpp full_size/icons.cpp
   full_size/lettering.cpp full_size/noise.cpp full_size/outline.cpp full_size/patch.cpp
-  full_size/pyramid.cpp full_size/registration.cpp full_size/residual.cpp
+  full_size/pyramid.cpp full_size/registration.cpp full_size/residual.cpp full_size/locate.cpp
   search/confirmation.cpp search/cutouts.cpp search/find_copies.cpp search/placement.cpp
   search/probes.cpp search/query.cpp search/search.cpp full_size/grounds.cpp
   groups/candidate_set.cpp groups/clusters.cpp groups/copy_finder.cpp groups/counterparts.cpp

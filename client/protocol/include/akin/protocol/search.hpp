@@ -53,6 +53,18 @@ struct FamilyComparison {
   AKIN_FIELDS(family, distance, only_a, only_b);
 };
 
+/// Takes the point (x, y) of one picture to (xx x + xy y + dx, yx x + yy y + dy) of another. Both
+/// count pixels from the top left corner of the upright picture.
+struct Placement {
+  double xx = 1;
+  double xy = 0;
+  double dx = 0;
+  double yx = 0;
+  double yy = 1;
+  double dy = 0;
+  AKIN_FIELDS(xx, xy, dx, yx, yy, dy);
+};
+
 struct Comparison {
   File a;
   File b;
@@ -66,7 +78,10 @@ struct Comparison {
   /// With meaning on, the scores by look alone and by meaning alone, from 0 to 1.
   std::optional<double> look = {};
   std::optional<double> meaning = {};
-  AKIN_FIELDS(a, b, relation, score, differences, hash_distance, families, look, meaning);
+  /// If asked to `align`, and they show a common view: where b lies in a.
+  std::optional<Placement> placement = {};
+  AKIN_FIELDS(a, b, relation, score, differences, hash_distance, families, look, meaning,
+              placement);
 };
 
 struct Compare {
@@ -75,7 +90,29 @@ struct Compare {
 
   Example a;
   Example b;
-  AKIN_FIELDS(a, b);
+  bool align = false;
+  AKIN_FIELDS(a, b, align);
+};
+
+/// The most that one thumbnail's region may hold: nearly a 4K screen.
+inline constexpr std::uint32_t kMaxRegionPixels = 8'000'000;
+
+struct Region {
+  std::uint32_t left = 0;
+  std::uint32_t top = 0;
+  std::uint32_t width = 0;
+  std::uint32_t height = 0;
+  AKIN_FIELDS(left, top, width, height);
+};
+
+/// As much of a region as lies in the picture.
+struct Pixels : Region {
+  /// Of the whole picture, at the size that the region was cut from.
+  std::uint32_t scaled_width = 0;
+  std::uint32_t scaled_height = 0;
+  /// sRGB, three bytes a pixel, row after row.
+  Bytes rgb;
+  AKIN_FIELDS(left, top, width, height, scaled_width, scaled_height, rgb);
 };
 
 struct Preview {
@@ -83,7 +120,9 @@ struct Preview {
   /// Of the file, not of the thumbnail.
   std::uint32_t width = 0;
   std::uint32_t height = 0;
-  AKIN_FIELDS(jpeg, width, height);
+  /// In place of `jpeg`, if a region was asked for.
+  std::optional<Pixels> pixels = {};
+  AKIN_FIELDS(jpeg, width, height, pixels);
 };
 
 struct Thumbnail {
@@ -93,7 +132,9 @@ struct Thumbnail {
   Example example;
   /// The longer side, up to 2048. A smaller picture is not enlarged.
   std::uint32_t side = 256;
-  AKIN_FIELDS(example, side);
+  /// Asks for the exact pixels of this part of the thumbnail, whose side then has no limit.
+  std::optional<Region> region = {};
+  AKIN_FIELDS(example, side, region);
 };
 
 }  // namespace akin
