@@ -37,6 +37,7 @@ add_library(akin-commands OBJECT ${commands} files.cpp labels.cpp window.cpp ${e
 target_link_libraries(akin-commands PUBLIC akin-text
   PRIVATE ${expat_${linkage}} ${utf8proc_${linkage}} Boost::headers
           Threads::Threads)
+target_link_libraries(akin-commands PRIVATE akin-meaning-setup akin-missing)
 akin_client_target(akin-commands)
 
 add_executable(akin main.cpp)

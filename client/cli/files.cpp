@@ -72,16 +72,6 @@ void AtomicFile::commit() {
   temporary_name[0] = '\0';
 }
 
-void write_all(const FileDescriptor& file, std::string_view content, const std::string& name) {
-  while (!content.empty()) {
-    const ssize_t written = TEMP_FAILURE_RETRY(write(file.get(), content.data(), content.size()));
-    if (written < 0) {
-      throw system_failure("write " + name);
-    }
-    content.remove_prefix(written);
-  }
-}
-
 std::optional<std::string> read_file(const Path& path) {
   if (!std::filesystem::exists(path)) {
     return std::nullopt;

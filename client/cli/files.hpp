@@ -5,7 +5,7 @@
 #include <string_view>
 
 #include "akin/protocol.hpp"
-#include "client/protocol/file_descriptor.hpp"
+#include "client/lib/write_all.hpp"
 
 /// All of these throw Error.
 namespace akin::cli {
@@ -27,9 +27,6 @@ class AtomicFile {
   Path target_;
   FileDescriptor file_;
 };
-
-/// `name` is for the message.
-void write_all(const FileDescriptor& file, std::string_view content, const std::string& name);
 
 /// Nothing if there is no such file.
 std::optional<std::string> read_file(const Path& path);

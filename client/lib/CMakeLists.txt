@@ -5,7 +5,8 @@ target_link_libraries(akin-session PUBLIC akin-protocol PRIVATE Boost::headers)
 target_compile_options(akin-session PRIVATE $<$<CONFIG:Release>:-O2>)
 
 # libakin as akin's own programs link it.
-akin_library(akin-client programs_beside_executable.cpp $<TARGET_OBJECTS:akin-session>)
+akin_library(akin-client staged_file.cpp programs_beside_executable.cpp
+  $<TARGET_OBJECTS:akin-session>)
 target_include_directories(akin-client PUBLIC include)
 target_link_libraries(akin-client PUBLIC akin-protocol)
 target_compile_definitions(akin-client PRIVATE AKIN_INSTALLED_BIN="${CMAKE_INSTALL_FULL_BINDIR}")

@@ -8,8 +8,9 @@
 
 /// Turning meaning on and off, for the command line and the window. The work is done by the program
 /// akin-meaning, so that no other has to load libcurl. It answers on its standard output in the
-/// lines of the protocol: one {"item":ModelOffer} unless it turns meaning off, any number of
-/// {"progress":...}, and then {"result":MeaningChange} or {"error":...}.
+/// lines of the protocol: {"item":ModelOffer} unless it turns meaning off, any number of
+/// {"progress":...}, and then {"result":MeaningChange} or {"error":...}. The offer is made anew if
+/// a file that was there proves damaged, and has to be downloaded after all.
 namespace akin {
 
 struct MeaningSetup {

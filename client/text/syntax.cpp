@@ -147,7 +147,7 @@ class Parser {
   void check_combination() const {
     for (const Parameter& parameter : syntax_.parameters) {
       if (parameter.required && !is_given(parameter.label())) {
-        refuse_arguments(parameter.value + " is required");
+        refuse_arguments(spelling(parameter) + " is required");
       }
     }
 

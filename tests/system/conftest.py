@@ -31,6 +31,13 @@ def photos(tmp_path):
 
 
 @pytest.fixture
+def card(tmp_path):
+    folder = tmp_path.resolve() / "card"
+    folder.mkdir()
+    return folder
+
+
+@pytest.fixture
 def slot(tmp_path):
     if os.geteuid() != 0 or not os.access("/dev/fuse", os.W_OK):
         pytest.skip("only root can mount a drive, and it needs FUSE")

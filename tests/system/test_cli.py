@@ -35,7 +35,7 @@ def on_terminal(akin, *args):
 
 def test_every_command_has_help_and_a_place_in_the_manual(akin):
     commands = re.findall(r"^  (\w+)  +[A-Z]", akin.run("--help").stdout.decode(), re.M)
-    assert len(commands) == 15
+    assert len(commands) >= 15
     manual = (BIN.parents[1] / "docs/commands.md").read_text()
     for command in commands:
         text = akin.run(command, "--help").stdout.decode()

@@ -35,6 +35,8 @@ Results go to standard output; progress and errors go to standard error.
 
 constexpr const char* kClosing = R"(.SH EXIT STATUS
 0 when done, 1 when nothing was found, 2 after an error.
+.B missing
+gives 0 only when nothing is missing.
 .SH ENVIRONMENT
 .TP
 .B AKIN_HOME

@@ -30,9 +30,7 @@ int terminal_columns() {
                                                                          : kUsualColumns;
 }
 
-}  // namespace
-
-void show_progress(const Progress& progress) {
+void draw_bar(const Progress& progress, std::string (*phrase)(std::uint64_t)) {
   static const bool is_shown = takes_escapes(STDERR_FILENO);
   const auto now = std::chrono::steady_clock::now();
   if (!is_shown || (bar_drawn && now - *bar_drawn < kRedrawInterval)) {
@@ -42,7 +40,7 @@ void show_progress(const Progress& progress) {
   const std::uint64_t total = std::max({progress.total, progress.done, std::uint64_t{1}});
   const std::string stage = printable(progress.stage);
   const std::string figures = fmt::format("{:3}%  {} of {}", 100 * progress.done / total,
-                                          number_phrase(progress.done), number_phrase(total));
+                                          phrase(progress.done), phrase(total));
 
   // A line that wraps could not be erased.
   const int columns = terminal_columns() - 1;
@@ -53,6 +51,16 @@ void show_progress(const Progress& progress) {
 
   print_to_stderr(fmt::format("{}{}", kEraseLine, line.substr(0, columns)));
   bar_drawn = now;
+}
+
+}  // namespace
+
+void show_progress(const Progress& progress) {
+  draw_bar(progress, number_phrase);
+}
+
+void show_byte_progress(const Progress& progress) {
+  draw_bar(progress, size_phrase);
 }
 
 void erase_progress() {

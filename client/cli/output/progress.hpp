@@ -7,6 +7,7 @@ namespace akin::cli {
 
 /// Draws a bar where standard error is a terminal. Whatever is printed next erases it.
 void show_progress(const Progress& progress);
+void show_byte_progress(const Progress& progress);
 void erase_progress();
 
 /// Makes a request, with a progress bar while it runs.

@@ -1,0 +1,38 @@
+#pragma once
+
+#include "akin/protocol.hpp"
+#include "client/protocol/file_descriptor.hpp"
+
+/// All of these throw Error.
+namespace akin {
+
+/// Makes the names in a folder outlast a power cut, where its file system can.
+void sync_folder(const Path& folder);
+
+/// A file that gets its name once it is whole. Until then it has none, so that even a kill leaves
+/// nothing behind. Where the file system has no such files it is `interim`, which the next
+/// StagedFile of that name replaces. So the caller must see to it that there is one at a time.
+class StagedFile {
+ public:
+  /// Open for reading and writing.
+  StagedFile(Path interim, mode_t mode);
+  StagedFile(const StagedFile&) = delete;
+  StagedFile& operator=(const StagedFile&) = delete;
+  ~StagedFile();
+
+  const FileDescriptor& file() const { return file_; }
+
+  /// Gives it the name `target` on the same file system, in place of any file there.
+  void replace(const Path& target);
+  /// The same, but false if the name is taken.
+  bool place(const Path& target);
+
+ private:
+  bool link_to(const Path& name) const;
+
+  Path interim_;
+  FileDescriptor file_;
+  bool has_interim_name_ = false;
+};
+
+}  // namespace akin

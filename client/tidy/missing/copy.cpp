@@ -1,0 +1,266 @@
+#include <fcntl.h>
+#include <fmt/core.h>
+#include <sys/file.h>
+
+#include <algorithm>
+#include <boost/algorithm/string/case_conv.hpp>
+#include <map>
+
+#include "client/lib/staged_file.hpp"
+#include "client/lib/write_all.hpp"
+#include "client/tidy/missing.hpp"
+#include "client/tidy/missing/digest.hpp"
+#include "client/tidy/missing/listing.hpp"
+#include "client/tidy/missing/survival.hpp"
+
+namespace akin::tidy {
+namespace card {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// A file's path below its source, parted before the first suffix.
+std::pair<std::string, std::string> stem_and_suffixes(const Entry& entry) {
+  const std::size_t name = entry.path.size() - entry.name().size();
+  const std::size_t dot = std::min(entry.path.find('.', name + 1), entry.path.size());
+  return {entry.path.substr(entry.relative, dot - entry.relative), entry.path.substr(dot)};
+}
+
+/// What a picture shares with its sidecars, its RAW file and its video.
+std::string shot_of(const Entry& entry) {
+  return entry.path.substr(0, entry.relative) +
+         boost::to_lower_copy(stem_and_suffixes(entry).first);
+}
+
+/// No status tells of every way in which two paths may lead to one folder. A file that is made in
+/// the one and shows in the other does.
+void require_outside(const Path& destination, const Listing& sources) {
+  Path existing = destination;
+  while (access(existing.c_str(), F_OK) != 0 && existing.has_relative_path()) {
+    existing = existing.parent_path();
+  }
+
+  bool is_inside = sources.contains(destination);
+  if (!is_inside) {
+    std::string probe = existing / ".akin-XXXXXX";
+    if (!FileDescriptor(mkostemp(probe.data(), O_CLOEXEC))) {
+      throw system_failure("write in " + existing.native());
+    }
+    is_inside = std::ranges::any_of(sources.folders, [&](const Path& folder) {
+      return access((folder / Path(probe).filename()).c_str(), F_OK) == 0;
+    });
+    unlink(probe.c_str());
+  }
+  if (is_inside) {
+    throw Error(ErrorCode::kBadRequest,
+                fmt::format("cannot copy to {}: it would be deleted with what is checked",
+                            destination.native()));
+  }
+}
+
+/// Makes the folder and those above it, so that they outlast a power cut.
+void make_folders(const Path& folder) {
+  if (std::error_code unreadable; fs::is_directory(folder, unreadable)) {
+    return;
+  }
+  make_folders(folder.parent_path());
+  if (mkdir(folder.c_str(), ACCESSPERMS) != 0) {
+    throw system_failure("make the folder " + folder.native());
+  }
+  sync_folder(folder.parent_path());
+}
+
+class Copier {
+ public:
+  Copier(const Listing& sources, Path destination, const Monitor& monitor, std::uint64_t total)
+      : sources_(sources), destination_(std::move(destination)), monitor_(monitor), total_(total) {
+    for (const Entry& entry : sources.entries) {
+      shots_.emplace(shot_of(entry), &entry);
+    }
+  }
+
+  void copy(MissingFile& file) {
+    report();
+    const Entry& source = *sources_.find(file.path);
+    try {
+      for (int number = number_of(source); !file.copy; ++number) {
+        const Path target = target_for(source, number);
+        const Place place = place_at(target, source);
+        if (place == Place::kHoldsIt || (place == Place::kFree && write(source, target))) {
+          sync_folder(target.parent_path());
+          file.existed = place == Place::kHoldsIt;
+          file.copy = target;
+          file.error.clear();
+        }
+      }
+    } catch (const Error& failure) {
+      if (failure.code() == ErrorCode::kCancelled) {
+        throw;
+      }
+      file.error = failure.what();
+    }
+    done_ += file.size;
+  }
+
+ private:
+  enum class Place { kFree, kHoldsIt, kTaken };
+
+  void report(std::uint64_t bytes_more = 0) const {
+    monitor_.report(kCopying, done_ + bytes_more, total_);
+  }
+
+  /// "a.jpg" for 1, and then "a (2).jpg".
+  Path target_for(const Entry& source, int number) const {
+    const auto [stem, suffixes] = stem_and_suffixes(source);
+    return destination_ / (stem + (number > 1 ? fmt::format(" ({})", number) : "") + suffixes);
+  }
+
+  /// The first that suits every file of the shot, so that no sidecar lands beside a stranger.
+  int number_of(const Entry& source) {
+    const auto [known, is_new] = numbers_.try_emplace(shot_of(source), 1);
+    const auto [first, last] = shots_.equal_range(known->first);
+    const auto is_in_the_way = [&, &number = known->second](const auto& member) {
+      return place_at(target_for(*member.second, number), *member.second) == Place::kTaken;
+    };
+    while (is_new && std::next(first) != last && std::any_of(first, last, is_in_the_way)) {
+      ++known->second;
+    }
+    return known->second;
+  }
+
+  Place place_at(const Path& target, const Entry& source) const {
+    const std::optional<Entry> there = Entry::at(target);
+    if (there && there->kind == Entry::Kind::kUnreadable) {
+      return Place::kFree;
+    }
+    if (!there || there->kind != source.kind || there->size() != source.size() ||
+        may_go_with(*there, source)) {
+      return Place::kTaken;
+    }
+
+    const bool is_equal =
+        source.kind == Entry::Kind::kLink
+            ? target_of(*there) == target_of(source)
+            : read_from_disk(open_to_read(target), source.size())
+                  .matches(whole_digest_of(open_to_read(source.path), source.size(),
+                                           [&](auto) { report(); }));
+    return is_equal ? Place::kHoldsIt : Place::kTaken;
+  }
+
+  /// The kernel forgets only pages that it has written, so the sync comes first.
+  Digest read_from_disk(const FileDescriptor& file, std::uint64_t size) const {
+    if (file && fsync(file.get()) != 0 && errno != EINVAL) {
+      return {.content = {}, .cause = errno};
+    }
+    posix_fadvise(file.get(), 0, 0, POSIX_FADV_DONTNEED);
+    return whole_digest_of(file, size, [&](auto) { report(size); });
+  }
+
+  /// False if the name has been taken meanwhile.
+  bool write(const Entry& source, const Path& target) const {
+    make_folders(target.parent_path());
+    const std::array times = {source.status.st_atim, source.status.st_mtim};
+    if (source.kind == Entry::Kind::kLink) {
+      if (symlink(target_of(source).c_str(), target.c_str()) != 0) {
+        throw system_failure("write " + target.native());
+      }
+      utimensat(AT_FDCWD, target.c_str(), times.data(), AT_SYMLINK_NOFOLLOW);
+      return true;
+    }
+
+    // On a card every file is executable.
+    StagedFile staged(target.parent_path() / kInterimName,
+                      (source.status.st_mode & DEFFILEMODE) | S_IRUSR | S_IWUSR);
+    const Digest read = pour(source, staged.file(), target);
+    if (futimens(staged.file().get(), times.data()) != 0) {
+      throw system_failure("set the date of " + target.native());
+    }
+
+    const Digest written = read_from_disk(staged.file(), source.size());
+    if (written.cause != 0) {
+      throw system_failure("write " + target.native(), written.cause);
+    }
+    if (!written.matches(read)) {
+      throw Error(ErrorCode::kFailed,
+                  fmt::format("cannot write {}: the disk gives back other bytes", target.native()));
+    }
+    return staged.place(target);
+  }
+
+  Digest pour(const Entry& source, const FileDescriptor& into, const Path& target) const {
+    // Some FUSE file systems report no size at all.
+    std::error_code unknown;
+    if (const auto space = fs::space(target.parent_path(), unknown);
+        space.capacity > 0 && space.free < source.size()) {
+      throw system_failure("write " + target.native(), ENOSPC);
+    }
+
+    std::uint64_t bytes = 0;
+    Digest read =
+        whole_digest_of(open_to_read(source.path), source.size(), [&](std::string_view block) {
+          write_all(into, block, target);
+          report(bytes += block.size());
+        });
+    if (read.cause != 0) {
+      throw system_failure("read it", read.cause);
+    }
+    return read;
+  }
+
+  const Listing& sources_;
+  const Path destination_;
+  const Monitor& monitor_;
+  std::multimap<std::string, const Entry*> shots_;
+  std::map<std::string, int> numbers_;
+  /// In bytes.
+  std::uint64_t done_ = 0;
+  const std::uint64_t total_;
+};
+
+/// Two runs into one folder would share the interim name.
+FileDescriptor lock(const Path& destination, const Monitor& monitor) {
+  constexpr useconds_t kPause = 50'000;
+  FileDescriptor folder(open(destination.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC));
+  while (flock(folder.get(), LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
+    monitor.report("waiting for another copy", 0, 0);
+    usleep(kPause);
+  }
+  return folder;
+}
+
+}  // namespace
+}  // namespace card
+
+void copy_missing(CardReport& report, const Path& destination, const OnProgress& on_progress,
+                  const std::stop_token& stop) {
+  const card::Monitor monitor{on_progress, stop};
+  std::vector<MissingFile*> wanted;
+  std::uint64_t bytes = 0;
+  for (MissingFile& file : report.missing) {
+    if (!file.copy && file.reason != Lack::kUnreadable && file.reason != Lack::kChanged) {
+      wanted.push_back(&file);
+      bytes += file.size;
+    }
+  }
+  if (wanted.empty()) {
+    return;
+  }
+
+  std::error_code failure;
+  const Path folder = std::filesystem::weakly_canonical(destination / "", failure);
+  if (failure) {
+    throw system_failure("write in " + destination.native(), failure.value());
+  }
+  const Path top = folder.has_filename() ? folder : folder.parent_path();
+  card::require_outside(top, *report.listing);
+  card::make_folders(top);
+  const FileDescriptor locked = card::lock(top, monitor);
+
+  card::Copier copier(*report.listing, top, monitor, bytes);
+  for (MissingFile* file : wanted) {
+    copier.copy(*file);
+  }
+  card::add_changes(report, monitor);
+}
+
+}  // namespace akin::tidy

@@ -1,0 +1,199 @@
+#include <fcntl.h>
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <map>
+#include <set>
+
+#include "client/lib/system_failure.hpp"
+#include "client/text/advice.hpp"
+#include "client/tidy/missing.hpp"
+#include "client/tidy/missing/library.hpp"
+
+namespace akin::tidy {
+namespace card {
+namespace {
+
+/// What `has` says of a picture whose file in the library is not what the index knows.
+constexpr const char* kUndamagedData = "undamaged data";
+
+/// The offline folders within the library. Refuses one that is offline itself.
+std::vector<Path> offline_parts(Client& client, const Path& library) {
+  std::error_code unreadable;
+  const Path place = std::filesystem::weakly_canonical(library, unreadable);
+  std::vector<Path> parts;
+  for (const FolderStatus& folder : client.call(Status{}).folders) {
+    if (folder.state != FolderState::kOffline || folder.borrowed || unreadable) {
+      continue;
+    }
+    if (is_within(place, folder.path)) {
+      throw Error(ErrorCode::kNotFound,
+                  fmt::format("{} is offline; connect it, and try again", folder.path.native()));
+    }
+    if (is_within(folder.path, place)) {
+      parts.push_back(folder.path);
+    }
+  }
+  return parts;
+}
+
+FileDescriptor open_library(const Path& library, const Listing& sources) {
+  FileDescriptor opened(open(library.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC));
+  if (!opened) {
+    throw system_failure("read " + library.native());
+  }
+  if (sources.contains(library)) {
+    throw Error(ErrorCode::kBadRequest,
+                fmt::format("cannot check against {}: it would be deleted with what is checked",
+                            library.native()));
+  }
+  return opened;
+}
+
+/// Asks the daemon which pictures the library has in another form. That is the one thing that bytes
+/// cannot tell, and it needs the library indexed, so it is done only if a picture is missing.
+class PictureCheck {
+ public:
+  PictureCheck(Client& client, const Library& library, const Monitor& monitor, CardReport& report)
+      : client_(client), library_(library), monitor_(monitor), report_(report) {}
+
+  void run(const Path& against) {
+    const std::vector<Path> folders = folders_with_pictures(against);
+    if (folders.empty()) {
+      return;
+    }
+
+    std::vector<Group> groups;
+    client_.call(Dupes{.folders = folders, .against = against, .any = true}, monitor_.on_progress,
+                 [&](Group group) { groups.push_back(std::move(group)); });
+    for (const Group& group : groups) {
+      monitor_.report("checking", &group - groups.data(), groups.size());
+      judge(group);
+    }
+    report_.redundant = std::erase_if(
+        report_.missing, [&](const MissingFile& file) { return redundant_.contains(&file); });
+  }
+
+ private:
+  std::vector<Path> folders_with_pictures(const Path& against) {
+    std::set<Path> folders;
+    for (MissingFile& file : report_.missing) {
+      const Entry& entry = *report_.listing->find(file.path);
+      if (file.reason != Lack::kAbsent || entry.is_hidden || file.size == 0) {
+        continue;
+      }
+      absent_.emplace(file.path.native(), &file);
+
+      // For a source that is one file, this is the folder above it.
+      const Path top = Path(entry.path.substr(0, entry.relative)).parent_path();
+      if (!folders.contains(top) && !is_within(against, top) && is_picture(file.path)) {
+        folders.insert(top);
+      }
+    }
+    return {folders.begin(), folders.end()};
+  }
+
+  bool is_picture(const Path& path) {
+    try {
+      client_.call(Signature{.example = {path, std::nullopt}});
+      return true;
+    } catch (const Error& refusal) {
+      constexpr std::array kAboutTheFile = {ErrorCode::kNotAPicture, ErrorCode::kUnreadable,
+                                            ErrorCode::kTooLarge, ErrorCode::kNotFound,
+                                            ErrorCode::kDenied};
+      if (std::ranges::count(kAboutTheFile, refusal.code()) == 0) {
+        throw;
+      }
+      return false;
+    }
+  }
+
+  void judge(const Group& group) {
+    const Match& kept = group.files.at(0);
+    std::optional<bool> is_sound;
+    for (const Match& file : std::span(group.files).subspan(1)) {
+      const auto found = absent_.find(file.path.native());
+      if (found == absent_.end()) {
+        continue;
+      }
+
+      MissingFile& missing = *found->second;
+      missing.reason = Lack::kWorse;
+      missing.have = kept.path;
+      missing.has = file.has;
+      if (!is_redundant(file)) {
+        continue;
+      }
+
+      is_sound = is_sound ? *is_sound : is_as_indexed(kept);
+      if (const auto entry = Entry::at(kept.path); !*is_sound || !entry) {
+        missing.has = {kUndamagedData};
+      } else if (!library_.survives(*entry)) {
+        missing.reason = Lack::kSameFile;
+      } else if (is_as_indexed(file)) {
+        redundant_.insert(&missing);
+      } else {
+        missing = {.path = missing.path, .size = missing.size, .reason = Lack::kChanged};
+      }
+    }
+  }
+
+  /// By all of its bytes, since rot changes no date.
+  static bool is_as_indexed(const Match& file) {
+    return whole_digest_of(open_to_read(file.path), file.size, {}).matches({file.content});
+  }
+
+  Client& client_;
+  const Library& library_;
+  const Monitor& monitor_;
+  CardReport& report_;
+  std::map<std::string, MissingFile*> absent_;
+  std::set<const MissingFile*> redundant_;
+};
+
+}  // namespace
+}  // namespace card
+
+bool CardReport::can_wipe() const {
+  return empty.empty() && std::ranges::all_of(missing, [](const MissingFile& file) {
+           return file.copy.has_value();
+         });
+}
+
+CardReport find_missing(const std::vector<Path>& sources, const Path& library,
+                        const OnProgress& on_progress, const std::stop_token& stop) {
+  const card::Monitor monitor{on_progress, stop};
+  Client client;
+  const std::stop_callback on_stop(stop, [&] { client.cancel(); });
+
+  CardReport report;
+  report.offline = card::offline_parts(client, library);
+  const Path top = card::canonical_path(library);
+  report.listing = std::make_shared<card::Listing>(card::Listing::of(sources, monitor));
+  const card::Listing& listing = *report.listing;
+  const FileDescriptor opened = card::open_library(top, listing);
+
+  report.files = listing.entries.size();
+  std::ranges::copy_if(listing.tops, std::back_inserter(report.empty), [](const Path& source) {
+    std::error_code unreadable;
+    return is_directory(source, unreadable) && is_empty(source, unreadable);
+  });
+
+  card::Library held(top, listing, monitor);
+  report.offline.insert(report.offline.end(), held.unreadable().begin(), held.unreadable().end());
+  for (const card::Entry& entry : listing.entries) {
+    if (std::optional<MissingFile> file = held.look_up(entry)) {
+      report.missing.push_back(std::move(*file));
+    }
+  }
+  card::PictureCheck(client, held, monitor, report).run(top);
+
+  // What was copied a moment ago by other means may be in memory only.
+  if (report.missing.size() < report.files && syncfs(opened.get()) != 0) {
+    throw system_failure("write all of " + top.native() + " to its disk");
+  }
+  card::add_changes(report, monitor);
+  return report;
+}
+
+}  // namespace akin::tidy
