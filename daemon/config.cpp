@@ -26,6 +26,33 @@ constexpr std::chrono::seconds kLinkPatience(2);
                                        where.begin.line, mistake));
 }
 
+std::string with_home(const std::string& path) {
+  const char* home = std::getenv("HOME");
+  return home != nullptr && path.starts_with("~/")
+             ? (std::filesystem::path(home) / path.substr(2)).string()
+             : path;
+}
+
+std::string read_kept_folder(const toml::node& node) {
+  std::string folder = with_home(node.value_or(std::string()));
+  if (!folder.starts_with('/')) {
+    refuse(node.source(), R"(keep takes whole paths in quotes, as in ["~/Pictures", "/mnt/raw"])");
+  }
+  return folder;
+}
+
+/// One value, or a list of them.
+std::vector<std::string> read_each(const toml::node& node, std::string (*read)(const toml::node&)) {
+  if (!node.is_array()) {
+    return {read(node)};
+  }
+  std::vector<std::string> values;
+  for (const toml::node& value : *node.as_array()) {
+    values.push_back(read(value));
+  }
+  return values;
+}
+
 std::string read_pattern(const toml::node& node) {
   auto pattern = node.value<std::string>();
   if (!pattern || pattern->empty()) {
@@ -45,11 +72,7 @@ std::string read_pattern(const toml::node& node) {
            "a backslash in this pattern stands for a control character; write / "
            "between folders, or ? for that character");
   }
-
-  if (const char* home = std::getenv("HOME"); home != nullptr && pattern->starts_with("~/")) {
-    return (std::filesystem::path(home) / pattern->substr(2)).string();
-  }
-  return *pattern;
+  return with_home(*pattern);
 }
 
 /// Unlike weakly_canonical(), this also follows a link to a drive that is not mounted yet.
@@ -65,12 +88,10 @@ std::filesystem::path follow_links(const std::filesystem::path& path, int& links
 }
 
 void read_setting(Config& config, const toml::key& key, const toml::node& node) {
-  if (key == "exclude" && node.is_array()) {
-    for (const toml::node& pattern : *node.as_array()) {
-      config.exclude.push_back(read_pattern(pattern));
-    }
-  } else if (key == "exclude") {
-    config.exclude.push_back(read_pattern(node));
+  if (key == "exclude") {
+    config.exclude = read_each(node, read_pattern);
+  } else if (key == "keep") {
+    config.keep = read_each(node, read_kept_folder);
   } else if (key == "workers") {
     const std::int64_t workers = node.is_number() ? node.value_or<std::int64_t>(-1) : -1;
     if (workers < 0 || workers > kMostWorkers) {
@@ -89,7 +110,7 @@ void read_setting(Config& config, const toml::key& key, const toml::node& node) 
     config.poll_interval = std::chrono::milliseconds(static_cast<std::int64_t>(seconds * 1000));
   } else {
     refuse(key.source(), fmt::format("there is no setting \"{}\"; the settings are exclude, "
-                                     "workers and poll_interval, in no section",
+                                     "keep, workers and poll_interval, in no section",
                                      key.str()));
   }
 }

@@ -20,6 +20,8 @@ struct Config {
 
   /// Patterns, as Exclusions takes them.
   std::vector<std::string> exclude;
+  /// Absolute paths of folders whose files are never redundant.
+  std::vector<std::string> keep;
   /// Decoder processes for indexing; 0 for one a core.
   unsigned workers = 0;
   /// How often to list the folders that inotify cannot cover.

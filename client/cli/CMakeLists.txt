@@ -33,8 +33,9 @@ file(GLOB commands CONFIGURE_DEPENDS commands/*.cpp)
 add_library(akin-commands OBJECT ${commands} files.cpp labels.cpp window.cpp ${embedded}
   integration/menus.cpp integration/service.cpp integration/thunar.cpp integration/user_files.cpp
   output/contact_sheet.cpp output/curves.cpp output/notices.cpp output/page.cpp
+  output/plan.cpp
   output/progress.cpp output/table.cpp output/terminal.cpp)
-target_link_libraries(akin-commands PUBLIC akin-text
+target_link_libraries(akin-commands PUBLIC akin-text akin-tidy
   PRIVATE ${expat_${linkage}} ${utf8proc_${linkage}} Boost::headers
           Threads::Threads)
 target_link_libraries(akin-commands PRIVATE akin-meaning-setup akin-missing)

@@ -11,7 +11,9 @@ namespace akin {
 namespace {
 
 /// Words of Match::has that name a doubt, and not something held, with the gravest first.
-constexpr std::array<std::pair<std::string_view, std::string_view>, 3> kDoubts = {{
+constexpr std::array<std::pair<std::string_view, std::string_view>, 5> kDoubts = {{
+    {kStaysProtected, "is in a folder to keep"},
+    {kStaysKept, "is one that you chose to keep"},
     {"maybe the same file", "may be the first file under another name"},
     {"links", "is a link, or has other names that may need it"},
     {"unchecked", "is not proved redundant"},
@@ -23,7 +25,10 @@ const char* advice_word(const Match& file, const Dupes& request) {
   if (is_first(file)) {
     return request.against ? "have" : "keep";
   }
-  return is_redundant(file) ? "can go" : "review";
+  if (is_redundant(file)) {
+    return file.stays == kStaysBackup ? "backup" : "can go";
+  }
+  return file.stays.empty() ? "review" : "keep";
 }
 
 std::string has_phrase(const Match& file) {
@@ -62,6 +67,10 @@ std::vector<std::string> notes_on(const Match& file, const Group& group) {
     notes.insert(after_damage, "why: " + group.why);
   } else if (!is_first(file) && !is_redundant(file)) {
     notes.insert(after_damage, has_phrase(file));
+  } else if (file.stays == kStaysBackup) {
+    notes.insert(after_damage, "is on another drive, so tidying leaves it");
+  } else if (file.instead) {
+    notes.insert(after_damage, "is covered by " + file.instead->native());
   }
   return notes;
 }
@@ -69,7 +78,8 @@ std::vector<std::string> notes_on(const Match& file, const Group& group) {
 void Tally::add(const Group& group) {
   const auto count = std::ranges::count_if(group.files, is_redundant);
   redundant += count;
-  others += group.files.size() - 1 - count;
+  others += std::ranges::count_if(
+      group.files, [](const Match& file) { return file.redundant == false && file.stays.empty(); });
   reclaimable += group.reclaimable;
 }
 

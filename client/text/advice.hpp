@@ -18,7 +18,8 @@ inline bool is_redundant(const Match& file) {
   return file.redundant.value_or(false);
 }
 
-/// "keep", "can go" or "review". Under Dupes::against, the first file is one that you "have".
+/// "keep", "can go", "backup" or "review". Under Dupes::against, the first file is one that you
+/// "have".
 const char* advice_word(const Match& file, const Dupes& request);
 
 /// Why a file after the first is not redundant: "has its own: crop, caption", or else what is in

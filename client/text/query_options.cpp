@@ -20,7 +20,8 @@ Find FindOptions::request(const std::vector<std::string>& examples, bool is_for_
 }
 
 std::vector<Parameter> DupesOptions::parameters() {
-  return {{"--against", &against, "DIR", "List only the files that DIR makes redundant"},
+  return {{"--keep", &keep, "DIR", "Protect the files below DIR, and prefer them"},
+          {"--against", &against, "DIR", "List only the files that DIR makes redundant"},
           {"--any", &any, "", "With --against, list any file with a copy or link there"},
           {"--identical", &identical, "", "Group only files with equal bytes"}};
 }
@@ -32,7 +33,8 @@ Dupes DupesOptions::request(const std::vector<std::string>& folders) const {
   return {.folders = paths_from(folders),
           .against = against ? std::optional(path_from(*against)) : std::nullopt,
           .identical = identical,
-          .any = any};
+          .any = any,
+          .keep = paths_from(keep)};
 }
 
 }  // namespace akin

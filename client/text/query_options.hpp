@@ -20,6 +20,7 @@ struct FindOptions {
 };
 
 struct DupesOptions {
+  std::vector<std::string> keep;
   std::optional<std::string> against;
   bool identical = false;
   bool any = false;

@@ -4,76 +4,72 @@
 #include <fmt/core.h>
 #include <sys/stat.h>
 #include <sys/sysmacros.h>
+// Compiled in, so that a static program needs no further archive.
+#define XXH_INLINE_ALL
 #include <xxhash.h>
 
-#include <fstream>
-#include <memory>
-
-#include "client/protocol/file_descriptor.hpp"
+#include "client/tidy/block_reader.hpp"
 
 namespace akin::tidy {
 namespace {
 
-/// Few reads, and blocks that stay in the cache.
-constexpr std::streamsize kBlockSize = 64 << 10;
-
-constexpr std::int64_t kNanoseconds = 1'000'000'000;
-
-/// As Match::content has it. Nothing if a read fails.
-std::optional<std::string> content_of(const FileDescriptor& file) {
-  const std::unique_ptr<XXH3_state_t, decltype(&XXH3_freeState)> state(XXH3_createState(),
-                                                                       XXH3_freeState);
-  if (XXH3_128bits_reset(state.get()) != XXH_OK) {
-    return std::nullopt;
-  }
-
-  std::string block(kBlockSize, '\0');
-  while (const ssize_t length = TEMP_FAILURE_RETRY(read(file.get(), block.data(), block.size()))) {
-    if (length < 0) {
-      return std::nullopt;
-    }
-    XXH3_128bits_update(state.get(), block.data(), length);
-  }
-  const XXH128_hash_t hash = XXH3_128bits_digest(state.get());
-  return fmt::format("{:016x}{:016x}", hash.high64, hash.low64);
+std::int64_t nanoseconds(const statx_timestamp& time) {
+  // Unsigned, so that an absurd date wraps round as it does in the index.
+  return static_cast<std::uint64_t>(time.tv_sec) * 1'000'000'000 + time.tv_nsec;
 }
 
 }  // namespace
 
-std::optional<Stamp> read_if_unchanged(const Match& file) {
-  // A pipe that has taken the file's place must not block.
-  const FileDescriptor opened(open(file.path.c_str(), O_RDONLY | O_NONBLOCK | O_CLOEXEC));
+std::optional<Stamp> stamp_of(const std::string& path) {
+  const BlockReader reader(path);
   // FUSE and network file systems would otherwise answer from their caches.
   constexpr int kFlags = AT_EMPTY_PATH | AT_STATX_FORCE_SYNC;
   struct statx facts {};
-  if (!opened || statx(opened.get(), "", kFlags, STATX_BASIC_STATS, &facts) != 0) {
-    return std::nullopt;
-  }
-
-  const std::int64_t modified = facts.stx_mtime.tv_sec * kNanoseconds + facts.stx_mtime.tv_nsec;
-  if (!S_ISREG(facts.stx_mode) || facts.stx_size != file.size || modified != file.modified ||
-      content_of(opened) != file.content) {
+  if (!reader.file() || statx(reader.file().get(), "", kFlags, STATX_BASIC_STATS, &facts) != 0 ||
+      !S_ISREG(facts.stx_mode)) {
     return std::nullopt;
   }
   return Stamp{.identity = {makedev(facts.stx_dev_major, facts.stx_dev_minor), facts.stx_ino},
-               .changed = {facts.stx_ctime.tv_sec, facts.stx_ctime.tv_nsec}};
+               .size = facts.stx_size,
+               .modified = nanoseconds(facts.stx_mtime),
+               .changed = nanoseconds(facts.stx_ctime)};
 }
 
-bool have_equal_bytes(const Path& first, const Path& second) {
-  std::ifstream one(first, std::ios::binary);
-  std::ifstream other(second, std::ios::binary);
-  const auto next_block = [](std::ifstream& file) {
-    std::string block(kBlockSize, '\0');
-    block.resize(file.read(block.data(), kBlockSize).gcount());
-    return block;
-  };
+std::optional<KnownFile> look_at(const std::string& path) {
+  const std::optional<Stamp> stamp = stamp_of(path);
+  return stamp ? std::optional(KnownFile{path, stamp->size, stamp->modified}) : std::nullopt;
+}
 
-  while (one && other) {
-    if (next_block(one) != next_block(other)) {
-      return false;
+std::optional<std::string> content_of(const std::string& path) {
+  XXH3_state_t state{};
+  XXH3_128bits_reset(&state);
+  BlockReader reader(path);
+  while (const std::optional<std::string_view> block = reader.next()) {
+    if (block->empty()) {
+      const XXH128_hash_t hash = XXH3_128bits_digest(&state);
+      return fmt::format("{:016x}{:016x}", hash.high64, hash.low64);
+    }
+    XXH3_128bits_update(&state, block->data(), block->size());
+  }
+  return std::nullopt;
+}
+
+std::optional<Stamp> read_if_unchanged(const KnownFile& file) {
+  const std::optional<Stamp> stamp = stamp_of(file.path);
+  const bool is_unchanged = stamp && stamp->size == file.size && stamp->modified == file.modified &&
+                            (file.content.empty() || content_of(file.path) == file.content);
+  return is_unchanged ? stamp : std::nullopt;
+}
+
+bool have_equal_bytes(const std::string& first, const std::string& second) {
+  BlockReader one(first);
+  BlockReader other(second);
+  for (auto block = one.next(); block && block == other.next(); block = one.next()) {
+    if (block->empty()) {
+      return true;
     }
   }
-  return one.eof() && other.eof();
+  return false;
 }
 
 }  // namespace akin::tidy

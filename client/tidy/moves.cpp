@@ -1,134 +1,145 @@
 #include "client/tidy/moves.hpp"
 
-#include <fmt/core.h>
+#include <chrono>
 
-#include <algorithm>
-
-#include "client/tidy/disk_checks.hpp"
+#include "client/tidy/destinations.hpp"
+#include "client/tidy/file_move.hpp"
+#include "client/tidy/step_check.hpp"
+#include "client/tidy/take_back.hpp"
+#include "client/tidy/trash.hpp"
 
 namespace akin::tidy {
 namespace {
 
-struct KeptFile {
-  const Match* file;
-  /// From before any of its group was moved.
-  Stamp stamp;
-};
+using Clock = std::chrono::steady_clock;
 
-[[noreturn]] void leave_group(const File& file, std::string_view problem) {
-  throw Error(ErrorCode::kFailed, fmt::format("{} {}, so its group was left alone.",
-                                              file.path.filename().native(), problem));
-}
+/// Listing a large folder for each of its files would take longer than moving them. A sidecar that
+/// is written within this time of its picture's move stays behind.
+constexpr std::chrono::seconds kListingLife(1);
 
-Stamp require_unchanged(const Match& file) {
-  const std::optional<Stamp> stamp = read_if_unchanged(file);
-  if (!stamp) {
-    leave_group(file, "has changed or gone");
-  }
-  return *stamp;
-}
+/// Makes the moves of a run that has been logged.
+class Mover {
+ public:
+  Mover(UndoLog& log, const RunStart& run, Report& report)
+      : log_(log), run_(run), report_(report) {}
 
-/// Throws Error if the group must be left alone.
-std::vector<KeptFile> check_plan(const Plan& plan) {
-  if (plan.kept.empty()) {
-    leave_group(plan.unwanted.at(0), "would leave no file behind");
-  }
-  std::vector<KeptFile> kept;
-  kept.reserve(plan.kept.size());
-  for (const Match& file : plan.kept) {
-    kept.push_back({&file, require_unchanged(file)});
-  }
-
-  for (const Match& file : plan.unwanted) {
-    const auto identity = require_unchanged(file).identity;
-    if (std::ranges::any_of(kept,
-                            [&](const KeptFile& k) { return k.stamp.identity == identity; })) {
-      leave_group(file, "is the very file that is kept");
-    }
-    const auto twin = std::ranges::find(plan.kept, file.content, &Match::content);
-    if (twin != plan.kept.end() && !have_equal_bytes(file.path, twin->path)) {
-      leave_group(file, "is not identical after all");
-    }
-  }
-  return kept;
-}
-
-/// A kept file that has not outlived the move, or null. The first is the one that the advice rests
-/// on; of the others, only one with the same content can be another name of the moved file.
-const Match* casualty_of(const Match& moved, const std::vector<KeptFile>& kept) {
-  const auto casualty = std::ranges::find_if(kept, [&](const KeptFile& one) {
-    if (&one != &kept.front() && one.file->content != moved.content) {
-      return false;
-    }
-    // NFS and some FUSE servers still open a file by the name that it has lost, but show the new
-    // change time.
-    const std::optional<Stamp> now = read_if_unchanged(*one.file);
-    return !now || now->changed != one.stamp.changed;
-  });
-  return casualty == kept.end() ? nullptr : casualty->file;
-}
-
-bool take_back(const Move& move, const Destination& destination, Report& report) {
-  try {
-    destination.take_back(move);
-    return true;
-  } catch (const Error& error) {
-    report.problems.insert(report.problems.begin(),
-                           fmt::format("Cannot restore {} from {}: {}", move.original.native(),
-                                       move.destination.native(), error.what()));
-    return false;
-  }
-}
-
-void move_group(const Plan& plan, const Destination& destination, Report& report) {
-  const std::vector<KeptFile> kept = check_plan(plan);
-  std::vector<Move> moves;
-  for (const Match& file : plan.unwanted) {
+  void make(const Step& step, std::span<const Move> moves) {
+    std::size_t begun = 0;
     try {
-      moves.push_back({file.path, destination.put(file.path)});
-    } catch (const Error& error) {
-      report.problems.emplace_back(error.what());
-      continue;
-    }
-
-    if (const Match* casualty = casualty_of(file, kept)) {
-      report.problems.push_back(
-          fmt::format("Moving {} removed or changed {}, so its group was put back. They may be one "
-                      "file under two names.",
-                      file.path.native(), casualty->path.native()));
-      // What cannot be brought back stays on record, for undo() to try again.
-      report.put_back += std::erase_if(
-          moves, [&](const Move& move) { return take_back(move, destination, report); });
-      break;
+      const StepCheck check(step, fresh_listings());
+      for (const Item& item : step.items) {
+        check.before_moving(item);
+        put_away(moves[begun++]);
+      }
+      check.after_moving();
+      confirm(moves);
+    } catch (const std::runtime_error& error) {
+      report_.problems.push_back({moves.front().from, error.what()});
+      for (const Move& move : moves.first(begun)) {
+        roll_back(move);
+      }
     }
   }
-  report.moved.insert(report.moved.end(), moves.begin(), moves.end());
-}
+
+  /// Whether a file is away that the log does not know of yet.
+  bool is_in_doubt() const { return is_in_doubt_; }
+
+ private:
+  Listings& fresh_listings() {
+    if (Clock::now() - listed_ > kListingLife) {
+      listings_ = {};
+      listed_ = Clock::now();
+    }
+    return listings_;
+  }
+
+  void put_away(const Move& move) const {
+    if (!run_.folder) {
+      write_note(move.to, note_text(move.from, move.to, run_.date));
+    }
+    move_file(move.from, move.to);
+  }
+
+  void confirm(std::span<const Move> moves) {
+    std::vector<std::uint32_t> ids;
+    ids.reserve(moves.size());
+    for (const Move& move : moves) {
+      ids.push_back(move.id);
+    }
+    log_.confirm(std::move(ids));
+    report_.moved.insert(report_.moved.end(), moves.begin(), moves.end());
+  }
+
+  void roll_back(const Move& move) {
+    try {
+      take_back(move, run_);
+    } catch (const Error& error) {
+      is_in_doubt_ = true;
+      report_.problems.insert(report_.problems.begin(),
+                              {move.from, "it may be at " + move.to.native() +
+                                              ", as it could not be put back: " + error.what() +
+                                              "; 'akin undo' tries again"});
+    }
+  }
+
+  UndoLog& log_;
+  const RunStart& run_;
+  Report& report_;
+  Listings listings_;
+  Clock::time_point listed_ = Clock::now();
+  bool is_in_doubt_ = false;
+};
 
 }  // namespace
 
-Report carry_out(const std::vector<Plan>& plans, const Destination& destination,
-                 const OnProgress& on_progress) {
-  Report report;
-  for (std::uint64_t done = 0; const Plan& plan : plans) {
-    on_progress({"groups checked", done++, plans.size()});
-    try {
-      move_group(plan, destination, report);
-    } catch (const Error& error) {
-      report.problems.emplace_back(error.what());
-    }
+Amount Report::amount() const {
+  Amount sum;
+  for (const Move& move : moved) {
+    sum.add(move.size, move.is_companion());
   }
-  return report;
+  return sum;
 }
 
-Report undo(const std::vector<Move>& moves, const Destination& destination,
-            const OnProgress& on_progress) {
-  Report report;
-  for (std::uint64_t done = 0; const Move& move : moves) {
-    on_progress({"files restored", done++, moves.size()});
-    if (take_back(move, destination, report)) {
-      report.moved.push_back(move);
+Report carry_out(const Plan& plan, const std::optional<Path>& move_to, const Observer& observer) {
+  const std::optional<UndoLock> lock = take_turn(observer);
+  Report report{{}, {}, !lock};
+  if (!lock || plan.steps.empty()) {
+    return report;
+  }
+
+  Destinations destinations(move_to);
+  std::vector<const Step*> steps;
+  std::vector<Move> moves;
+  for (const Step& step : plan.steps) {
+    try {
+      const std::uint32_t first = moves.size();
+      for (Move& move : destinations.moves_for(step)) {
+        move.id = moves.size();
+        move.step = first;
+        moves.push_back(std::move(move));
+      }
+      steps.push_back(&step);
+    } catch (const Error& error) {
+      report.problems.push_back({step.items.front().file.path, error.what()});
     }
+  }
+
+  const RunStart run{.date = deletion_date(std::time(nullptr)), .folder = destinations.folder()};
+  UndoLog log(*lock, run, moves);
+  Mover mover(log, run, report);
+  for (std::size_t done = 0; const Step* step : steps) {
+    observer.on_progress({"moving", done, moves.size()});
+    report.was_stopped = observer.should_stop();
+    if (report.was_stopped) {
+      break;
+    }
+    mover.make(*step, std::span(moves).subspan(done, step->items.size()));
+    done += step->items.size();
+  }
+
+  // Otherwise the next run ends it, as it does one that was killed.
+  if (!mover.is_in_doubt()) {
+    log.end();
   }
   return report;
 }

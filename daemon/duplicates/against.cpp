@@ -107,8 +107,8 @@ std::vector<Held> find_held(PictureRow picture, std::span<const sig::Copy> count
 std::vector<akin::Group> duplicates_against(const Collection& offered, const Collection& kept,
                                             bool any, const GroupSearch& search) {
   const auto counterparts = counterparts_of(offered, kept, search);
-  const Survey offered_files(search.snapshot, offered, search.pool);
-  const Survey kept_files(search.snapshot, kept, search.pool);
+  const Survey offered_files(search.snapshot, offered, search.pool, search.protection);
+  const Survey kept_files(search.snapshot, kept, search.pool, search.protection);
 
   std::vector<std::vector<Held>> held(counterparts.size());
   std::atomic<std::size_t> done = 0;

@@ -111,7 +111,7 @@ akin::Group build_group(PictureRow leader, std::span<const sig::Copy> copies, co
       group.add_copy(file, copy, surplus);
     }
   }
-  return group.take();
+  return group.take_with_stand_ins();
 }
 
 /// As choose_leader(), but a picture that is only imported leads no group that has a file here.
@@ -178,7 +178,7 @@ std::vector<akin::Group> duplicates_among(const Collection& files, const GroupSe
     }
   }
 
-  const Survey survey(search.snapshot, files, search.pool);
+  const Survey survey(search.snapshot, files, search.pool, search.protection);
   std::vector<std::vector<akin::Group>> by_cluster(clusters.size());
   std::atomic<std::size_t> done = 0;
   GroupSearch counted = search;

@@ -1,13 +1,13 @@
 #pragma once
 
 #include <map>
-#include <memory>
 #include <mutex>
 #include <optional>
-#include <set>
 #include <string>
 #include <string_view>
 #include <vector>
+
+#include "client/protocol/companions.hpp"
 
 namespace akind {
 
@@ -15,15 +15,19 @@ namespace akind {
 /// video, a voice note, the RAW file of the same shot, or the tags that a file manager has
 /// attached.
 struct Companion {
-  bool operator==(const Companion&) const = default;
+  /// Wherever they lie.
+  bool operator==(const Companion& other) const {
+    return kind == other.kind && digest == other.digest;
+  }
 
   /// "sidecar", "video", "audio", "RAW file" or "tags".
   std::string_view kind;
   std::uint64_t digest = 0;
+  /// Empty for tags.
+  std::string path = {};
 };
 
-/// What the files of one shot have in common: their name without its suffixes, in lower case.
-std::string shot_name(std::string_view file_name);
+using akin::shot_name;
 
 /// Finds companions on the disk, listing each folder once. Any thread may call it.
 class CompanionFinder {
@@ -34,17 +38,10 @@ class CompanionFinder {
   std::optional<std::vector<Companion>> companions_of(const std::string& path);
 
  private:
-  struct Listing {
-    /// The names of the files that are no developed pictures, by their lower-case form.
-    std::multimap<std::string, std::string, std::less<>> others;
-    /// Those of all pictures in lower case, with and without their suffixes.
-    std::set<std::string, std::less<>> pictures;
-  };
-
-  std::shared_ptr<const Listing> listing_of(const std::string& folder);
+  const std::optional<akin::FolderListing>& listing_of(const std::string& folder);
 
   std::mutex mutex_;
-  std::map<std::string, std::shared_ptr<const Listing>> listings_;
+  std::map<std::string, std::optional<akin::FolderListing>> listings_;
 };
 
 }  // namespace akind

@@ -32,6 +32,27 @@ std::vector<akin::Group> against(const View& view, std::span<const std::string> 
                             search);
 }
 
+/// The groups with a file in `folders`, of which the others may also lie in the folders to `keep`.
+std::vector<akin::Group> among(const View& view, std::span<const std::string> folders,
+                               std::span<const std::string> keep, const GroupSearch& search) {
+  sig::RowSet files = view.files(folders);
+  if (!keep.empty()) {
+    std::ranges::for_each(view.files(keep).members(), [&](FileRow row) { files.insert(row); });
+  }
+  std::vector<akin::Group> groups = duplicates_among({view.snapshot(), std::move(files)}, search);
+
+  const auto is_asked_about = [&](const akin::Match& file) {
+    return folders.empty() || std::ranges::any_of(folders, [&](const std::string& folder) {
+             return is_within(file.path.native(), folder);
+           });
+  };
+  std::erase_if(groups, [&](const akin::Group& group) {
+    return search.protection.is_settled(group) ||
+           (!keep.empty() && std::ranges::none_of(group.files, is_asked_about));
+  });
+  return groups;
+}
+
 /// The pictures with a file here that has yet to be inspected. Imported ones never will be.
 sig::RowSet pending_pictures(const View& view) {
   const Snapshot& snapshot = view.snapshot();
@@ -45,7 +66,8 @@ sig::RowSet pending_pictures(const View& view) {
 }
 
 std::vector<akin::Group> find_groups(const akin::Dupes& request, std::span<const std::string> named,
-                                     const View& view, const Context& context) {
+                                     const View& view, const Protection& protection,
+                                     const Context& context) {
   const std::filesystem::path& data = context.indexer.folder();
   CheckCache checks(view.snapshot(), context.pool, data);
   Checkpoints checkpoints([&] {
@@ -63,14 +85,20 @@ std::vector<akin::Group> find_groups(const akin::Dupes& request, std::span<const
     };
   };
 
-  const GroupSearch search{
-      view.snapshot(),    request.identical, pending_pictures(view), context.pool, checks, data,
-      stage("comparing"), stage("grouping")};
+  const GroupSearch search{view.snapshot(),
+                           request.identical,
+                           pending_pictures(view),
+                           context.pool,
+                           checks,
+                           data,
+                           stage("comparing"),
+                           stage("grouping"),
+                           protection};
   const auto folders = named.first(request.folders.size());
   std::vector<akin::Group> groups;
   checkpoints.run([&] {
     groups = request.against ? against(view, folders, named.back(), request.any, search)
-                             : duplicates_among({view.snapshot(), view.files(folders)}, search);
+                             : among(view, folders, named.subspan(folders.size()), search);
   });
   return groups;
 }
@@ -93,6 +121,7 @@ std::pair<std::vector<akin::Group>, akin::DupesSummary> find_duplicates(const ak
     refuse(akin::ErrorCode::kBadRequest, "--any goes with --against");
   }
   std::vector<akin::Path> all_named = request.folders;
+  all_named.insert(all_named.end(), request.keep.begin(), request.keep.end());
   if (request.against) {
     all_named.push_back(*request.against);
   }
@@ -120,14 +149,19 @@ std::pair<std::vector<akin::Group>, akin::DupesSummary> find_duplicates(const ak
   const sig::RowSet unknown =
       view->select(folders.empty() ? folders : named.paths)->pictures & pending_pictures(*view);
   pending = std::max<std::uint64_t>(pending, unknown.count());
+  // `any` asks what a folder has, and not what may go.
+  const auto keep = std::span(named.paths).subspan(folders.size(), request.keep.size());
+  const Protection protection =
+      request.any ? Protection() : Protection(view->snapshot(), context.indexer, keep);
   std::vector<akin::Group> groups =
-      in_background([&] { return find_groups(request, named.paths, *view, context); });
+      in_background([&] { return find_groups(request, named.paths, *view, protection, context); });
 
   std::ranges::sort(groups, {}, [](const akin::Group& group) {
     return std::pair(~group.reclaimable, std::string_view(group.files.front().path.native()));
   });
   akin::DupesSummary summary{groups.size(), 0, pending, named.borrowed,
                              offline_within(folders.empty() ? folders : named.paths, *view)};
+  summary.keep.assign(protection.folders().begin(), protection.folders().end());
   for (const akin::Group& group : groups) {
     summary.reclaimable += group.reclaimable;
   }

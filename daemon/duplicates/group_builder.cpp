@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "daemon/duplicates/stand_ins.hpp"
+
 namespace akind {
 
 GroupBuilder::GroupBuilder(const Snapshot& snapshot, PictureRow picture, SurveyedFile first,
@@ -28,10 +30,19 @@ void GroupBuilder::add_copy(const SurveyedFile& file, const sig::Copy& copy, con
   judge(match, file, std::move(has));
 }
 
+akin::Group GroupBuilder::take_with_stand_ins() {
+  choose_stand_ins(group_, files_);
+  return take();
+}
+
 akin::Match& GroupBuilder::add(const SurveyedFile& file, PictureRow picture) {
   snapshot_.verify(picture, attribute::kCopySignature.id);
   akin::Match& match = group_.files.emplace_back(file.as_match(snapshot_, picture));
   match.content = fmt::format("{:016x}", fmt::join(snapshot_.content(picture), ""));
+  const std::vector<std::string> companions = file.companion_paths();
+  match.companions.assign(companions.begin(), companions.end());
+  match.stays = file.stays;
+  files_.push_back(file);
   return match;
 }
 

@@ -17,6 +17,8 @@ class GroupBuilder {
   void add_copy(const SurveyedFile& file, const sig::Copy& copy, const Words& surplus);
 
   akin::Group take() { return std::move(group_); }
+  /// The same, after choose_stand_ins().
+  akin::Group take_with_stand_ins();
 
  private:
   akin::Match& add(const SurveyedFile& file, PictureRow picture);
@@ -26,6 +28,8 @@ class GroupBuilder {
   PictureRow picture_;
   SurveyedFile first_;
   akin::Group group_;
+  /// In the order of the group.
+  std::vector<SurveyedFile> files_;
 };
 
 }  // namespace akind

@@ -30,6 +30,7 @@ struct GroupSearch {
   /// These are told how far the comparing is, and the dividing into groups that follows.
   Progress comparing;
   Progress grouping;
+  const Protection& protection;
 };
 
 /// The groups that `files` form among themselves. It remembers what it learns, also when it is

@@ -17,6 +17,7 @@ Contender contender(PictureRow picture, const FilesOf& files, const Snapshot& sn
   for (const SurveyedFile& file : files.at(picture)) {
     const std::string_view name = name_of(file.path);
     result.companions = std::max(result.companions, file.companions ? file.companions->size() : 0);
+    result.is_wanted |= !file.stays.empty();
     result.modified = std::min(result.modified, file.stamp.modified);
     result.name_length = std::min({result.name_length, name.size(), name.rfind('.')});
   }
@@ -42,13 +43,16 @@ Preference compare_equal_files(const SurveyedFile& a, const SurveyedFile& b) {
   };
   using File = const SurveyedFile&;
   prefer("it is on this machine", [](File file) { return file.is_here; });
+  prefer("it is in a folder to keep",
+         [](File file) { return file.stays == akin::kStaysProtected; });
+  prefer("you chose to keep it", [](File file) { return file.stays == akin::kStaysKept; });
   prefer("it is no link", [](File file) { return !file.is_link; });
   prefer("it has more files that belong to it",
          [](File file) { return file.companions ? file.companions->size() : 0; });
   prefer("it has other names", [](File file) { return !file.other_names.empty(); });
-  prefer(
-      "its folder holds more that is nowhere else",
-      [](File file) -> const auto& { return file.own_above; });
+  if (!found) {
+    found = compare_folders(a.standings, b.standings);
+  }
   // A duplicate tends to have the longer name: "IMG_1 (copy).jpg". Else it is the later one.
   prefer("it has the shortest name", [](File file) { return -std::ssize(name_of(file.path)); });
   prefer("it is the oldest", [](File file) { return ~file.stamp.modified; });

@@ -14,12 +14,6 @@ namespace akind {
 /// The files of each picture of a cluster, the one to keep first.
 using FilesOf = std::map<PictureRow, std::vector<SurveyedFile>>;
 
-struct Preference {
-  bool is_first_better = false;
-  /// In plain words, about the better one.
-  std::string why;
-};
-
 /// Which of two files with equal bytes is kept.
 Preference compare_equal_files(const SurveyedFile& a, const SurveyedFile& b);
 

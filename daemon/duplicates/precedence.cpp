@@ -191,6 +191,10 @@ float knows_more(const Rivalry& pair) {
   return static_cast<float>(sig::lacks(pair.first.info, pair.second.info).size());
 }
 
+float is_wanted(const Rivalry& pair) {
+  return pair.second.is_wanted;
+}
+
 float has_more_companions(const Rivalry& pair) {
   return static_cast<float>(pair.second.companions);
 }
@@ -233,6 +237,7 @@ constexpr std::array kReasons = std::to_array<Reason>({
     {is_sharper, "the sharpest"},
     {explains_first_better, "the source of a copy that was saved again"},
     {knows_more, "it has the most metadata"},
+    {is_wanted, "of equal pictures, the one that you keep"},
     {has_more_companions, "it has companion files beside it"},
     {is_older, "the oldest of equal pictures"},
     {has_shorter_name, "the shortest name of equal pictures"},

@@ -18,6 +18,8 @@ struct Contender {
   std::int64_t modified = 0;
   /// The length of its shortest name, less the extension.
   std::size_t name_length = 0;
+  /// Whether the user has said that one of its files stays.
+  bool is_wanted = false;
 };
 
 /// A group's leader and one of its copies.

@@ -86,6 +86,9 @@ Words surplus_of_file(const SurveyedFile& first, const SurveyedFile& other, bool
     return {kUnchecked};
   }
   Words words;
+  if (!other.stays.empty()) {
+    words.emplace_back(other.stays);
+  }
   if (sameness == Sameness::kUnsure) {
     words.emplace_back("maybe the same file");
   }

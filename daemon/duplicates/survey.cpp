@@ -6,67 +6,25 @@
 #include "daemon/workers/job_queue.hpp"
 
 namespace akind {
-namespace {
 
-/// From the top down to `id` itself.
-std::vector<FolderId> way_to(const Folders& folders, FolderId id) {
-  std::vector<FolderId> way{id};
-  while (!is_top(way.back())) {
-    way.push_back(folders[way.back()].parent);
+std::vector<std::string> SurveyedFile::companion_paths() const {
+  std::vector<std::string> paths;
+  for (const Companion& companion : companions.value_or(std::vector<Companion>())) {
+    if (!companion.path.empty()) {
+      paths.push_back(companion.path);
+    }
   }
-  std::ranges::reverse(way);
-  return way;
+  return paths;
 }
 
-}  // namespace
-
-Survey::Survey(const Snapshot& snapshot, const Collection& collection, Pool& pool)
+Survey::Survey(const Snapshot& snapshot, const Collection& collection, Pool& pool,
+               const Protection& protection)
     : snapshot_(snapshot),
       collection_(collection),
       pool_(pool),
       all_files_(snapshot, snapshot.searchable(), collection.pictures()),
-      own_below_(snapshot.folders()->size()),
-      own_within_(snapshot.folders()->size()) {
-  if (collection.files().count() > collection.pictures().size()) {
-    count_own();
-  }
-}
-
-/// A folder's own are the pictures whose every file lies below it, and the companions of the rest.
-void Survey::count_own() {
-  const Folders& folders = *snapshot_.folders();
-  std::vector<std::uint32_t> own_at(folders.size());
-  for (const PictureRow picture : collection_.pictures()) {
-    const FileRows rows = collection_.files_of(picture);
-    const FolderId first = snapshot_.file(rows.front()).folder;
-    if (rows.size() == 1) {
-      ++own_within_[first];
-      continue;
-    }
-
-    std::vector<FolderId> shared = way_to(folders, first);
-    for (const FileRow row : rows) {
-      const FolderId folder = snapshot_.file(row).folder;
-      const std::vector<FolderId> way = way_to(folders, folder);
-      shared.erase(std::ranges::mismatch(shared, way).in1, shared.end());
-      if (way.front() == kTopFolder) {
-        own_within_[folder] += companions_.files_beside(snapshot_.path(row))
-                                   .value_or(std::vector<std::string>())
-                                   .size();
-      }
-    }
-    if (!shared.empty()) {
-      ++own_at[shared.back()];
-    }
-  }
-
-  for (FolderId id = 0; id < folders.size(); ++id) {
-    for (const FolderId above :
-         own_at[id] + own_within_[id] > 0 ? way_to(folders, id) : std::vector<FolderId>()) {
-      own_below_[above] += own_at[id] + own_within_[id];
-    }
-  }
-}
+      protection_(protection),
+      standings_(snapshot, collection, companions_) {}
 
 /// Gives `file` its present identity, and says whether it still holds `picture`.
 bool Survey::look_again(NamedFile& file, PictureRow picture) const {
@@ -111,13 +69,9 @@ std::vector<SurveyedFile> Survey::files_of(PictureRow picture) const {
     SurveyedFile& file = files.emplace_back(SurveyedFile{std::move(name), false, {}, {}});
     file.is_here = is_here(file.row);
     file.companions = file.is_here ? companions_.companions_of(file.path) : std::nullopt;
-    const FolderId folder = snapshot_.file(file.row).folder;
-    for (const FolderId above : way_to(folders, folder)) {
-      file.own_above.push_back(own_below_[above]);
-    }
-    file.own_above.push_back(own_within_[folder]);
-    // Folders that hold nothing of their own are level, however deep they lie.
-    std::erase(file.own_above, 0);
+    file.standings = standings_.above(snapshot_.file(file.row).folder);
+    file.stays = protection_.why_stays(file.path, file.other_names, file.companion_paths());
+    file.is_on_chosen_side = protection_.is_on_chosen_side(file.path);
   }
   std::ranges::sort(files, [](const auto& a, const auto& b) {
     return compare_equal_files(a, b).is_first_better;

@@ -6,6 +6,8 @@
 
 #include "daemon/duplicates/collection.hpp"
 #include "daemon/duplicates/companions.hpp"
+#include "daemon/duplicates/protection.hpp"
+#include "daemon/duplicates/standings.hpp"
 #include "daemon/query/files.hpp"
 #include "daemon/workers/pool.hpp"
 
@@ -13,21 +15,27 @@ namespace akind {
 
 /// A file of a group, as it was just found.
 struct SurveyedFile : NamedFile {
+  std::vector<std::string> companion_paths() const;
+
   /// False for one that is only imported, of which nothing more can be known.
   bool is_here = false;
   /// Nothing if its folder cannot be listed.
   std::optional<std::vector<Companion>> companions;
-  /// For each folder above it, from the top down, how much lies there and nowhere else. The last is
-  /// for the files directly beside it.
-  std::vector<std::uint32_t> own_above;
+  /// Of each folder above it, from the top down. The last is of the files directly beside it.
+  std::vector<Standing> standings;
+  /// kStaysProtected, kStaysKept, or empty.
+  std::string_view stays = {};
+  /// Whether it lies in a folder that the request itself says is to stay.
+  bool is_on_chosen_side = false;
 };
 
 /// Looks on the disk at the files of a collection, since no advice may rest on the index alone. Any
 /// thread may call it.
 class Survey {
  public:
-  /// It refers to all three.
-  Survey(const Snapshot& snapshot, const Collection& collection, Pool& pool);
+  /// It refers to all four.
+  Survey(const Snapshot& snapshot, const Collection& collection, Pool& pool,
+         const Protection& protection);
 
   const Collection& collection() const { return collection_; }
 
@@ -36,7 +44,6 @@ class Survey {
   std::vector<SurveyedFile> files_of(PictureRow picture) const;
 
  private:
-  void count_own();
   bool look_again(NamedFile& file, PictureRow picture) const;
 
   const Snapshot& snapshot_;
@@ -45,9 +52,8 @@ class Survey {
   /// With those outside the collection, of which the symbolic links matter.
   FilesByPicture all_files_;
   mutable CompanionFinder companions_;
-  /// By FolderId: at any depth, and directly in it.
-  std::vector<std::uint32_t> own_below_;
-  std::vector<std::uint32_t> own_within_;
+  const Protection& protection_;
+  Standings standings_;
 };
 
 }  // namespace akind

@@ -69,6 +69,7 @@ class Indexer {
 
   std::shared_ptr<const View> view() const { return store_.view(); }
   const std::filesystem::path& folder() const { return store_.folder(); }
+  const Config& config() const { return config_; }
   const Exclusions& exclusions() const { return exclusions_; }
 
   /// Read this before view(): a file leaves the count only after it has entered the view.

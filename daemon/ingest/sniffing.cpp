@@ -1,42 +1,12 @@
 #include "daemon/ingest/sniffing.hpp"
 
 #include <fcntl.h>
-#include <strings.h>
 
-#include <algorithm>
 #include <array>
 
 #include "libsig/decode/format.hpp"
 
 namespace akind {
-namespace {
-
-constexpr std::array<std::string_view, 15> kDevelopedSuffixes{
-    "jpg",  "jpeg", "jpe",  "jfif", "png", "gif",  "webp", "tif",
-    "tiff", "bmp",  "heic", "heif", "hif", "avif", "jxl",
-};
-constexpr std::array<std::string_view, 10> kRawSuffixes{
-    "dng", "cr2", "cr3", "nef", "arw", "raf", "orf", "rw2", "pef", "srw",
-};
-
-bool has_suffix(std::string_view name, std::span<const std::string_view> suffixes) {
-  const std::size_t dot = name.rfind('.');
-  const std::string_view suffix = dot == std::string_view::npos ? "" : name.substr(dot + 1);
-  return std::ranges::any_of(suffixes, [&](std::string_view known) {
-    return known.size() == suffix.size() &&
-           strncasecmp(known.data(), suffix.data(), suffix.size()) == 0;
-  });
-}
-
-}  // namespace
-
-bool has_picture_suffix(std::string_view name) {
-  return has_suffix(name, kDevelopedSuffixes) || has_raw_suffix(name);
-}
-
-bool has_raw_suffix(std::string_view name) {
-  return has_suffix(name, kRawSuffixes);
-}
 
 FileDescriptor open_quietly(int at, const char* name) {
   const int flags = O_RDONLY | O_NONBLOCK | O_NOCTTY | O_CLOEXEC;

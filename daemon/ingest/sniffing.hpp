@@ -1,16 +1,14 @@
 #pragma once
 
 #include <cstdint>
-#include <string_view>
 
+#include "client/protocol/companions.hpp"
 #include "daemon/file_descriptor.hpp"
 
 namespace akind {
 
-/// Whether a name claims a picture. Content decides what is indexed; this only decides whether a
-/// file that is none is worth reporting.
-bool has_picture_suffix(std::string_view name);
-bool has_raw_suffix(std::string_view name);
+using akin::has_picture_suffix;
+using akin::has_raw_suffix;
 
 /// Opens for reading without blocking on a pipe or changing the access time.
 FileDescriptor open_quietly(int at, const char* name);

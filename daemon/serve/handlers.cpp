@@ -1,5 +1,6 @@
 #include "daemon/serve/handlers.hpp"
 
+#include "daemon/duplicates/decisions.hpp"
 #include "daemon/duplicates/duplicates.hpp"
 #include "daemon/ingest/importing.hpp"
 #include "daemon/ingest/watching.hpp"
@@ -32,6 +33,18 @@ struct Handlers {
       caller.item(group);
     }
     return summary;
+  }
+
+  akin::Done operator()(const akin::Keep& request) const {
+    request.forget ? forget_files(request.files, context) : keep_files(request.files, context);
+    return {};
+  }
+
+  akin::Done operator()(const akin::Kept& /*request*/) const {
+    for (const akin::KeptFile& file : list_kept_files(context)) {
+      caller.item(file);
+    }
+    return {};
   }
 
   akin::Done operator()(const akin::Watch& request) const {

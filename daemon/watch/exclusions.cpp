@@ -7,6 +7,7 @@
 #include <array>
 #include <boost/algorithm/string/replace.hpp>
 
+#include "akin/protocol/duplicates.hpp"
 #include "daemon/paths.hpp"
 
 namespace akind {
@@ -55,7 +56,7 @@ bool Exclusions::excludes_if_visible(std::string_view folder, std::string_view n
     return system.size() == name.size() &&
            strncasecmp(system.data(), name.data(), name.size()) == 0;
   };
-  return std::ranges::any_of(kSystemFolders, is_name) ||
+  return std::ranges::any_of(kSystemFolders, is_name) || is_name(akin::kTidiedFolder) ||
          (!name_patterns_.empty() && matches_any(name_patterns_, std::string(name))) ||
          (!path_patterns_.empty() && matches_any(path_patterns_, join(folder, name)));
 }

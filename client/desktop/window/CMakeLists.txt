@@ -3,7 +3,7 @@ akin_embed(embedded style.css)
 add_executable(akin-window ${embedded}
   actions.cpp duplicates_trash.cpp duplicates_view.cpp gallery.cpp gallery_input.cpp gtk.cpp
   inspector.cpp layout.cpp main.cpp main_window.cpp notices.cpp query_bar.cpp search_view.cpp
-  session.cpp thumbnails.cpp tile.cpp transfer.cpp trash.cpp view.cpp worker.cpp)
+  session.cpp thumbnails.cpp tile.cpp transfer.cpp view.cpp worker.cpp)
 target_link_libraries(akin-window PRIVATE akin-tidy PkgConfig::gtk Threads::Threads)
 # What GTK has deprecated since 4.8 has no replacement in 4.8.
 target_compile_definitions(akin-window PRIVATE AKIN_VERSION="${PROJECT_VERSION}"

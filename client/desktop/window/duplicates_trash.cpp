@@ -4,7 +4,6 @@
 #include <set>
 
 #include "client/desktop/window/duplicates_view.hpp"
-#include "client/desktop/window/trash.hpp"
 #include "client/text/phrases.hpp"
 
 namespace akin::window {
@@ -13,12 +12,12 @@ namespace {
 /// More would make a dialog too tall to be read.
 constexpr std::size_t kMostLossesShown = 5;
 
-std::string confirmation_remark(const std::vector<tidy::Plan>& plans) {
+std::string confirmation_remark(const std::vector<tidy::Choice>& plans) {
   std::uint64_t losses = 0;
   std::string list;
-  for (const tidy::Plan& plan : plans) {
+  for (const tidy::Choice& plan : plans) {
     for (const Match& file : plan.unwanted) {
-      const std::optional<std::string> loss = tidy::loss_of(file, plan.keeps_first());
+      const std::optional<std::string> loss = tidy::loss_of(file, plan);
       if (loss && ++losses <= kMostLossesShown) {
         list += "\n• " + printable(*loss);
       }
@@ -38,12 +37,12 @@ std::string confirmation_remark(const std::vector<tidy::Plan>& plans) {
 
 void DuplicatesView::warn_of_losses(const std::set<std::size_t>& chosen) {
   const std::vector<Card>& cards = view_.gallery().cards();
+  const std::vector<tidy::Choice> choices = plans();
   std::vector<std::string> losses;
   for (const std::size_t card : chosen) {
     const std::size_t group = group_of(card);
     const std::size_t first = first_cards_[group];
-    const auto loss =
-        tidy::loss_of(groups_[group].files[card - first], cards[first].is_checked == false);
+    const auto loss = tidy::loss_of(groups_[group].files[card - first], choices[group]);
     if (loss && cards[card].is_checked == true) {
       losses.push_back(*loss);
     }
@@ -57,28 +56,26 @@ void DuplicatesView::warn_of_losses(const std::set<std::size_t>& chosen) {
   }
 }
 
-std::vector<tidy::Plan> DuplicatesView::plans() {
-  std::vector<tidy::Plan> chosen;
+std::vector<tidy::Choice> DuplicatesView::plans() {
+  std::vector<tidy::Choice> chosen;
   auto card = view_.gallery().cards().begin();
   for (const Group& group : groups_) {
-    tidy::Plan plan;
+    tidy::Choice plan;
     for (const Match& file : group.files) {
       if (!card->is_gone) {
         (card->is_checked == true ? plan.unwanted : plan.kept).push_back(file);
       }
       ++card;
     }
-    if (!plan.unwanted.empty()) {
-      chosen.push_back(std::move(plan));
-    }
+    chosen.push_back(std::move(plan));
   }
   return chosen;
 }
 
 void DuplicatesView::confirm_trash() {
-  const std::vector<tidy::Plan> chosen = plans();
+  const std::vector<tidy::Choice> chosen = plans();
   std::uint64_t files = 0;
-  for (const tidy::Plan& plan : chosen) {
+  for (const tidy::Choice& plan : chosen) {
     files += plan.unwanted.size();
   }
 
@@ -94,7 +91,13 @@ void DuplicatesView::confirm_trash() {
 
   connect(dialog, "response", [this, dialog, chosen](int response) {
     if (response == GTK_RESPONSE_ACCEPT) {
-      move_files(std::bind_front(tidy::carry_out, chosen, desktop_trash()), /*is_to_trash=*/true);
+      const auto move = [chosen](const OnProgress& on_progress) {
+        const tidy::Plan plan = tidy::make_plan(chosen);
+        tidy::Report report = tidy::carry_out(plan, {}, {on_progress});
+        report.problems.insert(report.problems.end(), plan.left.begin(), plan.left.end());
+        return report;
+      };
+      move_files(move, /*is_to_trash=*/true);
     }
     gtk_window_destroy(GTK_WINDOW(dialog));
   });
@@ -103,9 +106,11 @@ void DuplicatesView::confirm_trash() {
 
 void DuplicatesView::undo() {
   if (!undoable_.empty() && !is_moving_) {
-    const std::vector<tidy::Move> files = std::move(undoable_.back());
     undoable_.pop_back();
-    move_files(std::bind_front(tidy::undo, files, desktop_trash()), /*is_to_trash=*/false);
+    const auto move = [](const OnProgress& on_progress) {
+      return tidy::undo({on_progress}).value_or(tidy::Report());
+    };
+    move_files(move, /*is_to_trash=*/false);
   }
 }
 
@@ -123,14 +128,14 @@ void DuplicatesView::move_files(std::function<tidy::Report(const OnProgress&)> m
         worker.post([this, report, is_to_trash] { show_moved(report, is_to_trash); });
       },
       [this, is_to_trash](const std::string& reason) {
-        show_moved({.moved = {}, .problems = {reason}}, is_to_trash);
+        show_moved({.moved = {}, .problems = {{{}, reason}}}, is_to_trash);
       });
 }
 
 void DuplicatesView::show_moved(const tidy::Report& report, bool is_to_trash) {
   std::set<Path> moved;
   for (const tidy::Move& file : report.moved) {
-    moved.insert(file.original);
+    moved.insert(file.from);
   }
   for (Card& card : view_.gallery().cards()) {
     if (moved.contains(card.file.path)) {
@@ -149,11 +154,11 @@ void DuplicatesView::show_moved(const tidy::Report& report, bool is_to_trash) {
   update();
 
   const std::string done =
-      count_phrase(moved.size(), "file") + (is_to_trash ? " moved to the trash" : " restored") +
-      (report.put_back > 0 ? ", " + number_phrase(report.put_back) + " put back" : "");
+      count_phrase(moved.size(), "file") + (is_to_trash ? " moved to the trash" : " restored");
   std::string text = done + ".";
   if (!report.problems.empty()) {
-    text.append(" ").append(report.problems.front());
+    const auto& [path, reason] = report.problems.front();
+    text += " " + (path.empty() ? reason : path.filename().native() + ": " + reason + ".");
   }
   if (report.problems.size() > 1) {
     text.append(" (").append(count_phrase(report.problems.size(), "such problem")).append(")");

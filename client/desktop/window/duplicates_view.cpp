@@ -208,7 +208,7 @@ void DuplicatesView::mark(bool redundant_files) {
       Card& card = cards[first_cards_[group] + member];
       if (!card.is_gone) {
         card.is_checked =
-            redundant_files && has_first && is_redundant(groups_[group].files[member]);
+            redundant_files && has_first && tidy::is_offered(groups_[group].files[member]);
       }
     }
   }
@@ -229,7 +229,7 @@ void DuplicatesView::update() {
       if (card->is_checked == true) {
         ++marked;
         bytes += file.size;
-        risky += tidy::loss_of(file, keeps_first) ? 1 : 0;
+        risky += keeps_first && is_redundant(file) ? 0 : 1;
       }
       ++card;
     }

@@ -39,8 +39,7 @@ class DuplicatesView {
   /// Brings notes, counts and buttons into line with the marks.
   void update();
 
-  /// Of the groups in which a file is marked.
-  std::vector<tidy::Plan> plans();
+  std::vector<tidy::Choice> plans();
   /// Says in the banner what marking these cards would lose, if anything.
   void warn_of_losses(const std::set<std::size_t>& chosen);
   void confirm_trash();

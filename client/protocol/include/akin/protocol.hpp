@@ -15,8 +15,8 @@
 /// where a list of any length comes first, its `Item`. Paths in requests are absolute.
 namespace akin {
 
-using Request = std::variant<Find, Dupes, Compare, Watch, Unwatch, Wait, Status, Check, Stop, Train,
-                             Eval, Signature, Export, Import, Thumbnail, Meaning>;
+using Request = std::variant<Find, Dupes, Keep, Kept, Compare, Watch, Unwatch, Wait, Status, Check,
+                             Stop, Train, Eval, Signature, Export, Import, Thumbnail, Meaning>;
 
 template <typename R>
 struct ItemType {

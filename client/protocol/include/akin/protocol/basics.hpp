@@ -104,8 +104,8 @@ struct Match : File {
   std::string damage = {};
   /// The file's other names: hard or symbolic links, bind mounts, FUSE views.
   std::vector<Path> names = {};
-  /// Only in a Group, and there on every file after the first: whether it is proved that the first
-  /// holds all that this one does.
+  /// Only in a Group, and there on every file after the first: whether it is proved that the first,
+  /// or else `instead`, holds all that this one does.
   std::optional<bool> redundant = {};
   /// Only in a Group: what it holds that the first lacks, such as "crop", "caption", "sidecar".
   std::vector<std::string> has = {};
@@ -113,10 +113,17 @@ struct Match : File {
   std::string content = {};
   /// Only if the query asked to `stack`: the further matches that are this picture too.
   std::vector<File> copies = {};
+  /// Only in a Group: the files beside it that belong to it, such as sidecars.
+  std::vector<Path> companions = {};
+  /// Only on a redundant file: the one of its Group that stays in its place, unless that is the
+  /// first.
+  std::optional<Path> instead = {};
+  /// Only in a Group: why tidying leaves the file, whatever it holds. One of the kStays words.
+  std::string stays = {};
   AKIN_FIELDS(path, width, height, size, modified, relation, score, differences, damage, names,
-              redundant, has, content, copies);
-  static constexpr std::array<std::string_view, 5> kAbsentIfEmpty = {"damage", "names", "has",
-                                                                     "content", "copies"};
+              redundant, has, content, copies, companions, instead, stays);
+  static constexpr std::array<std::string_view, 7> kAbsentIfEmpty = {
+      "damage", "names", "has", "content", "copies", "companions", "stays"};
 };
 
 struct Done {};

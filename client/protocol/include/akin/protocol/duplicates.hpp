@@ -7,6 +7,19 @@
 /// Groups of files that hold one picture.
 namespace akin {
 
+/// It lies in a folder to keep. It is not redundant, and Match::has has this word too.
+inline constexpr std::string_view kStaysProtected = "protected";
+/// A Keep request named it, or a companion of it. Likewise.
+inline constexpr std::string_view kStaysKept = "kept";
+/// It is redundant only by a file on another drive or share.
+inline constexpr std::string_view kStaysBackup = "backup";
+/// It is redundant, but has a hard link elsewhere, so moving it would free nothing.
+inline constexpr std::string_view kStaysLinked = "linked";
+
+/// Files that are tidied into a folder go below one of this name, which no crawl enters. Otherwise
+/// a file that is about to be deleted could later be kept in place of the one that stayed.
+inline constexpr std::string_view kTidiedFolder = "akin-tidied";
+
 struct Group {
   /// The file best kept comes first; the others' relations and differences are to it.
   std::vector<Match> files;
@@ -24,7 +37,9 @@ struct DupesSummary {
   std::uint64_t pending = 0;
   std::vector<Path> borrowed;
   std::vector<Path> offline = {};
-  AKIN_FIELDS(groups, reclaimable, pending, borrowed, offline);
+  /// The folders that were protected, by the request and by the settings.
+  std::vector<Path> keep = {};
+  AKIN_FIELDS(groups, reclaimable, pending, borrowed, offline, keep);
 };
 
 struct Dupes {
@@ -39,7 +54,36 @@ struct Dupes {
   bool identical = false;
   /// Only with `against`: every file that has a copy or a link there, redundant or not.
   bool any = false;
-  AKIN_FIELDS(folders, against, identical, any);
+  /// These are searched too. Their files are never redundant, come first among equals, and make
+  /// copies on other drives no backups.
+  std::vector<Path> keep = {};
+  AKIN_FIELDS(folders, against, identical, any, keep);
+};
+
+/// Decides that files stay. They are never redundant, and a group of nothing else is left out.
+struct Keep {
+  static constexpr const char* kOp = "keep";
+  using Result = Done;
+
+  std::vector<Path> files;
+  /// Takes the decisions back instead.
+  bool forget = false;
+  AKIN_FIELDS(files, forget);
+};
+
+struct KeptFile {
+  /// Where it is now, or else where it was when it was decided on.
+  Path path;
+  /// False if it has been changed, deleted or moved out of the index, or its drive is unplugged.
+  bool found = false;
+  AKIN_FIELDS(path, found);
+};
+
+/// Lists the files of all Keep requests, by path.
+struct Kept {
+  static constexpr const char* kOp = "kept";
+  using Item = KeptFile;
+  using Result = Done;
 };
 
 }  // namespace akin

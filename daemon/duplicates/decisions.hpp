@@ -1,0 +1,24 @@
+#pragma once
+
+#include <set>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "akin/protocol.hpp"
+#include "daemon/query/context.hpp"
+
+/// The files that the user has decided to keep. A decision is for one file with the bytes that it
+/// had, wherever that is moved, and never for a copy of it. Nothing stored refers to the index.
+namespace akind {
+
+/// Both refuse, and then change nothing, if any of the files will not do.
+void keep_files(std::span<const akin::Path> files, const Context& context);
+void forget_files(std::span<const akin::Path> files, const Context& context);
+
+std::vector<akin::KeptFile> list_kept_files(const Context& context);
+
+/// All the names that those files have now. `folder` is that of the index.
+std::set<std::string> kept_paths(const Snapshot& snapshot, const std::filesystem::path& folder);
+
+}  // namespace akind

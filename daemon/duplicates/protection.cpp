@@ -1,0 +1,55 @@
+#include "daemon/duplicates/protection.hpp"
+
+#include <algorithm>
+
+#include "daemon/duplicates/decisions.hpp"
+#include "daemon/paths.hpp"
+#include "daemon/watch/file_identity.hpp"
+
+namespace akind {
+namespace {
+
+bool is_within_any(std::string_view path, std::span<const std::string> folders) {
+  return std::ranges::any_of(folders,
+                             [&](const std::string& folder) { return is_within(path, folder); });
+}
+
+}  // namespace
+
+Protection::Protection(const Snapshot& snapshot, const Indexer& indexer,
+                       std::span<const std::string> chosen)
+    : folders_(chosen.begin(), chosen.end()),
+      chosen_(chosen.size()),
+      kept_(kept_paths(snapshot, indexer.folder())) {
+  for (const std::string& folder : indexer.config().keep) {
+    std::error_code missing;
+    const std::filesystem::path real = std::filesystem::canonical(folder, missing);
+    folders_.push_back(missing ? without_dots(folder) : as_listed(real));
+  }
+}
+
+std::string_view Protection::why_stays(const std::string& path,
+                                       std::span<const std::string> other_names,
+                                       std::span<const std::string> companions) const {
+  const auto is_protected = [&](const std::string& name) { return is_within_any(name, folders_); };
+  const auto is_kept = [&](const std::string& name) { return kept_.contains(name); };
+  if (is_protected(path) || std::ranges::any_of(other_names, is_protected)) {
+    return akin::kStaysProtected;
+  }
+  const bool is_decided = is_kept(path) || std::ranges::any_of(other_names, is_kept) ||
+                          std::ranges::any_of(companions, is_kept);
+  return is_decided ? akin::kStaysKept : "";
+}
+
+bool Protection::is_on_chosen_side(std::string_view path) const {
+  return is_within_any(path, std::span(folders_).first(chosen_));
+}
+
+bool Protection::is_settled(const akin::Group& group) const {
+  const auto is_kept = [&](const akin::Path& name) { return kept_.contains(name); };
+  return std::ranges::all_of(group.files, [&](const akin::Match& file) {
+    return is_kept(file.path) || std::ranges::any_of(file.names, is_kept);
+  });
+}
+
+}  // namespace akind

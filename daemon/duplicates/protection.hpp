@@ -1,0 +1,43 @@
+#pragma once
+
+#include <set>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "akin/protocol.hpp"
+#include "daemon/ingest/indexer.hpp"
+
+namespace akind {
+
+/// What the user has said is to stay: the folders to keep, and the files of `akin keep`. It is for
+/// one request, and any thread may read it.
+class Protection {
+ public:
+  /// Of nothing.
+  Protection() = default;
+  /// `chosen` are the request's folders to keep, canonical. Those of the settings are added.
+  Protection(const Snapshot& snapshot, const Indexer& indexer,
+             std::span<const std::string> chosen = {});
+
+  const std::vector<std::string>& folders() const { return folders_; }
+
+  /// kStaysProtected, kStaysKept, or empty.
+  std::string_view why_stays(const std::string& path, std::span<const std::string> other_names = {},
+                             std::span<const std::string> companions = {}) const;
+
+  /// A setting holds for years, and must not empty a backup drive that is plugged in one day. So
+  /// only the request's own folders say which side stays.
+  bool is_on_chosen_side(std::string_view path) const;
+
+  /// Whether every file of the group has been decided on, so that it is not to be shown again.
+  bool is_settled(const akin::Group& group) const;
+
+ private:
+  /// The chosen ones come first.
+  std::vector<std::string> folders_;
+  std::size_t chosen_ = 0;
+  std::set<std::string> kept_;
+};
+
+}  // namespace akind

@@ -1,0 +1,84 @@
+#include "daemon/duplicates/stand_ins.hpp"
+
+#include <algorithm>
+#include <map>
+
+#include "daemon/duplicates/redundancy.hpp"
+
+namespace akind {
+namespace {
+
+/// So many identical files of one drive are tried. Thousands, each with a sidecar of its own, would
+/// otherwise take quadratic time.
+constexpr std::ptrdiff_t kMostTried = 16;
+
+/// The files of a group that stay, so far.
+class StayingFiles {
+ public:
+  StayingFiles(const akin::Group& group, std::span<const SurveyedFile> files)
+      : group_(group), files_(files) {
+    add(0);
+  }
+
+  void add(std::size_t place) {
+    std::vector<std::size_t>& twins = by_content_[group_.files[place].content];
+    const auto device_of = [&](std::size_t twin) { return files_[twin].identity.device; };
+    if (std::ranges::count(twins, device_of(place), device_of) < kMostTried) {
+      twins.push_back(place);
+    }
+  }
+
+  std::optional<std::size_t> stand_in_for(std::size_t place) {
+    const akin::Match& match = group_.files[place];
+    const auto like_first =
+        match.redundant == true ? find(place, group_.files.front().content) : std::nullopt;
+    return like_first ? like_first : find(place, match.content);
+  }
+
+ private:
+  std::optional<std::size_t> find(std::size_t place, const std::string& content) {
+    const SurveyedFile& file = files_[place];
+    for (const std::size_t other : by_content_[content]) {
+      const SurveyedFile& kept = files_[other];
+      if ((kept.identity.device == file.identity.device || kept.is_on_chosen_side) &&
+          surplus_of_file(kept, file, content == group_.files[place].content).empty()) {
+        return other;
+      }
+    }
+    return std::nullopt;
+  }
+
+  const akin::Group& group_;
+  std::span<const SurveyedFile> files_;
+  std::map<std::string, std::vector<std::size_t>> by_content_;
+};
+
+}  // namespace
+
+void choose_stand_ins(akin::Group& group, std::span<const SurveyedFile> files) {
+  StayingFiles staying(group, files);
+  for (std::size_t place = 1; place < files.size(); ++place) {
+    akin::Match& match = group.files[place];
+    const std::optional<std::size_t> stand_in = staying.stand_in_for(place);
+    if (!stand_in) {
+      if (match.redundant == true) {
+        match.stays = akin::kStaysBackup;
+      }
+      staying.add(place);
+      continue;
+    }
+
+    if (*stand_in > 0) {
+      match.instead = group.files[*stand_in].path;
+    }
+    if (files[place].identity.links > 1) {
+      match.stays = akin::kStaysLinked;
+    } else if (match.redundant == false) {
+      group.reclaimable += match.size;
+    }
+    match.redundant = true;
+    match.has.clear();
+  }
+}
+
+}  // namespace akind
