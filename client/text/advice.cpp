@@ -54,6 +54,9 @@ std::vector<std::string> notes_on(const Match& file) {
   if (!file.damage.empty()) {
     notes.push_back(damage_phrase(file));
   }
+  if (!file.drive.empty()) {
+    notes.push_back("offline, on " + file.drive);
+  }
   for (const Path& name : file.names) {
     notes.push_back("also named " + name.native());
   }

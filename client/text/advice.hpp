@@ -29,7 +29,7 @@ std::string has_phrase(const Match& file);
 /// "damaged: it is cut short", or empty.
 std::string damage_phrase(const Match& file);
 
-/// A phrase for any damage, and one for each other name.
+/// A phrase for any damage, one for a drive that is offline, and one for each other name.
 std::vector<std::string> notes_on(const Match& file);
 
 /// The same, with why the file is first or what it holds, before the names.

@@ -14,6 +14,12 @@ struct FindOptions {
   std::vector<std::string> in;
   std::optional<std::uint32_t> count;
   std::optional<std::string> by;
+  std::optional<std::string> after;
+  std::optional<std::string> before;
+  std::optional<std::string> camera;
+  std::optional<std::string> min_side;
+  std::optional<std::string> min_score;
+  bool offline = false;
 
   std::vector<Parameter> parameters();
   Find request(const std::vector<std::string>& examples, bool is_for_window) const;

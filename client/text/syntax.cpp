@@ -190,7 +190,7 @@ std::string help(const std::string& command, const Syntax& syntax) {
   std::string text = fmt::format("Usage: {}{}{}\n\n{}\n\n", command,
                                  syntax.usage.empty() ? "" : " ", syntax.usage, syntax.description);
   for (const Parameter& parameter : syntax.parameters) {
-    text += fmt::format("  {:<19}{}\n", spelling(parameter), parameter.help);
+    text += fmt::format("  {:<18} {}\n", spelling(parameter), parameter.help);
   }
   text += fmt::format("  {:<19}{}\n", "-h, --help", "Show this help");
 

@@ -1,7 +1,5 @@
 #include "daemon/duplicates/group_builder.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 
 #include "daemon/duplicates/stand_ins.hpp"
@@ -38,7 +36,7 @@ akin::Group GroupBuilder::take_with_stand_ins() {
 akin::Match& GroupBuilder::add(const SurveyedFile& file, PictureRow picture) {
   snapshot_.verify(picture, attribute::kCopySignature.id);
   akin::Match& match = group_.files.emplace_back(file.as_match(snapshot_, picture));
-  match.content = fmt::format("{:016x}", fmt::join(snapshot_.content(picture), ""));
+  match.content = hex_of(snapshot_.content(picture));
   const std::vector<std::string> companions = file.companion_paths();
   match.companions.assign(companions.begin(), companions.end());
   match.stays = file.stays;

@@ -38,6 +38,8 @@ static_assert(std::has_unique_object_representations_v<FolderFacts>);
 
 struct Folder : FolderFacts {
   std::string name;
+  /// For a root or a mount, the label that its file system had when it was last there, if any.
+  std::string label{};
 
   bool operator==(const Folder&) const = default;
 };

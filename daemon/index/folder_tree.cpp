@@ -166,6 +166,36 @@ std::vector<bool> FolderTree::select(std::span<const std::string> named) const {
   return chosen;
 }
 
+std::vector<bool> FolderTree::select_offline(std::span<const std::string> named) const {
+  const auto is_named = [&](const std::string& path) {
+    return std::ranges::any_of(named, [&](const std::string& top) { return is_within(path, top); });
+  };
+  std::vector<bool> chosen(placements_.size());
+  for (FolderId id = 0; id < chosen.size(); ++id) {
+    chosen[id] = placements_[id].is_offline() && (*folders_)[id].has_rows != 0 &&
+                 (named.empty() || is_named(path_of(*folders_, id)));
+  }
+  return chosen;
+}
+
+const std::string& FolderTree::label_of(FolderId id) const {
+  const Folders& all = *folders_;
+  while (!is_top(id) && all[id].is_mount == 0 && all[id].label.empty()) {
+    id = all[id].parent;
+  }
+  return all[id].label;
+}
+
+std::string FolderTree::drive_of(FolderId id) const {
+  if (const std::string& label = label_of(id); !label.empty()) {
+    return label;
+  }
+  while (!is_top(id) && placements_[(*folders_)[id].parent].is_offline()) {
+    id = (*folders_)[id].parent;
+  }
+  return path_of(*folders_, id);
+}
+
 std::vector<bool> FolderTree::worth_keeping() const {
   std::vector<bool> keep(placements_.size());
   for (FolderId id = 0; id < keep.size(); ++id) {

@@ -29,6 +29,10 @@ struct Placement {
   bool is_searchable() const {
     return scope != Scope::kNone && presence == Presence::kPresent && !is_hidden;
   }
+  /// Whether it is watched, and away for now.
+  bool is_offline() const {
+    return scope == Scope::kWatched && presence != Presence::kGone && !is_searchable();
+  }
 };
 
 /// The folders of a snapshot, as the roots and the exclusions sort them. Immutable.
@@ -48,6 +52,14 @@ class FolderTree {
 
   /// The same, or if none is named, the searchable ones that are not borrowed.
   std::vector<bool> select(std::span<const std::string> named) const;
+
+  /// By FolderId, the offline folders with files that are within `named`, or all if none is named.
+  std::vector<bool> select_offline(std::span<const std::string> named) const;
+
+  /// The label that the drive of a folder had when it was last there. Empty if it had none.
+  const std::string& label_of(FolderId id) const;
+  /// For an offline folder, that label, or else the path of the topmost folder that is away.
+  std::string drive_of(FolderId id) const;
 
   /// By FolderId, the folders that a compaction must keep.
   std::vector<bool> worth_keeping() const;

@@ -35,6 +35,11 @@ Changes decode_body(ByteReader body, std::uint32_t format) {
     take_list(body, changes.twins);
     take_list(body, changes.fills);
   }
+  while (!body.rest().empty() && !body.has_failed()) {
+    const auto labelled = changes.folders.find(body.take<FolderId>());
+    require(labelled != changes.folders.end());
+    labelled->second.label = body.take(body.take<std::uint16_t>());
+  }
   require(!body.has_failed());
   return changes;
 }
@@ -88,6 +93,13 @@ std::string Changes::encode(std::uint64_t offset) const {
   }
   put_list(body, twins);
   put_list(body, fills);
+  for (const auto& [id, folder] : folders) {
+    if (!folder.label.empty()) {
+      body += bytes_of(id);
+      body += bytes_of(static_cast<std::uint16_t>(folder.label.size()));
+      body += folder.label;
+    }
+  }
   return std::string(bytes_of(std::array{checksum(body, offset), body.size()})) + body;
 }
 

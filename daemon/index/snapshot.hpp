@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstring>
 #include <functional>
 #include <memory>
 #include <optional>
@@ -16,6 +17,20 @@ namespace akind {
 
 /// Completes "is ...", such as "cut short". Empty for kNone.
 std::string_view state_of(sig::Damage damage);
+
+/// One member of an attribute, for each picture.
+template <Plain Field>
+struct FieldColumn {
+  Field operator[](PictureRow row) const {
+    Field field;
+    std::memcpy(&field, cells + row * width + offset, sizeof field);
+    return field;
+  }
+
+  const char* cells = nullptr;
+  std::size_t width = 0;
+  std::size_t offset = 0;
+};
 
 /// The index as it stood at one commit. Immutable, so any thread may read it; its mapping lives
 /// until the last holder lets go. Reads are safe whatever the file holds, and those that are said
@@ -50,6 +65,7 @@ class Snapshot {
   /// The live files whose pictures have a signature.
   const sig::RowSet& searchable() const { return searchable_; }
 
+  std::span<const FileRecord> file_column() const { return table_[column::kFile]; }
   std::span<const FolderId> folder_column() const { return table_[column::kFolder]; }
   std::span<const PictureRow> picture_column() const { return table_[column::kPictureOfFile]; }
   std::string_view name(FileRow row) const;
@@ -103,6 +119,19 @@ class Snapshot {
   sig::ShortCodeColumns short_codes() const;
   sig::CodeColumns codes() const;
   sig::CopyColumns copies() const;
+
+  /// For a scan too. It may be read only for pictures that have the attribute, and the member must
+  /// lie within one column.
+  template <typename Value, typename Field>
+  FieldColumn<Field> field(Attribute<Value> attribute, Field Value::*member) const {
+    const Value sample{};
+    std::size_t offset = bytes_of(sample.*member).data() - bytes_of(sample).data();
+    std::size_t column = schema_.first_column(attribute.id);
+    for (; offset >= schema_.columns()[column].width; ++column) {
+      offset -= schema_.columns()[column].width;
+    }
+    return {table_.bytes[column].data(), schema_.columns()[column].width, offset};
+  }
 
  private:
   template <typename Cell>

@@ -57,6 +57,11 @@ sig::RowSet View::files(std::span<const std::string> named) const {
   return files;
 }
 
+sig::RowSet View::offline_files(std::span<const std::string> folders) const {
+  return is_lost_ ? sig::RowSet(snapshot_->files(), false)
+                  : in_folders(snapshot_->searchable(), tree_->select_offline(folders));
+}
+
 std::vector<FileRow> View::skipped() const {
   std::vector<FileRow> rows = snapshot_->skipped().members();
   std::erase_if(
@@ -81,8 +86,25 @@ std::optional<FileRow> View::find_imported(std::string_view path) const {
   if (!folder || is_lost_ || !(*tree_)[*folder].is_searchable()) {
     return std::nullopt;
   }
-  return snapshot_->find_file(*folder, [&](FileRow row) {
-    return snapshot_->searchable().contains(row) && snapshot_->name(row) == name_of(path);
+  return find_in(*folder, name_of(path));
+}
+
+std::optional<FileRow> View::find_offline(std::string_view path) const {
+  const Folders& folders = *snapshot_->folders();
+  const std::string_view parent = parent_of(path);
+  std::optional<FileRow> newest;
+  for (FolderId id = 0; id < folders.size() && !is_lost_; ++id) {
+    if ((*tree_)[id].is_offline() && folders[id].name == name_of(parent) &&
+        path_of(folders, id) == parent) {
+      newest = std::max(newest, find_in(id, name_of(path)));
+    }
+  }
+  return newest;
+}
+
+std::optional<FileRow> View::find_in(FolderId folder, std::string_view name) const {
+  return snapshot_->find_file(folder, [&](FileRow row) {
+    return snapshot_->searchable().contains(row) && snapshot_->name(row) == name;
   });
 }
 

@@ -33,6 +33,9 @@ class View {
   sig::RowSet files(std::span<const std::string> folders = {}) const;
   std::shared_ptr<const Selection> select(std::span<const std::string> folders = {}) const;
 
+  /// The files that would be searchable, were their watched folders not offline.
+  sig::RowSet offline_files(std::span<const std::string> folders = {}) const;
+
   /// Those of `files` that are directly in a folder that `chosen` marks, by FolderId.
   sig::RowSet in_folders(sig::RowSet files, const std::vector<bool>& chosen) const;
 
@@ -44,8 +47,12 @@ class View {
 
   /// The live imported file at `path`, if it is searchable.
   std::optional<FileRow> find_imported(std::string_view path) const;
+  /// The newest offline file at `path`.
+  std::optional<FileRow> find_offline(std::string_view path) const;
 
  private:
+  std::optional<FileRow> find_in(FolderId folder, std::string_view name) const;
+
   std::shared_ptr<const Snapshot> snapshot_;
   std::shared_ptr<const Roots> roots_;
   std::shared_ptr<const FolderTree> tree_;

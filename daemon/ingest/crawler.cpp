@@ -92,8 +92,11 @@ void Crawler::look(const std::string& path, FolderLook look) {
   }
 
   watcher_.note_links(path, listing->links_passed_over);
-  folders.change(visit.id,
-                 [&](Folder& changed) { changed.is_read_only = listing->is_read_only ? 1 : 0; });
+  folders.change(visit.id, [&](Folder& changed) {
+    changed.is_read_only = listing->is_read_only ? 1 : 0;
+    changed.label =
+        is_root || folder.status->is_mount ? label_of(folder.descriptor.get(), folder.volume) : "";
+  });
   compare_files(visit, *listing);
   compare_folders(visit, *listing);
 }

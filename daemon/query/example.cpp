@@ -5,6 +5,7 @@
 
 #include "daemon/ingest/sniffing.hpp"
 #include "daemon/paths.hpp"
+#include "daemon/query/stored_thumbnail.hpp"
 #include "daemon/refusal.hpp"
 #include "daemon/workers/job_queue.hpp"
 #include "libsig/decode/limits.hpp"
@@ -137,12 +138,15 @@ Example read_example(const akin::Example& given, const View& view, Pool& pool) {
   return example_of({file.path, file.stamp}, signature_of(file, snapshot, pool), given);
 }
 
-akin::Preview make_preview(const akin::Thumbnail& request, Pool& pool) {
+akin::Preview make_preview(const akin::Thumbnail& request, const View& view, Pool& pool) {
   if (request.region) {
     return cut_out(request, *request.region, pool);
   }
   if (request.side == 0 || request.side > kLargestThumbnail) {
     refuse(akin::ErrorCode::kBadRequest, "side must be from 1 to {}", kLargestThumbnail);
+  }
+  if (std::optional<akin::Preview> stored = stored_thumbnail(request, view)) {
+    return std::move(*stored);
   }
   const auto [size, jpeg] =
       run_or_refuse(job::Preview{request.side}, open_example(request.example), pool);

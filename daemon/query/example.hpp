@@ -22,6 +22,6 @@ struct Example {
 /// Refuses with the reason when it cannot.
 Example read_example(const akin::Example& given, const View& view, Pool& pool);
 
-akin::Preview make_preview(const akin::Thumbnail& request, Pool& pool);
+akin::Preview make_preview(const akin::Thumbnail& request, const View& view, Pool& pool);
 
 }  // namespace akind

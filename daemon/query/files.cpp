@@ -1,12 +1,29 @@
 #include "daemon/query/files.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
+#include <boost/algorithm/hex.hpp>
 #include <map>
 #include <tuple>
 
 #include "daemon/paths.hpp"
 
 namespace akind {
+
+std::string hex_of(const Content& content) {
+  return fmt::format("{:016x}", fmt::join(content, ""));
+}
+
+std::optional<Content> content_from(const std::string& hex) {
+  if (hex.size() != 2 * sizeof(Content) ||
+      !std::ranges::all_of(hex, [](unsigned char letter) { return std::isxdigit(letter); })) {
+    return std::nullopt;
+  }
+  Content content{};
+  boost::algorithm::unhex(hex, content.data());
+  return content;
+}
 
 NamedFile NamedFile::at(const Snapshot& snapshot, FileRow row) {
   NamedFile named{snapshot.path(row), snapshot.unverified_file(row).stamp, row};

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -9,6 +10,10 @@
 #include "daemon/watch/file_identity.hpp"
 
 namespace akind {
+
+/// As `xxh128sum` prints it, and back.
+std::string hex_of(const Content& content);
+std::optional<Content> content_from(const std::string& hex);
 
 /// One file, under the best of its names.
 struct NamedFile {

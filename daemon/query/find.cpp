@@ -1,7 +1,9 @@
 #include <algorithm>
+#include <set>
 
 #include "daemon/query/candidates.hpp"
 #include "daemon/query/example.hpp"
+#include "daemon/query/filter.hpp"
 #include "daemon/query/named_folders.hpp"
 #include "daemon/query/query.hpp"
 #include "daemon/refusal.hpp"
@@ -46,8 +48,11 @@ std::vector<Example> read_examples(const akin::Find& request, const View& view,
 /// Turns candidates into matches.
 class Matcher {
  public:
-  Matcher(const Snapshot& snapshot, const Selection& selection, std::span<const Example> examples)
-      : snapshot_(snapshot), selection_(selection), examples_(examples) {}
+  Matcher(const View& view, const Selection& selection, std::span<const Example> examples)
+      : tree_(*view.tree()),
+        snapshot_(view.snapshot()),
+        selection_(selection),
+        examples_(examples) {}
 
   /// The selected pictures, less those that only the examples hold.
   sig::RowSet pictures() const {
@@ -84,6 +89,10 @@ class Matcher {
         match.relation = relation;
         match.score = score;
         match.differences = differences;
+        if (is_offline(file)) {
+          match.drive = tree_.drive_of(snapshot_.folder_column()[file.row]);
+          match.content = hex_of(snapshot_.content(picture));
+        }
         if (found.size() == count) {
           return found;
         }
@@ -93,16 +102,20 @@ class Matcher {
   }
 
  private:
+  bool is_offline(const NamedFile& file) const {
+    return tree_[snapshot_.folder_column()[file.row]].is_offline();
+  }
+
   /// An example's path may also hold what the file was before a change that is not indexed yet.
   std::vector<NamedFile> other_files(PictureRow picture, const FilesByPicture& files) const {
     std::vector<NamedFile> names;
     for (const FileRow row : files[picture]) {
       names.push_back(NamedFile::at(snapshot_, row));
     }
-    std::vector<NamedFile> others = distinct_files(std::move(names));
+    std::vector<NamedFile> others = distinct_files(without_stand_ins(std::move(names)));
     std::erase_if(others, [&](const NamedFile& file) {
       return std::ranges::any_of(examples_, [&](const Example& example) {
-        return file.path == example.file.path ||
+        return (file.path == example.file.path && !is_offline(file)) ||
                std::ranges::count(file.other_names, example.file.path) > 0 ||
                (example.signature.picture == picture &&
                 sameness_of(file.identity, example.file.identity) == Sameness::kSame);
@@ -111,6 +124,22 @@ class Matcher {
     return others;
   }
 
+  /// An imported record stands in for a file that is offline, unless that is searched itself.
+  std::vector<NamedFile> without_stand_ins(std::vector<NamedFile> names) const {
+    std::set<std::string> offline;
+    for (const NamedFile& name : names) {
+      if (is_offline(name)) {
+        offline.insert(name.path);
+      }
+    }
+    std::erase_if(names, [&](const NamedFile& name) {
+      return tree_[snapshot_.folder_column()[name.row]].scope == Scope::kImported &&
+             offline.contains(name.path);
+    });
+    return names;
+  }
+
+  const FolderTree& tree_;
   const Snapshot& snapshot_;
   const Selection& selection_;
   std::span<const Example> examples_;
@@ -121,6 +150,7 @@ class Matcher {
 akin::Answer find(const akin::Find& request, const Context& context) {
   check_limits(request);
   const std::optional<sig::Ranking> ranking = parse_ranking(request.by);
+  const Filter filter(request);
 
   // Examples first: a mistyped name should not wait for a folder to be indexed.
   akin::Answer answer;
@@ -133,7 +163,8 @@ akin::Answer find(const akin::Find& request, const Context& context) {
   if (request.in.empty()) {
     require_pictures(*view, answer.pending);
   } else {
-    folders = name_folders(request.in, request.wait ? Await::kBorrowed : Await::kNothing, context);
+    folders = name_folders(request.in, request.wait ? Await::kBorrowed : Await::kNothing, context,
+                           request.offline);
     answer.pending = context.indexer.pending();
     view = context.indexer.view();
   }
@@ -147,15 +178,20 @@ akin::Answer find(const akin::Find& request, const Context& context) {
   }
 
   const std::size_t liked = request.examples.size();
+  const std::shared_ptr<const Selection> selection = filter.select(*view, folders.paths);
+  const std::shared_ptr<const Selection> present =
+      request.offline ? view->select(folders.paths) : selection;
   FullSizeChecks checks(context.pool, Priority::kInteractive);
   const auto check = [&](std::size_t example, PictureRow picture, const sig::Doubt& doubt) {
     context.progress("comparing", example, liked);
-    return checks.check(examples[example].original, original_of(snapshot, picture), doubt);
+    // A share that is offline may hang whoever opens a file on it.
+    return !present->pictures.contains(picture)
+               ? std::nullopt
+               : checks.check(examples[example].original, original_of(snapshot, picture), doubt);
   };
   const Query query{std::span(signatures).first(liked), std::span(signatures).subspan(liked),
                     ranking, check};
-  const std::shared_ptr<const Selection> selection = view->select(folders.paths);
-  const Matcher matcher(snapshot, *selection, examples);
+  const Matcher matcher(*view, *selection, examples);
 
   // Each example may cost one candidate, if its file has changed since it was indexed.
   for (const std::size_t count : {std::size_t{request.count}, request.count + examples.size()}) {
@@ -167,11 +203,16 @@ akin::Answer find(const akin::Find& request, const Context& context) {
     }
   }
 
+  std::erase_if(answer.matches,
+                [&](const akin::Match& match) { return !filter.passes_score(match.score); });
+
   for (const Example& example : std::span(examples).first(liked)) {
     answer.examples.emplace_back(example.file.path);
   }
   answer.borrowed = std::move(folders.borrowed);
-  answer.offline = offline_within(folders.paths, *view);
+  if (!request.offline) {
+    answer.offline = offline_within(folders.paths, *view);
+  }
   return answer;
 }
 

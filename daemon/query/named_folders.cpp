@@ -18,6 +18,12 @@ bool is_only_imported(const View& view, const std::string& folder) {
          !view.files(std::span(&folder, 1)).empty();
 }
 
+/// Whether `folder` cannot be listed, and holds files that are offline.
+bool is_away(const View& view, const std::string& folder) {
+  return !view.offline_files(std::span(&folder, 1)).empty() &&
+         (view.tree()->offline().contains(folder) || access(folder.c_str(), R_OK | X_OK) != 0);
+}
+
 }  // namespace
 
 std::string readable_folder(const akin::Path& folder, std::string_view action) {
@@ -32,14 +38,14 @@ std::string readable_folder(const akin::Path& folder, std::string_view action) {
   return as_listed(std::filesystem::read_symlink(opened.link()));
 }
 
-NamedFolders name_folders(std::span<const akin::Path> folders, Await await,
-                          const Context& context) {
+NamedFolders name_folders(std::span<const akin::Path> folders, Await await, const Context& context,
+                          bool takes_offline) {
   const std::shared_ptr<const View> view = context.indexer.view();
   NamedFolders named;
   std::vector<std::string> borrowed;
   for (const akin::Path& folder : folders) {
     const std::string as_given = without_dots(folder);
-    if (is_only_imported(*view, as_given)) {
+    if (is_only_imported(*view, as_given) || (takes_offline && is_away(*view, as_given))) {
       named.paths.push_back(as_given);
       continue;
     }

@@ -23,8 +23,10 @@ struct NamedFolders {
 enum class Await : std::uint8_t { kNothing, kBorrowed, kAll };
 
 /// Has those of `folders` indexed that are not, and returns once the ones that `await` says are
-/// current, with progress meanwhile. Take the view afterwards.
-NamedFolders name_folders(std::span<const akin::Path> folders, Await await, const Context& context);
+/// current, with progress meanwhile. Take the view afterwards. A folder that is away is refused,
+/// unless the request `takes_offline` files.
+NamedFolders name_folders(std::span<const akin::Path> folders, Await await, const Context& context,
+                          bool takes_offline = false);
 
 /// The offline folders that a search of `folders`, or of everything if there are none, passes over.
 std::vector<akin::Path> offline_within(std::span<const std::string> folders, const View& view);

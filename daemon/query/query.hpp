@@ -11,4 +11,6 @@ akin::Answer find(const akin::Find& request, const Context& context);
 
 akin::Comparison compare(const akin::Compare& request, const Context& context);
 
+akin::Description describe(const akin::Describe& request, const Context& context);
+
 }  // namespace akind

@@ -109,7 +109,15 @@ struct Handlers {
   }
 
   akin::Preview operator()(const akin::Thumbnail& request) const {
-    return make_preview(request, context.pool);
+    return make_preview(request, *context.indexer.view(), context.pool);
+  }
+
+  akin::Description operator()(const akin::Describe& request) const {
+    return describe(request, context);
+  }
+
+  akin::DupesSummary operator()(const akin::Series& /*request*/) const {
+    throw akin::Error(akin::ErrorCode::kUnknownRequest, "this daemon does not find series");
   }
 
   const Context& context;

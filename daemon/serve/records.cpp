@@ -1,7 +1,6 @@
 #include "daemon/serve/records.hpp"
 
 #include <algorithm>
-#include <boost/algorithm/hex.hpp>
 #include <climits>
 
 #include "daemon/paths.hpp"
@@ -35,7 +34,7 @@ akin::Record record_of(const NamedFile& file, const Signature& signature, const 
   const auto [color, texture, shape] = signature.appearance.properties;
   akin::Record record;
   static_cast<akin::File&>(record) = file.described(signature.encoding.size);
-  record.content = fmt::format("{:016x}", fmt::join(signature.content, ""));
+  record.content = akind::hex_of(signature.content);
   record.extractor = hex_of(extractor_version());
   record.model = hex_of(model.id());
   record.color = fmt::format("{:08x}", color);
@@ -68,15 +67,11 @@ ImportedFile file_in(const akin::Record& record) {
            file.path, record.extractor, hex_of(extractor_version()));
   }
 
-  const bool is_hex =
-      record.content.size() == 2 * sizeof(Content) &&
-      std::ranges::all_of(record.content, [](unsigned char c) { return std::isxdigit(c); });
-  if (is_hex) {
-    boost::algorithm::unhex(record.content, file.content.data());
-  }
+  const std::optional<Content> content = content_from(record.content);
+  file.content = content.value_or(Content());
   ByteReader data(bytes_of_all(record.data));
   const auto start = data.take<DataStart>();
-  if (!is_hex || data.rest().size() != sizeof(sig::Appearance) + sizeof(sig::CopySignature) ||
+  if (!content || data.rest().size() != sizeof(sig::Appearance) + sizeof(sig::CopySignature) ||
       start.checksum != checksum_of(start, data.rest(), file.content)) {
     refuse(akin::ErrorCode::kBadRequest, "the data or the content of {} is missing or damaged",
            file.path);

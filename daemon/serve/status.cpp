@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
 
 namespace akind {
 namespace {
@@ -48,6 +49,19 @@ void add_skipped(const View& view, bool with_files, akin::DaemonStatus& status) 
   }
 }
 
+akin::FolderStatus offline_status(const View& view, const std::string& path, bool is_borrowed) {
+  const std::span named(&path, 1);
+  const std::vector<bool> folders = view.tree()->select_offline(named);
+  std::set<std::string> labels;
+  for (FolderId id = 0; id < folders.size(); ++id) {
+    labels.insert(folders[id] ? view.tree()->label_of(id) : "");
+  }
+  labels.erase("");
+  // Imported records stand in for the same files.
+  const std::size_t count = std::max(view.offline_files(named).count(), view.files(named).count());
+  return {path, akin::FolderState::kOffline, is_borrowed, count, {labels.begin(), labels.end()}};
+}
+
 void add_folders(const View& view, const Activity& activity, akin::DaemonStatus& status) {
   auto offline = view.tree()->offline();
   for (const auto& [path, root] : view.roots()->by_path) {
@@ -55,14 +69,14 @@ void add_folders(const View& view, const Activity& activity, akin::DaemonStatus&
                               view.files(std::span(&path, 1)).count()};
     // A new root has no record until it has been looked at.
     if (offline.erase(path) > 0 || (!view.tree()->find(path) && status.pending == 0)) {
-      folder.state = akin::FolderState::kOffline;
+      folder = offline_status(view, path, root.is_borrowed());
     } else if (std::ranges::count(activity.polled_roots, path) > 0) {
       folder.state = akin::FolderState::kPolled;
     }
     status.folders.push_back(std::move(folder));
   }
   for (const std::string& path : offline) {
-    status.folders.push_back({path, akin::FolderState::kOffline, false, 0});
+    status.folders.push_back(offline_status(view, path, false));
   }
 }
 

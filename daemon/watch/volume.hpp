@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <string>
 
 namespace akind {
 
@@ -23,5 +24,8 @@ struct Volume {
 };
 
 Volume volume_of(int descriptor);
+
+/// What the drive of an open folder is called. Empty if it has no label, or is the system's own.
+std::string label_of(int descriptor, const Volume& volume);
 
 }  // namespace akind

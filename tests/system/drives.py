@@ -23,11 +23,11 @@ class Slot:
     def __init__(self, folder):
         self.folder = folder
 
-    def new_drive(self, name, kind="exfat"):
+    def new_drive(self, name, kind="exfat", label=None):
         image = self.folder / f"{name}.{kind}"
         with open(image, "wb") as file:
             file.truncate(KINDS[kind][2] << 20)
-        run(*KINDS[kind][0], image)
+        run(*KINDS[kind][0], *(("-L", label) if label else ()), image)
         return image
 
     @contextlib.contextmanager

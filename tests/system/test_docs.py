@@ -113,6 +113,7 @@ def test_the_protocol_names_every_field_that_the_daemon_sends(akin, photos):
         *akin.ask("compare", a=first, b=second),
         *akin.ask("signature", example=first),
         *akin.ask("thumbnail", example=first),
+        *akin.ask("describe", files=[first]),
         *akin.ask("status"),
         *akin.ask("check"),
     ]

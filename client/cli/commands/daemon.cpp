@@ -19,7 +19,8 @@ each folder, and anything that is wrong, with its cure.)";
 
 constexpr const char* kOfflineAdvice = R"(
 An offline folder is unmounted, unreadable or gone. Its pictures come back with
-it. If it has moved for good, watch its new place, and then unwatch the old one.
+it, and 'akin find --offline' searches them meanwhile. If it has moved for good,
+watch its new place, and then unwatch the old one.
 )";
 
 std::string indexed_phrase(const DaemonStatus& status) {
@@ -81,7 +82,10 @@ void print_status(const DaemonStatus& status) {
   std::vector<Row> folders;
   folders.reserve(status.folders.size());
   for (const FolderStatus& folder : status.folders) {
-    folders.push_back({state_word(folder), number_phrase(folder.indexed), shown_path(folder.path)});
+    const std::string drives =
+        folder.drives.empty() ? "" : "  (on " + printable(list_phrase(folder.drives)) + ")";
+    folders.push_back(
+        {state_word(folder), number_phrase(folder.indexed), shown_path(folder.path) + drives});
   }
   print(folders.empty() ? "\nNo folder is watched. Try: akin watch ~/Pictures\n" : "\nFolders:\n");
   print_table("<>", folders, "  ");

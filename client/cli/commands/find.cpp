@@ -24,6 +24,10 @@ constexpr const char* kFindDescription =
 then edited copies, then look-alikes. An example is a path, a file:// URI, or -
 for standard input. Several examples make one query.
 
+Filters narrow the search before it is ranked. A picture's date is that of its
+capture, or else of its file. --after counts from the start of its DATE, and
+--before up to the start of its own; given one DATE, the two mean all of it.
+
 A RANKING is built from color, texture, shape and hash:
   color+texture+shape   one mixed distance, their sum
   color,shape           by colour, and ties by shape
@@ -73,6 +77,7 @@ class FindCommand final : public Command {
                       {"--each", "--window"}},
         .examples = {"akin find photo.jpg --in ~/Pictures",
                      "akin find beach1.jpg beach2.jpg --unlike pool.jpg -n 50",
+                     "akin find photo.jpg --after 2019-05 --min-side 200 --offline",
                      "akin find logo.png --by shape -0 | xargs -0 ls -l"},
     };
   }
@@ -98,7 +103,7 @@ class FindCommand final : public Command {
       write_contact_sheet(*page, "Similar pictures", subtitle(), sections_);
     }
     notify_borrowed(borrowed_);
-    omissions_.notify();
+    omissions_.notify("add --offline, or see 'akin status'");
     if (has_failed_) {
       return Exit::kError;
     }
@@ -106,9 +111,14 @@ class FindCommand final : public Command {
   }
 
  private:
+  bool is_filtered() const {
+    return options_.after || options_.before || options_.camera || options_.min_side ||
+           options_.min_score;
+  }
+
   void ask(Client& client) {
     Answer answer = call(client, request_);
-    show(answer, "no match");
+    show(answer, is_filtered() ? "no match passes the filters" : "no match");
     matches_ += answer.matches.size();
     omissions_ = {std::max(omissions_.pending, answer.pending), std::move(answer.offline)};
     borrowed_ = std::move(answer.borrowed);

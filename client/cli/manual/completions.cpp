@@ -68,7 +68,9 @@ std::string values_of(const Parameter& parameter) {
   if (parameter.value == "RANKING") {
     return "color texture shape hash color+texture+shape";
   }
-  if (parameter.value.empty() || parameter.value == "COUNT") {
+  constexpr std::array<std::string_view, 6> kFree = {"",       "COUNT", "DATE",
+                                                     "PIXELS", "SCORE", "TEXT"};
+  if (std::ranges::count(kFree, parameter.value) > 0) {
     return "none";
   }
   return parameter.value == "DIR" ? "folders" : "files";

@@ -31,7 +31,8 @@ bool is_about_the_file(const Error& error) {
 
 Preview preview_of(Client& client, const Card& card) {
   try {
-    return client.call(Thumbnail{.example = card.source, .side = kThumbnailSide});
+    return client.call(
+        Thumbnail{.example = card.source, .side = kThumbnailSide, .content = card.content});
   } catch (const Error& error) {
     if (!is_about_the_file(error)) {
       throw;
@@ -121,7 +122,8 @@ Card card_of(const Match& match, std::string note) {
           .file = static_cast<const File&>(match),
           .note = std::move(note),
           .details = notes_on(match),
-          .style = match.damage.empty() ? "" : "damaged"};
+          .style = match.damage.empty() ? "" : "damaged",
+          .content = match.drive.empty() ? "" : match.content};
 }
 
 void write_contact_sheet(Page& page, const std::string& title, const std::string& subtitle,

@@ -21,6 +21,8 @@ struct Card {
   std::string_view style = {};
   /// Whether it has the bytes of the card before it, and so that card's thumbnail.
   bool repeats = false;
+  /// As in a Thumbnail request.
+  std::string content = {};
 };
 
 struct Section {

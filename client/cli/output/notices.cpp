@@ -28,14 +28,14 @@ std::string shell_word(const std::string& word) {
 
 }  // namespace
 
-void Omissions::notify() const {
+void Omissions::notify(const std::string& cure) const {
   if (pending > 0) {
     cli::notify(
         pending_phrase(pending) +
         " pending, so this may be incomplete; 'akin wait' returns when the index is current");
   }
   if (!offline.empty()) {
-    cli::notify(offline_phrase(offline) + "; see 'akin status'");
+    cli::notify(offline_phrase(offline) + "; " + cure);
   }
 }
 

@@ -14,7 +14,8 @@ struct Omissions {
   std::uint64_t pending = 0;
   std::vector<Path> offline = {};
 
-  void notify() const;
+  /// `cure` completes a sentence about the offline folders.
+  void notify(const std::string& cure = "see 'akin status'") const;
   /// Sentences to follow the subtitle of a page, which may be read by someone else.
   std::string remark() const;
 };

@@ -48,7 +48,11 @@ class RowSet {
     }
   }
 
-  /// Intersection and difference, of two sets over one collection.
+  /// Union, intersection and difference, of two sets over one collection.
+  friend RowSet operator|(RowSet a, const RowSet& b) {
+    std::ranges::transform(a.words_, b.words_, a.words_.begin(), std::bit_or());
+    return a;
+  }
   friend RowSet operator&(RowSet a, const RowSet& b) {
     std::ranges::transform(a.words_, b.words_, a.words_.begin(), std::bit_and());
     return a;
@@ -57,6 +61,19 @@ class RowSet {
     std::ranges::transform(a.words_, b.words_, a.words_.begin(),
                            [](std::uint64_t mine, std::uint64_t its) { return mine & ~its; });
     return a;
+  }
+
+  /// Asks about each member, in rising order.
+  template <typename Predicate>
+  void erase_if(Predicate goes) {
+    for (std::size_t at = 0; at < words_.size(); ++at) {
+      std::uint64_t going = 0;
+      for (std::uint64_t word = words_[at]; word != 0; word &= word - 1) {
+        const int place = std::countr_zero(word);
+        going |= std::uint64_t{goes(static_cast<Row>(at * kWordBits + place))} << place;
+      }
+      words_[at] &= ~going;
+    }
   }
 
   /// Erases the rows of one word of words() whose bits in `mask` are clear.

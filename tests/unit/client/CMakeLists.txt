@@ -1,5 +1,5 @@
 akin_unit_test(client
-  SOURCES csv_test.cpp labels_test.cpp layout_test.cpp text_test.cpp thunar_test.cpp
+  SOURCES csv_test.cpp labels_test.cpp layout_test.cpp period_test.cpp text_test.cpp thunar_test.cpp
           tidy_test.cpp wire_test.cpp
           ${PROJECT_SOURCE_DIR}/client/desktop/window/layout.cpp
   LIBRARIES akin-commands akin-tidy)

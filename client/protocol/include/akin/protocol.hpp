@@ -15,8 +15,9 @@
 /// where a list of any length comes first, its `Item`. Paths in requests are absolute.
 namespace akin {
 
-using Request = std::variant<Find, Dupes, Keep, Kept, Compare, Watch, Unwatch, Wait, Status, Check,
-                             Stop, Train, Eval, Signature, Export, Import, Thumbnail, Meaning>;
+using Request =
+    std::variant<Find, Dupes, Keep, Kept, Compare, Watch, Unwatch, Wait, Status, Check, Stop, Train,
+                 Eval, Signature, Export, Import, Thumbnail, Meaning, Series, Describe>;
 
 template <typename R>
 struct ItemType {

@@ -109,7 +109,8 @@ struct Match : File {
   std::optional<bool> redundant = {};
   /// Only in a Group: what it holds that the first lacks, such as "crop", "caption", "sidecar".
   std::vector<std::string> has = {};
-  /// Only in a Group: as in a Record, so that a client can tell whether the file has changed.
+  /// As in a Record. In a Group, so that a client can tell whether the file has changed; for a file
+  /// that is offline, so that it can ask for the stored Thumbnail.
   std::string content = {};
   /// Only if the query asked to `stack`: the further matches that are this picture too.
   std::vector<File> copies = {};
@@ -120,10 +121,12 @@ struct Match : File {
   std::optional<Path> instead = {};
   /// Only in a Group: why tidying leaves the file, whatever it holds. One of the kStays words.
   std::string stays = {};
+  /// Only for a file that is offline: the label of its drive, or else the folder that is away.
+  std::string drive = {};
   AKIN_FIELDS(path, width, height, size, modified, relation, score, differences, damage, names,
-              redundant, has, content, copies, companions, instead, stays);
-  static constexpr std::array<std::string_view, 7> kAbsentIfEmpty = {
-      "damage", "names", "has", "content", "copies", "companions", "stays"};
+              redundant, has, content, copies, companions, instead, stays, drive);
+  static constexpr std::array<std::string_view, 8> kAbsentIfEmpty = {
+      "damage", "names", "has", "content", "copies", "companions", "stays", "drive"};
 };
 
 struct Done {};

@@ -52,8 +52,12 @@ struct FolderStatus {
   FolderState state = FolderState::kWatched;
   /// Indexed for a command that named it, not watched.
   bool borrowed = false;
+  /// For an offline folder, what it held when it was last there.
   std::uint64_t indexed = 0;
-  AKIN_FIELDS(path, state, borrowed, indexed);
+  /// Only for an offline folder: the labels of the drives that it was on, where they have one.
+  std::vector<std::string> drives = {};
+  AKIN_FIELDS(path, state, borrowed, indexed, drives);
+  static constexpr std::array<std::string_view, 1> kAbsentIfEmpty = {"drives"};
 };
 
 struct SkippedFile {

@@ -4,7 +4,7 @@
 
 #pragma GCC visibility push(default)
 
-/// Groups of files that hold one picture.
+/// Groups of files that hold one picture, or shots of one moment.
 namespace akin {
 
 /// It lies in a folder to keep. It is not redundant, and Match::has has this word too.
@@ -27,7 +27,10 @@ struct Group {
   std::uint64_t reclaimable = 0;
   /// Why the first file is first, in plain words.
   std::string why = {};
-  AKIN_FIELDS(files, reclaimable, why);
+  /// Only for a series: "burst", "repeated shots", "bracket" or "focus stack".
+  std::string kind = {};
+  AKIN_FIELDS(files, reclaimable, why, kind);
+  static constexpr std::array<std::string_view, 1> kAbsentIfEmpty = {"kind"};
 };
 
 struct DupesSummary {
@@ -84,6 +87,19 @@ struct Kept {
   static constexpr const char* kOp = "kept";
   using Item = KeptFile;
   using Result = Done;
+};
+
+/// Groups the shots of one moment, with one file for each frame and the best frame first. The
+/// others are "similar" and never redundant. Their `score` is their merit against the first's, and
+/// their `differences` say how they fall short: "less sharp", "blurred", "darker", "brighter".
+struct Series {
+  static constexpr const char* kOp = "series";
+  using Item = Group;
+  using Result = DupesSummary;
+
+  /// Empty for every watched folder.
+  std::vector<Path> folders;
+  AKIN_FIELDS(folders);
 };
 
 }  // namespace akin

@@ -4,7 +4,7 @@
 
 #pragma GCC visibility push(default)
 
-/// Asking about pictures: `find`, `compare` and thumbnails.
+/// Asking about pictures: `find`, `compare`, thumbnails and what a file is.
 namespace akin {
 
 struct Answer {
@@ -39,7 +39,20 @@ struct Find {
   std::string words = {};
   /// Whether `count` is of pictures, each with its identical files and copies stacked in one match.
   bool stack = false;
-  AKIN_FIELDS(examples, unlike, in, count, by, wait, words, stack);
+  /// Dates as people type them: "2019", "2019-05", "27 May 2019". They keep the pictures from the
+  /// start of `after` up to the start of `before`, or to its end if `after` starts within it. A
+  /// picture's date is that of its capture, or else of its file.
+  std::string after = {};
+  std::string before = {};
+  /// Words that the camera's make and model must all have, in any letter case.
+  std::string camera = {};
+  /// The fewest pixels that a picture's shorter side may have.
+  std::uint32_t min_side = 0;
+  double min_score = 0;
+  /// Whether to search the watched folders that are offline too.
+  bool offline = false;
+  AKIN_FIELDS(examples, unlike, in, count, by, wait, words, stack, after, before, camera, min_side,
+              min_score, offline);
 };
 
 struct FamilyComparison {
@@ -122,9 +135,12 @@ struct Preview {
   std::uint32_t height = 0;
   /// In place of `jpeg`, if a region was asked for.
   std::optional<Pixels> pixels = {};
-  AKIN_FIELDS(jpeg, width, height, pixels);
+  /// Whether it is the small one that the index holds, and was not made from the file.
+  bool stored = false;
+  AKIN_FIELDS(jpeg, width, height, pixels, stored);
 };
 
+/// A file that is offline or only imported gets its stored thumbnail.
 struct Thumbnail {
   static constexpr const char* kOp = "thumbnail";
   using Result = Preview;
@@ -134,7 +150,69 @@ struct Thumbnail {
   std::uint32_t side = 256;
   /// Asks for the exact pixels of this part of the thumbnail, whose side then has no limit.
   std::optional<Region> region = {};
-  AKIN_FIELDS(example, side, region);
+  /// Asks for the stored thumbnail of these bytes, whatever is at the example's path now. Set it to
+  /// the `content` of a Match that has a `drive`.
+  std::string content = {};
+  AKIN_FIELDS(example, side, region, content);
+};
+
+/// What a file is. Whatever it does not say is absent.
+struct Facts : File {
+  /// Why nothing but its path is known: a sentence for the user.
+  std::string problem = {};
+  /// "JPEG", "PNG", "GIF", "WebP", "TIFF", "BMP", "HEIC", "AVIF", "JPEG XL" or "RAW".
+  std::string format = {};
+  /// A JPEG's, from 1 to 100; 100 for a lossless file.
+  std::optional<std::uint32_t> quality = {};
+  /// Of one sample.
+  std::optional<std::uint32_t> bits = {};
+  /// Frames or pages: 1 for a still.
+  std::optional<std::uint32_t> frames = {};
+  /// "gray", "palette", "color", "CMYK" or "sensor".
+  std::string color_model = {};
+  /// "4:4:4", "4:2:2" or "4:2:0".
+  std::string chroma = {};
+  /// As in a Match.
+  std::string damage = {};
+  /// By the camera's clock: "2019-05-27T14:30:02", with ".120" and "+02:00" if the file has them.
+  std::string taken = {};
+  /// Make and model. This and `software` are a stranger's text.
+  std::string camera = {};
+  std::string software = {};
+  /// In seconds.
+  std::optional<double> exposure = {};
+  std::optional<double> f_number = {};
+  std::optional<std::uint32_t> iso = {};
+  /// In stops.
+  std::optional<double> bias = {};
+  /// In ten-millionths of a degree, north and east.
+  std::optional<std::int32_t> latitude_e7 = {};
+  std::optional<std::int32_t> longitude_e7 = {};
+  /// Stars, or -1 for rejected.
+  std::optional<std::int32_t> rating = {};
+  /// What else is in the file, in the words of Match::has: "caption", "video", "transparency".
+  std::vector<std::string> holds = {};
+  AKIN_FIELDS(path, width, height, size, modified, problem, format, quality, bits, frames,
+              color_model, chroma, damage, taken, camera, software, exposure, f_number, iso, bias,
+              latitude_e7, longitude_e7, rating, holds);
+  static constexpr std::array<std::string_view, 9> kAbsentIfEmpty = {
+      "problem", "format", "color_model", "chroma", "damage",
+      "taken",   "camera", "software",    "holds"};
+};
+
+struct Description {
+  /// In the request's order.
+  std::vector<Facts> files;
+  AKIN_FIELDS(files);
+};
+
+/// Answers from the index, and reads only the files that it lacks.
+struct Describe {
+  static constexpr const char* kOp = "describe";
+  using Result = Description;
+
+  std::vector<Path> files;
+  AKIN_FIELDS(files);
 };
 
 }  // namespace akin
