@@ -1,6 +1,6 @@
 # Pixels and file signatures. Links no codec, so it is safe outside the sandbox.
 akin_library(sig-picture format.cpp module_folder.cpp)
-target_link_libraries(sig-picture PUBLIC sig-image)
+target_link_libraries(sig-picture PUBLIC sig-image PRIVATE ${CMAKE_DL_LIBS})
 
 pkg_check_modules(codecs REQUIRED IMPORTED_TARGET lcms2 libexif libisal libjpeg libpng)
 
@@ -31,12 +31,9 @@ target_link_libraries(sig-decode
 function(akin_codec_module name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "PACKAGES;LIBRARIES;SOURCES")
   pkg_check_modules(for-${name} REQUIRED IMPORTED_TARGET ${arg_PACKAGES})
-  add_library(codec-${name} MODULE modules/${name}.cpp ${arg_SOURCES})
+  akin_module(codec-${name} ${name} modules/${name}.cpp ${arg_SOURCES})
   target_link_libraries(codec-${name} PRIVATE ${arg_LIBRARIES} sig-codecs PkgConfig::for-${name})
-  set_target_properties(codec-${name} PROPERTIES
-    PREFIX "" OUTPUT_NAME ${name} LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/akin)
   add_dependencies(sig-decode codec-${name})
-  install(TARGETS codec-${name} LIBRARY DESTINATION lib/akin COMPONENT akin)
 endfunction()
 
 akin_codec_module(av1 PACKAGES dav1d LIBRARIES sig-heif)

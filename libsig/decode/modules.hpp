@@ -2,6 +2,7 @@
 
 #include <cstdint>
 
+#include "libsig/decode/module_folder.hpp"
 #include "libsig/decode/source.hpp"
 #include "libsig/decode/stored.hpp"
 
@@ -11,10 +12,7 @@
 
 namespace sig {
 
-/// Loads the module called `name`, unless it is loaded already. Null if that fails; see dlerror().
-const void* find_in_module(const char* name, const char* symbol);
-
-/// Has that module decode `source`.
+/// Has the module called `name` decode `source`.
 StoredOrError decode_in_module(const char* name, Format format, Source& source, std::uint32_t side);
 
 using Codec = StoredOrError (*)(Format format, Source& source, std::uint32_t side);

@@ -7,8 +7,8 @@
 
 namespace sig {
 
-/// Told now and then how many bytes of the weights have been read. What it throws ends the packing
-/// and reaches write_pack's caller.
+/// Told now and then how many bytes of the weights have been read. What it throws ends the packing,
+/// and reaches write_pack's caller unless it is a std::system_error.
 using PackProgress = std::function<void(std::uint64_t done, std::uint64_t total)>;
 
 /// Makes a pack of the publisher's model.safetensors and tokenizer.model, in the empty regular file

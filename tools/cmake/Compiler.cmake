@@ -29,3 +29,11 @@ function(akin_library name)
   add_library(${name} STATIC ${ARGN})
   target_include_directories(${name} PUBLIC ${PROJECT_SOURCE_DIR})
 endfunction()
+
+# lib/akin/NAME.so, which sig::find_in_module() loads.
+function(akin_module target name)
+  add_library(${target} MODULE ${ARGN})
+  set_target_properties(${target} PROPERTIES
+    PREFIX "" OUTPUT_NAME ${name} LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/akin)
+  install(TARGETS ${target} LIBRARY DESTINATION lib/akin COMPONENT akin)
+endfunction()

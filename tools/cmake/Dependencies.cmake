@@ -12,3 +12,7 @@ pkg_check_modules(highway REQUIRED IMPORTED_TARGET libhwy)
 # On Arm the kernels use NEON: they keep vectors in arrays, which SVE does not allow.
 set_property(TARGET PkgConfig::highway APPEND PROPERTY INTERFACE_COMPILE_DEFINITIONS
   "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_AVX3|HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128)")
+
+akin_library(boost-json tools/cmake/boost_json.cpp)
+target_link_libraries(boost-json PUBLIC Boost::headers)
+target_compile_options(boost-json PRIVATE $<$<CONFIG:Release>:-O2>)

@@ -1,0 +1,176 @@
+#include "libsig/meaning/network/linear.hpp"
+
+#include <cstring>
+
+#include "libsig/decode/module_folder.hpp"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "libsig/meaning/network/linear.cpp"
+#include <hwy/foreach_target.h>
+
+#include "libsig/meaning/network/vectors.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace sig::HWY_NAMESPACE {
+namespace {
+
+// Each lane holds four bytes, or two sums of 16 bits. add_products() adds the products of the first
+// two bytes to the first sum and those of the others to the second, and lets them wrap around.
+// widened() adds a lane's two sums.
+#if HWY_TARGET == HWY_AVX2
+
+HWY_INLINE IntegerVector add_products(IntegerVector sums, IntegerVector weights,
+                                      IntegerVector levels) {
+  sums.raw = _mm256_add_epi16(sums.raw, _mm256_maddubs_epi16(weights.raw, levels.raw));
+  // Or the compiler would do a block's products first, and run out of registers.
+  asm volatile("" : "+x"(sums.raw));
+  return sums;
+}
+
+HWY_INLINE IntegerVector widened(IntegerVector sums) {
+  return {_mm256_madd_epi16(sums.raw, _mm256_set1_epi16(1))};
+}
+
+#else
+
+HWY_INLINE IntegerVector add_products(IntegerVector sums, IntegerVector weights,
+                                      IntegerVector levels) {
+#if HWY_TARGET == HWY_SCALAR
+  auto pair = std::bit_cast<std::array<std::int16_t, 2> >(sums.raw);
+  for (std::size_t place = 0; place < kQuad; ++place) {
+    pair[place / 2] += static_cast<std::uint8_t>(weights.raw >> 8 * place) *
+                       static_cast<std::int8_t>(levels.raw >> 8 * place);
+  }
+  return hn::Set(kIntegers, std::bit_cast<std::int32_t>(pair));
+#else
+  // A weight is below 128, so it may be read as signed.
+  const hn::Repartition<std::int16_t, Integers> shorts;
+  const auto odd = [&](auto bytes)
+                       HWY_ATTR { return hn::ShiftRight<8>(hn::BitCast(shorts, bytes)); };
+  const auto even = [&](auto bytes)
+                        HWY_ATTR { return odd(hn::ShiftLeft<8>(hn::BitCast(shorts, bytes))); };
+  const auto with_even = hn::Add(hn::BitCast(shorts, sums), hn::Mul(even(weights), even(levels)));
+  return hn::BitCast(kIntegers, hn::Add(with_even, hn::Mul(odd(weights), odd(levels))));
+#endif
+}
+
+HWY_INLINE IntegerVector widened(IntegerVector sums) {
+  return hn::Add(hn::ShiftRight<16>(hn::ShiftLeft<16>(sums)), hn::ShiftRight<16>(sums));
+}
+
+#endif
+
+using Tile = IntegerVector[kTileRows][kTileVectors];
+
+/// Adds to `totals` the products of a block of some tokens with that of some rows, `width` apart.
+HWY_INLINE void add_block(const std::uint8_t* rows, std::size_t width, const QuantizedBlock& block,
+                          std::size_t lane, Tile& totals) {
+  Tile sums;
+  for (auto& row : sums) {
+    for (std::size_t x = 0; x < kTileVectors; ++x) {
+      row[x] = hn::Load(kIntegers, &block.starts[lane + x * kStep]);
+    }
+  }
+
+#if HWY_TARGET == HWY_AVX2
+#pragma GCC unroll 16
+#endif
+  for (std::size_t quad = 0; quad < kBlock / kQuad; ++quad) {
+    IntegerVector levels[kTileVectors];
+    for (std::size_t x = 0; x < kTileVectors; ++x) {
+      levels[x] = hn::Load(kIntegers, &block.quads[quad][lane + x * kStep]);
+    }
+    for (std::size_t y = 0; y < kTileRows; ++y) {
+      std::int32_t weights = 0;
+      std::memcpy(&weights, rows + y * width + quad * kQuad, kQuad);
+      for (std::size_t x = 0; x < kTileVectors; ++x) {
+        sums[y][x] = add_products(sums[y][x], hn::Set(kIntegers, weights), levels[x]);
+      }
+    }
+  }
+
+  for (std::size_t y = 0; y < kTileRows; ++y) {
+    for (std::size_t x = 0; x < kTileVectors; ++x) {
+      totals[y][x] = hn::Add(totals[y][x], widened(sums[y][x]));
+    }
+  }
+}
+
+}  // namespace
+
+void apply_in_tiles(const Linear& map, const QuantizedTokens& input, Result result,
+                    Tokens& output) {
+  constexpr std::size_t kCacheLine = 64;
+  const std::size_t width = input.width();
+  const std::size_t tokens = input.panels() * kPanel;
+  const std::size_t lines_a_block = (kTileRows * kTileLanes + tokens - 1) / tokens;
+
+  // A few rows of weights stay in the first-level cache while all tokens pass. Meanwhile the next
+  // rows are fetched, evenly, as they come from main memory.
+  for (std::size_t first = 0; first < output.width(); first += kTileRows) {
+    const std::uint8_t* rows = &map.levels[first * width];
+    std::size_t fetched = kTileRows * width;
+
+    for (std::size_t token = 0; token < tokens; token += kTileLanes) {
+      const std::size_t panel = token / kPanel;
+      const std::size_t lane = token % kPanel;
+
+      Tile totals;
+      for (auto& row : totals) {
+        std::fill_n(row, kTileVectors, hn::Zero(kIntegers));
+      }
+      const QuantizedBlock* block = input.panel(panel);
+      for (std::size_t start = 0; start < width; start += kBlock) {
+        for (std::size_t line = 0; line < lines_a_block; ++line) {
+          __builtin_prefetch(rows + fetched);
+          fetched += kCacheLine;
+        }
+        add_block(rows + start, width, *block++, lane, totals);
+      }
+
+      for (std::size_t y = 0; y < kTileRows; ++y) {
+        for (std::size_t x = 0; x < kTileVectors; ++x) {
+          const std::size_t at = lane + x * kStep;
+          float* out = &output.panel(panel)[first + y][at];
+          const Vector scale = hn::Mul(all(map.scales[first + y]), load(&input.scales[panel][at]));
+          const Vector value =
+              hn::MulAdd(hn::ConvertTo(kFloats, totals[y][x]), scale, all(map.bias[first + y]));
+          store(result == Result::kIsAdded ? hn::Add(load(out), value) : value, out);
+        }
+      }
+    }
+  }
+}
+
+}  // namespace sig::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace sig {
+
+HWY_EXPORT(apply_in_tiles);
+
+void apply_with_short_sums(const Linear& map, const QuantizedTokens& input, Result result,
+                           Tokens& output) {
+  HWY_DYNAMIC_DISPATCH(apply_in_tiles)(map, input, result, output);
+}
+
+ApplyLinear load_onednn() {
+  const void* symbol = find_in_module("onednn", "akin_onednn_1");
+  return symbol == nullptr ? nullptr : *static_cast<const ApplyLinear*>(symbol);
+}
+
+ApplyLinear fastest_linear() {
+#if HWY_ARCH_X86
+  // With AVX2 alone oneDNN widens every product, and on Arm its int8 GEMM is reference code.
+  if (__builtin_cpu_supports("avx512vnni") || !__builtin_cpu_supports("avx2")) {
+    if (const ApplyLinear onednn = load_onednn()) {
+      return onednn;
+    }
+  }
+#endif
+  return apply_with_short_sums;
+}
+
+}  // namespace sig
+#endif
