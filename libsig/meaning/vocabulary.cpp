@@ -73,7 +73,7 @@ std::string with_visible_spaces(std::string_view text) {
 
 std::vector<std::byte> Vocabulary::table_from(std::string_view model, std::uint32_t tokens) {
   std::vector<ListedPiece> listed = read_pieces(model);
-  if (listed.empty() || listed.size() > tokens) {
+  if (listed.size() != tokens) {
     throw BadModelFile("tokenizer.model is not this model's");
   }
   std::ranges::stable_sort(listed, {}, &ListedPiece::text);

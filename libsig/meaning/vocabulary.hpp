@@ -14,7 +14,7 @@ namespace sig {
 /// SentencePiece itself takes longer to load this vocabulary than the text tower takes to run.
 class Vocabulary {
  public:
-  /// The table for the contents of a tokenizer.model, which must have at most `tokens` pieces.
+  /// The table for the contents of a tokenizer.model, which must have `tokens` pieces.
   /// Throws BadModelFile.
   static std::vector<std::byte> table_from(std::string_view model, std::uint32_t tokens);
 
