@@ -14,17 +14,23 @@ HWY_BEFORE_NAMESPACE();
 namespace sig::HWY_NAMESPACE {
 namespace {
 
-// Each lane holds four bytes, or two sums of 16 bits. add_products() adds the products of the first
-// two bytes to the first sum and those of the others to the second, and lets them wrap around.
-// widened() adds a lane's two sums.
+// Each lane holds four bytes, or a pair of 16-bit numbers. products() makes a pair from the first
+// two bytes and the last two, add_pairs() lets its sums wrap around, and widened() adds a pair up.
 #if HWY_TARGET == HWY_AVX2
 
-HWY_INLINE IntegerVector add_products(IntegerVector sums, IntegerVector weights,
-                                      IntegerVector levels) {
-  sums.raw = _mm256_add_epi16(sums.raw, _mm256_maddubs_epi16(weights.raw, levels.raw));
-  // Or the compiler would do a block's products first, and run out of registers.
-  asm volatile("" : "+x"(sums.raw));
-  return sums;
+/// Keeps the order of the source. The compiler's own runs out of registers, and one that alternates
+/// products and sums is a tenth slower.
+HWY_INLINE IntegerVector in_order(__m256i lanes) {
+  asm volatile("" : "+x"(lanes));
+  return {lanes};
+}
+
+HWY_INLINE IntegerVector products(IntegerVector weights, IntegerVector levels) {
+  return in_order(_mm256_maddubs_epi16(weights.raw, levels.raw));
+}
+
+HWY_INLINE IntegerVector add_pairs(IntegerVector a, IntegerVector b) {
+  return in_order(_mm256_add_epi16(a.raw, b.raw));
 }
 
 HWY_INLINE IntegerVector widened(IntegerVector sums) {
@@ -32,27 +38,44 @@ HWY_INLINE IntegerVector widened(IntegerVector sums) {
 }
 
 #else
-
-HWY_INLINE IntegerVector add_products(IntegerVector sums, IntegerVector weights,
-                                      IntegerVector levels) {
 #if HWY_TARGET == HWY_SCALAR
-  auto pair = std::bit_cast<std::array<std::int16_t, 2> >(sums.raw);
+
+using Pair = std::array<std::int16_t, 2>;
+
+HWY_INLINE IntegerVector products(IntegerVector weights, IntegerVector levels) {
+  Pair pair{};
   for (std::size_t place = 0; place < kQuad; ++place) {
     pair[place / 2] += static_cast<std::uint8_t>(weights.raw >> 8 * place) *
                        static_cast<std::int8_t>(levels.raw >> 8 * place);
   }
   return hn::Set(kIntegers, std::bit_cast<std::int32_t>(pair));
-#else
-  // A weight is below 128, so it may be read as signed.
-  const hn::Repartition<std::int16_t, Integers> shorts;
-  const auto odd = [&](auto bytes)
-                       HWY_ATTR { return hn::ShiftRight<8>(hn::BitCast(shorts, bytes)); };
-  const auto even = [&](auto bytes)
-                        HWY_ATTR { return odd(hn::ShiftLeft<8>(hn::BitCast(shorts, bytes))); };
-  const auto with_even = hn::Add(hn::BitCast(shorts, sums), hn::Mul(even(weights), even(levels)));
-  return hn::BitCast(kIntegers, hn::Add(with_even, hn::Mul(odd(weights), odd(levels))));
-#endif
 }
+
+HWY_INLINE IntegerVector add_pairs(IntegerVector a, IntegerVector b) {
+  Pair sums = std::bit_cast<Pair>(a.raw);
+  std::ranges::transform(sums, std::bit_cast<Pair>(b.raw), sums.begin(), std::plus());
+  return hn::Set(kIntegers, std::bit_cast<std::int32_t>(sums));
+}
+
+#else
+
+constexpr hn::Repartition<std::int16_t, Integers> kShorts;
+
+HWY_INLINE IntegerVector products(IntegerVector weights, IntegerVector levels) {
+  // A weight is below 128, so it may be read as signed.
+  const auto odd = [](auto bytes)
+                       HWY_ATTR { return hn::ShiftRight<8>(hn::BitCast(kShorts, bytes)); };
+  const auto even = [&](auto bytes)
+                        HWY_ATTR { return odd(hn::ShiftLeft<8>(hn::BitCast(kShorts, bytes))); };
+  return hn::BitCast(
+      kIntegers, hn::Add(hn::Mul(even(weights), even(levels)), hn::Mul(odd(weights), odd(levels))));
+}
+
+HWY_INLINE IntegerVector add_pairs(IntegerVector a, IntegerVector b) {
+  return hn::BitCast(kIntegers, hn::Add(hn::BitCast(kShorts, a), hn::BitCast(kShorts, b)));
+}
+
+#endif
 
 HWY_INLINE IntegerVector widened(IntegerVector sums) {
   return hn::Add(hn::ShiftRight<16>(hn::ShiftLeft<16>(sums)), hn::ShiftRight<16>(sums));
@@ -83,8 +106,12 @@ HWY_INLINE void add_block(const std::uint8_t* rows, std::size_t width, const Qua
     for (std::size_t y = 0; y < kTileRows; ++y) {
       std::int32_t weights = 0;
       std::memcpy(&weights, rows + y * width + quad * kQuad, kQuad);
+      IntegerVector pairs[kTileVectors];
       for (std::size_t x = 0; x < kTileVectors; ++x) {
-        sums[y][x] = add_products(sums[y][x], hn::Set(kIntegers, weights), levels[x]);
+        pairs[x] = products(hn::Set(kIntegers, weights), levels[x]);
+      }
+      for (std::size_t x = 0; x < kTileVectors; ++x) {
+        sums[y][x] = add_pairs(sums[y][x], pairs[x]);
       }
     }
   }
