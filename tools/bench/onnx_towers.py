@@ -113,7 +113,8 @@ class PictureTower:
 
     def prepare(self, path: Path) -> Array:
         image = Image.open(path).convert("RGB").resize((SIDE, SIDE), Image.Resampling.BILINEAR)
-        return np.ascontiguousarray(np.float32(image).transpose(2, 0, 1)[None] / 127.5 - 1)
+        planes = np.asarray(image, np.float32).transpose(2, 0, 1)
+        return np.ascontiguousarray(planes[None] / 127.5 - 1)
 
     def embed(self, prepared: Array) -> Array:
         return unit_vector(self.session, prepared)
