@@ -8,25 +8,20 @@
 #include "client/lib/system_failure.hpp"
 
 namespace akin {
-namespace {
 
-int rename_unless_taken(const char* from, const char* to) {
-  const int outcome = renameat2(AT_FDCWD, from, AT_FDCWD, to, RENAME_NOREPLACE);
-  if (outcome == 0 || errno != EINVAL) {
-    return outcome;
+int rename_if_free(const Path& from, const Path& to) {
+  if (renameat2(AT_FDCWD, from.c_str(), AT_FDCWD, to.c_str(), RENAME_NOREPLACE) == 0) {
+    return 0;
   }
-
-  // NFS and most of FUSE lack that flag, and some of those have no hard links either.
-  if (link(from, to) == 0) {
-    return unlink(from);
+  // NFS and many FUSE servers do not know that flag. There, only a look beforehand is possible.
+  if (errno != EINVAL && errno != ENOSYS && errno != EOPNOTSUPP) {
+    return errno;
   }
-  if (struct stat facts{}; lstat(to, &facts) == 0) {
-    errno = EEXIST;
+  if (struct stat status{}; lstat(to.c_str(), &status) == 0) {
+    return EEXIST;
   }
-  return errno == ENOENT ? rename(from, to) : -1;
+  return errno == ENOENT && rename(from.c_str(), to.c_str()) == 0 ? 0 : errno;
 }
-
-}  // namespace
 
 void sync_folder(const Path& folder) {
   const FileDescriptor opened(open(folder.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC));
@@ -69,14 +64,12 @@ void StagedFile::replace(const Path& target) {
 }
 
 bool StagedFile::place(const Path& target) {
-  const bool is_placed = has_interim_name_
-                             ? rename_unless_taken(interim_.c_str(), target.c_str()) == 0
-                             : link_to(target);
-  if (!is_placed && errno != EEXIST) {
-    throw system_failure("write " + target.native());
+  const int cause = has_interim_name_ ? rename_if_free(interim_, target) : link_to(target) ? 0 : errno;
+  if (cause != 0 && cause != EEXIST) {
+    throw system_failure("write " + target.native(), cause);
   }
-  has_interim_name_ = has_interim_name_ && !is_placed;
-  return is_placed;
+  has_interim_name_ = has_interim_name_ && cause != 0;
+  return cause == 0;
 }
 
 }  // namespace akin

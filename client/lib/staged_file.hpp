@@ -3,15 +3,18 @@
 #include "akin/protocol.hpp"
 #include "client/protocol/file_descriptor.hpp"
 
-/// All of these throw Error.
 namespace akin {
 
-/// Makes the names in a folder outlast a power cut, where its file system can.
+/// Never replaces a file. Gives the cause of a failure, or 0.
+int rename_if_free(const Path& from, const Path& to);
+
+/// Makes the names in a folder outlast a power cut, where its file system can. Throws Error.
 void sync_folder(const Path& folder);
 
 /// A file that gets its name once it is whole. Until then it has none, so that even a kill leaves
 /// nothing behind. Where the file system has no such files it is `interim`, which the next
 /// StagedFile of that name replaces. So the caller must see to it that there is one at a time.
+/// Throws Error.
 class StagedFile {
  public:
   /// Open for reading and writing.

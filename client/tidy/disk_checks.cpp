@@ -1,14 +1,11 @@
 #include "client/tidy/disk_checks.hpp"
 
 #include <fcntl.h>
-#include <fmt/core.h>
 #include <sys/stat.h>
 #include <sys/sysmacros.h>
-// Compiled in, so that a static program needs no further archive.
-#define XXH_INLINE_ALL
-#include <xxhash.h>
 
 #include "client/tidy/block_reader.hpp"
+#include "client/tidy/digest.hpp"
 
 namespace akin::tidy {
 namespace {
@@ -41,17 +38,12 @@ std::optional<KnownFile> look_at(const std::string& path) {
 }
 
 std::optional<std::string> content_of(const std::string& path) {
-  XXH3_state_t state{};
-  XXH3_128bits_reset(&state);
-  BlockReader reader(path);
-  while (const std::optional<std::string_view> block = reader.next()) {
-    if (block->empty()) {
-      const XXH128_hash_t hash = XXH3_128bits_digest(&state);
-      return fmt::format("{:016x}{:016x}", hash.high64, hash.low64);
-    }
-    XXH3_128bits_update(&state, block->data(), block->size());
+  const std::optional<Stamp> stamp = stamp_of(path);
+  if (!stamp) {
+    return std::nullopt;
   }
-  return std::nullopt;
+  const Digest digest = whole_digest_of(open_to_read(path), stamp->size, {});
+  return digest.cause == 0 ? std::optional(digest.content) : std::nullopt;
 }
 
 std::optional<Stamp> read_if_unchanged(const KnownFile& file) {

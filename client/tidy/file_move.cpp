@@ -23,21 +23,6 @@ Path draft_for(const Path& to) {
   return to.parent_path() / ".akin-draft";
 }
 
-/// Gives the cause of a failure, or 0.
-int rename_if_free(const Path& from, const Path& to) {
-  if (renameat2(AT_FDCWD, from.c_str(), AT_FDCWD, to.c_str(), RENAME_NOREPLACE) == 0) {
-    return 0;
-  }
-  // NFS and many FUSE servers do not know that flag. There, only a look beforehand is possible.
-  if (errno != EINVAL && errno != ENOSYS && errno != EOPNOTSUPP) {
-    return errno;
-  }
-  if (is_taken(to)) {
-    return EEXIST;
-  }
-  return rename(from.c_str(), to.c_str()) == 0 ? 0 : errno;
-}
-
 /// As `mv` does, it passes over what the other drive cannot hold.
 void copy_properties(int from, const struct stat& status, int to) {
   std::string names(XATTR_LIST_MAX, '\0');

@@ -14,8 +14,8 @@ from instance import BIN, PATIENCE, TOP, Instance
 
 PAGES = ["README.md", "docs/commands.md", "docs/protocol.md", "docs/training.md"]
 
-# The tests of the window and of integrate run those; the research sets are not part of akin.
-ELSEWHERE = re.compile(r"tools/|--window|akin integrate|corel5k")
+# The tests of the window, meaning and integrate run those; the research sets are not part of akin.
+ELSEWHERE = re.compile(r"tools/|akin meaning on(?! --dry-run)|--window|akin integrate|corel5k")
 
 # Folders that a test cannot have at the top of the file system.
 ABSOLUTE = re.compile(r"(?<=[ \"])/(?=(media|mnt|nfs|p)/)")

@@ -32,6 +32,7 @@ set(CPACK_DEBIAN_PACKAGE_CONTROL_STRICT_PERMISSION ON)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 
 set(CPACK_DEBIAN_AKIN_PACKAGE_NAME akin)
+set(CPACK_DEBIAN_AKIN_PACKAGE_RECOMMENDS ca-certificates)
 set(CPACK_DEBIAN_AKIN_PACKAGE_SUGGESTS akin-window)
 set(CPACK_DEBIAN_AKIN_DESCRIPTION "find similar and duplicate pictures
 akin keeps an index of the pictures in watched folders, and answers at once

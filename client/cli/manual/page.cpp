@@ -53,6 +53,7 @@ The index, the list of watched folders, and a trained model.
 Where the daemon listens.
 .SH SEE ALSO
 .BR akind (1),
+.BR akin\-meaning (1),
 .BR akin\-window (1)
 )";
 

@@ -4,7 +4,7 @@
 #include <span>
 #include <unordered_map>
 
-#include "client/tidy/missing/digest.hpp"
+#include "client/tidy/digest.hpp"
 #include "client/tidy/missing/listing.hpp"
 
 namespace akin::tidy::card {

@@ -7,7 +7,7 @@
 
 #include "client/protocol/file_descriptor.hpp"
 
-namespace akin::tidy::card {
+namespace akin::tidy {
 
 /// What reading a file gave.
 struct Digest {
@@ -31,4 +31,4 @@ Digest digest_of(const FileDescriptor& file, std::uint64_t length, const OnBlock
 /// The same for all of a file, which fails unless it has `size` bytes.
 Digest whole_digest_of(const FileDescriptor& file, std::uint64_t size, const OnBlock& on_block);
 
-}  // namespace akin::tidy::card
+}  // namespace akin::tidy

@@ -1,14 +1,15 @@
-#include "client/tidy/missing/digest.hpp"
+#include "client/tidy/digest.hpp"
 
 #include <fcntl.h>
 #include <fmt/core.h>
+// Compiled in, so that a static program needs no further archive.
+#define XXH_INLINE_ALL
 #include <xxhash.h>
 
 #include <algorithm>
 #include <cerrno>
-#include <memory>
 
-namespace akin::tidy::card {
+namespace akin::tidy {
 namespace {
 
 /// Few reads, and blocks that stay in the cache.
@@ -17,7 +18,7 @@ constexpr std::uint64_t kBlockSize = 256 << 10;
 }  // namespace
 
 FileDescriptor open_to_read(const std::string& path) {
-  constexpr int kFlags = O_RDONLY | O_NONBLOCK | O_CLOEXEC;
+  constexpr int kFlags = O_RDONLY | O_NONBLOCK | O_NOCTTY | O_CLOEXEC;
   const int number = open(path.c_str(), kFlags | O_NOATIME);
   return FileDescriptor(number >= 0 || errno != EPERM ? number : open(path.c_str(), kFlags));
 }
@@ -26,11 +27,8 @@ Digest digest_of(const FileDescriptor& file, std::uint64_t length, const OnBlock
   if (!file) {
     return {.content = {}, .cause = errno};
   }
-  const std::unique_ptr<XXH3_state_t, decltype(&XXH3_freeState)> state(XXH3_createState(),
-                                                                       XXH3_freeState);
-  if (XXH3_128bits_reset(state.get()) != XXH_OK) {
-    throw std::bad_alloc();
-  }
+  XXH3_state_t state{};
+  XXH3_128bits_reset(&state);
 
   thread_local std::string block(kBlockSize, '\0');
   for (std::uint64_t done = 0; done < length;) {
@@ -39,13 +37,13 @@ Digest digest_of(const FileDescriptor& file, std::uint64_t length, const OnBlock
     if (count <= 0) {
       return {.content = {}, .cause = count < 0 ? errno : ENODATA};
     }
-    XXH3_128bits_update(state.get(), block.data(), count);
+    XXH3_128bits_update(&state, block.data(), count);
     done += count;
     if (on_block) {
       on_block({block.data(), static_cast<std::size_t>(count)});
     }
   }
-  const XXH128_hash_t hash = XXH3_128bits_digest(state.get());
+  const XXH128_hash_t hash = XXH3_128bits_digest(&state);
   return {fmt::format("{:016x}{:016x}", hash.high64, hash.low64)};
 }
 
@@ -57,4 +55,4 @@ Digest whole_digest_of(const FileDescriptor& file, std::uint64_t size, const OnB
   return digest;
 }
 
-}  // namespace akin::tidy::card
+}  // namespace akin::tidy
