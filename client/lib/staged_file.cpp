@@ -64,7 +64,9 @@ void StagedFile::replace(const Path& target) {
 }
 
 bool StagedFile::place(const Path& target) {
-  const int cause = has_interim_name_ ? rename_if_free(interim_, target) : link_to(target) ? 0 : errno;
+  const int cause = has_interim_name_ ? rename_if_free(interim_, target)
+                    : link_to(target) ? 0
+                                      : errno;
   if (cause != 0 && cause != EEXIST) {
     throw system_failure("write " + target.native(), cause);
   }

@@ -23,6 +23,7 @@ namespace akin::setup {
 namespace {
 
 using std::chrono::seconds;
+using Clock = std::chrono::steady_clock;
 
 /// In a row that bring nothing. With pauses that double from a second, they outlast a Wi-Fi
 /// handover or a server's restart.
@@ -49,14 +50,16 @@ constexpr long kFirstServerError = 500;
 
 /// What a connection that worked may end with.
 constexpr std::array kInterruptions = {
-    CURLE_OK,         CURLE_PARTIAL_FILE, CURLE_GOT_NOTHING,  CURLE_RECV_ERROR,
-    CURLE_SEND_ERROR, CURLE_HTTP2,        CURLE_HTTP2_STREAM, CURLE_OPERATION_TIMEDOUT};
+    CURLE_OK,           CURLE_PARTIAL_FILE,       CURLE_GOT_NOTHING,
+    CURLE_RECV_ERROR,   CURLE_SEND_ERROR,         CURLE_HTTP2,
+    CURLE_HTTP2_STREAM, CURLE_OPERATION_TIMEDOUT, CURLE_ABORTED_BY_CALLBACK};
 
 /// At the start these mean a wrong address or no network, and later a network that is changing.
 constexpr std::array kFailuresToConnect = {CURLE_COULDNT_RESOLVE_HOST, CURLE_COULDNT_RESOLVE_PROXY,
                                            CURLE_COULDNT_CONNECT, CURLE_SSL_CONNECT_ERROR};
 
-long stalled_seconds() {
+/// A mirror that first fetches the file itself may need longer to begin.
+long patience_seconds() {
   const std::string text = variable("HF_HUB_DOWNLOAD_TIMEOUT").value_or("");
   long limit = 0;
   std::from_chars(text.data(), text.data() + text.size(), limit);
@@ -130,13 +133,16 @@ class Transfer {
     set(CURLOPT_FOLLOWLOCATION, 1L);
     set(CURLOPT_MAXREDIRS, kMostRedirects);
     set(CURLOPT_FAILONERROR, 1L);
-    set(CURLOPT_CONNECTTIMEOUT, stalled_seconds());
-    set(CURLOPT_LOW_SPEED_TIME, stalled_seconds());
+    set(CURLOPT_CONNECTTIMEOUT, patience_seconds());
+    set(CURLOPT_LOW_SPEED_TIME, patience_seconds());
     set(CURLOPT_LOW_SPEED_LIMIT, kStalledBytesPerSecond);
     set(CURLOPT_BUFFERSIZE, kBufferSize);
     set(CURLOPT_ERRORBUFFER, message_.data());
     set(CURLOPT_WRITEFUNCTION, &on_body);
     set(CURLOPT_WRITEDATA, this);
+    set(CURLOPT_XFERINFOFUNCTION, &has_stalled);
+    set(CURLOPT_XFERINFODATA, this);
+    set(CURLOPT_NOPROGRESS, 0L);
 
     // libcurl reads the proxy variables by itself, but this one only in lower case.
     if (const auto proxy = variable("HTTP_PROXY")) {
@@ -182,6 +188,9 @@ class Transfer {
     if (outcome == CURLE_OK || outcome == CURLE_PARTIAL_FILE) {
       return "the server cuts it short";
     }
+    if (outcome == CURLE_ABORTED_BY_CALLBACK) {
+      return "the connection stalls";
+    }
     return message_[0] != '\0' ? message_.data() : curl_easy_strerror(outcome);
   }
 
@@ -194,6 +203,12 @@ class Transfer {
       transfer.thrown_ = std::current_exception();
       return 0;
     }
+  }
+
+  /// However long the wait for its beginning may be, an answer that has begun must go on.
+  static int has_stalled(void* self, curl_off_t, curl_off_t, curl_off_t, curl_off_t) {
+    const Transfer& transfer = *static_cast<Transfer*>(self);
+    return transfer.position_ && Clock::now() - transfer.last_bytes_ > seconds(kStalledSeconds);
   }
 
   /// Where in the file this answer starts, once its headers show that it is the file.
@@ -236,6 +251,7 @@ class Transfer {
     }
     position_ = end;
     wanted_.on_bytes(end);
+    last_bytes_ = Clock::now();
   }
 
   const Download& wanted_;
@@ -246,6 +262,7 @@ class Transfer {
   std::uint64_t stored_ = 0;
   /// In the file, of the next byte that the server sends. Nothing before its first.
   std::optional<std::uint64_t> position_;
+  Clock::time_point last_bytes_;
   bool has_connected_ = false;
   std::exception_ptr thrown_;
 };

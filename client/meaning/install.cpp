@@ -58,8 +58,7 @@ class Installer {
   void install() {
     for (;;) {
       require_space();
-      download_sources();
-      Source* const wrong = pack_sources();
+      Source* const wrong = fetch_and_pack();
       if (wrong == nullptr) {
         return;
       }
@@ -116,17 +115,12 @@ class Installer {
     }
   }
 
-  void download_sources() {
-    std::uint64_t before = 0;
-    for (Source& source : sources_) {
-      if (source.left_to_download() > 0) {
-        download_source(source, before);
-      }
-      before += source.file.size;
+  /// Opens the source, after downloading what it lacks.
+  FileDescriptor fetch(Source& source, std::uint64_t bytes_before) {
+    if (source.left_to_download() == 0) {
+      return source.open();
     }
-  }
 
-  void download_source(Source& source, std::uint64_t bytes_before) {
     const Download wanted{.url = url_of(model_, source.file),
                           .path = source.path,
                           .size = source.file.size,
@@ -142,19 +136,30 @@ class Installer {
       fs::remove(source.path);
     }
     wanted.on_bytes(source.stored);
-    download(wanted);
+    try {
+      download(wanted);
+    } catch (const Error&) {
+      // With nothing to resume, nothing stays.
+      if (std::error_code absent; fs::is_empty(source.path, absent)) {
+        fs::remove(source.path);
+        rmdir(downloads_.c_str());
+      }
+      throw;
+    }
     source.stored = source.file.size;
+    return source.open();
   }
 
   /// Puts the pack in place, or else gives a source whose sum is wrong.
-  Source* pack_sources() {
+  Source* fetch_and_pack() {
     Source& tokenizer = sources_.front();
-    Source& weights = sources_.back();
-    const FileDescriptor tokenizer_file = tokenizer.open();
-    const FileDescriptor weights_file = weights.open();
+    const FileDescriptor tokenizer_file = fetch(tokenizer, 0);
     if (!tokenizer.is_genuine(tokenizer_file)) {
       return &tokenizer;
     }
+
+    Source& weights = sources_.back();
+    const FileDescriptor weights_file = fetch(weights, tokenizer.file.size);
 
     StagedFile pack(interim_, S_IRUSR | S_IWUSR);
     auto are_genuine =
@@ -180,16 +185,20 @@ class Installer {
   /// What was found lying about gives way to a new download. A wrong file that the user named, or
   /// that the hub has just sent, is an error.
   void replace(Source& wrong) const {
-    if (wrong.origin == Origin::kDownload || wrong.origin == Origin::kEarlierDownload) {
-      fs::remove(wrong.path);
+    const auto refusal = [&](const std::string& name) {
+      return Error(ErrorCode::kUnreadable,
+                   fmt::format("{} is damaged, or another file: its SHA-256 sum is not {}", name,
+                               wrong.file.sha256));
+    };
+    if (wrong.origin == Origin::kFolder) {
+      throw refusal(wrong.path);
     }
-    if (wrong.origin == Origin::kFolder || wrong.origin == Origin::kDownload) {
-      const std::string name = wrong.origin == Origin::kFolder
-                                   ? wrong.path.native()
-                                   : without_credentials(url_of(model_, wrong.file));
-      throw Error(ErrorCode::kUnreadable,
-                  fmt::format("{} is damaged, or another file: its SHA-256 sum is not {}", name,
-                              wrong.file.sha256));
+    if (wrong.origin == Origin::kDownload) {
+      fs::remove_all(downloads_);
+      throw refusal(without_credentials(url_of(model_, wrong.file)));
+    }
+    if (wrong.origin == Origin::kEarlierDownload) {
+      fs::remove(wrong.path);
     }
     wrong = Source::download(wrong.file, downloads_);
   }

@@ -10,14 +10,16 @@ namespace akin {
 class MeaningOptions {
  public:
   std::vector<Parameter> parameters() {
-    return {
-        {"", &state_, "on|off", "Whether akin is to know what pictures show", true, {"on", "off"}},
-        {"--from", &from_, "DIR", "Take the publisher's files from a folder"},
-        {"--dry-run", &dry_run_, "", "Only say what would be fetched"}};
+    return {{"", &state_, "STATE", "on or off", false, {"on", "off"}},
+            {"--from", &from_, "DIR", "Take the publisher's files from a folder"},
+            {"--dry-run", &dry_run_, "", "Only say what would be fetched"}};
   }
 
   /// Throws Error.
   MeaningSetup setup() const {
+    if (!state_) {
+      throw Error(ErrorCode::kBadRequest, "say 'on' or 'off'; 'akin status' shows which it is");
+    }
     if (state_ != "on" && (from_ || dry_run_)) {
       throw Error(ErrorCode::kBadRequest, "--from and --dry-run go with 'akin meaning on'");
     }

@@ -87,9 +87,8 @@ std::vector<std::string> offer_sentences(const ModelOffer& offer) {
   }
 
   const std::string whole = size_phrase(offer.bytes);
-  const std::string amount = offer.download == offer.bytes
-                                 ? whole
-                                 : size_phrase(offer.download) + " that is left of its " + whole;
+  const std::string left = size_phrase(offer.download);
+  const std::string amount = left == whole ? whole : "the " + left + " that it lacks of " + whole;
   return {model,
           offer.download == 0 ? fmt::format("akin reads its {} from {}.", whole, offer.source)
                               : fmt::format("akin downloads {} from {}.", amount, offer.source),

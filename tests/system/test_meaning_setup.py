@@ -184,6 +184,15 @@ def test_a_wrong_answer_is_refused_and_spoils_no_later_run(meaning, hub, fault, 
     assert meaning.is_on()
 
 
+def test_a_hub_without_the_model_leaves_nothing_behind(meaning, hub):
+    hub.files["tokenizer.model"] = FILES["tokenizer.model"][::-1]
+    assert "SHA-256" in meaning.run("on", code=2) and hub.sent < HALF
+    assert list(meaning.akin.home.iterdir()) == []
+    hub.files.clear()
+    assert "status 404" in meaning.run("on", code=2)
+    assert list(meaning.akin.home.iterdir()) == []
+
+
 def start_held(meaning, hub):
     """An `on` that has half of the weights, and what lets it go on."""
     released = threading.Event()

@@ -8,8 +8,8 @@
 
 #include "client/lib/staged_file.hpp"
 #include "client/lib/write_all.hpp"
-#include "client/tidy/missing.hpp"
 #include "client/tidy/digest.hpp"
+#include "client/tidy/missing.hpp"
 #include "client/tidy/missing/listing.hpp"
 #include "client/tidy/missing/survival.hpp"
 
