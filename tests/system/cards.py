@@ -2,6 +2,9 @@
 
 import json
 import random
+import subprocess
+
+from instance import BIN, PATIENCE
 
 
 def write(path, content):
@@ -20,3 +23,12 @@ def lines(akin, *args):
     listed = [json.loads(line) for line in done.stdout.splitlines()]
     assert (done.returncode == 0) == all("copy" in line for line in listed)
     return {line["path"]: line for line in listed}
+
+
+def input_and_output(akin, *args):
+    """The kernel's counts for one run: `rchar` is all that it read, `read_bytes` from a disk."""
+    script = '"$0" missing "$@" > /dev/null; cat /proc/$$/io'
+    command = ["sh", "-c", script, BIN / "akin", *args]
+    done = subprocess.run(command, env=akin.env, capture_output=True, text=True, timeout=PATIENCE)
+    pairs = (line.split(": ") for line in done.stdout.splitlines())
+    return {name: int(count) for name, count in pairs}

@@ -6,7 +6,7 @@ import shutil
 import subprocess
 
 import pytest
-from cards import lines, noise, write
+from cards import input_and_output, lines, noise, write
 from drawing import draw, draw_many, scene
 from instance import BIN, PATIENCE
 
@@ -88,11 +88,8 @@ def test_the_library_is_neither_read_nor_indexed_beyond_need(akin, card, photos)
     for seed in range(1, 9):
         write(photos / f"{seed}.mov", noise(seed, size + seed % 2))
 
-    script = '"$@" > /dev/null; cat /proc/$$/io'
     akin.status()
-    command = ["sh", "-c", script, "sh", BIN / "akin", "missing", card, "--against", photos]
-    counts = subprocess.run(command, env=akin.env, capture_output=True, timeout=PATIENCE).stdout
-    assert int(counts.split()[1]) < size / 4
+    assert input_and_output(akin, card, "--against", photos)["rchar"] < size / 4
     assert akin.status()["folders"] == []
 
 
@@ -178,13 +175,16 @@ def test_an_absent_card_or_library_never_passes(akin, slot, card, photos):
     assert "No such file" in akin.error("missing", card, "--against", photos / "gone")
     assert "--against" in akin.error("missing", card)
 
-    with slot.holding(slot.new_drive("drive"), "drive") as library:
+    drive = slot.new_drive("drive")
+    with slot.holding(drive, "drive") as library:
         shutil.copy(draw(card / "a.jpg", 1), library)
         akin.watch(library)
-        assert reasons(akin, card, library) == {}
-    akin.run("wait")
-    assert "offline" in akin.error("missing", card, "--against", library, "--copy-to", library)
-    assert list(library.iterdir()) == []
+    for command in "status", "stop":
+        akin.run(command)
+        refusal = akin.error("missing", card, "--against", library, "--copy-to", library)
+        assert "offline" in refusal and list(library.iterdir()) == []
+        with slot.holding(drive, "drive"):
+            assert reasons(akin, card, library) == {}
 
 
 def test_odd_names_come_out_exactly(akin, card, photos):

@@ -7,7 +7,7 @@ import signal
 import subprocess
 
 import pytest
-from cards import lines, noise, write
+from cards import input_and_output, lines, noise, write
 from drawing import draw
 from instance import BIN, until
 
@@ -58,6 +58,22 @@ def test_a_shot_whose_name_is_taken_gets_another_and_stays_together(akin, card, 
     assert os.path.basename(line["copy"]) == expected[1]
 
 
+def test_the_number_goes_before_the_suffix_and_not_into_a_date(akin, card, photos):
+    for folder in card, photos:
+        write(folder / "at 10.20.30.png", noise(folder.name))
+    write(card / "at 10.20.31.png", noise(1))
+    lines(akin, card, "--against", photos, "--copy-to", photos)
+    assert set(os.listdir(photos)) == {"at 10.20.30.png", "at 10.20.30 (2).png", "at 10.20.31.png"}
+
+
+def test_a_link_into_the_card_is_not_taken_for_an_earlier_copy(akin, card, photos):
+    for name in "a.mov", "twin.mov":
+        write(card / name, noise(1))
+    (photos / "a.mov").symlink_to(card / "twin.mov")
+    listed = lines(akin, card, "--against", photos, "--copy-to", photos)
+    assert listed[f"{card}/a.mov"]["copy"] == f"{photos}/a (2).mov"
+
+
 def test_a_full_disk_leaves_whole_files_only(akin, slot, card, photos):
     for name in "abc":
         write(card / f"{name}.mov", noise(name, 6_000_000))
@@ -67,6 +83,13 @@ def test_a_full_disk_leaves_whole_files_only(akin, slot, card, photos):
         assert "c.mov was not copied" in refusal and "No space left" in refusal
         copied = {name: content for name, (content, _) in tree(target).items()}
     assert copied == {name: (card / name).read_bytes() for name in ("a.mov", "b.mov", "d.xmp")}
+
+
+def test_a_copy_is_read_back_from_the_disk(daemon, slot, card, photos):
+    size = write(card / "a.mov", noise(1, 4_000_000)).stat().st_size
+    with slot.holding(slot.new_drive("drive")) as target:
+        counts = input_and_output(daemon, card, "--against", photos, "--copy-to", target)
+    assert counts["read_bytes"] >= size
 
 
 def bytes_written(pid):

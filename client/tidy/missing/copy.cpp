@@ -4,6 +4,8 @@
 
 #include <algorithm>
 #include <boost/algorithm/string/case_conv.hpp>
+#include <boost/algorithm/string/classification.hpp>
+#include <boost/algorithm/string/predicate.hpp>
 #include <map>
 
 #include "client/lib/staged_file.hpp"
@@ -19,10 +21,20 @@ namespace {
 
 namespace fs = std::filesystem;
 
+/// "jpg" and "CR3" are suffixes, but the parts of "2024.05.01 at the beach" are not.
+bool starts_with_suffix(std::string_view text) {
+  constexpr std::size_t kLongestSuffix = 5;
+  const std::string_view word = text.substr(0, text.find('.'));
+  return word.size() <= kLongestSuffix && boost::all(word, boost::is_alnum()) &&
+         !boost::all(word, boost::is_digit());
+}
+
 /// A file's path below its source, parted before the first suffix.
 std::pair<std::string, std::string> stem_and_suffixes(const Entry& entry) {
-  const std::size_t name = entry.path.size() - entry.name().size();
-  const std::size_t dot = std::min(entry.path.find('.', name + 1), entry.path.size());
+  std::size_t dot = entry.path.size() - entry.name().size();
+  do {
+    dot = std::min(entry.path.find('.', dot + 1), entry.path.size());
+  } while (dot < entry.path.size() && !starts_with_suffix(entry.path.substr(dot + 1)));
   return {entry.path.substr(entry.relative, dot - entry.relative), entry.path.substr(dot)};
 }
 
@@ -134,7 +146,8 @@ class Copier {
       return Place::kFree;
     }
     if (!there || there->kind != source.kind || there->size() != source.size() ||
-        may_go_with(*there, source)) {
+        may_go_with(*there, source) ||
+        (source.kind == Entry::Kind::kFile && sources_.contains(canonical_path(target)))) {
       return Place::kTaken;
     }
 

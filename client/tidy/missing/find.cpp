@@ -17,22 +17,43 @@ namespace {
 /// What `has` says of a picture whose file in the library is not what the index knows.
 constexpr const char* kUndamagedData = "undamaged data";
 
+bool is_empty_folder(const Path& path) {
+  std::error_code unreadable;
+  return is_directory(path, unreadable) && is_empty(path, unreadable);
+}
+
 /// The offline folders within the library. Refuses one that is offline itself.
-std::vector<Path> offline_parts(Client& client, const Path& library) {
+std::vector<Path> offline_parts(Client& client, const Path& library, const Monitor& monitor) {
   std::error_code unreadable;
   const Path place = std::filesystem::weakly_canonical(library, unreadable);
+  const auto watched_folders = [&] {
+    std::vector<FolderStatus> folders = client.call(Status{}).folders;
+    std::erase_if(folders, [&](const FolderStatus& folder) {
+      return unreadable || folder.borrowed ||
+             (!is_within(place, folder.path) && !is_within(folder.path, place));
+    });
+    return folders;
+  };
+
+  // The daemon may not have heard yet of a drive that has just come or gone.
+  std::vector<FolderStatus> folders = watched_folders();
+  if (std::ranges::any_of(folders, [](const FolderStatus& folder) {
+        return folder.state == FolderState::kOffline || is_empty_folder(folder.path);
+      })) {
+    client.call(Wait{}, monitor.on_progress);
+    folders = watched_folders();
+  }
+
   std::vector<Path> parts;
-  for (const FolderStatus& folder : client.call(Status{}).folders) {
-    if (folder.state != FolderState::kOffline || folder.borrowed || unreadable) {
+  for (const FolderStatus& folder : folders) {
+    if (folder.state != FolderState::kOffline) {
       continue;
     }
     if (is_within(place, folder.path)) {
       throw Error(ErrorCode::kNotFound,
                   fmt::format("{} is offline; connect it, and try again", folder.path.native()));
     }
-    if (is_within(folder.path, place)) {
-      parts.push_back(folder.path);
-    }
+    parts.push_back(folder.path);
   }
   return parts;
 }
@@ -167,17 +188,14 @@ CardReport find_missing(const std::vector<Path>& sources, const Path& library,
   const std::stop_callback on_stop(stop, [&] { client.cancel(); });
 
   CardReport report;
-  report.offline = card::offline_parts(client, library);
+  report.offline = card::offline_parts(client, library, monitor);
   const Path top = card::canonical_path(library);
   report.listing = std::make_shared<card::Listing>(card::Listing::of(sources, monitor));
   const card::Listing& listing = *report.listing;
   const FileDescriptor opened = card::open_library(top, listing);
 
   report.files = listing.entries.size();
-  std::ranges::copy_if(listing.tops, std::back_inserter(report.empty), [](const Path& source) {
-    std::error_code unreadable;
-    return is_directory(source, unreadable) && is_empty(source, unreadable);
-  });
+  std::ranges::copy_if(listing.tops, std::back_inserter(report.empty), card::is_empty_folder);
 
   card::Library held(top, listing, monitor);
   report.offline.insert(report.offline.end(), held.unreadable().begin(), held.unreadable().end());

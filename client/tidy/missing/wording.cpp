@@ -48,8 +48,8 @@ std::string summary_phrase(const CardReport& report) {
     const std::string redundant =
         report.redundant == 0
             ? ""
-            : fmt::format(", {} of them in a better form", number_phrase(report.redundant));
-    return fmt::format("nothing is missing: the library has the {}{}", all, redundant);
+            : fmt::format("; the library has {} in a better form", number_phrase(report.redundant));
+    return fmt::format("nothing is missing of {}{}", all, redundant);
   }
 
   std::uint64_t bytes = 0;
