@@ -5,8 +5,12 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
+#include <atomic>
+
 namespace akind {
 namespace {
+
+std::atomic<int> background_work;
 
 // About a tenth of a core against a busy thread of normal priority.
 constexpr int kYieldingNice = 10;
@@ -27,6 +31,18 @@ void demote(int policy) {
 
 void run_when_idle() {
   demote(SCHED_IDLE);
+}
+
+BackgroundWork::BackgroundWork() {
+  ++background_work;
+}
+
+BackgroundWork::~BackgroundWork() {
+  --background_work;
+}
+
+bool has_background_work() {
+  return background_work > 0;
 }
 
 void yield_to_queries() {

@@ -13,9 +13,21 @@ void run_when_idle();
 /// Puts the calling thread behind queries without letting it starve.
 void yield_to_queries();
 
+/// Counts as long work while it lives.
+struct BackgroundWork {
+  BackgroundWork();
+  BackgroundWork(const BackgroundWork&) = delete;
+  BackgroundWork& operator=(const BackgroundWork&) = delete;
+  ~BackgroundWork();
+};
+
+/// Whether a request is doing long work, for which what nobody is waiting for should stand back.
+bool has_background_work();
+
 /// Runs long work on a thread of idle priority, and gives its result or its exception.
 template <typename Work>
 auto in_background(Work work) {
+  const BackgroundWork counted;
   const auto demoted = [&] {
     run_when_idle();
     return work();

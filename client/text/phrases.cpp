@@ -76,12 +76,36 @@ std::string size_phrase(std::uint64_t bytes) {
   return fmt::format("{:.1f} {}", amount, kUnits.at(unit));
 }
 
+std::string duration_phrase(std::uint64_t seconds) {
+  // From here on, rounding to hours is off by a fifth at most.
+  constexpr std::uint64_t kMostMinutes = 150;
+  const std::uint64_t minutes = (seconds + 30) / 60;
+  if (seconds < 60) {
+    return "under a minute";
+  }
+  return "about " + (minutes < kMostMinutes ? count_phrase(minutes, "minute")
+                                            : count_phrase((minutes + 30) / 60, "hour"));
+}
+
 std::string dimensions_phrase(const File& file) {
   return fmt::format("{}×{}", file.width, file.height);
 }
 
 std::string facts_phrase(const File& file) {
   return dimensions_phrase(file) + " · " + size_phrase(file.size);
+}
+
+std::string pass_phrase(const MeaningStatus& pass) {
+  if (pass.left == 0) {
+    return count_phrase(pass.covered, "picture");
+  }
+  const std::string count = fmt::format("{} of {}", number_phrase(pass.covered),
+                                        count_phrase(pass.covered + pass.left, "picture"));
+  if (pass.paused) {
+    return count + ", paused while on battery";
+  }
+  return pass.seconds_left ? fmt::format("{}, {} left", count, duration_phrase(*pass.seconds_left))
+                           : count;
 }
 
 std::string list_phrase(const std::vector<std::string>& words) {

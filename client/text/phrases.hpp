@@ -28,11 +28,17 @@ std::string offline_phrase(const std::vector<Path>& folders);
 /// "51.2 kB", in powers of 1000 as file managers count.
 std::string size_phrase(std::uint64_t bytes);
 
+/// "under a minute", "about 12 minutes", "about 3 hours".
+std::string duration_phrase(std::uint64_t seconds);
+
 /// "640×480".
 std::string dimensions_phrase(const File& file);
 
 /// "640×480 · 51.2 kB".
 std::string facts_phrase(const File& file);
+
+/// "1,200 of 5,000 pictures, about 4 minutes left".
+std::string pass_phrase(const MeaningStatus& pass);
 
 /// "a, b, c".
 std::string list_phrase(const std::vector<std::string>& words);

@@ -42,10 +42,11 @@ double score_from(const std::string& text) {
 }  // namespace
 
 std::vector<Parameter> FindOptions::parameters() {
-  return {{"--unlike", &unlike, "FILE", "Rank pictures like this one lower"},
+  return {{"--words", &words, "TEXT", "Search for what TEXT says, in any language"},
+          {"--unlike", &unlike, "FILE", "Rank pictures like this one lower"},
           {"--in", &in, "DIR", "Keep only matches below DIR, indexing it if need be"},
           {"-n,--count", &count, "COUNT", "List this many matches (20; in a window, 200)"},
-          {"--by", &by, "RANKING", "Rank by these codes instead of the best way"},
+          {"--by", &by, "RANKING", "Rank by look, by meaning, or by some codes"},
           {"--after", &after, "DATE", "Keep to pictures from DATE on: 2019, 2019-05, 2019-05-27"},
           {"--before", &before, "DATE", "Keep to pictures from before DATE begins"},
           {"--camera", &camera, "TEXT", "Keep to cameras with these words in make or model"},
@@ -62,11 +63,12 @@ Find FindOptions::request(const std::vector<std::string>& examples, bool is_for_
           .in = paths_from(in),
           .count = count.value_or(is_for_window ? kWindowCount : Find().count),
           .by = by.value_or(""),
+          .words = words.value_or(""),
           .after = after.value_or(""),
           .before = before.value_or(""),
           .camera = camera.value_or(""),
           .min_side = side_from(min_side.value_or("0")),
-          .min_score = score_from(min_score.value_or("0")),
+          .min_score = min_score ? std::optional(score_from(*min_score)) : std::nullopt,
           .offline = offline};
 }
 

@@ -14,6 +14,7 @@ struct FindOptions {
   std::vector<std::string> in;
   std::optional<std::uint32_t> count;
   std::optional<std::string> by;
+  std::optional<std::string> words;
   std::optional<std::string> after;
   std::optional<std::string> before;
   std::optional<std::string> camera;

@@ -32,17 +32,36 @@ std::string read_info(const Source& source) {
 }
 
 std::string derive_codes(const Values& values, const sig::Model& model) {
-  if (!values.has(attribute::kAppearance.id)) {
-    return {};
-  }
   return stored(model.encode(values.get(attribute::kAppearance).descriptor));
 }
 
-std::vector<ColumnSpec> copy_columns() {
+std::string read_meaning(const Source& source) {
+  return stored(sig::MeaningVector::of(source.meaning));
+}
+
+std::string derive_meaning_codes(const Values& values, const sig::Model& model) {
+  return stored(sig::MeaningCodes::of(values.get(attribute::kMeaning), model.meaning_metric()));
+}
+
+/// For a code that is scanned a word at a time.
+std::vector<ColumnSpec> word_columns(const std::string& prefix, std::size_t words) {
   std::vector<ColumnSpec> columns;
-  for (std::size_t word = 0; word < sig::kCopyKeyWords; ++word) {
-    columns.push_back({"copy-key-" + std::to_string(word), sizeof(std::uint64_t)});
+  for (std::size_t word = 0; word < words; ++word) {
+    columns.push_back({prefix + std::to_string(word), sizeof(std::uint64_t)});
   }
+  return columns;
+}
+
+std::vector<ColumnSpec> meaning_code_columns() {
+  std::vector<ColumnSpec> columns =
+      word_columns("meaning-coarse-", sig::MeaningCodes::kCoarseWords);
+  columns.push_back({"meaning-fine", sizeof(sig::MeaningCodes::Fine)});
+  columns.push_back({"meaning-labels", sizeof(sig::LabelCoordinates)});
+  return columns;
+}
+
+std::vector<ColumnSpec> copy_columns() {
+  std::vector<ColumnSpec> columns = word_columns("copy-key-", sig::kCopyKeyWords);
   columns.push_back({"copy-sketch", sizeof(sig::CopySketch)});
   columns.push_back({"copy-thumbnail", sizeof(sig::CopyThumbnail)});
   return columns;
@@ -68,13 +87,26 @@ const Attributes& standard_attributes() {
        .read = read_copy_signature},
       {.name = "codes",
        .columns = {{"hash", 8}, {"wide", sizeof(sig::WideCode)}, {"embedding", sig::kDimensions}},
-       .derive = derive_codes},
+       .derive = derive_codes,
+       .derived_from = attribute::kAppearance.id},
       {.name = "info",
        .columns = {{"info-start", kDamageAt},
                    {"damage", 1},
                    {"info-end", sizeof(sig::FileInfo) - kDamageAt - 1}},
        .revision = sig::kFileInfoVersion,
        .read = read_info},
+      {.name = "meaning",
+       .columns = {{"meaning", sizeof(sig::MeaningVector)}},
+       .version = sig::MeaningSpace::built_in().vector_version,
+       .is_deferred = true,
+       .input = Input::kNetwork,
+       .read = read_meaning},
+      {.name = "meaning-code",
+       .columns = meaning_code_columns(),
+       .version = sig::MeaningSpace::built_in().codes_version,
+       .is_deferred = true,
+       .derive = derive_meaning_codes,
+       .derived_from = attribute::kMeaning.id},
   };
   return attributes;
 }

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "daemon/bytes.hpp"
+#include "libsig/codes/meaning.hpp"
 #include "libsig/codes/model.hpp"
 #include "libsig/decode/decode.hpp"
 #include "libsig/decode/inspect/file_info.hpp"
@@ -43,6 +44,8 @@ inline constexpr Attribute<sig::Appearance> kAppearance{1};
 inline constexpr Attribute<sig::CopySignature> kCopySignature{2};
 inline constexpr Attribute<sig::Codes> kCodes{3};
 inline constexpr Attribute<sig::FileInfo> kInfo{4};
+inline constexpr Attribute<sig::MeaningVector> kMeaning{5};
+inline constexpr Attribute<sig::MeaningCodes> kMeaningCodes{6};
 
 /// A picture is searchable once it has this many first attributes, which are its signature.
 inline constexpr AttributeId kInSignature = 4;
@@ -81,7 +84,12 @@ struct Source {
   sig::FileInfo info{};
   /// The picture at sig::kSide by sig::kSide.
   sig::Picture square{};
+  /// Zero unless an attribute of the job needs the network.
+  sig::Meaning meaning{};
 };
+
+/// What of a Source a maker needs.
+enum class Input : std::uint8_t { kFile, kPixels, kNetwork };
 
 struct ColumnSpec {
   /// At most 16 letters.
@@ -101,12 +109,13 @@ struct AttributeSpec {
   /// Whether it is made only in the background, with nobody waiting for it. The others are made as
   /// a file is first read, and count as pending wherever they are missing.
   bool is_deferred = false;
-  bool needs_pixels = true;
+  Input input = Input::kPixels;
 
   /// The maker is one of these two. This one runs in the sandbox.
   std::string (*read)(const Source&) = nullptr;
-  /// This one runs in the daemon, again for each new model. Empty if its inputs are absent.
+  /// This one runs in the daemon, again for each new model, for pictures that have `derived_from`.
   std::string (*derive)(const Values&, const sig::Model&) = nullptr;
+  AttributeId derived_from = 0;
 
   std::uint32_t width() const;
 };

@@ -44,10 +44,10 @@ PictureRow Batch::add(const Content& content, const Values& values) {
   return row;
 }
 
-std::size_t Batch::size() const {
+std::size_t Batch::size(AttributeSet ignored) const {
   std::size_t most = std::max(files_.size(), pictures_.size());
-  for (const auto& cells : cells_) {
-    most = std::max(most, cells.size());
+  for (AttributeId id = 0; id < cells_.size(); ++id) {
+    most = std::max(most, ignored[id] ? 0 : cells_[id].size());
   }
   return most;
 }

@@ -42,9 +42,12 @@ class Batch {
   void kill(FileRow file) { changes_.dead.push_back(file); }
   void put(FolderId id, const Folder& folder) { changes_.folders[id] = folder; }
 
-  bool empty() const { return size() == 0 && changes_.empty() && !import_bytes; }
-  /// How many rows it adds or fills, roughly.
-  std::size_t size() const;
+  /// Whether it changes nothing, and how many rows it adds or fills, roughly. Values of the
+  /// attributes in `ignored` do not count.
+  bool empty(AttributeSet ignored = {}) const {
+    return size(ignored) == 0 && changes_.empty() && !import_bytes;
+  }
+  std::size_t size(AttributeSet ignored = {}) const;
 
   FileRow first_file() const { return first_file_; }
   PictureRow first_picture() const { return first_picture_; }

@@ -77,7 +77,14 @@ void compact(IndexFile& index, Log& imports, const std::vector<bool>& keep, cons
     batch.add(file);
   };
 
-  index.rewrite(schema, {files.size(), old->pictures_of(kept).count()}, [&](Batch& batch) {
+  IndexFile::Rows rows{files.size(), old->pictures_of(kept).count(), damage.erased};
+  for (AttributeId id = 0; id < schema.attributes().size(); ++id) {
+    const AttributeSpec& attribute = schema.attributes()[id];
+    rows.unused[id] =
+        rows.unused[id] ||
+        old->present(attribute.derive != nullptr ? attribute.derived_from : id).empty();
+  }
+  index.rewrite(schema, rows, [&](Batch& batch) {
     on_progress();
     if (batch.first_file() == 0) {
       put_folders(batch, *old->folders(), keep, new_ids);

@@ -28,7 +28,7 @@ Damage Damage::find(const Snapshot& snapshot, std::size_t first, std::size_t end
 
 Values Damage::rest_of(const Snapshot& snapshot, PictureRow picture) const {
   const auto found = values.find(picture);
-  return snapshot.values(picture, found == values.end() ? AttributeSet() : found->second);
+  return snapshot.values(picture, found == values.end() ? erased : erased | found->second);
 }
 
 std::string Damage::describe(const Snapshot& snapshot) const {

@@ -19,8 +19,10 @@ struct Damage {
   Values rest_of(const Snapshot& snapshot, PictureRow picture) const;
 
   /// Rising. Those that are damaged themselves, or whose picture's record is.
-  std::vector<FileRow> files;
-  std::map<PictureRow, AttributeSet> values;
+  std::vector<FileRow> files{};
+  std::map<PictureRow, AttributeSet> values{};
+  /// Sound or not, these are left out of every picture as well.
+  AttributeSet erased{};
 };
 
 }  // namespace akind

@@ -31,6 +31,8 @@ enum class Fault : std::uint8_t {
   kUnreadable,
   kCrashed,
   kTooSlow,
+  /// The network failed, whatever the file. Never stored.
+  kNoNetwork,
 };
 
 /// One row of the table of files. Its text belongs to whoever gave it.

@@ -40,7 +40,13 @@ void make_room(Header& header, StoredColumn& column, std::uint64_t bytes) {
 }
 
 /// How many cells a column has that is not text.
-std::size_t cells_of(std::size_t column, IndexFile::Rows rows) {
+std::size_t cells_of(std::size_t column, const IndexFile::Rows& rows, const Schema& schema) {
+  for (AttributeId id = 0; id < schema.attributes().size(); ++id) {
+    if (rows.unused[id] && column >= schema.first_column(id) &&
+        column <= schema.checksum_column(id)) {
+      return 0;
+    }
+  }
   return column < column::kPicture.id ? rows.files : rows.pictures;
 }
 
@@ -64,9 +70,14 @@ void write_batch(Disk& disk, int file, const Schema& schema, Header& header, con
   std::vector<StoredColumn>& columns = header.columns;
   auto [changes, writes] = batch.lay_out(schema, columns[column::kText.id].used);
 
-  // The journal may still speak of columns that were dropped, and of which these are new ones.
+  IndexFile::Rows rows{batch.first_file() + batch.files().size(),
+                       batch.first_picture() + batch.pictures().size()};
   for (AttributeId id = 0; id < schema.attributes().size(); ++id) {
-    if (batch.first_picture() > 0 && columns[schema.checksum_column(id)].used == 0) {
+    const bool is_empty = columns[schema.checksum_column(id)].used == 0;
+    rows.unused[id] = is_empty && batch.cells(id).empty();
+
+    // The journal may still speak of columns that were dropped, and of which these are new ones.
+    if (is_empty && !rows.unused[id] && batch.first_picture() > 0) {
       changes.fills.insert(changes.fills.begin(),
                            {schema.key(id), Fill::kAbsent, 0, batch.first_picture()});
     }
@@ -77,10 +88,8 @@ void write_batch(Disk& disk, int file, const Schema& schema, Header& header, con
   header.first_death = header.first_death == 0 && !changes.dead.empty() ? now : header.first_death;
   header.import_bytes = batch.import_bytes.value_or(header.import_bytes);
 
-  const IndexFile::Rows rows{batch.first_file() + batch.files().size(),
-                             batch.first_picture() + batch.pictures().size()};
   for (std::size_t id = column::kFile.id; id < columns.size(); ++id) {
-    columns[id].used = cells_of(id, rows) * columns[id].width;
+    columns[id].used = cells_of(id, rows, schema) * columns[id].width;
   }
   for (const Batch::Write& write : writes) {
     std::uint64_t& used = columns[write.column].used;
@@ -103,7 +112,8 @@ Header write_whole(Disk& disk, int file, const Schema& schema, IndexFile::Rows e
                    const IndexFile::Source& source) {
   Header header{.columns = schema.columns()};
   for (std::size_t id = column::kFile.id; id < header.columns.size(); ++id) {
-    make_room(header, header.columns[id], cells_of(id, expected) * header.columns[id].width);
+    StoredColumn& column = header.columns[id];
+    make_room(header, column, cells_of(id, expected, schema) * column.width);
   }
   disk.allocate(file, 0, header.file_bytes);
 

@@ -20,6 +20,8 @@ class IndexFile {
   struct Rows {
     std::size_t files = 0;
     std::size_t pictures = 0;
+    /// Those that no picture has, and that take no room.
+    AttributeSet unused{};
   };
 
   /// Changes nothing on disk. A file of an earlier format can be read and rewritten, but takes no

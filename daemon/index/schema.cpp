@@ -20,6 +20,8 @@ Schema::Schema(const Attributes& attributes, std::shared_ptr<const sig::Model> m
         attribute.version + (attribute.derive != nullptr ? model_->id() : 0);
     derived_.set(keys_.size(), attribute.derive != nullptr);
     deferred_.set(keys_.size(), attribute.is_deferred);
+    of_network_.set(keys_.size(), attribute.derive != nullptr ? of_network_[attribute.derived_from]
+                                                              : attribute.input == Input::kNetwork);
     first_columns_.push_back(columns_.size());
     keys_.push_back(checksum(attribute.name, version));
     for (const ColumnSpec& part : attribute.columns) {
@@ -67,8 +69,9 @@ Header Schema::conform(Header stored) const {
 
 void Schema::derive(Values& values) const {
   for (AttributeId id = 0; id < attributes_->size(); ++id) {
-    if (const auto maker = (*attributes_)[id].derive) {
-      values.all[id] = {maker(values, *model_)};
+    if (const AttributeSpec& attribute = (*attributes_)[id]; attribute.derive != nullptr) {
+      const bool has_source = values.has(attribute.derived_from);
+      values.all[id] = {has_source ? attribute.derive(values, *model_) : ""};
     }
   }
 }

@@ -59,6 +59,8 @@ class Schema {
   AttributeSet all() const { return (1UL << attributes_->size()) - 1; }
   AttributeSet derived() const { return derived_; }
   AttributeSet deferred() const { return deferred_; }
+  /// Those that the network makes, and those derived from them.
+  AttributeSet of_network() const { return of_network_; }
 
   /// Empty ones, by id.
   const std::vector<StoredColumn>& columns() const { return columns_; }
@@ -71,7 +73,7 @@ class Schema {
   std::optional<AttributeId> with_key(std::uint32_t key) const;
 
   /// `stored` with these columns. An attribute that it lacks, or has in another version, gets empty
-  /// ones. Throws DamagedIndex.
+  /// ones, which stay so until its first value. Throws DamagedIndex.
   Header conform(Header stored) const;
 
   /// Makes the derived attributes of `values` from the others.
@@ -86,6 +88,7 @@ class Schema {
   std::vector<std::uint32_t> keys_;
   AttributeSet derived_;
   AttributeSet deferred_;
+  AttributeSet of_network_;
 };
 
 }  // namespace akind

@@ -267,6 +267,20 @@ sig::CodeColumns Snapshot::codes() const {
   return {part<std::uint64_t>(id, 0), part<sig::WideCode>(id, 1), part<sig::Embedding>(id, 2)};
 }
 
+sig::MeaningColumns Snapshot::meanings() const {
+  const AttributeId id = attribute::kMeaningCodes.id;
+  constexpr std::size_t kWords = sig::MeaningCodes::kCoarseWords;
+  sig::MeaningColumns columns{{},
+                              part<sig::MeaningCodes::Fine>(id, kWords),
+                              part<sig::LabelCoordinates>(id, kWords + 1),
+                              part<sig::MeaningVector>(attribute::kMeaning.id, 0),
+                              codes()};
+  for (std::size_t word = 0; word < kWords; ++word) {
+    columns.coarse[word] = part<std::uint64_t>(id, word);
+  }
+  return columns;
+}
+
 sig::CopyColumns Snapshot::copies() const {
   const AttributeId id = attribute::kCopySignature.id;
   sig::CopyColumns columns{{},

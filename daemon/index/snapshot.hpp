@@ -11,6 +11,7 @@
 #include "daemon/index/mapping.hpp"
 #include "libsig/match/copies/search/find_copies.hpp"
 #include "libsig/match/hamming/ranking.hpp"
+#include "libsig/match/meaning/search.hpp"
 #include "libsig/match/similar/look_alikes.hpp"
 
 namespace akind {
@@ -119,6 +120,8 @@ class Snapshot {
   sig::ShortCodeColumns short_codes() const;
   sig::CodeColumns codes() const;
   sig::CopyColumns copies() const;
+  /// Only the cells of pictures that have attribute::kMeaningCodes mean anything.
+  sig::MeaningColumns meanings() const;
 
   /// For a scan too. It may be read only for pictures that have the attribute, and the member must
   /// lie within one column.

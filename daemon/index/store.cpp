@@ -3,6 +3,7 @@
 #include <fcntl.h>
 #include <fmt/format.h>
 
+#include "akin/places.hpp"
 #include "daemon/index/compaction.hpp"
 #include "daemon/index/comparisons.hpp"
 
@@ -48,7 +49,8 @@ Store::Store(Disk& disk, fs::path folder, const Exclusions& exclusions,
       attributes_(attributes),
       calendar_(std::move(calendar)),
       imports_(disk, folder_ / kImportsName),
-      model_files_(disk, folder_) {
+      model_files_(disk, folder_),
+      pack_(open_pack(folder_ / akin::Places::kMeaningPackName)) {
   const fs::path path = folder_ / kIndexName;
   std::string damage;
   try {
@@ -106,8 +108,8 @@ bool Store::is_wasteful() const {
   return akind::is_wasteful(*snapshot(), view()->tree()->worth_keeping());
 }
 
-void Store::compact(const OnProgress& on_progress) {
-  rewrite(Schema(snapshot()->schema()), {}, on_progress);
+void Store::compact(const OnProgress& on_progress, AttributeSet erased) {
+  rewrite(Schema(snapshot()->schema()), {.erased = erased}, on_progress);
 }
 
 void Store::rewrite(const Schema& schema, const Damage& damage, const OnProgress& on_progress) {
@@ -139,6 +141,17 @@ void Store::set_model(const std::shared_ptr<const sig::Model>& model,
 
 void Store::erase_labels(const std::function<bool(const std::string&)>& is_erased) {
   model_files_.erase_labels(is_erased);
+}
+
+void Store::reopen_pack() {
+  pack_ = open_pack(folder_ / akin::Places::kMeaningPackName);
+  publish();
+}
+
+void Store::remove_pack() {
+  fs::remove(folder_ / akin::Places::kMeaningPackName);
+  disk_.sync_folder(folder_);
+  reopen_pack();
 }
 
 std::optional<std::string> Store::verify_header() const {
@@ -206,7 +219,7 @@ std::optional<std::int64_t> Store::oldest_trace() const {
 }
 
 std::vector<std::string> Store::problems() const {
-  std::vector<std::string> problems{last_repair_, model_files_.problem()};
+  std::vector<std::string> problems{last_repair_, model_files_.problem(), view()->pack_problem()};
   if (roots_->names_imports && !is_outdated() && imports_.bytes() == 0) {
     problems.emplace_back(
         "imported signatures were lost with an index of the last release; run `akin import` again");
@@ -227,7 +240,7 @@ void Store::publish(bool same_folders_hidden) {
       snapshot(), roots_,
       is_same_tree ? old->tree()
                    : std::make_shared<FolderTree>(folders, *roots_, exclusions_, hidden_),
-      is_lost_);
+      pack_, is_lost_);
 
   // `old` outlives the lock, so that no query waits for a file to be unmapped.
   const std::lock_guard lock(view_mutex_);

@@ -18,8 +18,9 @@
 
 namespace akind {
 
-/// The files of the data folder: the index, the list of folders, the log of imports and the trained
-/// model. Each change is on disk before view() shows it. For one thread, apart from view().
+/// The files of the data folder: the index, the list of folders, the log of imports, the trained
+/// model and the network's pack. Each change is on disk before view() shows it. For one thread,
+/// apart from view().
 class Store {
  public:
   /// Called during a rewrite, and may throw to give up.
@@ -50,13 +51,18 @@ class Store {
 
   /// Whether a compaction would free enough to be worth it.
   bool is_wasteful() const;
-  /// Erases the dead files, those outside every root, and the pictures that only they had.
-  void compact(const OnProgress& on_progress);
+  /// Erases the dead files, those outside every root, and the pictures that only they had; and
+  /// every value of the attributes in `erased`.
+  void compact(const OnProgress& on_progress, AttributeSet erased = {});
 
   /// Queries see the old model and its codes until they see the new ones.
   void set_model(const std::shared_ptr<const sig::Model>& model,
                  std::span<const StoredLabels> labels, const OnProgress& on_progress);
   void erase_labels(const std::function<bool(const std::string&)>& is_erased);
+
+  /// Takes up the pack that is now in the folder, if any.
+  void reopen_pack();
+  void remove_pack();
 
   /// Reads the header and the journal back from the file, and says what is wrong with them.
   std::optional<std::string> verify_header() const;
@@ -85,6 +91,7 @@ class Store {
   Calendar calendar_;
   Log imports_;
   ModelFiles model_files_;
+  OpenedPack pack_;
   std::shared_ptr<const Roots> roots_;
   std::optional<IndexFile> index_;
   std::set<std::string, std::less<>> hidden_;

@@ -9,10 +9,11 @@
 namespace akind {
 
 View::View(std::shared_ptr<const Snapshot> snapshot, std::shared_ptr<const Roots> roots,
-           std::shared_ptr<const FolderTree> tree, bool is_lost)
+           std::shared_ptr<const FolderTree> tree, OpenedPack pack, bool is_lost)
     : snapshot_(std::move(snapshot)),
       roots_(std::move(roots)),
       tree_(std::move(tree)),
+      pack_(std::move(pack)),
       is_lost_(is_lost) {}
 
 std::shared_ptr<const Selection> View::select(std::span<const std::string> folders) const {

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "daemon/index/folder_tree.hpp"
+#include "daemon/index/pack.hpp"
 #include "daemon/index/snapshot.hpp"
 
 namespace akind {
@@ -22,11 +23,15 @@ class View {
  public:
   /// Nothing is searchable while the file `is_lost`.
   View(std::shared_ptr<const Snapshot> snapshot, std::shared_ptr<const Roots> roots,
-       std::shared_ptr<const FolderTree> tree, bool is_lost);
+       std::shared_ptr<const FolderTree> tree, OpenedPack pack, bool is_lost);
 
   const Snapshot& snapshot() const { return *snapshot_; }
   const std::shared_ptr<const Roots>& roots() const { return roots_; }
   const std::shared_ptr<const FolderTree>& tree() const { return tree_; }
+  /// Null unless meaning is on, and works.
+  std::shared_ptr<const Pack> pack() const { return pack_.value_or(nullptr); }
+  /// Why meaning does not work though it is on; else empty.
+  std::string pack_problem() const { return pack_ ? "" : pack_.error(); }
 
   /// The searchable files within `folders`, which are canonical. If there are none, those that a
   /// command sees when it names no folder.
@@ -56,6 +61,7 @@ class View {
   std::shared_ptr<const Snapshot> snapshot_;
   std::shared_ptr<const Roots> roots_;
   std::shared_ptr<const FolderTree> tree_;
+  OpenedPack pack_;
   bool is_lost_;
   /// Made for the first request that needs it, since most views of a busy index never meet one.
   mutable std::once_flag shown_made_;

@@ -69,9 +69,14 @@ class Catalog {
   /// Set when a file was removed that should not linger in the index until the next compaction.
   bool asks_for_erasure = false;
 
-  bool has_changes() const { return is_loaded() && (!batch_.empty() || folders_->has_changes()); }
-  /// How many rows the next commit adds or fills.
-  std::size_t uncommitted() const { return is_loaded() ? batch_.size() : 0; }
+  /// Whether the next commit changes anything, and how many rows it adds or fills. Values of the
+  /// attributes in `ignored` do not count.
+  bool has_changes(AttributeSet ignored = {}) const {
+    return is_loaded() && (!batch_.empty(ignored) || folders_->has_changes());
+  }
+  std::size_t uncommitted(AttributeSet ignored = {}) const {
+    return is_loaded() ? batch_.size(ignored) : 0;
+  }
   /// `import_bytes` is for the header, once the log of imports up to there has been put.
   void commit(std::optional<std::uint64_t> import_bytes = {});
 

@@ -8,13 +8,16 @@
 namespace akind {
 namespace {
 
-/// The pictures that lack any of some attributes.
+/// The pictures that lack any of `attributes` which could be made for them.
 sig::RowSet lacking_any(const Snapshot& snapshot, AttributeSet attributes) {
   const sig::RowSet all(snapshot.pictures(), true);
   sig::RowSet complete = all;
   for (AttributeId id = 0; id < kMostAttributes; ++id) {
     if (attributes[id]) {
-      complete = std::move(complete) & snapshot.current(id);
+      const AttributeSpec& attribute = snapshot.schema().attributes()[id];
+      const sig::RowSet& may_have =
+          attribute.derive != nullptr ? snapshot.present(attribute.derived_from) : all;
+      complete = std::move(complete) - (may_have - snapshot.current(id));
     }
   }
   return all - complete;
@@ -22,19 +25,41 @@ sig::RowSet lacking_any(const Snapshot& snapshot, AttributeSet attributes) {
 
 }  // namespace
 
+AttributeSet Filler::attributes() const {
+  const Schema& schema = store_.snapshot()->schema();
+  const bool has_network = pack_ && problem_.empty();
+  return duty_ == Duty::kAwaited ? schema.all() & ~schema.deferred()
+         : has_network           ? schema.deferred()
+                                 : schema.deferred() & ~schema.of_network();
+}
+
+/// Notes what the plan depends on, and says whether any of that has changed.
+bool Filler::follow(const View& view, std::span<const std::string> preferred) {
+  bool has_changed = std::exchange(files_, view.snapshot().files()) != view.snapshot().files();
+  if (!std::ranges::equal(preferred, preferred_)) {
+    preferred_.assign(preferred.begin(), preferred.end());
+    has_changed = true;
+  }
+  if (std::exchange(generation_, view.snapshot().generation()) != generation_) {
+    given_up_.clear();
+    has_changed = true;
+  }
+  if (std::exchange(tree_, view.tree()).lock() != view.tree()) {
+    std::erase_if(given_up_, [](const auto& file) { return file.second; });
+    has_changed = true;
+  }
+  if (duty_ == Duty::kDeferred && std::exchange(pack_, view.pack()) != pack_) {
+    given_up_.clear();
+    problem_.clear();
+    has_changed = true;
+  }
+  return has_changed;
+}
+
 void Filler::plan(std::span<const std::string> preferred) {
   const std::shared_ptr<const View> view = store_.view();
-  if (view_.lock() == view && std::ranges::equal(preferred, preferred_)) {
+  if (!follow(*view, preferred)) {
     return;
-  }
-  const Snapshot& snapshot = view->snapshot();
-  view_ = view;
-  preferred_.assign(preferred.begin(), preferred.end());
-  if (std::exchange(generation_, snapshot.generation()) != generation_) {
-    given_up_.clear();
-  }
-  if (std::exchange(tree_, view->tree()).lock() != view->tree()) {
-    std::erase_if(given_up_, [](const auto& file) { return file.second; });
   }
   plan_ = {};
   pending_ = 0;
@@ -42,31 +67,34 @@ void Filler::plan(std::span<const std::string> preferred) {
     reading.items.clear();
   }
 
-  const Schema& schema = snapshot.schema();
-  const sig::RowSet any = lacking_any(snapshot, schema.all());
+  const Snapshot& snapshot = view->snapshot();
+  const sig::RowSet any = lacking_any(snapshot, attributes());
   if (any.empty()) {
     return;
   }
-  const sig::RowSet awaited = lacking_any(snapshot, schema.all() & ~schema.deferred());
-  const sig::RowSet derivable = lacking_any(snapshot, schema.derived());
+  const sig::RowSet derivable = lacking_any(snapshot, attributes() & snapshot.schema().derived());
+  const bool derives = !derivable.empty();
   const FolderTree& tree = *view->tree();
   const std::vector<bool> is_preferred = tree.within(preferred);
-  pending_by_folder_.assign(is_preferred.size(), 0);
+  std::vector<bool> is_served(is_preferred.size());
+  for (FolderId id = 0; id < is_served.size(); ++id) {
+    is_served[id] =
+        tree[id].is_searchable() && (tree[id].scope != Scope::kImported || derives) &&
+        (tree[id].scope != Scope::kBorrowed || duty_ == Duty::kAwaited || is_preferred[id]);
+  }
 
-  for (const FileRow row : (snapshot.live() - snapshot.skipped()).members()) {
+  pending_by_folder_.assign(is_served.size(), 0);
+  for (const FileRow row :
+       view->in_folders(snapshot.live() - snapshot.skipped(), is_served).members()) {
     const FolderId folder = snapshot.folder_column()[row];
     const PictureRow picture = snapshot.picture_column()[row];
-    if (picture >= any.rows() || folder >= is_preferred.size() || !tree[folder].is_searchable() ||
-        !(tree[folder].scope == Scope::kImported ? derivable : any).contains(picture) ||
-        given_up_.contains(row)) {
-      continue;
+    if (picture < any.rows() && folder < is_served.size() && !given_up_.contains(row) &&
+        (tree[folder].scope == Scope::kImported ? derivable : any).contains(picture)) {
+      plan_.push_back({is_preferred[folder], snapshot.unverified_file(row).stamp.modified, row});
+      ++pending_by_folder_[folder];
     }
-    const bool is_awaited = awaited.contains(picture);
-    plan_.push_back(
-        {is_preferred[folder], is_awaited, snapshot.unverified_file(row).stamp.modified, row});
-    pending_ += is_awaited ? 1 : 0;
-    pending_by_folder_[folder] += is_awaited ? 1 : 0;
   }
+  pending_ = plan_.size();
   std::ranges::make_heap(plan_, {}, &Item::rank);
 }
 
@@ -79,27 +107,25 @@ void Filler::start_next() {
   const FileEntry file = store_.snapshot()->file(item.file);
   const Content content = catalog_.content(file.picture);
   const AttributeSet wanted =
-      catalog_.lacking(catalog_.picture_with(content).value_or(file.picture)) &
-      (item.is_awaited ? ~schema.deferred() : schema.deferred());
+      catalog_.lacking(catalog_.picture_with(content).value_or(file.picture)) & attributes();
   if (wanted.any() && !given_up_.contains(item.file) &&
       catalog_.find(file.folder, file.name) == item.file) {
     const bool is_imported = (*store_.view()->tree())[file.folder].scope == Scope::kImported;
-    if (!is_imported && (wanted & ~schema.derived()).any() && read(item, file, content, wanted)) {
+    if (!is_imported && (wanted & ~schema.derived()).any() &&
+        start_reading(item, file, content, wanted)) {
       return;
     }
     catalog_.put(content, {});
   }
 
-  if (item.is_awaited) {
-    ++done_;
-    --pending_;
-    --pending_by_folder_[file.folder];
-  }
+  ++done_;
+  --pending_;
+  --pending_by_folder_[file.folder];
 }
 
 /// Says whether the item will come back to the plan.
-bool Filler::read(const Item& item, const FileEntry& file, const Content& content,
-                  AttributeSet wanted) {
+bool Filler::start_reading(const Item& item, const FileEntry& file, const Content& content,
+                           AttributeSet wanted) {
   if (const auto twin = under_way_.find(content); twin != under_way_.end()) {
     twin->second.items.push_back(item);
     return true;
@@ -111,10 +137,11 @@ bool Filler::read(const Item& item, const FileEntry& file, const Content& conten
     given_up_[item.file] = true;
     return false;
   }
-  Reading& reading =
-      under_way_[content] = {std::move(descriptor), file.stamp, generation_, item.file, {item}};
+  Reading& reading = under_way_[content] = {
+      std::move(descriptor), file.stamp, generation_, item.file, {item}, pack_};
   queue_.submit(
-      job::Read(catalog_.schema().attributes(), wanted), reading.descriptor, file.stamp.size,
+      job::Read(catalog_.schema().attributes(), wanted),
+      JobFiles{reading.descriptor.get(), pack_ ? pack_->file.get() : -1}, file.stamp.size,
       [this, content](const Outcome<job::Read>& values) { take_values(content, values); });
   return true;
 }
@@ -124,6 +151,13 @@ void Filler::take_values(const Content& content, const Outcome<job::Read>& value
   for (const Item& item : reading.items) {
     plan_.push_back(item);
     std::ranges::push_heap(plan_, {}, &Item::rank);
+  }
+
+  ++read_;
+  if (!values && values.error().fault == Fault::kNoNetwork) {
+    problem_ = reading.pack == pack_ ? pack_problem(values.error().reason) : problem_;
+    files_.reset();
+    return;
   }
 
   // A picture that was erased meanwhile must not come back.
@@ -151,7 +185,8 @@ void Filler::take_values(const Content& content, const Outcome<job::Read>& value
 void Filler::abandon() {
   under_way_.clear();
   plan_.clear();
-  view_.reset();
+  pending_ = 0;
+  files_.reset();
 }
 
 bool Filler::holds(const std::string& folder) const {

@@ -17,11 +17,14 @@ namespace akind {
 /// after a kill. The catalog must be loaded whenever start_next() is called or the queue collects.
 class Filler {
  public:
-  Filler(const Store& store, Catalog& catalog, JobQueue& queue)
-      : store_(store), catalog_(catalog), queue_(queue) {}
+  /// Which attributes it sees to. Borrowed folders get the deferred ones only where preferred.
+  enum class Duty : std::uint8_t { kAwaited, kDeferred };
 
-  /// Works out what is left, if the store's view or `preferred` has changed. Files within those
-  /// folders come first, then those that lack more than deferred attributes, then the newest.
+  Filler(const Store& store, Catalog& catalog, JobQueue& queue, Duty duty)
+      : store_(store), catalog_(catalog), queue_(queue), duty_(duty) {}
+
+  /// Works out what is left, if the store has other files or `preferred` has changed. Files within
+  /// those folders come first, then the newest.
   void plan(std::span<const std::string> preferred);
 
   bool has_next() const { return !plan_.empty(); }
@@ -33,20 +36,23 @@ class Filler {
   void abandon();
 
   bool is_idle() const { return plan_.empty() && under_way_.empty(); }
-  /// These two count only files that lack more than deferred attributes.
   std::size_t pending() const { return pending_; }
   bool holds(const std::string& folder) const;
 
   std::uint64_t done() const { return done_; }
+  /// How many files a worker has read, and for how many of them it made a signature.
+  std::uint64_t read() const { return read_; }
   std::uint64_t decoded() const { return decoded_; }
+
+  /// Why the network makes nothing until there is another pack; else empty.
+  const std::string& problem() const { return problem_; }
 
  private:
   struct Item {
     /// The highest comes first.
-    auto rank() const { return std::tuple(is_preferred, is_awaited, modified, file); }
+    auto rank() const { return std::tuple(is_preferred, modified, file); }
 
     bool is_preferred = false;
-    bool is_awaited = false;
     std::int64_t modified = 0;
     FileRow file = 0;
   };
@@ -60,17 +66,24 @@ class Filler {
     FileRow file = 0;
     /// To be looked at again afterwards: its own, and those of its twins.
     std::vector<Item> items;
+    /// Keeps the job's second descriptor open.
+    std::shared_ptr<const Pack> pack;
   };
 
-  bool read(const Item& item, const FileEntry& file, const Content& content, AttributeSet wanted);
+  bool follow(const View& view, std::span<const std::string> preferred);
+  AttributeSet attributes() const;
+  bool start_reading(const Item& item, const FileEntry& file, const Content& content,
+                     AttributeSet wanted);
   void take_values(const Content& content, const Outcome<job::Read>& values);
 
   const Store& store_;
   Catalog& catalog_;
   JobQueue& queue_;
+  Duty duty_;
 
   /// What the plan was made for.
-  std::weak_ptr<const View> view_;
+  std::optional<std::size_t> files_;
+  std::shared_ptr<const Pack> pack_;
   std::weak_ptr<const FolderTree> tree_;
   std::vector<std::string> preferred_;
   std::uint64_t generation_ = 0;
@@ -84,7 +97,9 @@ class Filler {
   /// comes or goes; the others once they change, or the daemon restarts.
   std::map<FileRow, bool> given_up_;
   std::uint64_t done_ = 0;
+  std::uint64_t read_ = 0;
   std::uint64_t decoded_ = 0;
+  std::string problem_;
 };
 
 }  // namespace akind

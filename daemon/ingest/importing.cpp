@@ -5,11 +5,15 @@
 namespace akind {
 namespace {
 
-/// Says whether the file is news.
+/// Says whether the file is news, or has more to tell of its picture.
 bool put(Catalog& catalog, const ImportedFile& file) {
   const FolderId folder = catalog.folders().make(parent_of(file.path), kTopOfImports);
   const Stamp stamp{.size = file.size, .modified = file.modified};
-  return catalog.put({folder, name_of(file.path), stamp, catalog.put(file.content, file.values)});
+  const std::optional<PictureRow> known = catalog.picture_with(file.content);
+  const AttributeSet lacked = known ? catalog.lacking(*known) : AttributeSet();
+  const PictureRow picture = catalog.put(file.content, file.values);
+  return catalog.put({folder, name_of(file.path), stamp, picture}) ||
+         catalog.lacking(picture) != lacked;
 }
 
 }  // namespace

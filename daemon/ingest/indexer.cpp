@@ -111,8 +111,10 @@ void Indexer::write(const std::function<void(Writer&)>& change) {
 }
 
 void Indexer::settle(std::vector<std::string> folders,
-                     const std::function<void(std::uint64_t, std::uint64_t)>& on_progress) {
+                     const std::function<void(std::uint64_t, std::uint64_t)>& on_progress,
+                     Until until) {
   const auto waiter = std::make_shared<Waiter>();
+  waiter->until = until;
   waiter->folders = std::move(folders);
   std::future<void> settled = waiter->settled.get_future();
   write([&](Writer& /*writer*/) {
@@ -320,7 +322,8 @@ void Indexer::report(bool commit_for_waiters) {
   std::erase_if(waiters_, [](const auto& waiter) { return waiter.use_count() == 1; });
   const auto must_wait = [&](const auto& waiter) {
     return !commit_for_waiters || std::ranges::any_of(waiter->folders, [&](const auto& folder) {
-      return pipeline_.holds(waiter->epoch, folder);
+      return pipeline_.holds(waiter->epoch, folder) ||
+             (waiter->until == Until::kComplete && pipeline_.background_pass().holds(folder));
     });
   };
   if (!std::ranges::all_of(waiters_, must_wait)) {
@@ -337,9 +340,10 @@ void Indexer::report(bool commit_for_waiters) {
                     pipeline_.files_left(),
                     pipeline_.watcher().links_passed_over(),
                     polled_roots(pipeline_.watcher(), store_.roots()),
-                    store_.problems()};
-  for (const std::string& problem :
-       {stalled_by_, upkeep_.problem(), pipeline_.watcher().problem()}) {
+                    store_.problems(),
+                    pipeline_.background_pass().status()};
+  for (const std::string& problem : {stalled_by_, upkeep_.problem(), pipeline_.watcher().problem(),
+                                     activity.background_pass.problem}) {
     if (!problem.empty()) {
       activity.problems.push_back(problem);
     }
@@ -356,6 +360,8 @@ void Indexer::report(bool commit_for_waiters) {
     waiter->settled.set_value();
   }
   waiters_.erase(served.begin(), served.end());
+  pipeline_.background_pass().set_awaited(std::ranges::any_of(
+      waiters_, [](const auto& one) { return one->until == Until::kComplete; }));
   preferred_.clear();
   for (const auto& waiter : waiters_) {
     std::ranges::copy_if(waiter->folders, std::back_inserter(preferred_),

@@ -51,7 +51,11 @@ struct Activity {
   std::vector<std::string> polled_roots;
   /// Each says what is wrong and what cures it.
   std::vector<std::string> problems;
+  PassStatus background_pass;
 };
+
+/// Whether waiting ends once pictures are searchable, or once they have their deferred attributes.
+enum class Until : std::uint8_t { kSearchable, kComplete };
 
 /// The thread that keeps the index current, and the way that other threads ask things of it.
 class Indexer {
@@ -82,7 +86,8 @@ class Indexer {
   /// Returns once every change made before the call within `folders` is searchable. Meanwhile it
   /// calls `on_progress` with the files done and known of, which may throw to stop waiting.
   void settle(std::vector<std::string> folders,
-              const std::function<void(std::uint64_t, std::uint64_t)>& on_progress);
+              const std::function<void(std::uint64_t, std::uint64_t)>& on_progress,
+              Until until = Until::kSearchable);
 
   /// Has the index repaired, unless it has been rewritten since damage was found in `generation`.
   void report_damage(std::uint64_t generation);
@@ -93,6 +98,7 @@ class Indexer {
  private:
   struct Waiter {
     std::vector<std::string> folders;
+    Until until = Until::kSearchable;
     Epoch epoch = 0;
     std::exception_ptr failure;
     std::promise<void> settled;

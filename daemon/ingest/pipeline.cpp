@@ -33,15 +33,18 @@ Pipeline::Pipeline(Store& store, Pool& pool, const Config& config)
       catalog_(store),
       queue_(pool, Priority::kIdle, pool.cores()),
       intake_(store, catalog_, backlog_, watcher_, queue_),
-      filler_(store, catalog_, queue_) {}
+      filler_(store, catalog_, queue_, Filler::Duty::kAwaited),
+      background_pass_(store, catalog_, pool) {}
 
 std::vector<pollfd> Pipeline::sources(bool with_work) const {
   std::vector<pollfd> sources{{watcher_.descriptor(), POLLIN, 0},
                               {surroundings_.paths_descriptor(), POLLIN, 0},
                               {surroundings_.mounts_descriptor(), POLLPRI, 0}};
   if (with_work) {
-    for (const int worker : queue_.descriptors()) {
-      sources.push_back({worker, POLLIN, 0});
+    for (const auto& workers : {queue_.descriptors(), background_pass_.descriptors()}) {
+      for (const int worker : workers) {
+        sources.push_back({worker, POLLIN, 0});
+      }
     }
   }
   return sources;
@@ -53,8 +56,8 @@ std::optional<Clock::time_point> Pipeline::next_due() const {
       (takes_files && (backlog_.has_found_files() || filler_.has_next()))) {
     return Clock::now();
   }
-  return earliest({takes_files ? backlog_.next_due() : std::nullopt, queue_.next_due(), poll_due_,
-                   commit_due_});
+  return earliest({takes_files ? backlog_.next_due() : std::nullopt, queue_.next_due(),
+                   background_pass_.next_due(is_quiet()), poll_due_, commit_due_});
 }
 
 void Pipeline::listen(std::span<const pollfd> sources) {
@@ -108,10 +111,21 @@ void Pipeline::work(std::span<const std::string> preferred) {
     poll_due_ = Clock::now() + config_.poll_interval;
   }
 
+  background_pass_.work(is_quiet());
   schedule_commit();
   if (commit_due_ && Clock::now() >= *commit_due_) {
     commit();
   }
+}
+
+void Pipeline::plan(std::span<const std::string> preferred) {
+  filler_.plan(preferred);
+  background_pass_.plan();
+}
+
+/// A file that is still being written does not count, as that may go on for hours.
+bool Pipeline::is_quiet() const {
+  return has_found_all_moves() && filler_.is_idle();
 }
 
 /// A file that has just changed, then what someone is waiting for, then the rest.
@@ -129,7 +143,9 @@ bool Pipeline::start_next_file(std::span<const std::string> preferred) {
 }
 
 void Pipeline::schedule_commit() {
-  const bool is_awaited = intake_.take_freshness() || (is_idle() && filler_.is_idle());
+  const bool is_last = is_idle() && filler_.is_idle() &&
+                       (background_pass_.is_idle() || catalog_.has_changes(deferred()));
+  const bool is_awaited = intake_.take_freshness() || is_last;
   if (!catalog_.has_changes()) {
     return;
   }
@@ -189,6 +205,7 @@ void Pipeline::pause() {
   queue_.clear();
   intake_.abandon();
   filler_.abandon();
+  background_pass_.pause();
 }
 
 void Pipeline::restart() {
@@ -217,7 +234,7 @@ bool Pipeline::has_found_all_moves() const {
 }
 
 std::size_t Pipeline::pending() const {
-  return backlog_.folders() + files_left() + catalog_.uncommitted();
+  return backlog_.folders() + files_left() + catalog_.uncommitted(deferred());
 }
 
 std::vector<std::string> Pipeline::absent_roots() {

@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "daemon/config.hpp"
+#include "daemon/ingest/background_pass.hpp"
 #include "daemon/ingest/catalog.hpp"
 #include "daemon/ingest/filler.hpp"
 #include "daemon/ingest/intake.hpp"
@@ -21,7 +22,8 @@ namespace akind {
 
 /// The way from a change on disk to a commit: events to the backlog, the backlog through the
 /// crawler and the intake to the catalog, and the catalog to the store. The filler has the time
-/// that this leaves. For one thread, which calls it in short steps.
+/// that this leaves, and the background pass what is left then. For one thread, which calls it in
+/// short steps.
 class Pipeline {
  public:
   Pipeline(Store& store, Pool& pool, const Config& config);
@@ -39,8 +41,8 @@ class Pipeline {
   /// Does a few milliseconds of the backlog, within `preferred` first, and commits when due.
   void work(std::span<const std::string> preferred);
   void commit();
-  /// Has the filler look at the store again.
-  void plan(std::span<const std::string> preferred) { filler_.plan(preferred); }
+  /// Has the filler and the background pass look at the store again.
+  void plan(std::span<const std::string> preferred);
 
   /// Puts every change made so far within `folders` in the backlog, and ends the epoch.
   Epoch catch_up(std::span<const std::string> folders);
@@ -75,8 +77,11 @@ class Pipeline {
   std::uint64_t files_done() const { return intake_.done() + filler_.done(); }
   std::uint64_t decoded() const { return intake_.decoded() + filler_.decoded(); }
   const Watcher& watcher() const { return watcher_; }
+  BackgroundPass& background_pass() { return background_pass_; }
 
  private:
+  AttributeSet deferred() const { return store_.snapshot()->schema().deferred(); }
+  bool is_quiet() const;
   bool start_next_file(std::span<const std::string> preferred);
   void crawl(const std::string& folder) { backlog_.add_folder(folder, {backlog_.epoch()}); }
   std::vector<std::string> absent_roots();
@@ -95,6 +100,7 @@ class Pipeline {
   JobQueue queue_;
   Intake intake_;
   Filler filler_;
+  BackgroundPass background_pass_;
   /// The roots that were absent when the surroundings were last guarded.
   std::vector<std::string> awaited_roots_;
   std::optional<Clock::time_point> poll_due_;

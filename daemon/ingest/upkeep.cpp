@@ -111,11 +111,13 @@ void Upkeep::run() {
   }
 }
 
-void Upkeep::erase_now() {
+void Upkeep::erase_now(AttributeSet erased) {
   must_erase_ = true;
+  to_erase_ |= erased;
   pipeline_.commit();
-  store_.compact(on_progress_);
+  store_.compact(on_progress_, to_erase_);
   must_erase_ = false;
+  to_erase_.reset();
   problem_.clear();
 }
 

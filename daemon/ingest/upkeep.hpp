@@ -34,8 +34,9 @@ class Upkeep {
   void prepare();
   void run();
 
-  /// Rewrites the index without what was deleted or lies outside the roots.
-  void erase_now();
+  /// Rewrites the index without what was deleted or lies outside the roots, and without the
+  /// attributes in `erased`. If that fails, it is tried again later.
+  void erase_now(AttributeSet erased = {});
 
   /// Why the last compaction failed, if it did.
   const std::string& problem() const { return problem_; }
@@ -59,6 +60,7 @@ class Upkeep {
   /// The generation that was last compared with the log of imports.
   std::uint64_t imports_level_at_ = 0;
   bool must_erase_ = false;
+  AttributeSet to_erase_;
   std::int64_t no_compaction_before_ = 0;
   std::string problem_;
   /// Only what was in the file at the start is verified: the rest was written since.

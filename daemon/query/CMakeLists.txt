@@ -1,4 +1,4 @@
 akin_library(akind-query
   candidates.cpp compare.cpp describe.cpp example.cpp exporting.cpp files.cpp filter.cpp find.cpp
-  full_size_checks.cpp named_folders.cpp same_picture.cpp stored_thumbnail.cpp)
+  full_size_checks.cpp matcher.cpp meaning.cpp named_folders.cpp order.cpp same_picture.cpp stored_thumbnail.cpp)
 target_link_libraries(akind-query PUBLIC akind-ingest PRIVATE sig-decode)

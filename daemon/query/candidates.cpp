@@ -4,6 +4,7 @@
 #include <future>
 #include <unordered_map>
 
+#include "daemon/query/meaning.hpp"
 #include "daemon/query/same_picture.hpp"
 #include "libsig/match/copies/search/confirmation.hpp"
 
@@ -15,6 +16,53 @@ auto each_as(std::span<const Signature> signatures, Convert convert) {
   std::vector<decltype(convert(signatures.front()))> converted(signatures.size());
   std::ranges::transform(signatures, converted.begin(), convert);
   return converted;
+}
+
+std::vector<sig::LookAlike> rank_by_codes(const Snapshot& snapshot, const Query& query,
+                                          std::size_t count, const sig::RowSet& among) {
+  const auto codes = [](const Signature& signature) {
+    return sig::ShortCodes{signature.appearance.properties, signature.codes.hash};
+  };
+  std::vector<sig::LookAlike> found;
+  for (const auto [row, score] :
+       sig::rank(*query.order.ranking, snapshot.short_codes(), each_as(query.like, codes),
+                 each_as(query.unlike, codes), count, among)) {
+    found.push_back({row, score});
+  }
+  return found;
+}
+
+std::vector<sig::LookAlike> rank_by_look(const Snapshot& snapshot, const Query& query,
+                                         std::size_t count, const sig::RowSet& among) {
+  if (among.empty()) {
+    return {};
+  }
+  const auto codes = [](const Signature& signature) { return signature.codes; };
+  return sig::look_alikes(snapshot.model(), snapshot.codes(), each_as(query.like, codes),
+                          each_as(query.unlike, codes), count, among);
+}
+
+std::vector<sig::LookAlike> rank_by_meaning(const Snapshot& snapshot, const Query& query,
+                                            std::size_t count, const sig::RowSet& among) {
+  const auto like = each_as(query.like, std::mem_fn(&Signature::as_example));
+  const auto unlike = each_as(query.unlike, std::mem_fn(&Signature::as_example));
+  const bool is_best = query.order.basis == Basis::kBest;
+  return sig::search_meaning(snapshot.model(), snapshot.meanings(),
+                             {like, unlike, query.words ? &*query.words : nullptr,
+                              is_best ? sig::Blend::kWithLook : sig::Blend::kMeaningAlone},
+                             count, among);
+}
+
+/// Keeps the order of each list, which is nearly but not quite that of its scores.
+std::vector<sig::LookAlike> interleaved(std::span<const sig::LookAlike> one,
+                                        std::span<const sig::LookAlike> other) {
+  std::vector<sig::LookAlike> both;
+  while (!one.empty() || !other.empty()) {
+    auto& better = other.empty() || (!one.empty() && one[0].score >= other[0].score) ? one : other;
+    both.push_back(better.front());
+    better = better.subspan(1);
+  }
+  return both;
 }
 
 /// Takes the examples' own pictures out of `among`.
@@ -55,9 +103,7 @@ void take_copies(const Snapshot& snapshot, const Query& query, std::size_t count
 std::vector<Candidate> best_candidates(const Snapshot& snapshot, const Query& query,
                                        std::size_t count, sig::RowSet& among) {
   const auto look_alikes = [&](std::size_t wanted, const sig::RowSet& pictures) {
-    const auto codes = [](const Signature& signature) { return signature.codes; };
-    return sig::look_alikes(snapshot.model(), snapshot.codes(), each_as(query.like, codes),
-                            each_as(query.unlike, codes), wanted, pictures);
+    return rank_pictures(snapshot, query, wanted, pictures);
   };
   std::vector<Candidate> found = take_identical(query, among);
   const std::size_t identical = found.size();
@@ -82,11 +128,11 @@ std::vector<Candidate> best_candidates(const Snapshot& snapshot, const Query& qu
 
 std::vector<Candidate> ranked_candidates(const Snapshot& snapshot, const Query& query,
                                          std::size_t count, const sig::RowSet& among) {
-  const std::vector<sig::Ranked> ranked = rank_by_codes(snapshot, query, count, among);
+  const std::vector<sig::LookAlike> ranked = rank_pictures(snapshot, query, count, among);
 
   // The order is the ranking's, but a match is still called what it is.
   sig::RowSet matches(among.rows(), false);
-  for (const sig::Ranked& match : ranked) {
+  for (const sig::LookAlike& match : ranked) {
     matches.insert(match.row);
   }
   std::vector<Candidate> same = take_identical(query, matches);
@@ -97,7 +143,7 @@ std::vector<Candidate> ranked_candidates(const Snapshot& snapshot, const Query& 
   }
 
   std::vector<Candidate> found(ranked.size());
-  std::ranges::transform(ranked, found.begin(), [&](const sig::Ranked& match) {
+  std::ranges::transform(ranked, found.begin(), [&](const sig::LookAlike& match) {
     const auto named = known.find(match.row);
     Candidate candidate = named == known.end() ? Candidate{} : std::move(named->second);
     candidate.picture = match.row;
@@ -109,17 +155,6 @@ std::vector<Candidate> ranked_candidates(const Snapshot& snapshot, const Query& 
 
 }  // namespace
 
-std::optional<sig::Ranking> parse_ranking(const std::string& text) {
-  if (text.empty() || text == "default" || text == "best") {
-    return std::nullopt;
-  }
-  auto ranking = sig::Ranking::parse(text);
-  if (!ranking) {
-    throw akin::Error(akin::ErrorCode::kBadRanking, ranking.error());
-  }
-  return std::move(*ranking);
-}
-
 std::vector<Candidate> find_candidates(const Snapshot& snapshot, const Query& query,
                                        std::size_t count, sig::RowSet among) {
   for (const Signature& unwanted : query.unlike) {
@@ -130,17 +165,28 @@ std::vector<Candidate> find_candidates(const Snapshot& snapshot, const Query& qu
   if (among.empty()) {
     return {};
   }
-  return query.ranking ? ranked_candidates(snapshot, query, count, among)
-                       : best_candidates(snapshot, query, count, among);
+  return puts_copies_first(query.order) ? best_candidates(snapshot, query, count, among)
+                                        : ranked_candidates(snapshot, query, count, among);
 }
 
-std::vector<sig::Ranked> rank_by_codes(const Snapshot& snapshot, const Query& query,
-                                       std::size_t count, const sig::RowSet& among) {
-  const auto codes = [](const Signature& signature) {
-    return sig::ShortCodes{signature.appearance.properties, signature.codes.hash};
-  };
-  return sig::rank(*query.ranking, snapshot.short_codes(), each_as(query.like, codes),
-                   each_as(query.unlike, codes), count, among);
+std::vector<sig::LookAlike> rank_pictures(const Snapshot& snapshot, const Query& query,
+                                          std::size_t count, const sig::RowSet& among) {
+  if (query.order.ranking) {
+    return rank_by_codes(snapshot, query, count, among);
+  }
+  const auto has_meaning = [](const Signature& example) { return example.meaning.has_value(); };
+  if (query.order.basis == Basis::kLook || !std::ranges::all_of(query.like, has_meaning) ||
+      !std::ranges::all_of(query.unlike, has_meaning)) {
+    return rank_by_look(snapshot, query, count, among);
+  }
+
+  const sig::RowSet covered = covered_pictures(snapshot);
+  std::vector<sig::LookAlike> found = rank_by_meaning(snapshot, query, count, among & covered);
+  if (query.order.basis == Basis::kBest) {
+    found = interleaved(found, rank_by_look(snapshot, query, count, among - covered));
+    found.resize(std::min(found.size(), count));
+  }
+  return found;
 }
 
 }  // namespace akind

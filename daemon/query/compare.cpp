@@ -1,6 +1,7 @@
 #include <bit>
 
 #include "daemon/query/example.hpp"
+#include "daemon/query/meaning.hpp"
 #include "daemon/query/query.hpp"
 #include "daemon/query/same_picture.hpp"
 #include "libsig/match/copies/full_size/locate.hpp"
@@ -33,10 +34,17 @@ std::optional<akin::Placement> placement_of(const Example& a, const Example& b,
 
 akin::Comparison compare(const akin::Compare& request, const Context& context) {
   const std::shared_ptr<const View> view = context.indexer.view();
-  const Example first = read_example(request.a, *view, context.pool);
-  const Example second = read_example(request.b, *view, context.pool);
+  Example first = read_example(request.a, *view, context.pool);
+  Example second = read_example(request.b, *view, context.pool);
   const Signature& a = first.signature;
   const Signature& b = second.signature;
+
+  const bool has_meaning = view->pack() && add_meaning(first, *view, context.pool) &&
+                           add_meaning(second, *view, context.pool);
+  const float by_look = sig::likeness(a.codes.embedding, b.codes.embedding);
+  const auto likeness = [&](sig::Blend blend) {
+    return sig::likeness(view->snapshot().model(), a.as_example(), b.as_example(), blend);
+  };
 
   akin::Comparison comparison;
   comparison.a = first.described();
@@ -56,7 +64,11 @@ akin::Comparison compare(const akin::Compare& request, const Context& context) {
     comparison.score = copy->verdict.score;
     comparison.differences = std::move(copy->verdict.differences);
   } else {
-    comparison.score = sig::likeness(a.codes.embedding, b.codes.embedding);
+    comparison.score = has_meaning ? likeness(sig::Blend::kWithLook) : by_look;
+  }
+  if (has_meaning) {
+    comparison.look = by_look;
+    comparison.meaning = likeness(sig::Blend::kMeaningAlone);
   }
   if (request.align) {
     comparison.placement = placement_of(first, second, checks);

@@ -21,9 +21,10 @@ akin::ExportSummary export_files(std::span<const akin::Path> folders, const Cont
   const Snapshot& snapshot = view->snapshot();
   for (const FileRow row : view->files(named.paths).members()) {
     const FileEntry file = snapshot.file(row);
-    take({snapshot.path(row), file.stamp, row}, Signature(snapshot, file.picture),
-         snapshot.model());
+    const Signature signature(snapshot, file.picture);
+    take({snapshot.path(row), file.stamp, row}, signature, snapshot.model());
     ++summary.count;
+    summary.uncovered += view->pack() && !signature.meaning ? 1 : 0;
   }
 
   summary.skipped = view->in_folders(snapshot.skipped(), view->tree()->select(named.paths)).count();

@@ -100,12 +100,12 @@ Filter::Filter(const akin::Find& request)
     : period_(akin::period_between(request.after, request.before)),
       camera_words_(words_in(request.camera)),
       min_side_(request.min_side),
-      min_score_(request.min_score),
+      min_score_(request.min_score.value_or(0)),
       includes_offline_(request.offline) {
   if (!request.camera.empty() && camera_words_.empty()) {
     refuse(akin::ErrorCode::kBadRequest, "a camera is named by its make or model, such as canon");
   }
-  if (!(request.min_score >= 0 && request.min_score <= 1)) {
+  if (!(min_score_ >= 0 && min_score_ <= 1)) {
     refuse(akin::ErrorCode::kBadRequest, "the least score must be from 0 to 1");
   }
   if (!camera_words_.empty()) {

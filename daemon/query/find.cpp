@@ -1,12 +1,12 @@
 #include <algorithm>
-#include <set>
 
-#include "daemon/query/candidates.hpp"
-#include "daemon/query/example.hpp"
 #include "daemon/query/filter.hpp"
+#include "daemon/query/matcher.hpp"
+#include "daemon/query/meaning.hpp"
 #include "daemon/query/named_folders.hpp"
 #include "daemon/query/query.hpp"
 #include "daemon/refusal.hpp"
+#include "daemon/workers/jobs.hpp"
 
 namespace akind {
 namespace {
@@ -14,21 +14,40 @@ namespace {
 // More than a person picks, and few enough that a query stays quick.
 constexpr std::size_t kMostExamples = 1000;
 
-// Only so many matches have their codes verified as well as their names: the rest would cost
-// more than the search, and the whole index is verified at each start.
-constexpr std::size_t kMatchesVerified = 50;
+// Look can stand in for meaning in the best ranking, so that waits only for this many vectors of a
+// folder: about a minute's worth on two cores.
+constexpr std::size_t kMostAwaitedForBest = 1000;
 
-void check_limits(const akin::Find& request) {
-  if (request.examples.empty()) {
-    refuse(akin::ErrorCode::kBadRequest, "find needs at least one example");
+// Each stack is sought among all the candidates, so time grows with the square of their number.
+constexpr std::size_t kMostStacks = 2000;
+
+// How many times more candidates are taken when too many of them were copies of each other.
+constexpr std::size_t kCandidateGrowth = 4;
+
+bool has_words(const akin::Find& request) {
+  return request.words.find_first_not_of(" \t\r\n") != std::string::npos;
+}
+
+void check_limits(const akin::Find& request, const Order& order) {
+  if (request.examples.empty() && !has_words(request)) {
+    refuse(akin::ErrorCode::kBadRequest, "find needs at least one example, or some words");
   }
   if (request.examples.size() + request.unlike.size() > kMostExamples) {
     refuse(akin::ErrorCode::kTooLarge,
            "one query takes {} examples at most; --each makes a query of each", kMostExamples);
   }
-  if (request.count == 0 || request.count > akin::kMaxCount) {
-    refuse(akin::ErrorCode::kBadRequest, "the count of matches must be from 1 to {}",
-           akin::kMaxCount);
+  if (const std::size_t most = request.stack ? kMostStacks : akin::kMaxCount;
+      request.count == 0 || request.count > most) {
+    refuse(akin::ErrorCode::kBadRequest, "the count of matches must be from 1 to {}", most);
+  }
+  if (request.words.size() > job::ReadWords::kMostBytes) {
+    refuse(akin::ErrorCode::kTooLarge,
+           "the words may take {} bytes at most; about 50 words are read",
+           job::ReadWords::kMostBytes);
+  }
+  if (has_words(request) && !order.may_use_meaning()) {
+    refuse(akin::ErrorCode::kBadRanking, "words are ranked by meaning, and cannot be by {}",
+           request.by);
   }
 }
 
@@ -45,140 +64,100 @@ std::vector<Example> read_examples(const akin::Find& request, const View& view,
   return examples;
 }
 
-/// Turns candidates into matches.
-class Matcher {
- public:
-  Matcher(const View& view, const Selection& selection, std::span<const Example> examples)
-      : tree_(*view.tree()),
-        snapshot_(view.snapshot()),
-        selection_(selection),
-        examples_(examples) {}
-
-  /// The selected pictures, less those that only the examples hold.
-  sig::RowSet pictures() const {
-    std::vector<PictureRow> own;
-    for (const Example& example : examples_) {
-      if (example.signature.picture) {
-        own.push_back(*example.signature.picture);
-      }
-    }
-    const FilesByPicture files(snapshot_, selection_.files, own);
-    sig::RowSet among = selection_.pictures;
-    for (const PictureRow picture : own) {
-      if (other_files(picture, files).empty()) {
-        among.erase(picture);
-      }
-    }
-    return among;
+/// Has the request's folders indexed, and given their vectors if it goes by meaning.
+NamedFolders prepare_folders(const akin::Find& request, const Order& order,
+                             const Context& context) {
+  NamedFolders folders = name_folders(request.in, request.wait ? Await::kBorrowed : Await::kNothing,
+                                      context, request.offline);
+  if (order.may_use_meaning()) {
+    const std::size_t most = order.basis == Basis::kBest ? kMostAwaitedForBest : SIZE_MAX;
+    await_meaning(folders.paths, context, request.wait ? most : 0);
   }
+  return folders;
+}
 
-  /// Up to `count`, with the files of one picture in the order of their paths.
-  std::vector<akin::Match> matches(std::span<const Candidate> candidates, std::size_t count) const {
-    std::vector<PictureRow> rows(candidates.size());
-    std::ranges::transform(candidates, rows.begin(), &Candidate::picture);
-    const FilesByPicture files(snapshot_, selection_.files, rows);
-
-    std::vector<akin::Match> found;
-    for (const auto& [picture, relation, score, differences] : candidates) {
-      if (found.size() < kMatchesVerified) {
-        snapshot_.verify(picture, attribute::kAppearance.id);
-        snapshot_.verify(picture, attribute::kCodes.id);
-      }
-      for (const NamedFile& file : other_files(picture, files)) {
-        akin::Match& match = found.emplace_back(file.as_match(snapshot_, picture));
-        match.relation = relation;
-        match.score = score;
-        match.differences = differences;
-        if (is_offline(file)) {
-          match.drive = tree_.drive_of(snapshot_.folder_column()[file.row]);
-          match.content = hex_of(snapshot_.content(picture));
-        }
-        if (found.size() == count) {
-          return found;
-        }
-      }
+/// Gives the examples their vectors, unless the best ranking of `pictures` has no use for them.
+void add_meanings(std::span<Example> examples, const Order& order, const sig::RowSet& pictures,
+                  const View& view, const Context& context) {
+  if (order.basis == Basis::kBest && (pictures & covered_pictures(view.snapshot())).empty()) {
+    return;
+  }
+  for (std::size_t done = 0; Example & example : examples) {
+    if (!add_meaning(example, view, context.pool) && order.basis == Basis::kMeaning) {
+      refuse(akin::ErrorCode::kNotFound,
+             "the meaning of {} is not known, and the file is not there to be read",
+             example.file.path);
     }
-    return found;
+    context.progress("meaning", ++done, examples.size());
   }
+}
 
- private:
-  bool is_offline(const NamedFile& file) const {
-    return tree_[snapshot_.folder_column()[file.row]].is_offline();
-  }
-
-  /// An example's path may also hold what the file was before a change that is not indexed yet.
-  std::vector<NamedFile> other_files(PictureRow picture, const FilesByPicture& files) const {
-    std::vector<NamedFile> names;
-    for (const FileRow row : files[picture]) {
-      names.push_back(NamedFile::at(snapshot_, row));
+std::vector<akin::Match> best_matches(const akin::Find& request, const Query& query,
+                                      const Snapshot& snapshot, const Matcher& matcher) {
+  // Each example may cost one candidate, if its file has changed since it was indexed. A stack may
+  // cost any number.
+  const std::size_t examples = query.like.size() + query.unlike.size();
+  const std::size_t most = request.stack ? akin::kMaxCount : request.count + examples;
+  for (std::size_t count = request.stack ? 2 * request.count : request.count;;
+       count = std::min(most, kCandidateGrowth * count)) {
+    const std::vector<Candidate> candidates =
+        find_candidates(snapshot, query, count, matcher.pictures());
+    std::vector<akin::Match> matches = request.stack ? matcher.stacks(candidates, request.count)
+                                                     : matcher.matches(candidates, request.count);
+    if (matches.size() == request.count || candidates.size() < count || count == most) {
+      return matches;
     }
-    std::vector<NamedFile> others = distinct_files(without_stand_ins(std::move(names)));
-    std::erase_if(others, [&](const NamedFile& file) {
-      return std::ranges::any_of(examples_, [&](const Example& example) {
-        return (file.path == example.file.path && !is_offline(file)) ||
-               std::ranges::count(file.other_names, example.file.path) > 0 ||
-               (example.signature.picture == picture &&
-                sameness_of(file.identity, example.file.identity) == Sameness::kSame);
-      });
-    });
-    return others;
   }
+}
 
-  /// An imported record stands in for a file that is offline, unless that is searched itself.
-  std::vector<NamedFile> without_stand_ins(std::vector<NamedFile> names) const {
-    std::set<std::string> offline;
-    for (const NamedFile& name : names) {
-      if (is_offline(name)) {
-        offline.insert(name.path);
-      }
-    }
-    std::erase_if(names, [&](const NamedFile& name) {
-      return tree_[snapshot_.folder_column()[name.row]].scope == Scope::kImported &&
-             offline.contains(name.path);
-    });
-    return names;
-  }
-
-  const FolderTree& tree_;
-  const Snapshot& snapshot_;
-  const Selection& selection_;
-  std::span<const Example> examples_;
-};
+/// Some picture is always nearest to any words, though it may show nothing of the kind.
+void drop_strangers(std::vector<akin::Match>& matches) {
+  const bool any_fits = std::ranges::any_of(
+      matches, [](const akin::Match& match) { return match.score >= sig::Words::kMatch; });
+  std::erase_if(matches, [&](const akin::Match& match) {
+    return !any_fits || match.score < sig::Words::kStranger;
+  });
+}
 
 }  // namespace
 
 akin::Answer find(const akin::Find& request, const Context& context) {
-  check_limits(request);
-  const std::optional<sig::Ranking> ranking = parse_ranking(request.by);
+  Order order = parse_order(request.by);
+  check_limits(request, order);
   const Filter filter(request);
-
-  // Examples first: a mistyped name should not wait for a folder to be indexed.
   akin::Answer answer;
   answer.pending = context.indexer.pending();
   const std::shared_ptr<const View> first_view = context.indexer.view();
-  std::vector<Example> examples = read_examples(request, *first_view, context);
+  order.basis = has_words(request) ? Basis::kMeaning : order.basis;
+  order =
+      possible_order(order, *first_view, has_words(request) ? "a search by words" : "this ranking");
 
+  // Examples first: a mistyped name should not wait for a folder to be indexed.
+  std::vector<Example> examples = read_examples(request, *first_view, context);
   NamedFolders folders;
-  std::shared_ptr<const View> view = first_view;
   if (request.in.empty()) {
-    require_pictures(*view, answer.pending);
+    require_pictures(*first_view, answer.pending);
   } else {
-    folders = name_folders(request.in, request.wait ? Await::kBorrowed : Await::kNothing, context,
-                           request.offline);
+    folders = prepare_folders(request, order, context);
     answer.pending = context.indexer.pending();
-    view = context.indexer.view();
   }
+
+  const std::shared_ptr<const View> view = request.in.empty() ? first_view : context.indexer.view();
   const Snapshot& snapshot = view->snapshot();
-  std::vector<Signature> signatures;
   for (Example& example : examples) {
     if (&snapshot != &first_view->snapshot()) {
       example.signature.carry_over_to(snapshot);
     }
-    signatures.push_back(example.signature);
   }
+  const std::shared_ptr<const Selection> selection = filter.select(*view, folders.paths);
+  if (order.may_use_meaning()) {
+    add_meanings(examples, order, selection->pictures, *first_view, context);
+    answer.uncovered = (selection->pictures - covered_pictures(snapshot)).count();
+  }
+  std::vector<Signature> signatures;
+  std::ranges::transform(examples, std::back_inserter(signatures), &Example::signature);
 
   const std::size_t liked = request.examples.size();
-  const std::shared_ptr<const Selection> selection = filter.select(*view, folders.paths);
   const std::shared_ptr<const Selection> present =
       request.offline ? view->select(folders.paths) : selection;
   FullSizeChecks checks(context.pool, Priority::kInteractive);
@@ -189,20 +168,16 @@ akin::Answer find(const akin::Find& request, const Context& context) {
                ? std::nullopt
                : checks.check(examples[example].original, original_of(snapshot, picture), doubt);
   };
-  const Query query{std::span(signatures).first(liked), std::span(signatures).subspan(liked),
-                    ranking, check};
-  const Matcher matcher(*view, *selection, examples);
-
-  // Each example may cost one candidate, if its file has changed since it was indexed.
-  for (const std::size_t count : {std::size_t{request.count}, request.count + examples.size()}) {
-    const std::vector<Candidate> candidates =
-        find_candidates(snapshot, query, count, matcher.pictures());
-    answer.matches = matcher.matches(candidates, request.count);
-    if (answer.matches.size() == request.count || candidates.size() < count) {
-      break;
-    }
+  Query query{std::span(signatures).first(liked), std::span(signatures).subspan(liked), order,
+              check};
+  if (has_words(request)) {
+    query.words.emplace(read_words(request.words, *first_view, context.pool));
   }
 
+  answer.matches = best_matches(request, query, snapshot, Matcher(*view, *selection, examples));
+  if (liked == 0 && !request.min_score) {
+    drop_strangers(answer.matches);
+  }
   std::erase_if(answer.matches,
                 [&](const akin::Match& match) { return !filter.passes_score(match.score); });
 

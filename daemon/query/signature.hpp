@@ -15,7 +15,11 @@ struct Signature {
         copy(values.get(attribute::kCopySignature)),
         codes(values.get(attribute::kCodes)),
         info(values.get(attribute::kInfo)),
-        is_outdated(values.all[attribute::kAppearance.id].is_outdated) {}
+        is_outdated(values.all[attribute::kAppearance.id].is_outdated) {
+    if (values.has(attribute::kMeaning.id)) {
+      meaning = values.get(attribute::kMeaning);
+    }
+  }
 
   /// The picture must have one.
   Signature(const Snapshot& snapshot, PictureRow row)
@@ -27,7 +31,13 @@ struct Signature {
   void carry_over_to(const Snapshot& snapshot) {
     picture = snapshot.find_picture(content);
     codes = snapshot.model().encode(appearance.descriptor);
+    if (picture && snapshot.present(attribute::kMeaning.id).contains(*picture)) {
+      meaning = snapshot.get(*picture, attribute::kMeaning);
+    }
   }
+
+  /// Without a vector, it is like no other picture in meaning.
+  sig::MeaningExample as_example() const { return {meaning.value_or(sig::MeaningVector()), codes}; }
 
   Content content;
   Encoding encoding;
@@ -38,6 +48,7 @@ struct Signature {
   sig::FileInfo info;
   /// Made by an earlier revision of the decoders.
   bool is_outdated;
+  std::optional<sig::MeaningVector> meaning;
   /// Its row, if the snapshot has a picture with these bytes.
   std::optional<PictureRow> picture;
 };

@@ -6,9 +6,9 @@
 #include "daemon/ingest/watching.hpp"
 #include "daemon/query/example.hpp"
 #include "daemon/query/exporting.hpp"
+#include "daemon/query/meaning.hpp"
 #include "daemon/query/named_folders.hpp"
 #include "daemon/query/query.hpp"
-#include "daemon/refusal.hpp"
 #include "daemon/serve/records.hpp"
 #include "daemon/serve/status.hpp"
 #include "daemon/training/training.hpp"
@@ -62,13 +62,17 @@ struct Handlers {
     return {};
   }
 
-  akin::Done operator()(const akin::Wait& /*request*/) const {
+  akin::Done operator()(const akin::Wait& request) const {
     context.indexer.settle({"/"}, context.stage("indexing"));
+    if (request.all) {
+      await_meaning({}, context);
+    }
     return {};
   }
 
-  akin::Done operator()(const akin::Meaning& /*request*/) const {
-    refuse(akin::ErrorCode::kFailed, "this daemon cannot use a network");
+  akin::Done operator()(const akin::Meaning& request) const {
+    switch_meaning(request.on, context);
+    return {};
   }
 
   akin::DaemonStatus operator()(const akin::Status& request) const {
@@ -85,7 +89,8 @@ struct Handlers {
 
   akin::Record operator()(const akin::Signature& request) const {
     const std::shared_ptr<const View> view = context.indexer.view();
-    const Example example = read_example(request.example, *view, context.pool);
+    Example example = read_example(request.example, *view, context.pool);
+    add_meaning(example, *view, context.pool);
     akin::Record record = record_of(example.file, example.signature, view->snapshot().model());
     for (const sig::Family family : sig::kFamilies) {
       const auto code = static_cast<std::size_t>(family);

@@ -28,6 +28,43 @@ std::uint32_t checksum_of(const DataStart& start, std::string_view rest, const C
   return checksum(rest, checksum(bytes_of(content), checksum(bytes_of(fields))));
 }
 
+std::uint32_t meaning_version() {
+  return sig::MeaningSpace::built_in().vector_version;
+}
+
+/// A record's `info` or `meaning` is this, followed by the value.
+struct ValueStart {
+  /// Of the value and of the content.
+  std::uint32_t checksum = 0;
+  std::uint32_t version = 0;
+};
+
+std::uint32_t checksum_of(std::string_view value, std::uint32_t version, const Content& content) {
+  return checksum(value, checksum(bytes_of(content), version));
+}
+
+akin::Bytes with_checksum(const auto& value, std::uint32_t version, const Content& content) {
+  const ValueStart start{checksum_of(bytes_of(value), version, content), version};
+  const std::string both = std::string(bytes_of(start)).append(bytes_of(value));
+  const auto bytes = std::as_bytes(std::span(both));
+  return {bytes.begin(), bytes.end()};
+}
+
+/// A value of another version is left out, as a record is of use without it.
+template <typename Value>
+void take_checked(const akin::Bytes& bytes, std::uint32_t version, Attribute<Value> attribute,
+                  ImportedFile& file) {
+  ByteReader rest(bytes_of_all(bytes));
+  const auto start = rest.take<ValueStart>();
+  if (!bytes.empty() && start.checksum != checksum_of(rest.rest(), start.version, file.content)) {
+    refuse(akin::ErrorCode::kBadRequest, "the {} of {} is damaged",
+           standard_attributes()[attribute.id].name, file.path);
+  }
+  if (start.version == version && rest.rest().size() == sizeof(Value)) {
+    file.values.set(attribute, rest.take<Value>());
+  }
+}
+
 }  // namespace
 
 akin::Record record_of(const NamedFile& file, const Signature& signature, const sig::Model& model) {
@@ -50,6 +87,12 @@ akin::Record record_of(const NamedFile& file, const Signature& signature, const 
   start.checksum = checksum_of(start, data, signature.content);
   const auto bytes = std::as_bytes(std::span(data.insert(0, bytes_of(start))));
   record.data.assign(bytes.begin(), bytes.end());
+  if (signature.info.is_known()) {
+    record.info = with_checksum(signature.info, sig::kFileInfoVersion, signature.content);
+  }
+  if (signature.meaning) {
+    record.meaning = with_checksum(*signature.meaning, meaning_version(), signature.content);
+  }
   return record;
 }
 
@@ -82,6 +125,8 @@ ImportedFile file_in(const akin::Record& record) {
                   {{record.width, record.height}, start.format, start.quality}, is_outdated);
   file.values.set(attribute::kAppearance, data.take<sig::Appearance>(), is_outdated);
   file.values.set(attribute::kCopySignature, data.take<sig::CopySignature>(), is_outdated);
+  take_checked(record.info, sig::kFileInfoVersion, attribute::kInfo, file);
+  take_checked(record.meaning, meaning_version(), attribute::kMeaning, file);
   return file;
 }
 

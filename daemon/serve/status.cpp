@@ -4,6 +4,8 @@
 #include <map>
 #include <set>
 
+#include "daemon/query/meaning.hpp"
+
 namespace akind {
 namespace {
 
@@ -80,6 +82,18 @@ void add_folders(const View& view, const Activity& activity, akin::DaemonStatus&
   }
 }
 
+akin::MeaningStatus meaning_status(const View& view, const PassStatus& pass) {
+  const sig::RowSet& pictures = view.select()->pictures;
+  const std::size_t covered = (pictures & covered_pictures(view.snapshot())).count();
+  // The pass counts files, and the view also has pictures that cannot be read.
+  const std::size_t left = std::min<std::size_t>(pass.left, pictures.count() - covered);
+  akin::MeaningStatus status{covered, left, {}, pass.is_on_battery && left > 0};
+  if (pass.pace && left > 0) {
+    status.seconds_left = std::chrono::ceil<std::chrono::seconds>(*pass.pace * left).count();
+  }
+  return status;
+}
+
 }  // namespace
 
 akin::DaemonStatus status_of(const Indexer& indexer, bool with_skipped_files) {
@@ -97,6 +111,9 @@ akin::DaemonStatus status_of(const Indexer& indexer, bool with_skipped_files) {
   status.model =
       view->snapshot().model().id() == sig::Model::built_in()->id() ? "default" : "trained";
   status.problems = activity.problems;
+  if (view->pack()) {
+    status.meaning = meaning_status(*view, activity.background_pass);
+  }
   add_folders(*view, activity, status);
   add_skipped(*view, with_skipped_files, status);
   return status;

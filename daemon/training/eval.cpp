@@ -52,7 +52,7 @@ Benchmark make_benchmark(const LabelledPictures& named) {
 
 /// The order that `find` gives, for files.
 sig::Ranker make_ranker(const Snapshot& snapshot, const FilesByPicture& files,
-                        const std::optional<sig::Ranking>& ranking) {
+                        const Order& ranking) {
   return [&](FileRow file, const sig::RowSet& among) {
     const Signature example(snapshot, snapshot.file(file).picture);
     const Query query{{&example, 1}, {}, ranking};
@@ -64,9 +64,9 @@ sig::Ranker make_ranker(const Snapshot& snapshot, const FilesByPicture& files,
                            [&](FileRow row) { return among.contains(row); });
     };
     // Calling the matches of a ranking copies would change no place.
-    if (ranking) {
-      std::ranges::for_each(rank_by_codes(snapshot, query, akin::kMaxCount, pictures), add,
-                            &sig::Ranked::row);
+    if (!puts_copies_first(ranking)) {
+      std::ranges::for_each(rank_pictures(snapshot, query, akin::kMaxCount, pictures), add,
+                            &sig::LookAlike::row);
     } else {
       std::ranges::for_each(find_candidates(snapshot, query, akin::kMaxCount, pictures), add,
                             &Candidate::picture);
@@ -96,10 +96,15 @@ akin::Evaluation evaluate(const akin::Eval& request, const Context& context) {
   }
   const std::vector<std::string> names =
       request.by.empty() ? std::vector<std::string>(1) : request.by;
-  std::vector<std::optional<sig::Ranking>> rankings(names.size());
-  std::ranges::transform(names, rankings.begin(), parse_ranking);
+  std::vector<Order> rankings(names.size());
+  std::ranges::transform(names, rankings.begin(), [&](const std::string& name) {
+    return possible_order(parse_order(name), *context.indexer.view(), "this ranking");
+  });
+  const bool uses_meaning = std::ranges::any_of(rankings, &Order::may_use_meaning);
 
-  LabelledPictures named = find_labelled(request.folder, request.labels, context);
+  LabelledPictures named =
+      find_labelled(request.folder, request.labels,
+                    uses_meaning ? Until::kComplete : Until::kSearchable, context);
   const Benchmark benchmark = make_benchmark(named);
   akin::Evaluation evaluation{
       0, benchmark.database.count(), {}, std::move(named.missing), std::move(named.borrowed)};

@@ -6,6 +6,7 @@
 #include <unordered_map>
 
 #include "daemon/paths.hpp"
+#include "daemon/query/meaning.hpp"
 #include "daemon/query/named_folders.hpp"
 #include "daemon/refusal.hpp"
 
@@ -90,7 +91,8 @@ class Collector {
 }  // namespace
 
 LabelledPictures find_labelled(const std::optional<akin::Path>& folder,
-                               std::span<const akin::LabelledFile> files, const Context& context) {
+                               std::span<const akin::LabelledFile> files, Until until,
+                               const Context& context) {
   if (folder.has_value() == !files.empty()) {
     refuse(akin::ErrorCode::kBadRequest, "name either a folder of classes or some labelled files");
   }
@@ -110,6 +112,9 @@ LabelledPictures find_labelled(const std::optional<akin::Path>& folder,
   }
   NamedFolders named =
       name_folders(std::vector<akin::Path>(parents.begin(), parents.end()), Await::kAll, context);
+  if (until == Until::kComplete && !named.paths.empty()) {
+    await_meaning(named.paths, context);
+  }
 
   LabelledPictures labelled{context.indexer.view(), {}, {}, std::move(named.borrowed)};
   const Snapshot& snapshot = labelled.view->snapshot();

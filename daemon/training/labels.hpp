@@ -32,6 +32,7 @@ struct LabelledPictures {
 /// Takes one of `folder` and `files`, and has their pictures indexed first. Below `folder`, a
 /// picture's label is the subfolder that it, or a link to it, lies in at any depth.
 LabelledPictures find_labelled(const std::optional<akin::Path>& folder,
-                               std::span<const akin::LabelledFile> files, const Context& context);
+                               std::span<const akin::LabelledFile> files, Until until,
+                               const Context& context);
 
 }  // namespace akind

@@ -17,6 +17,12 @@ sig::Descriptor descriptor_of(const Snapshot& snapshot, PictureRow picture) {
   return snapshot.get(picture, attribute::kAppearance).descriptor;
 }
 
+/// Zeros, which are like no other vector, for a picture that could not be read again.
+sig::MeaningVector meaning_of(const Snapshot& snapshot, PictureRow picture) {
+  const bool has_one = snapshot.present(attribute::kMeaning.id).contains(picture);
+  return has_one ? snapshot.get(picture, attribute::kMeaning) : sig::MeaningVector();
+}
+
 /// As many of `pictures` as training can use, chosen by content and so not by the order of
 /// indexing.
 std::vector<PictureRow> sample(const Snapshot& snapshot, std::vector<PictureRow> pictures) {
@@ -33,6 +39,7 @@ struct Material {
   std::vector<sig::Descriptor> labelled;
   std::vector<sig::LabelSet> labels;
   std::vector<sig::Descriptor> unlabelled;
+  std::vector<sig::MeaningVector> meanings;
 };
 
 Material gather_material(const LabelledPictures& named) {
@@ -48,6 +55,9 @@ Material gather_material(const LabelledPictures& named) {
       rest.erase(picture.picture);
       material.labelled.push_back(descriptor_of(snapshot, picture.picture));
       material.labels.push_back(picture.labels);
+      if (named.view->pack()) {
+        material.meanings.push_back(meaning_of(snapshot, picture.picture));
+      }
     }
   }
   for (const PictureRow row : sample(snapshot, rest.members())) {
@@ -98,12 +108,12 @@ akin::Training train(const akin::Train& request, const Context& context) {
     throw akin::Error(akin::ErrorCode::kBadRequest, method.error());
   }
 
-  LabelledPictures named = find_labelled(request.folder, request.labels, context);
+  LabelledPictures named = find_labelled(request.folder, request.labels, Until::kComplete, context);
   const Material material = gather_material(named);
   const auto trained = in_background([&] {
     return sig::train(named.view->snapshot().model(),
-                      {material.labelled, material.labels, material.unlabelled}, *method,
-                      context.stage("training"));
+                      {material.labelled, material.labels, material.unlabelled, material.meanings},
+                      *method, context.stage("training"));
   });
   if (!trained) {
     refuse(akin::ErrorCode::kTooFewLabels, "{}{}", trained.error(),

@@ -13,7 +13,8 @@ using namespace std::chrono_literals;
 constexpr std::uint64_t kLoadOfAFile = 64 << 10;
 
 // Some tens of milliseconds: enough to last through a commit, and little enough that a new photo
-// does not queue for long. A worker always gets a second file, whatever their size.
+// does not queue for long. A worker always gets a second file, whatever their size, and one that
+// runs the network no third.
 constexpr std::uint64_t kLoadAhead = 4 << 20;
 
 // A worker with this many files to decode is busy for longer than kRounds. Its replies are then
@@ -31,8 +32,8 @@ bool JobQueue::Lane::is_well_stocked() const {
 }
 
 bool JobQueue::wants_more() const {
-  return lanes_.size() < width_ || std::ranges::any_of(lanes_, [](const Lane& lane) {
-           return lane.tasks.size() < 2 || lane.load < kLoadAhead;
+  return lanes_.size() < width_ || std::ranges::any_of(lanes_, [&](const Lane& lane) {
+           return lane.tasks.size() < 2 || (lane.load < kLoadAhead && !runs_network(priority_));
          });
 }
 

@@ -18,6 +18,7 @@ class JobQueue {
   JobQueue(Pool& pool, Priority priority, unsigned width)
       : pool_(pool), priority_(priority), width_(width) {}
 
+  bool is_idle() const { return lanes_.empty(); }
   /// Whether a worker would soon run dry. submit() works regardless.
   bool wants_more() const;
 

@@ -41,7 +41,7 @@ struct Yielding {
 /// Hashes the bytes, and decodes nothing.
 struct Digest : Yielding<Content> {};
 
-/// Runs the makers of some attributes.
+/// Runs the makers of some attributes. If any needs the network, the second file is its pack.
 struct Read {
   using Result = Values;
 
@@ -130,11 +130,16 @@ struct MeasureKinship : Yielding<sig::Kinship> {
   std::array<sig::Size, 2> full_sizes;
 };
 
+/// Runs the network, whose pack is the second file, on the text in the first.
+struct ReadWords : Yielding<sig::Meaning> {
+  static constexpr std::size_t kMostBytes = 2000;
+};
+
 }  // namespace job
 
 /// Sent as it is, with its files' descriptors attached.
 using Job = std::variant<job::Digest, job::Read, job::Preview, job::Cutout, job::MakePyramid,
-                         job::MeasureKinship>;
+                         job::MeasureKinship, job::ReadWords>;
 static_assert(Plain<Job>);
 
 /// The descriptors of a job's files. The second is -1 for a job that has only one.

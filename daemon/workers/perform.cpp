@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <cstring>
 
+#include "daemon/workers/network.hpp"
 #include "libsig/decode/inspect/inspect.hpp"
 #include "libsig/decode/limits.hpp"
 #include "libsig/match/copies/derivation/files.hpp"
@@ -69,14 +70,15 @@ Reply run(const job::Digest& /*job*/, int file) {
   return std::string(bytes_of(Content{hash.high64, hash.low64}));
 }
 
-Reply run(const job::Read& job, int file, const Attributes& attributes) {
+Reply run(const job::Read& job, JobFiles files, const Attributes& attributes) {
+  const int file = files[0];
   Source source{.file = file};
   std::string values;
   for (AttributeId id = 0; id < attributes.size(); ++id) {
     if (job.widths[id] == 0) {
       continue;
     }
-    if (attributes[id].needs_pixels && source.square.rgb.empty()) {
+    if (attributes[id].input == Input::kPixels && source.square.rgb.empty()) {
       auto [decoded, info] = sig::decode_and_inspect(file);
       if (!decoded) {
         return tl::unexpected(failure_of(decoded.error()));
@@ -84,6 +86,15 @@ Reply run(const job::Read& job, int file, const Attributes& attributes) {
       source.info = info;
       source.decoded = std::move(*decoded);
       source.square = sig::resample(source.decoded.picture, {sig::kSide, sig::kSide});
+    }
+    if (attributes[id].input == Input::kNetwork) {
+      const auto meaning = decode_file(file, sig::kMeaningSide).and_then([&](const auto& decoded) {
+        return meaning_of(decoded.picture, files[1]);
+      });
+      if (!meaning) {
+        return tl::unexpected(meaning.error());
+      }
+      source.meaning = *meaning;
     }
     values += attributes[id].read(source);
   }
@@ -141,13 +152,23 @@ Reply run(const job::MeasureKinship& job, JobFiles files) {
       .map_error(failure_of);
 }
 
+Reply run(const job::ReadWords& /*job*/, JobFiles files) {
+  std::array<char, job::ReadWords::kMostBytes> text{};
+  const ssize_t length = pread(files[0], text.data(), text.size(), 0);
+  if (length < 0) {
+    return unreadable();
+  }
+  return meaning_of(std::string_view(text.data(), length), files[1])
+      .map([](const sig::Meaning& meaning) { return std::string(bytes_of(meaning)); });
+}
+
 }  // namespace
 
 Reply perform(const Job& job, JobFiles files, const Attributes& attributes) {
   const auto run_typed = [&]<typename Typed>(const Typed& typed) {
     if constexpr (std::is_same_v<Typed, job::Read>) {
-      return run(typed, files[0], attributes);
-    } else if constexpr (std::is_same_v<Typed, job::MeasureKinship>) {
+      return run(typed, files, attributes);
+    } else if constexpr (requires { run(typed, files); }) {
       return run(typed, files);
     } else {
       return run(typed, files[0]);

@@ -9,6 +9,8 @@ using namespace std::chrono_literals;
 
 // Long enough for a script or a window that sends one picture after another.
 constexpr auto kInteractiveLinger = 2s;
+// Long enough to look through one answer before typing other words.
+constexpr auto kNetworkLinger = 45s;
 // Bridges the gaps between the files of a slow copy.
 constexpr auto kIdleLinger = 500ms;
 
@@ -20,6 +22,7 @@ constexpr unsigned kTurnsBeyondCores = 4;
 Pool::Pool(unsigned cores)
     : cores_(cores > 0 ? cores : sig::usable_cores()),
       turns_{std::counting_semaphore<>(sig::usable_cores() + kTurnsBeyondCores),
+             std::counting_semaphore<>(cores_), std::counting_semaphore<>(cores_),
              std::counting_semaphore<>(cores_)},
       closer_([this] { end_unused(); }) {}
 
@@ -47,13 +50,21 @@ std::unique_ptr<Worker> Pool::take(Priority priority) {
 }
 
 void Pool::give_back(std::unique_ptr<Worker> worker) {
-  const bool is_idle = worker->priority() == Priority::kIdle;
-  const Clock::time_point expiry = Clock::now() + (is_idle ? kIdleLinger : kInteractiveLinger);
+  const Priority priority = worker->priority();
+  const Clock::time_point expiry = Clock::now() + (is_idle(priority)        ? kIdleLinger
+                                                   : runs_network(priority) ? kNetworkLinger
+                                                                            : kInteractiveLinger);
   const std::lock_guard lock(mutex_);
   spares_.push_back({std::move(worker), expiry});
   if (expiry < next_expiry_) {
     changed_.notify_one();
   }
+}
+
+void Pool::end_spares() {
+  std::vector<Spare> ended;
+  const std::lock_guard lock(mutex_);
+  ended.swap(spares_);
 }
 
 void Pool::end_unused() {

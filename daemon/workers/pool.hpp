@@ -42,6 +42,9 @@ class Pool {
     return turns_[static_cast<std::size_t>(priority)];
   }
 
+  /// Ends the workers that are not lent, so that none keeps a deleted pack on the disk.
+  void end_spares();
+
  private:
   struct Spare {
     std::unique_ptr<Worker> worker;
@@ -51,7 +54,7 @@ class Pool {
   void end_unused();
 
   unsigned cores_;
-  std::array<std::counting_semaphore<>, 2> turns_;
+  std::array<std::counting_semaphore<>, 4> turns_;
   std::mutex mutex_;
   std::condition_variable changed_;
   std::vector<Spare> spares_;

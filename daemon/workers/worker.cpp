@@ -56,7 +56,7 @@ Worker::Worker(Priority priority) : priority_(priority) {
   std::array<int, 2> ends{};
   checked(socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()), "start a decoder");
   socket_ = FileDescriptor(ends[0]);
-  pid_ = spawn(FileDescriptor(ends[1]), priority == Priority::kIdle ? kIdleArgument : "normal");
+  pid_ = spawn(FileDescriptor(ends[1]), is_idle(priority) ? kIdleArgument : "normal");
 }
 
 Worker::~Worker() {
@@ -110,7 +110,7 @@ std::optional<Reply> Worker::take_reply() {
   for (; inbox_.size() >= sizeof(ReplyStart); is_ready_ = true) {
     ByteReader rest(inbox_);
     const auto [length, fault, spare] = rest.take<ReplyStart>();
-    if (fault > Fault::kTooSlow || (is_ready_ && jobs_ == 0) ||
+    if (fault > Fault::kNoNetwork || (is_ready_ && jobs_ == 0) ||
         length > (fault == Fault::kNone ? kMaxReplyBytes : kMaxReasonBytes)) {
       end(nonsense(), kMaxAttempts);
       break;

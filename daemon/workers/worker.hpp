@@ -25,8 +25,17 @@ inline constexpr int kMaxAttempts = 8;
 /// How often a silent worker is looked at for that.
 inline constexpr std::chrono::milliseconds kProbeInterval{1000};
 
-/// Someone is waiting for the first; the second has only the time that nothing else wants.
-enum class Priority : std::uint8_t { kInteractive, kIdle };
+/// Someone is waiting for an interactive worker; an idle one has only the time that nothing else
+/// wants. Those that run the network are kept apart, as it takes time and memory to set up.
+enum class Priority : std::uint8_t { kInteractive, kIdle, kInteractiveNetwork, kIdleNetwork };
+
+constexpr bool is_idle(Priority priority) {
+  return priority == Priority::kIdle || priority == Priority::kIdleNetwork;
+}
+
+constexpr bool runs_network(Priority priority) {
+  return priority == Priority::kInteractiveNetwork || priority == Priority::kIdleNetwork;
+}
 
 /// What to say of a file whose worker has sent what it should not.
 Failure nonsense();

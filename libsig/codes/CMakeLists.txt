@@ -1,6 +1,6 @@
 akin_library(sig-codes
-  appearance.cpp built_in.cpp direction.cpp feature_vector.cpp model.cpp projection.cpp
-  properties.cpp)
+  appearance.cpp built_in.cpp direction.cpp feature_vector.cpp meaning.cpp model.cpp
+  projection.cpp properties.cpp)
 target_link_libraries(sig-codes
   PUBLIC sig-features tl::expected
   PRIVATE PkgConfig::highway PkgConfig::xxhash)
@@ -11,9 +11,10 @@ set_source_files_properties(built_in.cpp projection.cpp PROPERTIES SKIP_UNITY_BU
 set(fitted ${CMAKE_CURRENT_SOURCE_DIR}/fitted)
 file(SHA1 ${fitted}/extractor.bin extractor_digest)
 file(SHA1 ${fitted}/model.bin model_digest)
+file(SHA1 ${fitted}/meaning.bin meaning_digest)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS
-  ${fitted}/extractor.bin ${fitted}/model.bin)
+  ${fitted}/extractor.bin ${fitted}/model.bin ${fitted}/meaning.bin)
 set_property(SOURCE built_in.cpp PROPERTY COMPILE_DEFINITIONS
-  AKIN_FITTED="${fitted}" AKIN_FITTED_DIGEST="${extractor_digest}${model_digest}")
+  AKIN_FITTED="${fitted}" AKIN_FITTED_DIGEST="${extractor_digest}${model_digest}${meaning_digest}")
 
 add_subdirectory(train)

@@ -15,13 +15,17 @@ asm(R"(
     " */\n"
     "akin_embed akin_extractor, \"" AKIN_FITTED
     "/extractor.bin\"\n"
-    "akin_embed akin_model, \"" AKIN_FITTED "/model.bin\"\n");
+    "akin_embed akin_model, \"" AKIN_FITTED
+    "/model.bin\"\n"
+    "akin_embed akin_meaning, \"" AKIN_FITTED "/meaning.bin\"\n");
 
 #pragma GCC visibility push(hidden)
 extern "C" const std::byte akin_extractor[];
 extern "C" const std::byte akin_extractor_end[];
 extern "C" const std::byte akin_model[];
 extern "C" const std::byte akin_model_end[];
+extern "C" const std::byte akin_meaning[];
+extern "C" const std::byte akin_meaning_end[];
 #pragma GCC visibility pop
 
 namespace sig {
@@ -32,6 +36,10 @@ std::span<const std::byte> built_in_extractor_bytes() {
 
 std::span<const std::byte> built_in_model_bytes() {
   return {akin_model, akin_model_end};
+}
+
+std::span<const std::byte> built_in_meaning_bytes() {
+  return {akin_meaning, akin_meaning_end};
 }
 
 }  // namespace sig

@@ -9,5 +9,6 @@ namespace sig {
 /// for any type, and are used in place.
 std::span<const std::byte> built_in_extractor_bytes();
 std::span<const std::byte> built_in_model_bytes();
+std::span<const std::byte> built_in_meaning_bytes();
 
 }  // namespace sig

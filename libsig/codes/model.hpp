@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "libsig/codes/appearance.hpp"
+#include "libsig/codes/meaning.hpp"
 #include "libsig/codes/projection.hpp"
 
 namespace sig {
@@ -38,6 +39,15 @@ std::uint64_t sign_bits(std::span<const Value, 64> values) {
   return bits;
 }
 
+template <typename Value, std::size_t kBits>
+std::array<std::uint64_t, kBits / 64> signs_of(const std::array<Value, kBits>& values) {
+  std::array<std::uint64_t, kBits / 64> code;
+  for (std::size_t word = 0; word < code.size(); ++word) {
+    code[word] = sign_bits(std::span(values).subspan(64 * word).template first<64>());
+  }
+  return code;
+}
+
 /// All that a model knows, whichever trainer fitted it.
 struct ModelWeights {
   /// From the descriptor. Its outputs vary about equally, so their signs make the wide code.
@@ -63,6 +73,10 @@ class Model {
 
   const ModelWeights& weights() const;
 
+  /// Null unless it was trained with meaning on.
+  const MeaningMetric* meaning_metric() const { return meaning_metric_.get(); }
+  Model with_meaning_metric(const MeaningMetric& metric) const;
+
   /// Equal for two models only when their codes may be compared.
   std::uint64_t id() const;
 
@@ -75,6 +89,7 @@ class Model {
   explicit Model(std::shared_ptr<const Stored> stored) : stored_(std::move(stored)) {}
 
   std::shared_ptr<const Stored> stored_;
+  std::shared_ptr<const MeaningMetric> meaning_metric_;
 };
 
 }  // namespace sig

@@ -1,3 +1,4 @@
 add_subdirectory(hamming)
+add_subdirectory(meaning)
 add_subdirectory(similar)
 add_subdirectory(copies)

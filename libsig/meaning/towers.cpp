@@ -20,11 +20,11 @@ Towers::Towers(Towers&&) noexcept = default;
 Towers& Towers::operator=(Towers&&) noexcept = default;
 Towers::~Towers() = default;
 
-Embedding Towers::embed(const Picture& picture) {
+Meaning Towers::embed(const Picture& picture) {
   return network_->embed(picture);
 }
 
-Embedding Towers::embed(std::string_view text) {
+Meaning Towers::embed(std::string_view text) {
   return network_->embed(text);
 }
 

@@ -31,11 +31,11 @@ class Towers {
   const PackInfo& info() const { return info_; }
 
   /// `picture` is squeezed to kMeaningSide each way. It may have any size, but not be empty.
-  Embedding embed(const Picture& picture);
+  Meaning embed(const Picture& picture);
 
   /// Case and the kind of white space do not matter, and bytes that are not UTF-8 count as spaces.
   /// The network reads the first 63 tokens, which are about 50 words.
-  Embedding embed(std::string_view text);
+  Meaning embed(std::string_view text);
 
  private:
   PackInfo info_;

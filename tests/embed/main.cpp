@@ -74,7 +74,7 @@ void embed(std::string_view command, const char* path, std::span<char*> inputs) 
   for (std::size_t at = 0; at < inputs.size(); ++at) {
     const auto start = std::chrono::steady_clock::now();
     const std::clock_t clock = std::clock();
-    const sig::Embedding vector =
+    const sig::Meaning vector =
         pictures.empty() ? towers.embed(inputs[at]) : towers.embed(decoded(pictures[at]));
     const std::chrono::duration<double> wall = std::chrono::steady_clock::now() - start;
 

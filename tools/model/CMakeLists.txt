@@ -1,5 +1,5 @@
 add_executable(akin-model
-  balance.cpp blocks.cpp costs.cpp examples.cpp main.cpp nuisance.cpp paper.cpp picture_set.cpp
+  balance.cpp blocks.cpp costs.cpp examples.cpp main.cpp meaning.cpp nuisance.cpp paper.cpp picture_set.cpp
   recipe.cpp stages.cpp)
 target_link_libraries(akin-model PRIVATE
-  akin-commands sig-decode sig-train fmt::fmt PkgConfig::xxhash)
+  akin-commands sig-decode sig-towers sig-train fmt::fmt PkgConfig::xxhash)

@@ -4,6 +4,7 @@
 #include <fstream>
 #include <string_view>
 
+#include "tools/model/meaning.hpp"
 #include "tools/model/recipe.hpp"
 #include "tools/model/studies.hpp"
 
@@ -20,6 +21,10 @@ CLASSES is a folder with one subfolder of pictures for each class.
   akin-model stages DIR...              how much of the best 20 the coarse stages keep
   akin-model examples CLASSES...        one example against three
   akin-model paper CSV                  LSH, ITQ and S3PLH on each feature alone
+
+  akin-model embed PACK INPUT VECTORS        run the network on a folder's pictures or a file's lines
+  akin-model fit-meaning PICTURES TEXTS OUT  write meaning.bin into OUT, from two files of vectors
+  akin-model meaning-stages PICTURES TEXTS   how much of the best 20 the codes of meaning keep
 )";
 
 void write_file(const std::filesystem::path& path, std::span<const std::byte> bytes) {
@@ -53,6 +58,14 @@ bool run(std::string_view command, model_tool::Folders paths) {
     model_tool::study_examples(paths);
   } else if (command == "paper" && paths.size() == 1) {
     model_tool::study_paper(paths[0]);
+  } else if (command == "embed" && paths.size() == 3) {
+    const std::vector<sig::Meaning> vectors = model_tool::embed_all(paths[0], paths[1]);
+    write_file(paths[2], std::as_bytes(std::span(vectors)));
+  } else if (command == "fit-meaning" && paths.size() == 3) {
+    const auto space = model_tool::fit_meaning_space(paths[0], paths[1]);
+    write_file(paths[2] / "meaning.bin", std::as_bytes(std::span(space.get(), 1)));
+  } else if (command == "meaning-stages" && paths.size() == 2) {
+    model_tool::study_meaning_stages(paths[0], paths[1]);
   } else {
     return false;
   }

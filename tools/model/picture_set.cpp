@@ -8,24 +8,27 @@
 #include <numeric>
 #include <stdexcept>
 
-#include "libsig/decode/decode.hpp"
-
 namespace model_tool {
 
 namespace fs = std::filesystem;
 
-Square read_square(const fs::path& file) {
+sig::Decoded read_picture(const fs::path& file, std::uint32_t side) {
   const auto close = [](std::FILE* stream) { std::fclose(stream); };
   const std::unique_ptr<std::FILE, decltype(close)> stream(std::fopen(file.c_str(), "rb"));
   if (!stream) {
     throw std::runtime_error(
         fmt::format("cannot read {}: {}", file.string(), std::strerror(errno)));
   }
-  const auto decoded = sig::decode(fileno(stream.get()));
+  auto decoded = sig::decode(fileno(stream.get()), side);
   if (!decoded) {
     throw std::runtime_error(fmt::format("{} {}", file.string(), decoded.error().reason));
   }
-  return {sig::resample(decoded->picture, {sig::kSide, sig::kSide}), decoded->full_size};
+  return std::move(*decoded);
+}
+
+Square read_square(const fs::path& file) {
+  const sig::Decoded decoded = read_picture(file, sig::kSide);
+  return {sig::resample(decoded.picture, {sig::kSide, sig::kSide}), decoded.full_size};
 }
 
 sig::Features features_of(const Square& square, const sig::CellBasis& basis) {

@@ -5,6 +5,7 @@
 
 #include "libsig/codes/extractor.hpp"
 #include "libsig/codes/train/matrix.hpp"
+#include "libsig/decode/decode.hpp"
 #include "libsig/match/similar/evaluation.hpp"
 
 namespace model_tool {
@@ -15,7 +16,8 @@ struct Square {
   sig::Size full_size;
 };
 
-/// Throws if the file is no picture.
+/// These two throw if the file is no picture.
+sig::Decoded read_picture(const std::filesystem::path& file, std::uint32_t side);
 Square read_square(const std::filesystem::path& file);
 
 struct PictureSet {

@@ -26,8 +26,8 @@ void study_stages(Folders folders) {
   const sig::Shortlists usual = sig::Shortlists::for_count(kScreenful, rows);
 
   const std::array<std::pair<const char*, sig::Shortlists>, 3> stages{{
-      {"hash", {usual.by_hash, rows}},
-      {"wide code", {rows, usual.by_wide_code}},
+      {"hash", {usual.first, rows}},
+      {"wide code", {rows, usual.second}},
       {"both", usual},
   }};
   std::array<double, stages.size()> kept{};

@@ -36,6 +36,10 @@ void print_comparison(const Comparison& comparison) {
   print_table("<>>", {file_row("A", comparison.a), file_row("B", comparison.b)});
   print(fmt::format("\n{}. Score {:.2f} of 1.\n\n", verdict(comparison), comparison.score));
 
+  if (comparison.look && comparison.meaning) {
+    print(fmt::format("meaning  {:.2f} alike\nlook     {:.2f} alike\n", *comparison.meaning,
+                      *comparison.look));
+  }
   print(fmt::format("{:<9}{} of 64 bits differ\n", "hash", comparison.hash_distance));
   for (const FamilyComparison& family : comparison.families) {
     print(fmt::format("{:<9}{} of 32 bits differ\n", family.family, family.distance));

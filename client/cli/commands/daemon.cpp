@@ -38,6 +38,11 @@ std::string skipped_phrase(const DaemonStatus& status) {
   return count_phrase(status.skipped, "file") + (causes.empty() ? "" : ": " + list_phrase(causes));
 }
 
+std::string meaning_phrase(const std::optional<MeaningStatus>& pass) {
+  return pass ? "known for " + pass_phrase(*pass)
+              : "off; 'akin meaning on' lets you search by words";
+}
+
 const char* state_word(const FolderStatus& folder) {
   if (folder.state == FolderState::kOffline) {
     return "offline";
@@ -63,6 +68,7 @@ void print_counts(const DaemonStatus& status) {
   rows.insert(rows.end(),
               {{"size", size_phrase(status.index_bytes)},
                {"model", status.model},
+               {"meaning", meaning_phrase(status.meaning)},
                {"daemon", fmt::format("akind {}, process {}", status.version, status.pid)}});
   print_table("<", rows);
 }

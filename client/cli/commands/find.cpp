@@ -24,11 +24,15 @@ constexpr const char* kFindDescription =
 then edited copies, then look-alikes. An example is a path, a file:// URI, or -
 for standard input. Several examples make one query.
 
+After 'akin meaning on', matches also show the same kind of thing, and --words
+searches by a description, with or without examples. Pictures that do not fit the
+words are left out, unless --min-score sets a limit of its own.
+
 Filters narrow the search before it is ranked. A picture's date is that of its
 capture, or else of its file. --after counts from the start of its DATE, and
 --before up to the start of its own; given one DATE, the two mean all of it.
 
-A RANKING is built from color, texture, shape and hash:
+A RANKING is look or meaning, or is built from color, texture, shape and hash:
   color+texture+shape   one mixed distance, their sum
   color,shape           by colour, and ties by shape
   color:200,shape       the 200 nearest in colour, ordered by shape)";
@@ -46,7 +50,8 @@ void print_matches(const std::vector<Match>& matches, std::string_view indent) {
 }
 
 Section examples_section(const Find& query) {
-  Section section{query.examples.size() + query.unlike.size() > 1 ? "Examples" : "Example", ""};
+  const std::size_t count = query.examples.size() + query.unlike.size();
+  Section section{count == 0 ? "Words" : count == 1 ? "Example" : "Examples", query.words};
   for (const auto* examples : {&query.examples, &query.unlike}) {
     for (const Example& example : *examples) {
       section.cards.push_back({.source = example,
@@ -57,14 +62,28 @@ Section examples_section(const Find& query) {
   return section;
 }
 
+/// `given`, followed by those of `examples` that are no file and do not look like the name of one.
+/// Empty if there are none of those.
+std::string words_among(const std::vector<std::string>& examples, const std::string& given) {
+  std::string words;
+  for (const std::string& example : examples) {
+    std::error_code unknown;
+    if (!is_stream(example) && example.find_first_of("/._") == std::string::npos &&
+        !std::filesystem::exists(example, unknown)) {
+      words.append(" ").append(example);
+    }
+  }
+  return words.empty() ? "" : (given + words).substr(given.empty() ? 1 : 0);
+}
+
 class FindCommand final : public Command {
  public:
   Syntax syntax() override {
     return {
-        .usage = "EXAMPLE... [OPTION]...",
+        .usage = "[EXAMPLE]... [--words TEXT] [OPTION]...",
         .description = kFindDescription,
         .parameters = joined({
-            {{"", &examples_, "EXAMPLE", "A picture to search with; it need not be indexed", true}},
+            {{"", &examples_, "EXAMPLE", "A picture to search with; it need not be indexed"}},
             options_.parameters(),
             {{"--each", &each_, "", "Make one query of each example"},
              {"--json", &json_, "", "Print one JSON object for each query"},
@@ -76,6 +95,7 @@ class FindCommand final : public Command {
         .exclusive = {{"--json", "--paths", "--null", "--html", "--window"},
                       {"--each", "--window"}},
         .examples = {"akin find photo.jpg --in ~/Pictures",
+                     "akin find --words 'a dog on a beach' --after 2019",
                      "akin find beach1.jpg beach2.jpg --unlike pool.jpg -n 50",
                      "akin find photo.jpg --after 2019-05 --min-side 200 --offline",
                      "akin find logo.png --by shape -0 | xargs -0 ls -l"},
@@ -83,6 +103,11 @@ class FindCommand final : public Command {
   }
 
   Exit run() override {
+    if (examples_.empty() && (each_ || (!options_.words && !window_))) {
+      throw Error(ErrorCode::kBadRequest,
+                  each_ ? "--each needs at least one EXAMPLE"
+                        : "find needs an EXAMPLE or --words TEXT; see 'akin find --help'");
+    }
     if (window_) {
       open_window(wire::request_line(options_.request(examples_, /*is_for_window=*/true)));
     }
@@ -96,7 +121,7 @@ class FindCommand final : public Command {
       }
     } else {
       request_.examples = examples_from(examples_);
-      ask(client);
+      ask_together(client);
     }
 
     if (page) {
@@ -116,11 +141,36 @@ class FindCommand final : public Command {
            options_.min_score;
   }
 
+  /// Otherwise, pictures whose meaning is not known yet are still found by their look.
+  bool is_by_meaning_alone() const { return options_.words || options_.by == "meaning"; }
+
+  std::string no_match_phrase() const {
+    if (options_.words && examples_.empty() && !options_.min_score) {
+      return fmt::format("no picture{} matches \"{}\"; --min-score 0 lists the nearest",
+                         is_filtered() ? " that passes the filters" : "", *options_.words);
+    }
+    return is_filtered() ? "no match passes the filters" : "no match";
+  }
+
+  void ask_together(Client& client) {
+    try {
+      ask(client);
+    } catch (const Error& error) {
+      const std::string words = words_among(examples_, options_.words.value_or(""));
+      if (error.code() != ErrorCode::kNotFound || words.empty()) {
+        throw;
+      }
+      throw Error(error.code(), fmt::format("{}; to search by words, use --words {}", error.what(),
+                                            shell_word(words)));
+    }
+  }
+
   void ask(Client& client) {
     Answer answer = call(client, request_);
-    show(answer, is_filtered() ? "no match passes the filters" : "no match");
+    show(answer, no_match_phrase());
     matches_ += answer.matches.size();
-    omissions_ = {std::max(omissions_.pending, answer.pending), std::move(answer.offline)};
+    omissions_ = {std::max(omissions_.pending, answer.pending), std::move(answer.offline),
+                  is_by_meaning_alone() ? answer.uncovered.value_or(0) : 0};
     borrowed_ = std::move(answer.borrowed);
   }
 
@@ -131,7 +181,8 @@ class FindCommand final : public Command {
       request_.examples[0] = example_from(argument);
       ask(client);
     } catch (const Error& error) {
-      if (is_daemon_gone(error) || error.code() == ErrorCode::kBadRanking) {
+      if (is_daemon_gone(error) || error.code() == ErrorCode::kBadRanking ||
+          error.code() == ErrorCode::kMeaningOff) {
         throw;
       }
       has_failed_ = true;
@@ -175,11 +226,14 @@ class FindCommand final : public Command {
 
   void add_sections(const Answer& answer, const std::string& if_empty) {
     sections_.push_back(examples_section(request_));
-    sections_.back().remark = answer.matches.empty() ? if_empty : "";
+    if (answer.matches.empty()) {
+      sections_.back().remark = if_empty;
+    }
 
     for (const Match& match : answer.matches) {
       // A ranking of the user's own mixes the relations, and its order is what was asked for.
-      const std::string heading = options_.by ? "Matches" : relation_heading(match.relation);
+      const std::string heading =
+          options_.by || options_.words ? "Matches" : relation_heading(match.relation);
       if (sections_.back().heading != heading) {
         sections_.push_back({heading, ""});
       }
@@ -213,8 +267,8 @@ class FindCommand final : public Command {
   bool has_failed_ = false;
 };
 
-const Registration<FindCommand> kFindCommand(10, "find",
-                                             "List the pictures that look like an example");
+const Registration<FindCommand> kFindCommand(
+    10, "find", "List the pictures like an example, or that fit some words");
 
 }  // namespace
 }  // namespace akin::cli

@@ -83,15 +83,20 @@ const Registration<UnwatchCommand> kUnwatchCommand(
 class WaitCommand final : public Command {
  public:
   Syntax syntax() override {
-    return {.usage = "",
+    return {.usage = "[--all]",
             .description = "Returns once every change made before the call is searchable.",
+            .parameters = {{"--all", &request_.all, "",
+                            "With meaning on, also wait until that is known"}},
             .examples = {"cp new/*.jpg ~/Pictures && akin wait && akin dupes"}};
   }
 
   Exit run() override {
-    call(Wait());
+    call(request_);
     return Exit::kDone;
   }
+
+ private:
+  Wait request_;
 };
 
 const Registration<WaitCommand> kWaitCommand(60, "wait",

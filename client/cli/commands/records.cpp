@@ -25,6 +25,9 @@ void print_record(const Record& record) {
       {"texture", record.texture},
       {"shape", record.shape},
       {"hash", record.hash}};
+  if (!record.meaning.empty()) {
+    rows.push_back({"meaning", "known; --json has the vector"});
+  }
   for (const std::string& property : record.properties) {
     rows.push_back({&property == &record.properties.front() ? "holds" : "", property});
   }
@@ -95,6 +98,11 @@ void notify_left_out(const ExportSummary& summary) {
   if (summary.skipped > 0) {
     notify(fmt::format("left out {} that could not be read; 'akin status --skipped' says why",
                        count_phrase(summary.skipped, "file")));
+  }
+  if (summary.uncovered > 0) {
+    notify(
+        fmt::format("the meaning of {} is not known yet; run 'akin wait --all', and export again",
+                    count_phrase(summary.uncovered, "picture")));
   }
   if (!summary.omitted.empty()) {
     notify(fmt::format("left out {}, which must be named: {}",

@@ -66,7 +66,7 @@ std::string values_of(const Parameter& parameter) {
     return fmt::format("{}", fmt::join(parameter.choices, " "));
   }
   if (parameter.value == "RANKING") {
-    return "color texture shape hash color+texture+shape";
+    return "look meaning color texture shape hash color+texture+shape";
   }
   constexpr std::array<std::string_view, 6> kFree = {"",       "COUNT", "DATE",
                                                      "PIXELS", "SCORE", "TEXT"};

@@ -14,7 +14,8 @@ namespace {
 /// A table of labels can borrow hundreds.
 constexpr std::size_t kMostNamedFolders = 3;
 
-/// Quoted if a shell would need that, so that a suggested command can be pasted.
+}  // namespace
+
 std::string shell_word(const std::string& word) {
   if (word.find_first_of(" \t\n!\"#$&'()*;<>?[\\]^`{|}~") == std::string::npos) {
     return word;
@@ -26,13 +27,16 @@ std::string shell_word(const std::string& word) {
   return quoted + "'";
 }
 
-}  // namespace
-
 void Omissions::notify(const std::string& cure) const {
   if (pending > 0) {
     cli::notify(
         pending_phrase(pending) +
         " pending, so this may be incomplete; 'akin wait' returns when the index is current");
+  }
+  if (uncovered > 0) {
+    cli::notify(
+        count_phrase(uncovered, "picture") +
+        " not searched, as their meaning is not known yet; 'akin status' shows how far that is");
   }
   if (!offline.empty()) {
     cli::notify(offline_phrase(offline) + "; " + cure);
@@ -41,6 +45,9 @@ void Omissions::notify(const std::string& cure) const {
 
 std::string Omissions::remark() const {
   return (pending == 0 ? "" : " Still to be indexed: " + pending_phrase(pending) + ".") +
+         (uncovered == 0
+              ? ""
+              : " Not yet searchable by meaning: " + count_phrase(uncovered, "picture") + ".") +
          (offline.empty() ? "" : " " + offline_phrase(offline) + ".");
 }
 

@@ -13,12 +13,17 @@ namespace akin::cli {
 struct Omissions {
   std::uint64_t pending = 0;
   std::vector<Path> offline = {};
+  /// Pictures that a search by meaning could not take in.
+  std::uint64_t uncovered = 0;
 
   /// `cure` completes a sentence about the offline folders.
   void notify(const std::string& cure = "see 'akin status'") const;
   /// Sentences to follow the subtitle of a page, which may be read by someone else.
   std::string remark() const;
 };
+
+/// Quoted if a shell would need that, so that a suggested command can be pasted.
+std::string shell_word(const std::string& word);
 
 /// The command with the first few folders, ready to paste into a shell.
 std::string suggestion(std::string command, const std::vector<Path>& folders);

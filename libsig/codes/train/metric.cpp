@@ -47,6 +47,10 @@ LabelMetric::LabelMetric(const Matrix& points, std::span<const LabelSet> labels)
   labelled_ = form / std::max(form.cwiseProduct(covariance).sum(), kLeastVariance);
 }
 
+Matrix LabelMetric::label_axes(Eigen::Index count) const {
+  return EigenDecomposition(labelled_).axes(count, 0.5F) / std::sqrt(plain_(0, 0));
+}
+
 // The symmetric root turns the points as little as it can, so their dimensions stay about equal.
 AffineMap LabelMetric::map(float strength) const {
   return {mean_, EigenDecomposition(strength * labelled_ + (1 - strength) * plain_).power(0.5F)};

@@ -21,6 +21,10 @@ class LabelMetric {
   /// Maps points to where the labels' directions make up `strength` of the variance, from 0 to 1.
   AffineMap map(float strength) const;
 
+  /// The `count` strongest of the labels' directions, a column each. Points vary as much along
+  /// them all together as they do themselves.
+  Matrix label_axes(Eigen::Index count) const;
+
  private:
   Eigen::RowVectorXf mean_;
   /// Two quadratic forms, under each of which the points have a variance of 1.

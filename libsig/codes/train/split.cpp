@@ -65,6 +65,9 @@ Split split_labelled(const TrainingSet& set) {
     for (const std::size_t at : part) {
       split.descriptors.push_back(set.labelled[at]);
       split.labels.push_back(set.labels[at]);
+      if (!set.meanings.empty()) {
+        split.meanings.push_back(set.meanings[at]);
+      }
     }
   }
   return split;

@@ -16,6 +16,8 @@ namespace sig {
 struct Split {
   std::vector<Descriptor> descriptors;
   std::vector<LabelSet> labels;
+  /// Empty if the training set has none.
+  std::vector<MeaningVector> meanings;
   std::size_t choosing_from = 0;
   std::size_t held_out_from = 0;
 };

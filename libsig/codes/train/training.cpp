@@ -3,14 +3,14 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <numeric>
+#include <optional>
 
 #include "libsig/codes/train/fitting.hpp"
 #include "libsig/codes/train/hashers.hpp"
+#include "libsig/codes/train/meaning_metric.hpp"
 #include "libsig/codes/train/metric.hpp"
 #include "libsig/codes/train/split.hpp"
-#include "libsig/match/hamming/nearest.hpp"
-#include "libsig/match/similar/code_table.hpp"
+#include "libsig/codes/train/validation.hpp"
 
 namespace sig {
 namespace {
@@ -24,30 +24,6 @@ constexpr std::array kStrengths{0.05F, 0.2F, 0.4F, 0.6F, 0.8F};
 constexpr std::size_t kStepsPerValidation = 8;
 constexpr std::size_t kValidationSteps = kStepsPerValidation * kStrengths.size();
 constexpr std::size_t kAllSteps = kValidationSteps + kHashBits + 2 * kStepsPerValidation;
-
-/// Measures models on the last pictures of a list, each a query against all the others.
-struct Validation {
-  std::span<const Descriptor> descriptors;
-  std::span<const LabelSet> labels;
-  std::size_t first_query = 0;
-  std::size_t cut_off = 0;
-
-  HeldOutPrecision operator()(const Model& model) const {
-    const CodeTable table(model, descriptors);
-    std::vector<Row> queries(descriptors.size() - first_query);
-    std::iota(queries.begin(), queries.end(), first_query);
-    const auto precision = [&](const Ranker& ranker) {
-      return evaluate(ranker, labels, queries, RowSet(labels.size(), true)).precision_at(cut_off);
-    };
-    return {precision([&](Row query, const RowSet& among) {
-              const std::array like{table[query]};
-              return rows_of(look_alikes(model, table.columns(), like, {}, cut_off, among));
-            }),
-            precision([&](Row query, const RowSet& among) {
-              return rows_of(nearest(table.columns().hashes, table[query].hash, cut_off, among));
-            })};
-  }
-};
 
 /// The pictures that a model is fitted to: some labelled ones, then the unlabelled.
 class Trainer {
@@ -88,19 +64,30 @@ class Trainer {
   LabelMetric metric_;
 };
 
-/// The weakest of the strengths that do best.
-float choose_strength(const Split& split, std::span<const Descriptor> unlabelled,
-                      std::size_t cut_off, const ProgressReport& progress) {
+/// What is chosen on the pictures from `choosing_from` on, by models that have not seen them.
+struct Choices {
+  /// The weakest of the strengths that do best.
+  float strength = 0;
+  std::optional<MeaningMetric> meaning_metric;
+};
+
+Choices choose(const Split& split, std::span<const Descriptor> unlabelled, std::size_t cut_off,
+               const ProgressReport& progress) {
   const Trainer trainer(split, split.choosing_from, unlabelled);
-  const Validation validation{std::span(split.descriptors).first(split.held_out_from),
-                              std::span(split.labels).first(split.held_out_from),
-                              split.choosing_from, cut_off};
-  std::array<double, kStrengths.size()> precisions{};
-  for (std::size_t at = 0; at < kStrengths.size(); ++at) {
-    progress(at * kStepsPerValidation, kAllSteps);
-    precisions[at] = validation(trainer.fit(kStrengths[at], HashMethod::kLsh, 0, {})).ranking;
+  const auto fit = [&](float strength) { return trainer.fit(strength, HashMethod::kLsh, 0, {}); };
+  const Validation validation{split, split.choosing_from, split.held_out_from, cut_off};
+
+  Choices choices;
+  std::size_t done = 0;
+  choices.strength = first_best(kStrengths, [&](float strength) {
+    progress(kStepsPerValidation * done++, kAllSteps);
+    return validation(fit(strength), /*with_meaning=*/false).ranking;
+  });
+  if (!split.meanings.empty()) {
+    choices.meaning_metric = fit_meaning_metric(split, fit(choices.strength), cut_off,
+                                                [&] { progress(kValidationSteps, kAllSteps); });
   }
-  return kStrengths[std::ranges::max_element(precisions) - precisions.begin()];
+  return choices;
 }
 
 }  // namespace
@@ -139,14 +126,16 @@ tl::expected<TrainedModel, std::string> train(const Model& current, const Traini
   }
   const std::size_t cut_off = cut_off_for(split.labels);
 
-  const float strength = choose_strength(split, set.unlabelled, cut_off, progress);
+  const auto [strength, meaning_metric] = choose(split, set.unlabelled, cut_off, progress);
   progress(kValidationSteps, kAllSteps);
-  const Model model =
+  const Model by_look =
       Trainer(split, split.held_out_from, set.unlabelled)
           .fit(strength, method, current.fitted_to(),
                [&](std::size_t bit, std::size_t) { progress(kValidationSteps + bit, kAllSteps); });
 
-  const Validation validation{split.descriptors, split.labels, split.held_out_from, cut_off};
+  const Model model = meaning_metric ? by_look.with_meaning_metric(*meaning_metric) : by_look;
+
+  const Validation validation{split, split.held_out_from, split.labels.size(), cut_off};
   progress(kValidationSteps + kHashBits, kAllSteps);
   const HeldOutPrecision before = validation(current);
   progress(kAllSteps - kStepsPerValidation, kAllSteps);

@@ -26,6 +26,8 @@ struct TrainingSet {
   /// One for each labelled picture.
   std::span<const LabelSet> labels;
   std::span<const Descriptor> unlabelled;
+  /// None, or one for each labelled picture.
+  std::span<const MeaningVector> meanings{};
 };
 
 /// The share of right matches that the held-out pictures find among all labelled ones.
@@ -50,9 +52,10 @@ struct TrainedModel {
   HeldOutPrecision after;
 };
 
-/// Fits a new embedding to the labels, and a hash to that, and compares the result with `current`
-/// on about a fifth of the labelled pictures, which it does not learn from. The order of the
-/// pictures does not matter. Fails, saying how many are needed, when there are too few labels.
+/// Fits a new embedding to the labels, a hash to that, and a metric to any meanings. It compares
+/// the result with `current` on about a fifth of the labelled pictures, which it does not learn
+/// from. The order of the pictures does not matter. Fails, saying how many are needed, when there
+/// are too few labels.
 tl::expected<TrainedModel, std::string> train(const Model& current, const TrainingSet& set,
                                               HashMethod method, const ProgressReport& progress);
 

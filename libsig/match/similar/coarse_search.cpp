@@ -23,9 +23,9 @@ constexpr std::size_t kBlock = RowSet::kWordBits;
 constexpr std::uint8_t kAbsent = UINT8_MAX;
 
 // Both far enough ahead to hide the latency of main memory.
-constexpr std::size_t kHashesAhead = 256;
+constexpr std::size_t kWordsAhead = 256;
 constexpr std::size_t kCandidatesAhead = 32;
-constexpr std::size_t kHashesALine = 8;
+constexpr std::size_t kWordsALine = 8;
 
 template <std::size_t kWords>
 HWY_INLINE unsigned distance(const WeightedCode<kWords>& query, const std::uint64_t* code) {
@@ -39,34 +39,67 @@ HWY_INLINE unsigned distance(const WeightedCode<kWords>& query, const std::uint6
   return ones + 2 * twos;
 }
 
-/// The distances of a whole block of hashes.
-HWY_INLINE void measure_block(const WeightedHash& query, const std::uint64_t* hashes,
-                              std::uint8_t* distances) {
+/// As a byte. Weights add up to twice the bits at most, so a distance is cut short only if it is
+/// as great as chance would have it. Codes of more than 256 bits give theirs in coarser steps.
+template <std::size_t kWords>
+HWY_INLINE std::uint8_t byte_distance(const WeightedCode<kWords>& query,
+                                      const std::uint64_t* code) {
+  constexpr unsigned kStep = (kWords + 3) / 4;
+  return std::min<unsigned>(distance(query, code) / kStep, kAbsent - 1);
+}
+
+template <std::size_t kWords>
+using WordColumns = std::array<std::span<const std::uint64_t>, kWords>;
+
+template <std::size_t kWords>
+HWY_INLINE std::uint8_t measure_row(const WeightedCode<kWords>& query,
+                                    const WordColumns<kWords>& columns, std::size_t row) {
+  std::array<std::uint64_t, kWords> code;
+  std::ranges::transform(columns, code.begin(), [row](auto column) { return column[row]; });
+  return byte_distance(query, code.data());
+}
+
+/// The distances of the whole block of rows from `first` on.
+template <std::size_t kWords>
+HWY_INLINE void measure_block(const WeightedCode<kWords>& query, const WordColumns<kWords>& columns,
+                              std::size_t first, std::uint8_t* distances) {
 #if HWY_TARGET == HWY_SCALAR
   for (std::size_t at = 0; at < kBlock; ++at) {
-    distances[at] = distance(query, hashes + at);
+    distances[at] = measure_row(query, columns, first + at);
   }
 #else
-  const hn::CappedTag<std::uint64_t, kHashesALine> words;
+  static_assert(kWords <= 4, "a distance is not divided here");
+  const hn::CappedTag<std::uint64_t, kWordsALine> words;
   const hn::Repartition<std::uint8_t, decltype(words)> bytes;
+  const hn::Repartition<std::int16_t, decltype(words)> shorts;
   const hn::Rebind<std::uint8_t, decltype(words)> results;
   HWY_ALIGN static constexpr std::uint8_t kBitsIn[]{0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4};
   const auto once = hn::LoadDup128(bytes, kBitsIn);
   const auto twice = once + once;
 
   // The mask that picks a weight's bits also cuts each byte down to a table's index.
-  const auto weigh = [&](auto different, int shift) HWY_ATTR {
+  const auto weigh = [&](auto different, std::size_t word, int shift) HWY_ATTR {
     const auto among = [&](std::uint64_t bits) HWY_ATTR {
       return hn::BitCast(bytes, different & hn::Set(words, bits >> shift & 0x0F0F'0F0F'0F0F'0F0F));
     };
-    return hn::TableLookupBytes(once, among(query.ones[0])) +
-           hn::TableLookupBytes(twice, among(query.twos[0]));
+    return hn::TableLookupBytes(once, among(query.ones[word])) +
+           hn::TableLookupBytes(twice, among(query.twos[word]));
   };
-  for (std::size_t line = 0; line < kBlock; line += kHashesALine) {
-    __builtin_prefetch(hashes + line + kHashesAhead);
-    for (std::size_t at = line; at < line + kHashesALine; at += hn::Lanes(words)) {
-      const auto different = hn::LoadU(words, hashes + at) ^ hn::Set(words, query.signs[0]);
-      const auto sums = hn::SumsOf8(weigh(different, 0) + weigh(hn::ShiftRight<4>(different), 4));
+  for (std::size_t line = 0; line < kBlock; line += kWordsALine) {
+    for (const auto column : columns) {
+      __builtin_prefetch(column.data() + first + line + kWordsAhead / kWords);
+    }
+    for (std::size_t at = line; at < line + kWordsALine; at += hn::Lanes(words)) {
+      auto counts = hn::Zero(bytes);
+      for (std::size_t word = 0; word < kWords; ++word) {
+        const auto different =
+            hn::LoadU(words, columns[word].data() + first + at) ^ hn::Set(words, query.signs[word]);
+        counts += weigh(different, word, 0) + weigh(hn::ShiftRight<4>(different), word, 4);
+      }
+      auto sums = hn::SumsOf8(counts);
+      if constexpr (kWords > 1) {
+        sums = hn::BitCast(words, hn::Min(hn::BitCast(shorts, sums), hn::Set(shorts, kAbsent - 1)));
+      }
       hn::StoreU(hn::TruncateTo(results, sums), results, distances + at);
     }
   }
@@ -134,37 +167,34 @@ std::vector<std::uint8_t> absent_for(std::size_t places) {
   return std::vector<std::uint8_t>((places + kBlock - 1) / kBlock * kBlock, kAbsent);
 }
 
-HWY_FLATTEN std::vector<Row> nearest_hashes(std::span<const std::uint64_t> hashes,
-                                            const WeightedHash query, std::size_t count,
+template <std::size_t kWords>
+HWY_FLATTEN std::vector<Row> nearest_of_all(const WordColumns<kWords> columns,
+                                            const WeightedCode<kWords> query, std::size_t count,
                                             const RowSet& among) {
-  if (count >= among.count()) {
-    return among.members();
-  }
-
   std::vector<std::uint8_t> distances = absent_for(among.rows());
-  for (std::size_t block = 0; block < among.words().size(); ++block) {
-    const std::uint64_t members = among.words()[block];
-    const std::uint64_t* codes = hashes.data() + block * kBlock;
-    std::uint8_t* found = distances.data() + block * kBlock;
+  for (std::size_t first = 0; const std::uint64_t members : among.words()) {
+    std::uint8_t* found = distances.data() + first;
     if (~members == 0) {
-      measure_block(query, codes, found);
-      continue;
+      measure_block(query, columns, first, found);
+    } else {
+      for (std::uint64_t left = members; left != 0; left &= left - 1) {
+        found[std::countr_zero(left)] = measure_row(query, columns, first + std::countr_zero(left));
+      }
     }
-    for (std::uint64_t left = members; left != 0; left &= left - 1) {
-      found[std::countr_zero(left)] = distance(query, codes + std::countr_zero(left));
-    }
+    first += kBlock;
   }
   return places_of_lowest(distances, count);
 }
 
-std::vector<Row> nearest_wide_codes(std::span<const WideCode> codes, const WeightedWideCode query,
-                                    std::size_t count, std::span<const Row> rows) {
+template <std::size_t kWords>
+std::vector<Row> nearest_of_rows(std::span<const std::array<std::uint64_t, kWords>> codes,
+                                 const WeightedCode<kWords> query, std::size_t count,
+                                 std::span<const Row> rows) {
   std::vector<std::uint8_t> distances = absent_for(rows.size());
   std::uint8_t* found = distances.data();
   for (std::size_t at = 0; at < rows.size(); ++at) {
-    __builtin_prefetch(&codes[rows[std::min(at + kCandidatesAhead, rows.size() - 1)]]);
-    // Weights add up to 512 at most, so only rows as far as chance would have them are cut short.
-    found[at] = std::min<unsigned>(distance(query, codes[rows[at]].data()), kAbsent - 1);
+    fetch_ahead<kCandidatesAhead>(codes, rows, at);
+    found[at] = byte_distance(query, codes[rows[at]].data());
   }
 
   std::vector<Row> nearest = places_of_lowest(distances, count);
@@ -174,6 +204,12 @@ std::vector<Row> nearest_wide_codes(std::span<const WideCode> codes, const Weigh
   return nearest;
 }
 
+// Highway 1.0 dispatches to no template.
+constexpr auto& nearest_of_all_1 = nearest_of_all<1>;
+constexpr auto& nearest_of_all_4 = nearest_of_all<4>;
+constexpr auto& nearest_of_rows_4 = nearest_of_rows<4>;
+constexpr auto& nearest_of_rows_12 = nearest_of_rows<12>;
+
 }  // namespace
 }  // namespace sig::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
@@ -181,8 +217,10 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace sig {
 
-HWY_EXPORT(nearest_hashes);
-HWY_EXPORT(nearest_wide_codes);
+HWY_EXPORT(nearest_of_all_1);
+HWY_EXPORT(nearest_of_all_4);
+HWY_EXPORT(nearest_of_rows_4);
+HWY_EXPORT(nearest_of_rows_12);
 
 template <std::size_t kWords>
 WeightedCode<kWords>::WeightedCode(std::span<const float, 64 * kWords> values) {
@@ -200,22 +238,41 @@ WeightedCode<kWords>::WeightedCode(std::span<const float, 64 * kWords> values) {
   }
 }
 
-template struct WeightedCode<1>;
-template struct WeightedCode<std::tuple_size_v<WideCode>>;
-
-std::vector<Row> shortlist_by_hash(std::span<const std::uint64_t> hashes, const WeightedHash& query,
-                                   std::size_t count, const RowSet& among) {
-  return HWY_DYNAMIC_DISPATCH(nearest_hashes)(hashes, query, count, among);
+template <std::size_t kWords>
+std::vector<Row> shortlist_of_all(const std::array<std::span<const std::uint64_t>, kWords>& columns,
+                                  const WeightedCode<kWords>& query, std::size_t count,
+                                  const RowSet& among) {
+  if (count >= among.count()) {
+    return among.members();
+  }
+  if constexpr (kWords == 1) {
+    return HWY_DYNAMIC_DISPATCH(nearest_of_all_1)(columns, query, count, among);
+  } else {
+    return HWY_DYNAMIC_DISPATCH(nearest_of_all_4)(columns, query, count, among);
+  }
 }
 
-std::vector<Row> shortlist_by_wide_code(std::span<const WideCode> codes,
-                                        const WeightedWideCode& query, std::size_t count,
-                                        std::vector<Row> rows) {
+template <std::size_t kWords>
+std::vector<Row> shortlist_of_rows(std::span<const std::array<std::uint64_t, kWords>> codes,
+                                   const WeightedCode<kWords>& query, std::size_t count,
+                                   std::vector<Row> rows) {
   if (count >= rows.size()) {
     return rows;
   }
-  return HWY_DYNAMIC_DISPATCH(nearest_wide_codes)(codes, query, count, rows);
+  if constexpr (kWords == 4) {
+    return HWY_DYNAMIC_DISPATCH(nearest_of_rows_4)(codes, query, count, rows);
+  } else {
+    return HWY_DYNAMIC_DISPATCH(nearest_of_rows_12)(codes, query, count, rows);
+  }
 }
+
+template struct WeightedCode<1>;
+template struct WeightedCode<4>;
+template struct WeightedCode<12>;
+template decltype(shortlist_of_all<1>) shortlist_of_all<1>;
+template decltype(shortlist_of_all<4>) shortlist_of_all<4>;
+template decltype(shortlist_of_rows<4>) shortlist_of_rows<4>;
+template decltype(shortlist_of_rows<12>) shortlist_of_rows<12>;
 
 }  // namespace sig
 #endif

@@ -8,8 +8,9 @@
 #include "libsig/codes/model.hpp"
 #include "libsig/match/hamming/row_set.hpp"
 
-// The coarse stages of a search for look-alikes. Each gives its `count` nearest rows in rising
-// order, with all that tie with the last, so that no answer depends on the order of indexing.
+// The coarse stages of a search by look or by meaning. Each gives its `count` nearest rows in
+// rising order, with all that tie with the last, so that no answer depends on the order of
+// indexing.
 
 namespace sig {
 
@@ -30,11 +31,28 @@ struct WeightedCode {
 using WeightedHash = WeightedCode<1>;
 using WeightedWideCode = WeightedCode<std::tuple_size_v<WideCode>>;
 
-std::vector<Row> shortlist_by_hash(std::span<const std::uint64_t> hashes, const WeightedHash& query,
-                                   std::size_t count, const RowSet& among);
+/// Reads every row of `among`, from a column for each word of the code. For 1 and 4 words.
+template <std::size_t kWords>
+std::vector<Row> shortlist_of_all(const std::array<std::span<const std::uint64_t>, kWords>& columns,
+                                  const WeightedCode<kWords>& query, std::size_t count,
+                                  const RowSet& among);
 
-std::vector<Row> shortlist_by_wide_code(std::span<const WideCode> codes,
-                                        const WeightedWideCode& query, std::size_t count,
-                                        std::vector<Row> rows);
+/// Reads only `rows`, from one column of whole codes. For 4 and 12 words.
+template <std::size_t kWords>
+std::vector<Row> shortlist_of_rows(std::span<const std::array<std::uint64_t, kWords>> codes,
+                                   const WeightedCode<kWords>& query, std::size_t count,
+                                   std::vector<Row> rows);
+
+/// Asks for the value of a row some way ahead. Rows lie far apart, so each is a cache miss.
+template <std::size_t kAhead = 16, typename Value>
+void fetch_ahead(std::span<const Value> column, std::span<const Row> rows, std::size_t at) {
+  constexpr std::size_t kCacheLine = 64;
+  if (at + kAhead < rows.size()) {
+    const auto* bytes = reinterpret_cast<const char*>(&column[rows[at + kAhead]]);
+    for (std::size_t offset = 0; offset < sizeof(Value); offset += kCacheLine) {
+      __builtin_prefetch(bytes + offset);
+    }
+  }
+}
 
 }  // namespace sig

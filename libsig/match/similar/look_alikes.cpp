@@ -9,9 +9,6 @@
 namespace sig {
 namespace {
 
-/// How many of the best rows are reordered by their likeness to each other.
-constexpr std::size_t kNeighborhood = 128;
-
 /// How many rows each stage hands on: a floor, and so many more for each match wanted. The hash
 /// tells little, so it also hands on a share of the collection.
 constexpr std::size_t kHashFloor = 20'000;
@@ -20,49 +17,8 @@ constexpr std::size_t kRowsPerHashKept = 100;
 constexpr std::size_t kWideFloor = 2000;
 constexpr std::size_t kWidePerMatch = 4;
 
-/// Examples to avoid count for less than those to follow, or the query would turn to their
-/// opposite.
-constexpr float kUnlikeWeight = 0.5F;
-
-Embedding combine(std::span<const Codes> like, std::span<const Codes> unlike) {
-  // Rounding it again would give other scores than likeness() does.
-  if (like.size() == 1 && unlike.empty()) {
-    return like.front().embedding;
-  }
-  std::array<float, kDimensions> sum{};
-  const auto add = [&sum](std::span<const Codes> examples, float weight) {
-    for (const Codes& example : examples) {
-      for (std::size_t at = 0; at < kDimensions; ++at) {
-        sum[at] += weight / examples.size() * example.embedding[at];
-      }
-    }
-  };
-  add(like, 1);
-  add(unlike, -kUnlikeWeight);
-  return to_direction(sum);
-}
-
-/// Asks for the value of a row some way ahead. Rows lie far apart, so each is a cache miss.
-template <typename Value>
-void fetch_ahead(std::span<const Value> column, std::span<const Row> rows, std::size_t at) {
-  constexpr std::size_t kAhead = 16;
-  constexpr std::size_t kCacheLine = 64;
-  if (at + kAhead < rows.size()) {
-    const auto* bytes = reinterpret_cast<const char*>(&column[rows[at + kAhead]]);
-    for (std::size_t offset = 0; offset < sizeof(Value); offset += kCacheLine) {
-      __builtin_prefetch(bytes + offset);
-    }
-  }
-}
-
-/// Spreads the scores of unrelated pictures, whose cosines lie around zero, less than those of
-/// related ones, and never makes two cosines equal.
-float score_of(std::int32_t product) {
-  const float agreement = (1 + cosine_of(product)) / 2;
-  return agreement * agreement;
-}
-
-/// The best `count` of `rows` by their embeddings, best first.
+/// The best `count` of `rows` by their embeddings, best first, each with its cosine in place of a
+/// score.
 std::vector<LookAlike> nearest_embeddings(const CodeColumns& columns, const Embedding& query,
                                           std::size_t count, std::span<const Row> rows) {
   struct Candidate {
@@ -89,27 +45,40 @@ std::vector<LookAlike> nearest_embeddings(const CodeColumns& columns, const Embe
 
   std::vector<LookAlike> matches(last - candidates.begin());
   std::transform(candidates.begin(), last, matches.begin(), [](Candidate candidate) {
-    return LookAlike{candidate.row, score_of(candidate.product)};
+    return LookAlike{candidate.row, cosine_of(candidate.product)};
   });
   return matches;
 }
 
-/// A score belongs to its pair, and moves with its row.
-void reorder_by_neighborhood(std::span<const Embedding> embeddings, const Embedding& query,
-                             std::span<LookAlike> matches) {
-  const std::vector<LookAlike> before(matches.begin(), matches.end());
-  std::vector<Embedding> candidates;
-  candidates.reserve(matches.size());
-  for (const LookAlike& match : matches) {
-    candidates.push_back(embeddings[match.row]);
+}  // namespace
+
+Embedding combine(std::span<const Codes> like, std::span<const Codes> unlike) {
+  // Rounding it again would give other scores than likeness() does.
+  if (like.size() == 1 && unlike.empty()) {
+    return like.front().embedding;
   }
-  const std::vector<std::size_t> order = order_by_neighborhood(query, candidates);
-  for (std::size_t at = 0; at < matches.size(); ++at) {
-    matches[at] = before[order[at]];
-  }
+  std::array<float, kDimensions> sum{};
+  const auto add = [&sum](std::span<const Codes> examples, float weight) {
+    for (const Codes& example : examples) {
+      for (std::size_t at = 0; at < kDimensions; ++at) {
+        sum[at] += weight / examples.size() * example.embedding[at];
+      }
+    }
+  };
+  add(like, 1);
+  add(unlike, -kUnlikeWeight);
+  return to_direction(sum);
 }
 
-}  // namespace
+std::vector<Row> look_shortlist(const Model& model, const CodeColumns& columns,
+                                const Embedding& query, const RowSet& among,
+                                Shortlists shortlists) {
+  const WeightedHash hash(model.weights().hash(widened(query)));
+  std::array<float, kDimensions> elements{};
+  std::ranges::copy(query, elements.begin());
+  return shortlist_of_rows(columns.wide, WeightedWideCode(elements), shortlists.second,
+                           shortlist_of_all({columns.hashes}, hash, shortlists.first, among));
+}
 
 Shortlists Shortlists::for_count(std::size_t count, std::size_t rows) {
   const std::size_t wanted = std::clamp<std::size_t>(count, kNeighborhood, UINT32_MAX);
@@ -128,25 +97,31 @@ std::vector<LookAlike> look_alikes(const Model& model, const CodeColumns& column
                                    std::span<const Codes> like, std::span<const Codes> unlike,
                                    std::size_t count, const RowSet& among, Shortlists shortlists) {
   const Embedding query = combine(like, unlike);
-  const WeightedHash hash(model.weights().hash(widened(query)));
-  std::array<float, kDimensions> elements{};
-  std::ranges::copy(query, elements.begin());
-  const std::vector<Row> rows =
-      shortlist_by_wide_code(columns.wide, WeightedWideCode(elements), shortlists.by_wide_code,
-                             shortlist_by_hash(columns.hashes, hash, shortlists.by_hash, among));
-
   std::vector<LookAlike> matches =
-      nearest_embeddings(columns, query, std::max(count, kNeighborhood), rows);
-  reorder_by_neighborhood(columns.embeddings, query,
-                          std::span(matches).first(std::min(kNeighborhood, matches.size())));
+      nearest_embeddings(columns, query, std::max(count, kNeighborhood),
+                         look_shortlist(model, columns, query, among, shortlists));
+
+  // Side by side, several are measured in one go.
+  std::vector<Embedding> earlier;
+  earlier.reserve(kNeighborhood);
+  reorder_by_neighborhood(matches, [&](auto /*others*/, Row row, std::span<float> cosines) {
+    std::array<std::int32_t, kNeighborhood> products;
+    earlier.push_back(columns.embeddings[row]);
+    dot_products(earlier.front().data(), widened(earlier.back()),
+                 std::span(products).first(cosines.size()));
+    std::transform(products.begin(), products.begin() + cosines.size(), cosines.begin(), cosine_of);
+  });
   matches.resize(std::min(count, matches.size()));
+  for (LookAlike& match : matches) {
+    match.score = score_of(match.score);
+  }
   return matches;
 }
 
 float likeness(const Embedding& a, const Embedding& b) {
   std::int32_t product = 0;
   dot_products(a.data(), widened(b), {&product, 1});
-  return score_of(product);
+  return score_of(cosine_of(product));
 }
 
 }  // namespace sig

@@ -25,12 +25,30 @@ struct LookAlike {
 
 /// How many rows each coarse stage hands on.
 struct Shortlists {
-  std::size_t by_hash = 0;
-  std::size_t by_wide_code = 0;
+  std::size_t first = 0;
+  std::size_t second = 0;
 
-  /// Enough that few of the best `count` of `rows` are lost.
+  /// Enough that few of the best `count` of `rows` are lost by the hash and the wide code.
   static Shortlists for_count(std::size_t count, std::size_t rows);
 };
+
+/// Examples to avoid count for less than those to follow, or the query would turn to their
+/// opposite.
+inline constexpr float kUnlikeWeight = 0.5F;
+
+/// The one embedding that stands for a query's examples.
+Embedding combine(std::span<const Codes> like, std::span<const Codes> unlike);
+
+/// The rows of `among` that the coarse stages keep, in rising order.
+std::vector<Row> look_shortlist(const Model& model, const CodeColumns& columns,
+                                const Embedding& query, const RowSet& among, Shortlists shortlists);
+
+/// Spreads the scores of unrelated pictures, whose cosines lie around zero, less than those of
+/// related ones, and never makes two cosines equal.
+inline float score_of(float cosine) {
+  const float agreement = (1 + cosine) / 2;
+  return agreement * agreement;
+}
 
 /// The `count` rows of `among` most like the pictures in `like` and least like those in `unlike`,
 /// best first. Gives fewer only when `among` has fewer. `like` must not be empty.

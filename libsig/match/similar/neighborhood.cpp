@@ -2,7 +2,8 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numeric>
+#include <utility>
+#include <vector>
 
 namespace sig {
 namespace {
@@ -30,32 +31,32 @@ constexpr float kReachWeight = 0.3F;
 /// Pictures that the walk hardly reaches are left in the order of their closeness.
 constexpr float kLeastReach = 1e-3F;
 
-/// The cosine of each pair of pictures.
+/// Below every cosine, so that a picture is not its own neighbour.
+constexpr float kToItself = -2;
+
+/// The cosine of each pair of pictures, of which the query is the first.
 class Cosines {
  public:
-  explicit Cosines(std::span<const Embedding> pictures)
-      : size_(pictures.size()), products_(size_ * size_) {
-    for (std::size_t one = 0; one < size_; ++one) {
-      dot_products(pictures.front().data(), widened(pictures[one]),
-                   std::span(products_).subspan(one * size_, one));
+  Cosines(std::span<const LookAlike> matches, const MeasureCosines& measure)
+      : size_(matches.size() + 1), cosines_(size_ * size_, kToItself) {
+    for (std::size_t one = 1; one < size_; ++one) {
+      const std::span<float> own = std::span(cosines_).subspan(one * size_, one);
+      own[0] = matches[one - 1].score;
+      measure(matches.first(one - 1), matches[one - 1].row, own.subspan(1));
       for (std::size_t other = 0; other < one; ++other) {
-        products_[other * size_ + one] = products_[one * size_ + other];
+        cosines_[other * size_ + one] = own[other];
       }
-      products_[one * size_ + one] = INT32_MIN;
     }
   }
 
   std::size_t size() const { return size_; }
-  std::int32_t product(std::size_t one, std::size_t other) const {
-    return products_[one * size_ + other];
-  }
   float operator()(std::size_t one, std::size_t other) const {
-    return cosine_of(product(one, other));
+    return cosines_[one * size_ + other];
   }
 
  private:
   std::size_t size_;
-  std::vector<std::int32_t> products_;
+  std::vector<float> cosines_;
 };
 
 /// Nearest first.
@@ -63,19 +64,19 @@ using Nearest = std::array<std::size_t, kLinks>;
 
 Nearest nearest_to(std::size_t picture, const Cosines& cosines) {
   Nearest nearest{};
-  std::array<std::int32_t, kLinks> products;
-  products.fill(INT32_MIN);
+  std::array<float, kLinks> best;
+  best.fill(kToItself);
   for (std::size_t other = 0; other < cosines.size(); ++other) {
-    const std::int32_t product = cosines.product(picture, other);
-    if (product <= products.back()) {
+    const float cosine = cosines(picture, other);
+    if (cosine <= best.back()) {
       continue;
     }
     std::size_t at = kLinks - 1;
-    for (; at > 0 && products[at - 1] < product; --at) {
-      products[at] = products[at - 1];
+    for (; at > 0 && best[at - 1] < cosine; --at) {
+      best[at] = best[at - 1];
       nearest[at] = nearest[at - 1];
     }
-    products[at] = product;
+    best[at] = cosine;
     nearest[at] = other;
   }
   return nearest;
@@ -140,28 +141,24 @@ std::vector<float> spread_from_first(std::vector<Link> links, std::size_t pictur
 
 }  // namespace
 
-std::vector<std::size_t> order_by_neighborhood(const Embedding& query,
-                                               std::span<const Embedding> candidates) {
-  std::vector<std::size_t> order(candidates.size());
-  std::iota(order.begin(), order.end(), 0);
+void reorder_by_neighborhood(std::span<LookAlike> matches, const MeasureCosines& measure) {
   // Among so few, nearly everything would be linked to everything.
-  if (candidates.size() < 2 * kLinks) {
-    return order;
+  if (matches.size() < 2 * kLinks) {
+    return;
   }
-
-  std::vector<Embedding> pictures{query};
-  pictures.insert(pictures.end(), candidates.begin(), candidates.end());
-  const Cosines cosines(pictures);
-  const std::vector<float> reach = spread_from_first(link_nearest(cosines), pictures.size());
+  matches = matches.first(std::min(matches.size(), kNeighborhood));
+  const Cosines cosines(matches, measure);
+  const std::vector<float> reach = spread_from_first(link_nearest(cosines), cosines.size());
 
   // Closeness grows without bound as the cosine nears 1, so nothing overtakes a near copy.
-  std::vector<float> merits;
-  for (std::size_t picture = 1; picture < pictures.size(); ++picture) {
-    const float closeness = -std::log(1.001F - cosines(0, picture));
-    merits.push_back(closeness + kReachWeight * std::log(reach[picture] + kLeastReach));
+  using Rated = std::pair<float, LookAlike>;
+  std::vector<Rated> rated;
+  for (std::size_t picture = 1; const LookAlike& match : matches) {
+    const float closeness = -std::log(1.001F - match.score);
+    rated.emplace_back(closeness + kReachWeight * std::log(reach[picture++] + kLeastReach), match);
   }
-  std::ranges::stable_sort(order, std::greater(), [&](std::size_t at) { return merits[at]; });
-  return order;
+  std::ranges::stable_sort(rated, std::greater(), &Rated::first);
+  std::ranges::transform(rated, matches.begin(), &Rated::second);
 }
 
 }  // namespace sig

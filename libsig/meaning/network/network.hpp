@@ -14,8 +14,8 @@ class Network {
  public:
   virtual ~Network() = default;
 
-  virtual Embedding embed(const Picture& picture) = 0;
-  virtual Embedding embed(std::string_view text) = 0;
+  virtual Meaning embed(const Picture& picture) = 0;
+  virtual Meaning embed(std::string_view text) = 0;
 };
 
 using OpenNetwork = std::unique_ptr<Network> (*)(int pack, Merging merging);

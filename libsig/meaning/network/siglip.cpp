@@ -30,7 +30,7 @@ class Siglip final : public Network {
  public:
   Siglip(int pack, Merging merging) : pack_(pack), merging_(merging) {}
 
-  Embedding embed(const Picture& picture) override {
+  Meaning embed(const Picture& picture) override {
     if (!picture_) {
       picture_ = pack_.picture_tower();
     }
@@ -46,7 +46,7 @@ class Siglip final : public Network {
     return transformer_.embedding();
   }
 
-  Embedding embed(std::string_view text) override {
+  Meaning embed(std::string_view text) override {
     if (!text_) {
       vocabulary_ = pack_.vocabulary();
       text_ = pack_.text_tower();

@@ -58,8 +58,8 @@ void Transformer::project(const LayerNorm& norm, const Linear& map) {
   apply(map, tokens_);
 }
 
-Embedding Transformer::embedding() const {
-  Embedding embedding{};
+Meaning Transformer::embedding() const {
+  Meaning embedding{};
   float energy = 0;
   for (std::size_t feature = 0; feature < tokens_.width(); ++feature) {
     embedding[feature] = tokens_.at(0, feature);

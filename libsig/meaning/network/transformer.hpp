@@ -35,7 +35,7 @@ class Transformer {
   void project(const LayerNorm& norm, const Linear& map);
 
   /// The first token, at unit length. Throws BadPack if it has no direction.
-  Embedding embedding() const;
+  Meaning embedding() const;
 
  private:
   void apply(const Linear& map, Tokens& output, Result result = Result::kReplaces);

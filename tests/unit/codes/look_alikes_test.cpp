@@ -46,7 +46,7 @@ std::vector<Row> plain_sift(const std::uint64_t* codes, const WeightedCode<kWord
       sum +=
           (bit(codes + row * kWords) ^ bit(query.signs)) * (bit(query.ones) + 2 * bit(query.twos));
     }
-    return sum;
+    return sum / int((kWords + 3) / 4);
   };
   std::vector<int> distances(rows.size());
   std::ranges::transform(rows, distances.begin(), distance);
@@ -79,8 +79,41 @@ TEST_CASE("the coarse stages keep the rows that a plain loop keeps") {
     const auto by_wide_code = plain_sift(codes[0].data(), wide, count, among.members());
     for (const std::int64_t target : hwy::SupportedAndGeneratedTargets()) {
       hwy::SetSupportedTargetsForTest(target);
-      CHECK((shortlist_by_hash(hashes, hash, count, among) == by_hash));
-      CHECK((shortlist_by_wide_code(codes, wide, count, among.members()) == by_wide_code));
+      CHECK((shortlist_of_all({hashes}, hash, count, among) == by_hash));
+      CHECK((shortlist_of_rows<4>(codes, wide, count, among.members()) == by_wide_code));
+    }
+    hwy::SetSupportedTargetsForTest(0);
+  }
+}
+
+TEST_CASE("the stages of meaning keep the rows that a plain loop keeps") {
+  std::mt19937_64 random(GENERATE(1, 2));
+  Meaning values{};
+  std::ranges::generate(values, [&] { return std::normal_distribution<float>()(random); });
+  const WeightedCode<4> coarse{std::span(values).first<256>()};
+  const WeightedCode<12> fine(values);
+
+  RowSet among(1001, true);
+  among.assign(300, 100, false);
+  std::vector<WideCode> whole(among.rows());
+  std::vector<MeaningCodes::Fine> codes(among.rows());
+  std::array<std::vector<std::uint64_t>, 4> words;
+  for (Row row = 0; row < among.rows(); ++row) {
+    std::ranges::generate(codes[row], std::ref(random));
+    for (std::size_t word = 0; word < words.size(); ++word) {
+      // Some are so far that their distance does not fit a byte.
+      whole[row][word] = row % 9 == 0 ? ~coarse.signs[word] : random();
+      words[word].push_back(whole[row][word]);
+    }
+  }
+
+  for (const std::size_t count : {1, 200}) {
+    for (const std::int64_t target : hwy::SupportedAndGeneratedTargets()) {
+      hwy::SetSupportedTargetsForTest(target);
+      CHECK(shortlist_of_all({words[0], words[1], words[2], words[3]}, coarse, count, among) ==
+            plain_sift(whole[0].data(), coarse, count, among.members()));
+      CHECK(shortlist_of_rows<12>(codes, fine, count, among.members()) ==
+            plain_sift(codes[0].data(), fine, count, among.members()));
     }
     hwy::SetSupportedTargetsForTest(0);
   }

@@ -18,7 +18,7 @@ Attributes with_made_up(std::size_t count) {
     attributes.push_back({.name = name,
                           .columns = {{name, sizeof(std::uint64_t)}},
                           .is_deferred = name == "later",
-                          .needs_pixels = false,
+                          .input = Input::kFile,
                           .read = read_length});
   }
   attributes.resize(standard_attributes().size() + count);

@@ -2,6 +2,7 @@
 
 #include "daemon/config.hpp"
 #include "daemon/watch/backlog.hpp"
+#include "daemon/watch/power.hpp"
 #include "daemon/watch/roots.hpp"
 #include "tests/unit/catch.hpp"
 #include "tests/unit/daemon/scratch_folder.hpp"
@@ -91,6 +92,27 @@ TEST_CASE("a mistake in the settings names its line") {
   }
 
   CHECK(message.find("config.toml, line 3: ") != std::string::npos);
+}
+
+TEST_CASE("only the machine's own battery counts, and only while nothing charges it") {
+  const ScratchFolder supplies;
+  const auto add = [&](const std::string& name, const std::string& type, const std::string& state) {
+    std::filesystem::create_directory(supplies / name);
+    supplies.write(name + "/type", type + "\n");
+    supplies.write(name + (type == "Battery" ? "/status" : "/online"), state + "\n");
+  };
+  CHECK_FALSE(is_on_battery(supplies / "none"));
+
+  add("mouse", "Battery", "Discharging");
+  supplies.write("mouse/scope", "Device\n");
+  CHECK_FALSE(is_on_battery(supplies.path()));
+
+  add("BAT0", "Battery", "Discharging");
+  add("AC", "Mains", "0");
+  CHECK(is_on_battery(supplies.path()));
+
+  add("dock", "USB", "1");
+  CHECK_FALSE(is_on_battery(supplies.path()));
 }
 
 }  // namespace

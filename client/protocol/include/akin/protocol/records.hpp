@@ -25,12 +25,11 @@ struct Record : File {
   Bytes data;
   /// What the file says of itself, such as its capture time and camera, if that is known.
   Bytes info = {};
-  /// With meaning on: the network that made the vector of meaning, and that vector.
-  std::string network = {};
+  /// The vector of what the picture shows, if that is known.
   Bytes meaning = {};
   AKIN_FIELDS(path, width, height, size, modified, content, extractor, model, color, texture, shape,
-              hash, wide, properties, data, info, network, meaning);
-  static constexpr std::array<std::string_view, 3> kAbsentIfEmpty = {"info", "network", "meaning"};
+              hash, wide, properties, data, info, meaning);
+  static constexpr std::array<std::string_view, 2> kAbsentIfEmpty = {"info", "meaning"};
 };
 
 struct Signature {
@@ -56,7 +55,9 @@ struct ExportSummary : Count {
   std::vector<Path> offline = {};
   /// Borrowed folders that were left out, because they were not named.
   std::vector<Path> omitted = {};
-  AKIN_FIELDS(count, pending, skipped, borrowed, offline, omitted);
+  /// With meaning on, the records that have no vector yet.
+  std::uint64_t uncovered = 0;
+  AKIN_FIELDS(count, pending, skipped, borrowed, offline, omitted, uncovered);
 };
 
 /// Indexes the folders first, and waits for that.

@@ -48,7 +48,8 @@ struct Find {
   std::string camera = {};
   /// The fewest pixels that a picture's shorter side may have.
   std::uint32_t min_side = 0;
-  double min_score = 0;
+  /// Without it, a search by words alone leaves out the pictures that do not fit them.
+  std::optional<double> min_score = {};
   /// Whether to search the watched folders that are offline too.
   bool offline = false;
   AKIN_FIELDS(examples, unlike, in, count, by, wait, words, stack, after, before, camera, min_side,

@@ -1,0 +1,165 @@
+#include "daemon/query/matcher.hpp"
+
+#include <algorithm>
+#include <set>
+
+#include "daemon/query/same_picture.hpp"
+#include "libsig/match/copies/search/confirmation.hpp"
+
+namespace akind {
+namespace {
+
+// Only so many matches have their codes verified as well as their names: the rest would cost
+// more than the search, and the whole index is verified at each start.
+constexpr std::size_t kMatchesVerified = 50;
+
+/// Takes the copies of `picture` out of `among`. No file is read, so those in doubt stay.
+std::vector<PictureRow> take_copies_of(const Snapshot& snapshot, PictureRow picture,
+                                       sig::RowSet& among) {
+  const sig::FileInfo info = snapshot.info(picture);
+  const auto may_be_same = [&](PictureRow other) {
+    return may_be_same_picture(info, snapshot.info(other));
+  };
+  const auto unchecked = [](PictureRow, const sig::Doubt&) { return sig::Findings(); };
+
+  std::vector<PictureRow> copies;
+  for (const sig::Copy& copy :
+       sig::find_sure_copies(snapshot.copies(), snapshot.get(picture, attribute::kCopySignature),
+                             akin::kMaxCount, among, unchecked, may_be_same)) {
+    copies.push_back(copy.row);
+    among.erase(copy.row);
+  }
+  return copies;
+}
+
+}  // namespace
+
+sig::RowSet Matcher::pictures() const {
+  std::vector<PictureRow> own;
+  for (const Example& example : examples_) {
+    if (example.signature.picture) {
+      own.push_back(*example.signature.picture);
+    }
+  }
+  const FilesByPicture files(snapshot_, selection_.files, own);
+  sig::RowSet among = selection_.pictures;
+  for (const PictureRow picture : own) {
+    if (other_files(picture, files).empty()) {
+      among.erase(picture);
+    }
+  }
+  return among;
+}
+
+std::vector<akin::Match> Matcher::matches(std::span<const Candidate> candidates,
+                                          std::size_t count) const {
+  const FilesByPicture files = files_of(candidates);
+  std::vector<akin::Match> found;
+  for (const Candidate& candidate : candidates) {
+    for (const NamedFile& file : other_files(candidate.picture, files)) {
+      found.push_back(match_of(candidate, file, found.size()));
+      if (found.size() == count) {
+        return found;
+      }
+    }
+  }
+  return found;
+}
+
+std::vector<akin::Match> Matcher::stacks(std::span<const Candidate> candidates,
+                                         std::size_t count) const {
+  const FilesByPicture files = files_of(candidates);
+  sig::RowSet left(snapshot_.pictures(), false);
+  for (const Candidate& candidate : candidates) {
+    left.insert(candidate.picture);
+  }
+
+  std::vector<akin::Match> found;
+  for (const Candidate& candidate : candidates) {
+    const std::vector<NamedFile> own = other_files(candidate.picture, files);
+    if (!left.contains(candidate.picture) || own.empty()) {
+      continue;
+    }
+    left.erase(candidate.picture);
+    akin::Match& top = found.emplace_back(match_of(candidate, own.front(), found.size()));
+    const auto stack = [&](PictureRow picture, std::span<const NamedFile> below) {
+      for (const NamedFile& file : below) {
+        top.copies.push_back(file.described(snapshot_.get(picture, attribute::kEncoding).size));
+      }
+    };
+    stack(candidate.picture, std::span(own).subspan(1));
+    for (const PictureRow copy : take_copies_of(snapshot_, candidate.picture, left)) {
+      stack(copy, other_files(copy, files));
+    }
+    if (found.size() == count) {
+      break;
+    }
+  }
+  return found;
+}
+
+FilesByPicture Matcher::files_of(std::span<const Candidate> candidates) const {
+  std::vector<PictureRow> rows(candidates.size());
+  std::ranges::transform(candidates, rows.begin(), &Candidate::picture);
+  return {snapshot_, selection_.files, rows};
+}
+
+akin::Match Matcher::match_of(const Candidate& candidate, const NamedFile& file,
+                              std::size_t place) const {
+  const PictureRow picture = candidate.picture;
+  for (const AttributeId id :
+       {attribute::kAppearance.id, attribute::kCodes.id, attribute::kMeaning.id}) {
+    if (place < kMatchesVerified && snapshot_.present(id).contains(picture)) {
+      snapshot_.verify(picture, id);
+    }
+  }
+
+  akin::Match match = file.as_match(snapshot_, picture);
+  match.relation = candidate.relation;
+  match.score = candidate.score;
+  match.differences = candidate.differences;
+  if (is_offline(file)) {
+    match.drive = tree_.drive_of(snapshot_.folder_column()[file.row]);
+    match.content = hex_of(snapshot_.content(picture));
+  }
+  return match;
+}
+
+bool Matcher::is_offline(const NamedFile& file) const {
+  return tree_[snapshot_.folder_column()[file.row]].is_offline();
+}
+
+/// An example's path may also hold what the file was before a change that is not indexed yet.
+std::vector<NamedFile> Matcher::other_files(PictureRow picture, const FilesByPicture& files) const {
+  std::vector<NamedFile> names;
+  for (const FileRow row : files[picture]) {
+    names.push_back(NamedFile::at(snapshot_, row));
+  }
+  std::vector<NamedFile> others = distinct_files(without_stand_ins(std::move(names)));
+  std::erase_if(others, [&](const NamedFile& file) {
+    return std::ranges::any_of(examples_, [&](const Example& example) {
+      return (file.path == example.file.path && !is_offline(file)) ||
+             std::ranges::count(file.other_names, example.file.path) > 0 ||
+             (example.signature.picture == picture &&
+              sameness_of(file.identity, example.file.identity) == Sameness::kSame);
+    });
+  });
+  return others;
+}
+
+/// An imported record stands in for a file that is offline, unless that is searched itself.
+std::vector<NamedFile> Matcher::without_stand_ins(std::vector<NamedFile> names) const {
+  std::set<std::string> offline;
+  for (const NamedFile& name : names) {
+    if (is_offline(name)) {
+      offline.insert(name.path);
+    }
+  }
+  std::erase_if(names, [&](const NamedFile& name) {
+    return tree_[snapshot_.folder_column()[name.row]].scope == Scope::kImported &&
+           offline.contains(name.path);
+  });
+  return names;
+}
+
+}  // namespace akind
