@@ -26,6 +26,8 @@ akin_embed(embedded output/page.css ${units}/akin.service.in ${units}/akin.socke
   ${entries}/autostart.desktop ${entries}/dolphin-duplicates.desktop
   ${entries}/dolphin-similar.desktop ${entries}/duplicates.nemo_action ${entries}/menu-script.sh
   ${entries}/pcmanfm-duplicates.desktop ${entries}/pcmanfm-similar.desktop ${entries}/places.txt
+  ${entries}/dolphin-series.desktop ${entries}/series.nemo_action ${entries}/pcmanfm-series.desktop
+  ${entries}/dolphin-missing.desktop ${entries}/missing.nemo_action ${entries}/pcmanfm-missing.desktop
   ${entries}/similar.nemo_action ${entries}/thunar-actions.xml)
 
 # Objects, since nothing refers to a command: each registers itself.

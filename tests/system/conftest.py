@@ -1,12 +1,16 @@
 """Fixtures that give each test a private akin, run from the real binaries."""
 
 import os
+import shutil
 from pathlib import Path
 
 import pytest
+from drawing import draw, scene
 from drives import Slot
-from instance import Instance
+from instance import BIN, Instance
 from mounting import Namespace
+from PIL import Image
+from screen import Screen, Window
 
 
 @pytest.fixture
@@ -74,3 +78,40 @@ def meanwhile(request, akin):
         return akin.status()["decoded"] - before
 
     return change
+
+
+@pytest.fixture(scope="module")
+def screen():
+    if not (BIN / "akin-window").exists():
+        pytest.skip("akin-window is not built, for want of GTK 4")
+    server = Screen()
+    yield server
+    server.close()
+
+
+@pytest.fixture
+def show(screen, akin, tmp_path):
+    windows = []
+
+    def open_window(command, *args, launcher=()):
+        """`akin COMMAND --window ARGS`, or akin-window itself where the command is an option."""
+        words = ["akin-window", command] if command.startswith("-") else ["akin", command, "--window"]
+        windows.append(Window(screen, akin, tmp_path, [*words, *args], launcher))
+        return windows[-1]
+
+    yield open_window
+    for window in windows:
+        window.close()
+
+
+@pytest.fixture
+def duplicates(akin, photos):
+    """One group, in the order that akin gives it: two identical files and a mirrored copy."""
+    shutil.copy(draw(photos / "a.jpg", 1, (640, 480)), photos / "b.jpg")
+    scene(1, (640, 480)).resize((320, 240)).transpose(Image.FLIP_LEFT_RIGHT).save(
+        photos / "small.jpg"
+    )
+    draw(photos / "other.jpg", 2)
+    akin.watch(photos)
+    [group] = akin.json("dupes")
+    return [photos / os.path.basename(file["path"]) for file in group["files"]]

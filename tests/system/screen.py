@@ -4,6 +4,7 @@ import os
 import subprocess
 
 from instance import BIN, PATIENCE, until
+from PIL import ImageGrab
 
 
 class Screen:
@@ -23,7 +24,7 @@ class Screen:
 
 
 class Window:
-    def __init__(self, screen, akin, home, args, launcher=()):
+    def __init__(self, screen, akin, home, command, launcher=()):
         env = {name: value for name, value in akin.env.items() if not name.startswith("XDG_")}
         self.env = env | {
             "HOME": str(home),
@@ -38,7 +39,7 @@ class Window:
             "G_DEBUG": "fatal-criticals",
             "LC_ALL": "C.UTF-8",
         }
-        self.process = subprocess.Popen([*launcher, BIN / "akin", *args], env=self.env)
+        self.process = subprocess.Popen([*launcher, BIN / command[0], *command[1:]], env=self.env)
         self.helpers = []
         [self.id] = until(self.windows)
         self.xdotool("windowfocus", "--sync", self.id)
@@ -58,7 +59,17 @@ class Window:
         self.xdotool("key", *keys)
 
     def shows(self, title):
-        until(lambda: self.xdotool("getwindowname", self.id) == title + "\n")
+        try:
+            until(lambda: self.title() == title)
+        except AssertionError:
+            assert self.title() == title
+
+    def title(self):
+        return self.xdotool("getwindowname", self.id).removesuffix("\n")
+
+    def look(self):
+        """The whole screen."""
+        return ImageGrab.grab(xdisplay=self.env["DISPLAY"]).convert("RGB")
 
     def copies(self, paths, *keys):
         """Waits until these are what the keys select."""
@@ -84,7 +95,13 @@ class Window:
         until(lambda: self.press(key) or self.windows() == [self.id])
         self.xdotool("windowfocus", "--sync", self.id)
 
+    def kill(self):
+        self.process.kill()
+        self.process.wait()
+
     def close(self):
+        if self.process.returncode is not None:
+            return
         try:
             self.xdotool("windowfocus", "--sync", self.id, "key", "ctrl+w")
             assert self.process.wait(PATIENCE) == 0

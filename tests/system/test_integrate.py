@@ -14,6 +14,13 @@ from instance import BIN, PATIENCE, TOP
 ODD_NAME = '-it\'s "a" $(x);\n.jpg'
 OWN_ACTIONS = "<actions>\n<!-- mine -->\n<action><name>Mine &amp; more</name></action>\n</actions>"
 
+OPTIONS = {
+    "Find Similar Images": [],
+    "Find Duplicate Images": ["--dupes"],
+    "Find Series of Shots": ["--series"],
+    "Find Files Not in My Library": ["--missing"],
+}
+
 SYSTEMCTL = """#!/bin/sh
 echo "$*" >> "$HOME/../systemctl.log"
 case $* in
@@ -83,6 +90,8 @@ def test_it_can_be_run_twice_and_remove_undoes_it(desktop):
         "Mine & more",
         "Find Similar Images",
         "Find Duplicate Images",
+        "Find Series of Shots",
+        "Find Files Not in My Library",
     ]
     assert (desktop.top / "enabled").exists()
     assert (desktop.top / "systemctl.log").read_text().endswith("restart akin.service\n")
@@ -172,7 +181,7 @@ def test_every_entry_hands_its_files_to_the_window_and_no_shell(desktop):
         for folder in ("kio/servicemenus", "nemo/actions", "file-manager/actions")
         for path in sorted((desktop.data / folder).iterdir())
     ]
-    commands = list(desktop.thunar_actions().values())[::-1]
+    commands = list(desktop.thunar_actions().values())
     for path in entries:
         entry = configparser.ConfigParser(interpolation=None)
         entry.read(path)
@@ -180,15 +189,15 @@ def test_every_entry_hands_its_files_to_the_window_and_no_shell(desktop):
         assert os.access(path, os.X_OK) == ("kio" in path.parts)
 
     window = str(desktop.bin / "akin-window")
-    pair = [[window, "--dupes", "--", "%F"], [window, "--", "%F"]]
-    assert [shlex.split(command) for command in commands] == 4 * pair
+    expected = [[window, *options, "--", "%F"] for options in OPTIONS.values()]
+    assert sorted(map(shlex.split, commands)) == sorted(4 * expected)
 
 
 def test_the_script_for_nautilus_and_caja_passes_any_name(desktop):
     script = (TOP / "client/desktop/entries/menu-script.sh").read_text()
     script = script.replace("@AKIN_WINDOW@", str(desktop.bin / "akin-window"))
     uris = [(desktop.home / name).as_uri() for name in (ODD_NAME, "b")] + ["file:///*"]
-    for label, options in ("Find Similar Images", []), ("Find Duplicate Images", ["--dupes"]):
+    for label, options in OPTIONS.items():
         desktop.script(label, script)
         for manager in "NAUTILUS", "CAJA":
             env = {f"{manager}_SCRIPT_SELECTED_URIS": "\n".join(uris) + "\n"}

@@ -47,7 +47,8 @@ std::vector<MenuFile> menu_files() {
 
   for (const auto& [manager, folder] :
        {std::pair("nautilus", xdg::data_home()), {"caja", xdg::config_home()}}) {
-    for (const char* label : {"Find Similar Images", "Find Duplicate Images"}) {
+    for (const char* label : {"Find Similar Images", "Find Duplicate Images",
+                              "Find Series of Shots", "Find Files Not in My Library"}) {
       files.push_back({.entry = "menu-script.sh",
                        .path = folder / manager / "scripts" / label,
                        .is_executable = true,

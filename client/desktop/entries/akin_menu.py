@@ -7,6 +7,12 @@ from gi.repository import Gio, GObject
 
 WINDOW = "@AKIN_WINDOW@"
 
+FOLDER_ITEMS = {
+    "dupes": "Find Duplicate Images",
+    "series": "Find Series of Shots",
+    "missing": "Find Files Not in My Library",
+}
+
 # The file manager has loaded its own module, in the version that it needs.
 manager: Any = sys.modules.get("gi.repository.Caja") or sys.modules["gi.repository.Nautilus"]
 
@@ -29,16 +35,24 @@ def menu_item(name: str, label: str, options: list[str], files: list[Any]) -> li
     return [item]
 
 
+def folder_items(suffix: str, folders: list[Any]) -> list[Any]:
+    return [
+        item
+        for option, label in FOLDER_ITEMS.items()
+        for item in menu_item(option + suffix, label, [f"--{option}"], folders)
+    ]
+
+
 class AkinMenu(GObject.GObject, manager.MenuProvider):  # type: ignore[misc]
     # Caja, and Nautilus before 43, pass the window first.
 
     def get_file_items(self, *arguments: Any) -> list[Any]:
         files = arguments[-1]
         if files and all(file.is_directory() for file in files):
-            return menu_item("duplicates", "Find Duplicate Images", ["--dupes"], files)
+            return folder_items("", files)
         if files and all(file.get_mime_type().startswith("image/") for file in files):
             return menu_item("similar", "Find Similar Images", [], files)
         return []
 
     def get_background_items(self, *arguments: Any) -> list[Any]:
-        return menu_item("duplicates-here", "Find Duplicate Images", ["--dupes"], [arguments[-1]])
+        return folder_items("-here", [arguments[-1]])

@@ -5,6 +5,8 @@ set -f
 selection=${NAUTILUS_SCRIPT_SELECTED_URIS:-$CAJA_SCRIPT_SELECTED_URIS}
 case $0 in
   *"Find Duplicate Images") set -- --dupes ;;
+  *"Find Series of Shots") set -- --series ;;
+  *"Find Files Not in My Library") set -- --missing ;;
   *) set -- ;;
 esac
 # shellcheck disable=SC2086

@@ -16,3 +16,21 @@
 	<patterns>*</patterns>
 	<directories/>
 </action>
+<action>
+	<icon>akin</icon>
+	<name>Find Series of Shots</name>
+	<unique-id>akin-series</unique-id>
+	<command>&quot;@AKIN_WINDOW@&quot; --series -- %F</command>
+	<description>Show the bursts and repeated shots in this folder</description>
+	<patterns>*</patterns>
+	<directories/>
+</action>
+<action>
+	<icon>akin</icon>
+	<name>Find Files Not in My Library</name>
+	<unique-id>akin-missing</unique-id>
+	<command>&quot;@AKIN_WINDOW@&quot; --missing -- %F</command>
+	<description>Show what this card or folder holds that the library lacks</description>
+	<patterns>*</patterns>
+	<directories/>
+</action>

@@ -2,13 +2,12 @@
 
 namespace akin::window {
 
-Actions::Actions(GtkWidget* widget, std::string prefix)
+Actions::Actions(GtkWidget* widget, std::string prefix, GtkShortcutScope scope)
     : prefix_(std::move(prefix)),
       group_(g_simple_action_group_new()),
       shortcuts_(gtk_shortcut_controller_new()) {
-  gtk_widget_insert_action_group(widget, prefix_.c_str(), G_ACTION_GROUP(group_.get()));
-  // Wherever in the window the focus is.
-  gtk_shortcut_controller_set_scope(GTK_SHORTCUT_CONTROLLER(shortcuts_), GTK_SHORTCUT_SCOPE_GLOBAL);
+  lend_to(widget);
+  gtk_shortcut_controller_set_scope(GTK_SHORTCUT_CONTROLLER(shortcuts_), scope);
   gtk_widget_add_controller(widget, shortcuts_);
 }
 
@@ -29,6 +28,10 @@ void Actions::add(const std::string& name, const std::string& label, const std::
         gtk_shortcut_new(gtk_shortcut_trigger_parse_string(keys.c_str()),
                          gtk_callback_action_new(activate, action, nullptr)));
   }
+}
+
+void Actions::lend_to(GtkWidget* widget) const {
+  gtk_widget_insert_action_group(widget, prefix_.c_str(), G_ACTION_GROUP(group_.get()));
 }
 
 void Actions::enable(const std::string& name, bool is_enabled) {

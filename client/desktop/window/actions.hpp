@@ -12,11 +12,16 @@ namespace akin::window {
 /// buttons and menu items share.
 class Actions {
  public:
-  Actions(GtkWidget* widget, std::string prefix);
+  /// With a local `scope`, the keys work only while the focus is in the widget, and come before the
+  /// window's own use of them.
+  Actions(GtkWidget* widget, std::string prefix,
+          GtkShortcutScope scope = GTK_SHORTCUT_SCOPE_GLOBAL);
 
   /// `keys` is as gtk_shortcut_trigger_parse_string() takes it: "<Control>o|F3", or empty.
   void add(const std::string& name, const std::string& label, const std::string& keys,
            std::function<void()> function);
+  /// Lets buttons and menus outside the widget, but within this one, use the actions too.
+  void lend_to(GtkWidget* widget) const;
   void enable(const std::string& name, bool is_enabled);
 
   /// With the label, or else with the icon.

@@ -7,7 +7,7 @@ namespace {
 
 constexpr int kLeastTileWidth = 176;
 constexpr int kTileGap = 8;
-constexpr int kTileThumbnailSide = 256;
+constexpr std::uint32_t kTileThumbnailSide = 256;
 
 GtkWidget* make_heading(const Section& section) {
   GtkWidget* heading = box(GTK_ORIENTATION_HORIZONTAL, 10,
@@ -88,24 +88,18 @@ void Gallery::set_sections(std::vector<Section> sections, bool from_the_top) {
 
 std::vector<Path> Gallery::selected_paths() const {
   std::vector<Path> paths;
+  paths.reserve(selection_.size());
   for (const std::size_t card : selection_) {
-    if (!cards_[card].is_gone) {
-      paths.push_back(cards_[card].file.path);
-    }
+    paths.push_back(cards_[card].file.path);
   }
   return paths;
-}
-
-bool Gallery::has_selected_file() const {
-  return !std::ranges::all_of(selection_,
-                              [this](std::size_t card) { return cards_[card].is_gone; });
 }
 
 void Gallery::refresh() {
   for (auto& [index, line] : shown_) {
     std::size_t card = layout_.lines()[index].first_card;
     for (Tile& tile : line.tiles) {
-      tile.update(cards_[card], selection_.contains(card), cursor_ == card);
+      tile.update(selection_.contains(card), cursor_ == card);
       if (cursor_ == card++) {
         gtk_accessible_update_relation(
             GTK_ACCESSIBLE(canvas_), GTK_ACCESSIBLE_RELATION_ACTIVE_DESCENDANT, tile.widget(), -1);
@@ -124,7 +118,7 @@ void Gallery::measure() {
     return height;
   };
   metrics_ = {.least_tile_width = kLeastTileWidth,
-              .tile_height = height_of(Tile({}, {}).widget()),
+              .tile_height = height_of(Tile({}).widget()),
               .heading_height = height_of(make_heading({})),
               .gap = kTileGap};
 }
@@ -175,13 +169,11 @@ Gallery::ShownLine Gallery::show_line(const Layout::Line& line) {
   }
 
   for (std::size_t column = 0; column < line.cards; ++column) {
-    const std::size_t card = line.first_card + column;
-    const File& file = cards_[card].file;
-    const Tile& tile =
-        shown.tiles.emplace_back(file, [this, card] { listeners_.on_toggle({card}); });
+    const Card& card = cards_[line.first_card + column];
+    const Tile& tile = shown.tiles.emplace_back(card);
     gtk_widget_set_size_request(tile.widget(), layout_.tile_width(), metrics_.tile_height);
     gtk_fixed_put(GTK_FIXED(canvas_), tile.widget(), layout_.left_of(column), line.top);
-    thumbnails_.show(tile.picture(), {file.path, {}}, file.modified, kTileThumbnailSide);
+    thumbnails_.show(tile.picture(), card.file, kTileThumbnailSide);
   }
   return shown;
 }

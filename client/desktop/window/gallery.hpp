@@ -20,14 +20,12 @@ struct Section {
 /// has widgets, so the number of cards costs next to nothing. GtkGridView has no headings.
 class Gallery {
  public:
-  using OnToggle = std::function<void(const std::set<std::size_t>& cards)>;
-
   struct Listeners {
     std::function<void()> on_selection;
     /// A double click, or Enter.
     std::function<void()> on_activate;
-    /// A check box, for its card; or Space, for the selection that the cursor is in.
-    OnToggle on_toggle;
+    /// Space.
+    std::function<void()> on_toggle = [] {};
   };
 
   Gallery(Thumbnails& thumbnails, Listeners listeners);
@@ -39,13 +37,8 @@ class Gallery {
   /// Files that were selected stay so, and the view stays where it is, unless `from_the_top`.
   void set_sections(std::vector<Section> sections, bool from_the_top);
 
-  /// Changes to cards show after refresh().
-  std::vector<Card>& cards() { return cards_; }
-  void refresh();
-
-  std::optional<std::size_t> cursor() const { return cursor_; }
+  bool is_empty() const { return cards_.empty(); }
   std::vector<Path> selected_paths() const;
-  bool has_selected_file() const;
 
  private:
   /// The widgets of one line of the layout.
@@ -55,6 +48,7 @@ class Gallery {
   };
 
   // gallery.cpp
+  void refresh();
   void measure();
   void lay_out();
   void show_visible_lines();

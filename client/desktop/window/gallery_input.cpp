@@ -134,7 +134,7 @@ bool Gallery::press_key(guint key, GdkModifierType modifiers) {
     }
     move_cursor(cursor, GDK_CONTROL_MASK);
   } else if (key == GDK_KEY_space) {
-    listeners_.on_toggle(selection_.contains(cursor) ? selection_ : std::set{cursor});
+    listeners_.on_toggle();
   } else if ((key == GDK_KEY_Return || key == GDK_KEY_KP_Enter) && !has_control) {
     listeners_.on_activate();
   } else if (key == GDK_KEY_Menu || (key == GDK_KEY_F10 && (modifiers & GDK_SHIFT_MASK) != 0)) {
@@ -165,13 +165,11 @@ void Gallery::click(GtkGesture* gesture, int presses, double x, double y) {
   }
   move_cursor(*card, modifiers);
 
-  GtkWidget* target = gtk_widget_pick(canvas_, x, y, GTK_PICK_DEFAULT);
   const guint button = gtk_gesture_single_get_current_button(GTK_GESTURE_SINGLE(gesture));
   if (button == GDK_BUTTON_SECONDARY) {
     gtk_gesture_set_state(gesture, GTK_EVENT_SEQUENCE_CLAIMED);
     show_menu(x, y);
-  } else if (button == GDK_BUTTON_PRIMARY && presses == 2 && target != nullptr &&
-             gtk_widget_get_ancestor(target, GTK_TYPE_CHECK_BUTTON) == nullptr) {
+  } else if (button == GDK_BUTTON_PRIMARY && presses == 2) {
     listeners_.on_activate();
   }
 }

@@ -2,9 +2,11 @@
 
 #include <gtk/gtk.h>
 
+#include <chrono>
 #include <functional>
 #include <initializer_list>
 #include <memory>
+#include <optional>
 #include <string>
 #include <utility>
 
@@ -66,6 +68,23 @@ void connect(gpointer object, const char* signal, Handler handler) {
 /// Runs a function on the main thread, before the next frame is drawn. Any thread may call this.
 void on_main_thread(std::function<void()> function);
 
+/// Runs a function once, later, on the main thread. Starting it again or destroying it calls that
+/// off.
+class Timer {
+ public:
+  Timer() = default;
+  Timer(const Timer&) = delete;
+  Timer& operator=(const Timer&) = delete;
+  ~Timer() { stop(); }
+
+  void start(std::chrono::milliseconds delay, std::function<void()> function);
+  void stop() { g_clear_handle_id(&source_, g_source_remove); }
+
+ private:
+  guint source_ = 0;
+  std::function<void()> function_;
+};
+
 /// For GIO's asynchronous calls: pass `call_completion` and `completion(...)` as their last two.
 gpointer completion(std::function<void(GAsyncResult*)> function);
 void call_completion(GObject* source, GAsyncResult* result, gpointer function);
@@ -79,6 +98,17 @@ GtkWidget* box(GtkOrientation orientation, int spacing, std::initializer_list<Gt
 /// One line of plain text, which is shortened to fit whatever room it gets.
 GtkWidget* line_label(const std::string& text, PangoEllipsizeMode shortening,
                       std::initializer_list<const char*> classes = {});
+
+/// Any bytes.
+void set_text(GtkWidget* label, const std::string& text);
+
+/// Shows a button as the one that is chosen, or not.
+void set_pressed(GtkWidget* button, bool is_pressed);
+
+/// A check box that only asks for a change, which set_tick() then makes.
+GtkWidget* tick_box(std::function<void()> on_toggle);
+/// Nothing for partly ticked.
+void set_tick(GtkWidget* box, std::optional<bool> is_ticked);
 
 void remove_children(GtkWidget* box);
 

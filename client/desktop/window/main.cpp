@@ -23,20 +23,31 @@ struct Options {
   DupesOptions dupes;
   std::optional<std::string> request;
   bool wants_duplicates = false;
+  bool wants_series = false;
+  bool wants_card = false;
   bool version = false;
 
   Syntax syntax() {
-    return {.usage = "[EXAMPLE]... [OPTION]... | --dupes [DIR]... [OPTION]...",
-            .description = "Shows similar or duplicate pictures in a window.",
-            .parameters = joined({
-                {{"", &operands, "EXAMPLE", "A picture to search with, or a folder to look in"}},
-                find.parameters(),
-                {{"--dupes", &wants_duplicates, "", "Show the duplicates in the folders"}},
-                dupes.parameters(),
-                {{"--request", &request, "FILE", "Read a whole find or dupes request, as JSON"},
-                 {"--version", &version, "", "Name the release"}},
-            }),
-            .exclusive = {{"EXAMPLE", "--request"}, {"--dupes", "--request"}}};
+    return {
+        .usage = "[EXAMPLE]... [OPTION]... | (--dupes | --series | --missing) [DIR]... [OPTION]...",
+        .description = "Shows similar or duplicate pictures in a window.",
+        .parameters = joined({
+            {{"", &operands, "EXAMPLE", "A picture to search with, or a folder to look in"}},
+            find.parameters(),
+            {{"--dupes", &wants_duplicates, "", "Show the duplicates in the folders"}},
+            dupes.parameters(),
+            {{"--series", &wants_series, "", "Show the bursts and repeated shots in the folders"},
+             {"--missing", &wants_card, "", "Show the files that the library, --against, lacks"}},
+            {{"--request", &request, "FILE", "Read a whole find, dupes or series request, as JSON"},
+             {"--version", &version, "", "Name the release"}},
+        }),
+        .exclusive = {{"EXAMPLE", "--request"},
+                      {"--dupes", "--request"},
+                      {"--series", "--request"},
+                      {"--missing", "--request"},
+                      {"--dupes", "--series"},
+                      {"--dupes", "--missing"},
+                      {"--series", "--missing"}}};
   }
 };
 
@@ -47,14 +58,14 @@ void make_local(std::string& argument) {
   argument = path == nullptr ? argument : path;
 }
 
-Request request_of(Options options) {
+Request request_of(const Options& options) {
   if (options.request) {
     const FileDescriptor input = open_input(*options.request);
     return wire::parse_request(
         LineReader(input.get(), input_name(*options.request), kMaxRequestBytes).rest());
   }
-  for (auto* names : {&options.operands, &options.find.in, &options.find.unlike}) {
-    std::ranges::for_each(*names, make_local);
+  if (options.wants_series) {
+    return Series{paths_from(options.operands)};
   }
   return options.wants_duplicates ? Request(options.dupes.request(options.operands))
                                   : options.find.request(options.operands, /*is_for_window=*/true);
@@ -76,8 +87,8 @@ void follow_operands(Find& query, std::optional<Dupes>& duplicates) {
     return g_file_test(path.c_str(), G_FILE_TEST_IS_REGULAR) != 0;
   };
   if (!duplicates && query.in.empty()) {
-    duplicates = duplicates_in(query.examples);
-    if (duplicates) {
+    if (std::vector<Path> folders = folders_among(query.examples); !folders.empty()) {
+      duplicates.emplace().folders = std::move(folders);
       query.examples.clear();
     }
   } else if (duplicates && !duplicates->against && !duplicates->folders.empty() &&
@@ -89,32 +100,48 @@ void follow_operands(Find& query, std::optional<Dupes>& duplicates) {
   }
 }
 
-void start(MainWindow& window, const Options& options) {
-  Find query = FindOptions().request({}, /*is_for_window=*/true);
-  std::optional<Dupes> duplicates;
-  std::optional<std::string> problem;
+/// Throws Error before it shows anything.
+void show_what_is_asked(MainWindow& window, const Options& options, Find query) {
+  if (options.wants_card) {
+    const std::vector<Path> sources = paths_from(options.operands);
+    const auto library =
+        options.dupes.against ? std::optional(path_from(*options.dupes.against)) : std::nullopt;
+    window.search(std::move(query));
+    window.check_card(sources, library);
+    return;
+  }
 
-  // A file manager has no terminal, so from here on errors belong in the window.
-  try {
-    Request request = request_of(options);
-    if (auto* find = std::get_if<Find>(&request)) {
-      query = std::move(*find);
-    } else if (auto* dupes = std::get_if<Dupes>(&request)) {
-      duplicates = std::move(*dupes);
-    } else {
-      problem = "the window shows only a find or a dupes request";
-    }
-  } catch (const Error& error) {
-    problem = error.what();
+  Request request = request_of(options);
+  std::optional<Dupes> duplicates;
+  if (auto* find = std::get_if<Find>(&request)) {
+    query = std::move(*find);
+  } else if (auto* dupes = std::get_if<Dupes>(&request)) {
+    duplicates = std::move(*dupes);
+  } else if (!std::holds_alternative<Series>(request)) {
+    throw Error(ErrorCode::kBadRequest, "the window shows only a find, dupes or series request");
   }
 
   follow_operands(query, duplicates);
   window.search(std::move(query));
   if (duplicates) {
-    window.find_duplicates(std::move(*duplicates));
+    window.review(std::move(*duplicates));
+  } else if (auto* series = std::get_if<Series>(&request)) {
+    window.review(std::move(*series));
   }
-  if (problem) {
-    window.report(*problem);
+}
+
+void start(MainWindow& window, Options options) {
+  for (auto* names : {&options.operands, &options.find.in, &options.find.unlike}) {
+    std::ranges::for_each(*names, make_local);
+  }
+
+  // A file manager has no terminal, so from here on errors belong in the window.
+  const Find blank = FindOptions().request({}, /*is_for_window=*/true);
+  try {
+    show_what_is_asked(window, options, blank);
+  } catch (const Error& error) {
+    window.search(blank);
+    window.report(error.what());
   }
   window.present();
 }

@@ -1,77 +1,32 @@
 #include "client/desktop/window/main_window.hpp"
 
-#include <fmt/core.h>
-
+#include "client/desktop/window/shortcuts.hpp"
 #include "client/desktop/window/transfer.hpp"
 
 namespace akin::window {
 namespace {
 
-constexpr int kDefaultWidth = 1140;
-constexpr int kDefaultHeight = 760;
-
-/// The window that lists the keys, for GtkBuilder: GTK 4.8 has no other way to fill one.
-std::string shortcuts_markup() {
-  using Shortcuts = std::vector<std::pair<const char*, const char*>>;
-  const std::vector<std::pair<const char*, Shortcuts>> groups = {
-      {"Searching",
-       {{"Search with a picture", "<Control>o"},
-        {"Paste a picture", "<Control>v"},
-        {"More like this", "<Control>m"},
-        {"Less like this", "<Control>l"},
-        {"Search with this alone", "<Control>s"},
-        {"Back", "<Alt>Left"},
-        {"Rank by best, colour, texture, shape", "<Control>1...4"},
-        {"Then by nothing, colour, texture, shape", "<Alt>1...4"},
-        {"Search everywhere", "<Control>e"},
-        {"Show more", "<Control>plus"}}},
-      {"Files",
-       {{"Open", "Return"},
-        {"Show in folder", "<Control>Return"},
-        {"Copy path", "<Control>c"},
-        {"Select all", "<Control>a"}}},
-      {"Duplicates",
-       {{"Mark or unmark the selection", "space"},
-        {"Mark the files that can go", "<Control>i"},
-        {"Mark none", "<Control><Shift>a"},
-        {"Move marked files to the trash", "Delete"},
-        {"Undo", "<Control>z"}}},
-      {"Window",
-       {{"Similar", "<Control>f"},
-        {"Duplicates", "<Control>d"},
-        {"Find duplicates in a folder", "<Control><Shift>d"},
-        {"Watch a folder", "<Control><Shift>o"},
-        {"Refresh", "F5"},
-        {"Close", "<Control>w"}}}};
-
-  std::string markup = R"(<interface><object class="GtkShortcutsWindow" id="shortcuts">
-    <property name="modal">1</property>
-    <child><object class="GtkShortcutsSection"><property name="max-height">16</property>)";
-  constexpr const char* kChild =
-      R"(<child><object class="{}"><property name="title">{}</property>)";
-  for (const auto& [heading, shortcuts] : groups) {
-    markup += fmt::format(kChild, "GtkShortcutsGroup", heading);
-    for (const auto& [title, keys] : shortcuts) {
-      markup += fmt::format(kChild, "GtkShortcutsShortcut", title);
-      markup += fmt::format(R"(<property name="accelerator">{}</property></object></child>)",
-                            OwnedText(g_markup_escape_text(keys, -1)).get());
-    }
-    markup += "</object></child>";
-  }
-  return markup + "</object></child></object></interface>";
-}
+constexpr int kDefaultWidth = 1240;
+constexpr int kDefaultHeight = 820;
+/// A daemon that hangs must not keep the process alive.
+constexpr std::chrono::seconds kClosingPatience(5);
 
 }  // namespace
 
-std::optional<Dupes> duplicates_in(const std::vector<Example>& examples) {
-  Dupes request;
+std::vector<Path> folders_among(const std::vector<Example>& examples) {
+  std::vector<Path> folders;
   for (const Example& example : examples) {
     if (std::error_code ignored; !is_directory(example.path, ignored)) {
-      return std::nullopt;
+      return {};
     }
-    request.folders.push_back(example.path);
+    folders.push_back(example.path);
   }
-  return examples.empty() ? std::nullopt : std::optional(request);
+  return folders;
+}
+
+void MainWindow::add_page(const char* title, auto& owner) {
+  pages_.push_back({&owner.view(), [&owner](const auto& to_watch) { owner.run(to_watch); }});
+  gtk_stack_add_titled(GTK_STACK(views_), owner.view().widget(), title, title);
 }
 
 MainWindow::MainWindow(std::function<void()> on_close)
@@ -80,13 +35,19 @@ MainWindow::MainWindow(std::function<void()> on_close)
       views_(gtk_stack_new()),
       actions_(window_, "window"),
       search_(thumbnails_, [this](bool can_go_back) { actions_.enable("back", can_go_back); }),
-      duplicates_(thumbnails_) {
+      duplicates_(thumbnails_, Dupes()),
+      series_(thumbnails_, Series()),
+      card_(thumbnails_) {
   add_actions();
-  gtk_stack_add_titled(GTK_STACK(views_), search_.view().widget(), "similar", "Similar");
-  gtk_stack_add_titled(GTK_STACK(views_), duplicates_.view().widget(), "duplicates", "Duplicates");
+  add_page("Search", search_);
+  add_page("Duplicates", duplicates_);
+  add_page("Series", series_);
+  add_page("Card", card_);
+  gtk_stack_set_hhomogeneous(GTK_STACK(views_), FALSE);
+  gtk_stack_set_vhomogeneous(GTK_STACK(views_), FALSE);
   connect(views_, "notify::visible-child", [this] {
-    if (shows_duplicates() && !duplicates_.has_started()) {
-      duplicates_.find({});
+    if (!std::exchange(page().has_started, true)) {
+      page().run({});
     }
   });
 
@@ -100,7 +61,8 @@ MainWindow::MainWindow(std::function<void()> on_close)
   // The widgets stay, since the views point into them until the process ends.
   connect(window, "close-request", [this] {
     gtk_widget_hide(window_);
-    on_close_();
+    closing_.start(kClosingPatience, on_close_);
+    duplicates_.settle([this] { series_.settle(on_close_); });
     return gboolean{TRUE};
   });
 }
@@ -115,17 +77,26 @@ void MainWindow::add_actions() {
                [this, on_examples] { choose_pictures(window_, on_examples); });
   actions_.add("paste", "Paste a Picture", "<Control>v",
                [this, on_examples] { paste(window_, on_examples); });
-  actions_.add("duplicates-in", "Find Duplicates in a Folder…", "<Control><Shift>d", [this] {
-    choose_folder(window_, "Find Duplicates", [this](const Path& folder) { take({{folder, {}}}); });
+  actions_.add("look-in", "Look in a Folder…", "<Control><Shift>d", [this] {
+    choose_folder(window_, "Look in a Folder", [this](const Path& folder) {
+      take({{folder, {}}});
+    });
   });
   actions_.add("watch", "Watch a Folder…", "<Control><Shift>o", [this] {
-    choose_folder(window_, "Watch a Folder", [this](const Path& folder) { run({folder}); });
+    choose_folder(window_, "Watch a Folder", [this](const Path& folder) { page().run({folder}); });
   });
-  actions_.add("refresh", "Refresh", "F5|<Control>r", [this] { run({}); });
-  actions_.add("similar", "Similar", "<Control>f", [this] { show(search_.view()); });
-  actions_.add("duplicates", "Duplicates", "<Control>d", [this] { show(duplicates_.view()); });
-  actions_.add("shortcuts", "Keyboard Shortcuts", "F1|<Control>question",
-               [this] { show_shortcuts(); });
+  actions_.add("refresh", "Refresh", "F5|<Control>r", [this] { page().run({}); });
+  actions_.add("search", "", "<Control>f", [this] {
+    // From another view, the matches get the focus first.
+    page().view == &search_.view() ? search_.focus_words() : show(search_.view());
+  });
+  actions_.add("duplicates", "", "<Control>d", [this] { show(duplicates_.view()); });
+  actions_.add("series", "", "<Control>b", [this] { show(series_.view()); });
+  actions_.add("card", "", "<Control>k", [this] { show(card_.view()); });
+  actions_.add("shortcuts", "Keyboard Shortcuts", "F1|<Control>question", [this] {
+    const View* shown = page().view;
+    show_shortcuts(GTK_WINDOW(window_), shown == &duplicates_.view() || shown == &series_.view());
+  });
   actions_.add("close", "Close", "<Control>w|<Control>q",
                [this] { gtk_window_close(GTK_WINDOW(window_)); });
 }
@@ -140,8 +111,7 @@ GtkWidget* MainWindow::make_header() {
   gtk_widget_set_tooltip_text(menu, "Menu (F10)");
   gtk_menu_button_set_menu_model(
       GTK_MENU_BUTTON(menu),
-      actions_.menu({{"choose", "paste"}, {"duplicates-in", "watch", "refresh"}, {"shortcuts"}})
-          .get());
+      actions_.menu({{"choose", "paste"}, {"look-in", "watch", "refresh"}, {"shortcuts"}}).get());
 
   auto* header = GTK_HEADER_BAR(gtk_header_bar_new());
   gtk_header_bar_pack_start(header, actions_.button("back", "go-previous-symbolic"));
@@ -156,46 +126,55 @@ void MainWindow::present() {
 }
 
 void MainWindow::search(Find query) {
+  pages_.front().has_started = true;
   search_.search(std::move(query));
 }
 
-void MainWindow::find_duplicates(Dupes request) {
-  duplicates_.find(std::move(request));
-  show(duplicates_.view());
+void MainWindow::review(ReviewView::Query query) {
+  ReviewView& owner = std::holds_alternative<Series>(query) ? series_ : duplicates_;
+  owner.find(std::move(query));
+  show_started(owner.view());
+}
+
+void MainWindow::check_card(std::vector<Path> sources, std::optional<Path> library) {
+  card_.check(std::move(sources), std::move(library));
+  show_started(card_.view());
 }
 
 void MainWindow::report(const std::string& problem) {
-  (shows_duplicates() ? duplicates_.view() : search_.view()).show_banner(problem, true);
+  page().view->show_banner(problem, /*is_problem=*/true);
 }
 
-bool MainWindow::shows_duplicates() {
-  return gtk_stack_get_visible_child(GTK_STACK(views_)) == duplicates_.view().widget();
+MainWindow::Page& MainWindow::page() {
+  return *std::ranges::find(pages_, gtk_stack_get_visible_child(GTK_STACK(views_)),
+                            [](const Page& each) { return each.view->widget(); });
 }
 
 void MainWindow::show(View& view) {
   gtk_stack_set_visible_child(GTK_STACK(views_), view.widget());
 }
 
+void MainWindow::show_started(View& view) {
+  std::ranges::find(pages_, &view, &Page::view)->has_started = true;
+  show(view);
+}
+
 void MainWindow::take(std::vector<Example> examples) {
+  std::vector<Path> folders = folders_among(examples);
   if (examples.empty()) {
     report("That is neither a picture nor a file on this computer.");
-  } else if (std::optional<Dupes> request = duplicates_in(examples)) {
-    find_duplicates(std::move(*request));
-  } else {
+  } else if (folders.empty()) {
     show(search_.view());
     search_.search_with(std::move(examples));
+  } else if (page().view == &card_.view()) {
+    card_.check(std::move(folders));
+  } else if (page().view == &series_.view()) {
+    review(Series{std::move(folders)});
+  } else {
+    Dupes request;
+    request.folders = std::move(folders);
+    review(std::move(request));
   }
-}
-
-void MainWindow::run(const std::vector<Path>& to_watch) {
-  shows_duplicates() ? duplicates_.run(to_watch) : search_.run(to_watch);
-}
-
-void MainWindow::show_shortcuts() {
-  const Owned<GtkBuilder> builder(gtk_builder_new_from_string(shortcuts_markup().c_str(), -1));
-  auto* shortcuts = GTK_WINDOW(gtk_builder_get_object(builder.get(), "shortcuts"));
-  gtk_window_set_transient_for(shortcuts, GTK_WINDOW(window_));
-  gtk_window_present(shortcuts);
 }
 
 }  // namespace akin::window

@@ -1,32 +1,44 @@
 #pragma once
 
-#include "client/desktop/window/duplicates_view.hpp"
+#include "client/desktop/window/card_view.hpp"
+#include "client/desktop/window/review/review_view.hpp"
 #include "client/desktop/window/search_view.hpp"
 
 namespace akin::window {
 
-/// Nothing unless the examples are all folders.
-std::optional<Dupes> duplicates_in(const std::vector<Example>& examples);
+/// None unless the examples are all folders.
+std::vector<Path> folders_among(const std::vector<Example>& examples);
 
-/// The window, with its header bar and its two views.
+/// The window, with its header bar and its views.
 class MainWindow {
  public:
   explicit MainWindow(std::function<void()> on_close);
 
   void present();
+  /// Call this first.
   void search(Find query);
-  void find_duplicates(Dupes request);
+  void review(ReviewView::Query query);
+  void check_card(std::vector<Path> sources, std::optional<Path> library);
   void report(const std::string& problem);
 
  private:
+  struct Page {
+    View* view;
+    /// Asks again, after starting to watch these folders.
+    std::function<void(const std::vector<Path>&)> run;
+    /// Otherwise it runs when it is first shown.
+    bool has_started = false;
+  };
+
+  void add_page(const char* title, auto& owner);
   void add_actions();
   GtkWidget* make_header();
-  bool shows_duplicates();
+  /// The one that shows.
+  Page& page();
   void show(View& view);
+  void show_started(View& view);
   /// What was dropped, pasted or chosen: pictures to search with, or folders to look in.
   void take(std::vector<Example> examples);
-  void run(const std::vector<Path>& to_watch);
-  void show_shortcuts();
 
   std::function<void()> on_close_;
   GtkWidget* window_;
@@ -34,7 +46,11 @@ class MainWindow {
   Actions actions_;
   Thumbnails thumbnails_;
   SearchView search_;
-  DuplicatesView duplicates_;
+  ReviewView duplicates_;
+  ReviewView series_;
+  CardView card_;
+  std::vector<Page> pages_;
+  Timer closing_;
 };
 
 }  // namespace akin::window

@@ -18,7 +18,7 @@ struct Button {
 /// Printable, and with a capital: the daemon's reasons start in lower case, to follow "akin: ".
 std::string sentence(const std::string& text);
 
-/// A strip above the gallery, hidden at first.
+/// A strip above the results, hidden at first.
 class Banner {
  public:
   /// `actions` must have "dismiss" by the first show().
@@ -32,7 +32,7 @@ class Banner {
   GtkWidget* root_;
 };
 
-/// A page in place of the gallery.
+/// A page in place of the results.
 class Message {
  public:
   Message();

@@ -2,6 +2,7 @@
 
 #include <array>
 
+#include "client/desktop/window/transfer.hpp"
 #include "client/text/phrases.hpp"
 
 namespace akin::window {
@@ -9,27 +10,28 @@ namespace {
 
 constexpr int kExampleWidth = 104;
 constexpr int kExampleHeight = 72;
-constexpr int kExampleThumbnailSide = 256;
+constexpr std::uint32_t kExampleThumbnailSide = 256;
+constexpr int kWordsColumns = 30;
 
 /// By position in both lists. The first list gains a further entry for any other ranking.
-constexpr std::array<const char*, 4> kFamilies = {"", "color", "texture", "shape"};
-constexpr std::array<const char*, 5> kFirstLabels = {"Best", "Colour", "Texture", "Shape", nullptr};
-constexpr std::array<const char*, 5> kSecondLabels = {"Nothing", "Colour", "Texture", "Shape",
-                                                      nullptr};
+constexpr std::array<const char*, 6> kRankings = {"",      "color", "texture",
+                                                  "shape", "look",  "meaning"};
+constexpr std::array<const char*, 7> kFirstLabels = {"Every Way", "Colour",  "Texture", "Shape",
+                                                     "Look",      "Meaning", nullptr};
+constexpr std::array<const char*, 5> kSecondLabels = {"Only", "Then Colour", "Then Texture",
+                                                      "Then Shape", nullptr};
+constexpr guint kSecondChoices = kSecondLabels.size() - 1;
 
-std::string ranking_of(std::size_t first, std::size_t second) {
-  const bool is_hierarchy = first != 0 && second != 0 && first != second;
-  return std::string(kFamilies.at(first))
-      .append(is_hierarchy ? "," : "")
-      .append(is_hierarchy ? kFamilies.at(second) : "");
+/// Whether its ties can be broken by another.
+bool is_family(guint position) {
+  return position > 0 && position < kSecondChoices;
 }
 
-GtkWidget* labelled(const char* text, GtkDropDown* list) {
-  GtkWidget* label = gtk_label_new_with_mnemonic(text);
-  gtk_label_set_mnemonic_widget(GTK_LABEL(label), GTK_WIDGET(list));
-  GtkWidget* pair = box(GTK_ORIENTATION_HORIZONTAL, 8, {label, GTK_WIDGET(list)});
-  gtk_widget_set_valign(pair, GTK_ALIGN_CENTER);
-  return pair;
+std::string ranking_of(guint first, guint second) {
+  const bool is_hierarchy = is_family(first) && is_family(second) && first != second;
+  return std::string(kRankings.at(first))
+      .append(is_hierarchy ? "," : "")
+      .append(is_hierarchy ? kRankings.at(second) : "");
 }
 
 }  // namespace
@@ -41,6 +43,7 @@ std::string example_name(const Example& example) {
 QueryBar::QueryBar(Thumbnails& thumbnails, Actions& actions, std::function<void(Find)> on_change)
     : thumbnails_(thumbnails),
       on_change_(std::move(on_change)),
+      words_(gtk_search_entry_new()),
       examples_(gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 10)),
       first_(GTK_DROP_DOWN(gtk_drop_down_new_from_strings(kFirstLabels.data()))),
       second_(GTK_DROP_DOWN(gtk_drop_down_new_from_strings(kSecondLabels.data()))) {
@@ -49,13 +52,20 @@ QueryBar::QueryBar(Thumbnails& thumbnails, Actions& actions, std::function<void(
                                  GTK_POLICY_NEVER);
   gtk_scrolled_window_set_child(GTK_SCROLLED_WINDOW(strip), examples_);
   gtk_widget_set_hexpand(strip, TRUE);
-  root_ = styled(box(GTK_ORIENTATION_HORIZONTAL, 12,
-                     {strip, labelled("_Rank by", first_), labelled("_then", second_)}),
-                 {"query"});
+
+  GtkWidget* label = gtk_label_new_with_mnemonic("_Alike in");
+  gtk_label_set_mnemonic_widget(GTK_LABEL(label), GTK_WIDGET(first_));
+  ranking_ = box(GTK_ORIENTATION_HORIZONTAL, 8, {label, GTK_WIDGET(first_), GTK_WIDGET(second_)});
+  gtk_widget_set_halign(ranking_, GTK_ALIGN_END);
+  GtkWidget* controls = box(GTK_ORIENTATION_VERTICAL, 8, {words_, ranking_});
+  gtk_widget_set_valign(controls, GTK_ALIGN_CENTER);
+  root_ = styled(box(GTK_ORIENTATION_HORIZONTAL, 12, {strip, controls}), {"query"});
+  listen_to_words();
 
   for (const auto& [list, modifier] : {std::pair(first_, "<Control>"), {second_, "<Alt>"}}) {
     connect(list, "notify::selected", [this] { change_ranking(); });
-    for (guint position = 0; position < kFamilies.size(); ++position) {
+    const guint choices = g_list_model_get_n_items(gtk_drop_down_get_model(list));
+    for (guint position = 0; position < choices; ++position) {
       const std::string keys = modifier + std::to_string(position + 1);
       const std::string name = (list == first_ ? "first-" : "second-") + std::to_string(position);
       actions.add(name, "", keys,
@@ -64,9 +74,50 @@ QueryBar::QueryBar(Thumbnails& thumbnails, Actions& actions, std::function<void(
   }
 }
 
+void QueryBar::listen_to_words() {
+  gtk_editable_set_max_width_chars(GTK_EDITABLE(words_), kWordsColumns);
+  gtk_accessible_update_property(GTK_ACCESSIBLE(words_), GTK_ACCESSIBLE_PROPERTY_LABEL,
+                                 "Search by words", -1);
+  const auto typed = [this] {
+    const OwnedText text(g_strdup(gtk_editable_get_text(GTK_EDITABLE(words_))));
+    return std::string(g_strstrip(text.get()));
+  };
+  connect(words_, "activate", [this, typed] {
+    Find query = query_;
+    query.words = typed();
+    on_change_(std::move(query));
+  });
+  connect(words_, "stop-search", [this] {
+    gtk_editable_set_text(GTK_EDITABLE(words_), query_.words.c_str());
+    gtk_widget_activate_action(root_, "view.results", nullptr);
+  });
+
+  // The box often has the focus, and must not swallow a picture that is pasted.
+  GtkEventController* keys = gtk_event_controller_key_new();
+  gtk_event_controller_set_propagation_phase(keys, GTK_PHASE_CAPTURE);
+  connect(keys, "key-pressed", [this](guint key, guint /*code*/, GdkModifierType modifiers) {
+    const bool pastes = (modifiers & GDK_CONTROL_MASK) != 0 && key == GDK_KEY_v;
+    const char* action = pastes && offers_pictures(root_) ? "window.paste"
+                         : key == GDK_KEY_Down            ? "view.results"
+                                                          : nullptr;
+    return action == nullptr ? gboolean{FALSE} : gtk_widget_activate_action(root_, action, nullptr);
+  });
+  gtk_widget_add_controller(words_, keys);
+}
+
 void QueryBar::show(const Find& query) {
   query_ = query;
-  gtk_widget_set_visible(root_, !query.examples.empty());
+  const bool has_examples = !query.examples.empty() || !query.unlike.empty();
+  gtk_widget_set_visible(gtk_widget_get_ancestor(examples_, GTK_TYPE_SCROLLED_WINDOW),
+                         has_examples);
+  gtk_widget_set_visible(ranking_, !query.examples.empty());
+  gtk_widget_set_hexpand(words_, !has_examples);
+  g_object_set(words_, "placeholder-text",
+               query.examples.empty() ? "Describe a picture, such as “a dog on a beach”"
+                                      : "Add words, such as “at night”",
+               nullptr);
+  gtk_editable_set_text(GTK_EDITABLE(words_), printable(query.words).c_str());
+  gtk_editable_set_position(GTK_EDITABLE(words_), -1);
 
   remove_children(examples_);
   for (const auto list : {&Find::examples, &Find::unlike}) {
@@ -81,14 +132,10 @@ void QueryBar::add_example(std::vector<Example> Find::*list, std::size_t index) 
   const Example& example = (query_.*list)[index];
   const bool is_unlike = list == &Find::unlike;
 
-  // As an overlay, the picture cannot make its frame grow.
   GtkWidget* picture = Thumbnails::make_picture(-1, -1);
-  GtkWidget* well = styled(gtk_overlay_new(), {"well"});
-  gtk_widget_set_size_request(well, kExampleWidth, kExampleHeight);
-  gtk_widget_set_overflow(well, GTK_OVERFLOW_HIDDEN);
-  gtk_overlay_add_overlay(GTK_OVERLAY(well), picture);
+  GtkWidget* well = Thumbnails::framed(picture, kExampleWidth, kExampleHeight);
 
-  if (is_unlike || query_.examples.size() > 1) {
+  if (is_unlike || query_.examples.size() > 1 || !query_.words.empty()) {
     GtkWidget* remove =
         styled(gtk_button_new_from_icon_name("window-close-symbolic"), {"osd", "circular"});
     gtk_widget_set_halign(remove, GTK_ALIGN_END);
@@ -112,16 +159,16 @@ void QueryBar::add_example(std::vector<Example> Find::*list, std::size_t index) 
 
   std::error_code ignored;
   const auto modified = last_write_time(example.path, ignored).time_since_epoch().count();
-  thumbnails_.show(picture, example, modified, kExampleThumbnailSide);
+  thumbnails_.show(picture, {example, kExampleThumbnailSide}, modified);
 }
 
 void QueryBar::show_ranking() {
-  guint first = kFamilies.size();
+  guint first = kRankings.size();
   guint second = 0;
-  for (guint pair = kFamilies.size() * kFamilies.size(); pair-- > 0;) {
-    if (ranking_of(pair / kFamilies.size(), pair % kFamilies.size()) == query_.by) {
-      first = pair / kFamilies.size();
-      second = pair % kFamilies.size();
+  for (guint pair = kRankings.size() * kSecondChoices; pair-- > 0;) {
+    if (ranking_of(pair / kSecondChoices, pair % kSecondChoices) == query_.by) {
+      first = pair / kSecondChoices;
+      second = pair % kSecondChoices;
     }
   }
 
@@ -133,8 +180,7 @@ void QueryBar::show_ranking() {
   }
   gtk_drop_down_set_selected(first_, first);
   gtk_drop_down_set_selected(second_, second);
-  gtk_widget_set_sensitive(gtk_widget_get_parent(GTK_WIDGET(second_)),
-                           first != 0 && first < kFamilies.size());
+  gtk_widget_set_visible(GTK_WIDGET(second_), is_family(first));
   is_showing_ = false;
 }
 
@@ -145,7 +191,7 @@ void QueryBar::change_ranking() {
   const guint first = gtk_drop_down_get_selected(first_);
   Find query = query_;
   query.by =
-      first < kFamilies.size()
+      first < kRankings.size()
           ? ranking_of(first, gtk_drop_down_get_selected(second_))
           : gtk_string_list_get_string(GTK_STRING_LIST(gtk_drop_down_get_model(first_)), first);
   query.by == query_.by ? show_ranking() : on_change_(std::move(query));

@@ -1,11 +1,13 @@
 #include "client/desktop/window/search_view.hpp"
 
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
 #include <algorithm>
 #include <chrono>
-#include <cmath>
 
-#include "client/text/advice.hpp"
-#include "client/text/phrases.hpp"
+#include "client/desktop/window/search_results.hpp"
+#include "client/desktop/window/transfer.hpp"
 
 namespace akin::window {
 namespace {
@@ -15,10 +17,16 @@ constexpr std::chrono::milliseconds kRequeryInterval(1500);
 
 constexpr std::uint32_t kShowMoreFactor = 5;
 
+bool is_blank(const Find& query) {
+  return query.examples.empty() && query.words.empty();
+}
+
 /// An index that is still empty has no matches yet, which is no failure.
-Answer answer_to(Client& client, const Find& query) {
+Answer answer_to(Client& client, Find query, const OnProgress& while_waiting = {}) {
+  query.stack = true;
+  query.wait = while_waiting != nullptr;
   try {
-    return client.call(query);
+    return is_blank(query) ? Answer() : client.call(query, while_waiting);
   } catch (const Error& error) {
     if (error.code() != ErrorCode::kEmptyIndex) {
       throw;
@@ -27,85 +35,59 @@ Answer answer_to(Client& client, const Find& query) {
   }
 }
 
-std::string note_on(const Match& match) {
-  if (match.relation == Relation::kSimilar) {
-    return std::to_string(std::lround(100 * match.score)) + "% alike";
-  }
-  return relation_phrase(match.relation, match.differences);
-}
-
-std::vector<Section> sections_of(const Answer& answer) {
-  std::vector<Section> sections;
-  for (const Relation relation : {Relation::kIdentical, Relation::kCopy, Relation::kSimilar}) {
-    Section section{relation_heading(relation), ""};
-    for (const Match& match : answer.matches) {
-      if (match.relation == relation) {
-        section.cards.push_back({.file = static_cast<const File&>(match),
-                                 .note = note_on(match),
-                                 .details = notes_on(match),
-                                 .needs_look = !match.damage.empty()});
-      }
-    }
-    if (!section.cards.empty()) {
-      section.remark = number_phrase(section.cards.size());
-      sections.push_back(std::move(section));
-    }
-  }
-  return sections;
-}
-
-std::string title_of(const Find& query, std::size_t matches) {
-  const auto others = [](std::size_t count) {
-    return count > 1 ? " and " + number_phrase(count - 1) + " more" : "";
-  };
-  std::string title = count_phrase(matches, "picture") + " like " +
-                      example_name(query.examples.at(0)) + others(query.examples.size());
-  if (!query.unlike.empty()) {
-    title += ", unlike " + example_name(query.unlike[0]) + others(query.unlike.size());
-  }
-  return query.by.empty() ? title : title + ", by " + query.by;
-}
-
 }  // namespace
 
 SearchView::SearchView(Thumbnails& thumbnails, std::function<void(bool)> on_history)
     : on_history_(std::move(on_history)),
-      view_(
-          thumbnails,
-          [this] {
-            for (const char* name : {"more", "less", "only"}) {
-              view_.actions().enable(name, view_.gallery().has_selected_file());
-            }
-          },
-          [](const auto& /*cards*/) {}),
-      query_bar_(thumbnails, view_.actions(), [this](Find query) { search(std::move(query)); }) {
+      gallery_(thumbnails, {.on_selection =
+                                [this] {
+                                  for (const char* name : {"more", "less", "only"}) {
+                                    view_.actions().enable(name, !gallery_.is_empty());
+                                  }
+                                },
+                            .on_activate = [this] { view_.open_selected(); },
+                            .on_toggle = [this] { toggle_stacks(); }}),
+      query_bar_(thumbnails, view_.actions(), [this](Find query) { search(std::move(query)); }),
+      meaning_bar_({.on_setup_end =
+                        [this](const std::optional<std::string>& failure) {
+                          run();
+                          if (failure) {
+                            view_.show_banner(*failure, /*is_problem=*/true);
+                          }
+                        },
+                    .on_coverage = [this] { ask_again(); }}) {
+  add_actions();
+  const Actions& actions = view_.actions();
+  everywhere_ = styled(actions.button("everywhere"), {"flat"});
+  show_more_ = styled(actions.button("longer"), {"flat"});
+  view_.assemble(box(GTK_ORIENTATION_VERTICAL, 0, {query_bar_.widget(), meaning_bar_.widget()}),
+                 View::results_in(gallery_),
+                 {everywhere_, show_more_, actions.button("less"), actions.button("more")});
+  gallery_.set_menu(
+      actions.menu({{"open", "reveal", "copy"}, {"more", "less", "only"}, {"stacks"}}).get());
+}
+
+void SearchView::add_actions() {
   Actions& actions = view_.actions();
   actions.add("more", "More Like This", "<Control>m", [this] { refine(&Find::examples); });
   actions.add("less", "Less Like This", "<Control>l", [this] { refine(&Find::unlike); });
   actions.add("only", "Search with This Alone", "<Control>s", [this] {
     std::vector<Example> examples;
-    for (const Path& path : view_.gallery().selected_paths()) {
+    for (const Path& path : gallery_.selected_paths()) {
       examples.push_back({path, {}});
     }
     search_with(std::move(examples));
   });
+  actions.add("stacks", "Spread or Stack Its Copies", "", [this] { toggle_stacks(); });
+  actions.add("results", "", "", [this] { view_.take_focus(); });
   actions.add("longer", "Show More", "<Control>plus|<Control>equal", [this] {
     history_.back().count = std::min(history_.back().count * kShowMoreFactor, kMaxCount);
     run();
   });
-
-  actions.add("everywhere", "Search Everywhere", "<Control>e", [this] {
-    Find query = history_.back();
-    query.in.clear();
-    search(std::move(query));
-  });
-
-  everywhere_ = styled(actions.button("everywhere"), {"flat"});
-  show_more_ = styled(actions.button("longer"), {"flat"});
-  view_.assemble(query_bar_.widget(), nullptr,
-                 {everywhere_, show_more_, actions.button("less"), actions.button("more")});
-  view_.gallery().set_menu(
-      actions.menu({{"open", "reveal", "copy"}, {"more", "less", "only"}}).get());
+  actions.add("everywhere", "Search Everywhere", "<Control>e",
+              [this] { amend([](Find& query) { query.in.clear(); }); });
+  actions.add("offline", "", "<Control>u",
+              [this] { amend([](Find& query) { query.offline = !query.offline; }); });
 }
 
 void SearchView::search(Find query) {
@@ -114,11 +96,18 @@ void SearchView::search(Find query) {
   run();
 }
 
-void SearchView::search_with(std::vector<Example> examples) {
+void SearchView::amend(const std::function<void(Find&)>& change) {
   Find query = history_.back();
-  query.examples = std::move(examples);
-  query.unlike.clear();
+  change(query);
   search(std::move(query));
+}
+
+void SearchView::search_with(std::vector<Example> examples) {
+  amend([&](Find& query) {
+    query.examples = std::move(examples);
+    query.unlike.clear();
+    query.words.clear();
+  });
 }
 
 void SearchView::back() {
@@ -128,14 +117,23 @@ void SearchView::back() {
 }
 
 void SearchView::refine(std::vector<Example> Find::*list) {
-  Find query = history_.back();
-  for (const Path& path : view_.gallery().selected_paths()) {
-    for (auto* examples : {&query.examples, &query.unlike}) {
-      std::erase_if(*examples, [&](const Example& example) { return example.path == path; });
+  amend([&](Find& query) {
+    for (const Path& path : gallery_.selected_paths()) {
+      for (auto* examples : {&query.examples, &query.unlike}) {
+        std::erase_if(*examples, [&](const Example& example) { return example.path == path; });
+      }
+      (query.*list).push_back({path, {}});
     }
-    (query.*list).push_back({path, {}});
+  });
+}
+
+void SearchView::toggle_stacks() {
+  for (const Path& path : gallery_.selected_paths()) {
+    if (unfolded_.erase(path) == 0) {
+      unfolded_.insert(path);
+    }
   }
-  search(std::move(query));
+  gallery_.set_sections(sections_of(answer_, history_.back(), unfolded_), /*from_the_top=*/false);
 }
 
 void SearchView::run(const std::vector<Path>& to_watch) {
@@ -144,15 +142,29 @@ void SearchView::run(const std::vector<Path>& to_watch) {
   query_bar_.show(query);
   view_.actions().enable("everywhere", !query.in.empty());
   gtk_widget_set_visible(everywhere_, !query.in.empty());
+  repeater_.reset();
+  answer_.uncovered.reset();
 
   // Matches of the last query stay until the next are there, so that the grid does not flash.
-  if (query.examples.empty()) {
+  if (is_blank(query)) {
     invite();
-  } else if (view_.gallery().cards().empty()) {
+  } else if (gallery_.is_empty()) {
     view_.show_message("system-search-symbolic", "Searching…", "");
   }
-  view_.start([this, query, to_watch](Worker& worker) { ask(worker, query, to_watch); },
-              "The Search Failed", [this, to_watch] { run(to_watch); });
+  view_.start(
+      [this, query, to_watch](Worker& worker) {
+        try {
+          ask(worker, query, to_watch);
+        } catch (const Error& error) {
+          if (error.code() != ErrorCode::kMeaningOff) {
+            throw;
+          }
+          set_up_meaning({.dry_run = true}, [&](const ModelOffer& offer) {
+            worker.post([this, offer] { offer_meaning(offer); });
+          });
+        }
+      },
+      "The Search Failed", [this, to_watch] { run(to_watch); });
 }
 
 void SearchView::ask(Worker& worker, Find query, const std::vector<Path>& to_watch) {
@@ -162,63 +174,95 @@ void SearchView::ask(Worker& worker, Find query, const std::vector<Path>& to_wat
     client.call(Watch{to_watch});
   }
 
-  query.wait = false;
-  const auto answer_now = [&](Client& asker) {
-    return query.examples.empty() ? Answer() : answer_to(asker, query);
-  };
-  Answer answer = answer_now(client);
+  Answer answer = answer_to(client, query);
   if (answer.matches.empty() && query.in.empty() && !watches_anything(client)) {
     worker.post([this] { offer_folders(); });
     return;
   }
 
+  const bool awaits_meaning = !query.in.empty() && answer.uncovered > 0;
   if (answer.pending > 0 || answer.matches.empty() || !answer.borrowed.empty() ||
-      !to_watch.empty()) {
+      !to_watch.empty() || awaits_meaning) {
     worker.post([this, answer] { show(answer, /*is_final=*/false); });
     auto asked = Clock::now();
     const auto on_progress = [&](const Progress& progress) {
       worker.post([this, progress] { view_.show_progress(progress); });
       if (Clock::now() - asked >= kRequeryInterval) {
-        worker.post([this, so_far = answer_now(worker.second_client())] { show(so_far, false); });
+        worker.post([this, so_far = answer_to(worker.second_client(), query)] {
+          show(so_far, /*is_final=*/false);
+        });
         asked = Clock::now();
       }
     };
     view_.await_indexing(worker, on_progress);
-    answer = answer_now(client);
+    answer = answer.uncovered ? answer_to(client, query, on_progress) : answer_to(client, query);
   }
   worker.post([this, answer] {
     view_.hide_progress();
     show(answer, /*is_final=*/true);
+    meaning_bar_.follow();
   });
 }
 
-void SearchView::show(const Answer& answer, bool is_final) {
+void SearchView::ask_again() {
+  if (answer_.uncovered > 0) {
+    repeater_ = std::make_unique<Worker>();
+    repeater_->run(
+        [this, query = history_.back()](Worker& worker) {
+          worker.post([this, answer = answer_to(worker.client(), query)]() mutable {
+            // These have had their banner.
+            answer.borrowed.clear();
+            answer.offline.clear();
+            show(answer, /*is_final=*/true);
+          });
+        },
+        [](const std::string& /*reason*/) {});
+  }
+}
+
+void SearchView::show(Answer answer, bool is_final) {
   const Find& query = history_.back();
-  if (query.examples.empty()) {
+  if (is_blank(query)) {
     return;
   }
+  answer_ = std::move(answer);
 
-  if (!answer.matches.empty()) {
-    view_.gallery().set_sections(sections_of(answer), !std::exchange(keeps_place_, true));
-    view_.show_gallery();
-    view_.set_summary(count_phrase(answer.matches.size(), "picture") + (is_final ? "" : " so far") +
-                      (query.in.size() == 1 ? " in " + folder_phrase(query.in[0]) : ""));
-    view_.set_title(title_of(query, answer.matches.size()));
-    const bool has_more = answer.matches.size() == query.count && query.count < kMaxCount;
+  const Button search_offline{"Search What It Held", [this] {
+                                gtk_widget_activate_action(view_.widget(), "view.offline", nullptr);
+                              }};
+  if (!answer_.matches.empty()) {
+    const bool is_new = !std::exchange(keeps_place_, true);
+    if (is_new) {
+      unfolded_.clear();
+    }
+    gallery_.set_sections(sections_of(answer_, query, unfolded_), is_new);
+    view_.show_results();
+    if (is_new) {
+      view_.take_focus();
+    }
+    view_.set_summary(summary_of(answer_, query, is_final));
+    view_.set_title(title_of(answer_, query));
+    const bool has_more = answer_.matches.size() == query.count && query.count < kMaxCount;
     view_.actions().enable("longer", has_more);
     gtk_widget_set_visible(show_more_, has_more);
   } else if (is_final) {
-    view_.show_nothing_found("system-search-symbolic", "No Matches",
-                             "There is no other picture in the folders that were searched.",
-                             answer.offline);
+    const char* heading = query.words.empty()     ? "No Matches"
+                          : answer_.uncovered > 0 ? "Nothing Matches Yet"
+                                                  : "Nothing Matches";
+    view_.show_nothing_found("system-search-symbolic", heading, no_match_phrase(answer_, query),
+                             answer_.offline, {}, search_offline);
+    if (!query.words.empty() && answer_.offline.empty() && !std::exchange(keeps_place_, true)) {
+      focus_words();
+    }
   }
 
-  if (is_final && !answer.borrowed.empty()) {
-    view_.show_banner(
-        folder_phrase(answer.borrowed[0]) + " is not watched, so other searches do not look there.",
-        false, Button{"Watch It", [this, folder = answer.borrowed[0]] { run({folder}); }});
-  } else if (is_final && !answer.matches.empty()) {
-    view_.show_omissions(answer.offline);
+  if (is_final && !answer_.borrowed.empty()) {
+    view_.show_banner(folder_phrase(answer_.borrowed[0]) +
+                          " is not watched, so other searches do not look there.",
+                      false,
+                      Button{"Watch It", [this, folder = answer_.borrowed[0]] { run({folder}); }});
+  } else if (is_final && !answer_.matches.empty()) {
+    view_.show_omissions(answer_.offline, "", search_offline);
   }
 }
 
@@ -227,19 +271,43 @@ void SearchView::invite() {
     gtk_widget_activate_action(view_.widget(), "window.choose", nullptr);
   };
   view_.show_message("image-x-generic-symbolic", "Find Similar Images",
-                     "Drop or paste a picture here to find its copies and look-alikes.",
+                     "Drop or paste a picture here to find its copies and look-alikes, or describe "
+                     "one in the box above.",
                      {{"Choose a Picture…", choose}});
 }
 
 void SearchView::offer_folders() {
   std::optional<Button> here;
   if (const Find& query = history_.back(); !query.examples.empty() && !query.examples[0].bytes) {
-    here = Button{"Search This Picture’s Folder", [this, nearby = query]() mutable {
-                    nearby.in = {nearby.examples[0].path.parent_path()};
-                    search(nearby);
-                  }};
+    here =
+        Button{"Search This Picture’s Folder", [this] {
+                 amend([](Find& nearby) { nearby.in = {nearby.examples[0].path.parent_path()}; });
+               }};
   }
   view_.offer_folders([this](const Path& folder) { run({folder}); }, here);
+}
+
+void SearchView::offer_meaning(const ModelOffer& offer) {
+  if (meaning_bar_.is_turning_on()) {
+    view_.show_message("folder-download-symbolic", "Turning Meaning On…",
+                       "You can go on using this window. A download that is cancelled is taken up "
+                       "again where it stopped.");
+    return;
+  }
+
+  const auto turn_on = [this, offer](const std::optional<Path>& from) {
+    meaning_bar_.turn_on(from);
+    offer_meaning(offer);
+  };
+  const auto from_folder = [this, turn_on] {
+    choose_folder(view_.widget(), "The Folder with the Model’s Files", turn_on);
+  };
+  view_.show_message("system-search-symbolic", "Turn Meaning On?",
+                     fmt::format("To know what your pictures show, akin needs a model. {}",
+                                 fmt::join(offer_sentences(offer), " ")),
+                     {{offer.download > 0 ? "Download and Turn On" : "Turn On",
+                       [turn_on] { turn_on(std::nullopt); }},
+                      {"Take It from a Folder…", from_folder}});
 }
 
 }  // namespace akin::window

@@ -15,10 +15,16 @@ class Thumbnails {
  public:
   /// Empty until show() has filled it.
   static GtkWidget* make_picture(int width, int height);
+  /// A frame of this size for such a picture, which the picture cannot make grow.
+  static GtkWidget* framed(GtkWidget* picture, int width, int height);
 
-  /// `side` is in logical pixels; `version` tells one state of the file from another. A request
+  /// For rows of lists. The daemon makes this size from a JPEG file without decoding it in full.
+  static constexpr std::uint32_t kSmallSide = 96;
+
+  /// The side is in logical pixels; `version` tells one state of the file from another. A request
   /// lapses when its picture has left the window, or has been given another.
-  void show(GtkWidget* picture, Example source, std::int64_t version, int side);
+  void show(GtkWidget* picture, Thumbnail request, std::int64_t version);
+  void show(GtkWidget* picture, const Match& file, std::uint32_t side);
 
  private:
   struct Request {

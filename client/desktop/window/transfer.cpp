@@ -49,7 +49,7 @@ std::vector<Example> examples_in(const GValue* value) {
 GtkFileChooser* make_chooser(GtkWidget* widget, const char* title, GtkFileChooserAction action,
                              OnExamples on_chosen) {
   GtkFileChooserNative* chooser =
-      gtk_file_chooser_native_new(title, window_of(widget), action, "_Choose", "_Cancel");
+      gtk_file_chooser_native_new(title, window_of(widget), action, "_Select", "_Cancel");
   gtk_native_dialog_set_modal(GTK_NATIVE_DIALOG(chooser), TRUE);
 
   connect(chooser, "response", [chooser, on_chosen = std::move(on_chosen)](int response) {
@@ -128,6 +128,13 @@ void accept_drops(GtkWidget* widget, OnExamples on_examples) {
   gtk_widget_add_controller(widget, GTK_EVENT_CONTROLLER(target));
 }
 
+bool offers_pictures(GtkWidget* widget) {
+  GdkContentFormats* formats = gdk_clipboard_get_formats(gtk_widget_get_clipboard(widget));
+  return std::ranges::any_of(accepted_types(), [&](GType type) {
+    return type != G_TYPE_STRING && gdk_content_formats_contain_gtype(formats, type) != 0;
+  });
+}
+
 void paste(GtkWidget* widget, OnExamples on_examples) {
   GdkClipboard* clipboard = gtk_widget_get_clipboard(widget);
   const auto types = accepted_types();
@@ -159,12 +166,18 @@ void choose_pictures(GtkWidget* widget, OnExamples on_examples) {
   gtk_native_dialog_show(GTK_NATIVE_DIALOG(chooser));
 }
 
-void choose_folder(GtkWidget* widget, const char* title, std::function<void(Path)> on_folder) {
-  gtk_native_dialog_show(GTK_NATIVE_DIALOG(
+void choose_folder(GtkWidget* widget, const char* title, std::function<void(Path)> on_folder,
+                   const std::optional<Path>& start) {
+  GtkFileChooser* chooser =
       make_chooser(widget, title, GTK_FILE_CHOOSER_ACTION_SELECT_FOLDER,
                    [on_folder = std::move(on_folder)](std::vector<Example> chosen) {
                      on_folder(chosen.front().path);
-                   })));
+                   });
+  if (start) {
+    gtk_file_chooser_set_current_folder(
+        chooser, Owned<GFile>(g_file_new_for_path(start->c_str())).get(), nullptr);
+  }
+  gtk_native_dialog_show(GTK_NATIVE_DIALOG(chooser));
 }
 
 }  // namespace akin::window

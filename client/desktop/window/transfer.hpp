@@ -21,10 +21,13 @@ void copy_paths(GtkWidget* widget, const std::vector<Path>& paths);
 void hand_over_clipboard();
 
 void accept_drops(GtkWidget* widget, OnExamples on_examples);
+/// Whether the clipboard holds pixels or files, and not only text.
+bool offers_pictures(GtkWidget* widget);
 void paste(GtkWidget* widget, OnExamples on_examples);
 
 /// These two call back only if something was chosen.
 void choose_pictures(GtkWidget* widget, OnExamples on_examples);
-void choose_folder(GtkWidget* widget, const char* title, std::function<void(Path)> on_folder);
+void choose_folder(GtkWidget* widget, const char* title, std::function<void(Path)> on_folder,
+                   const std::optional<Path>& start = {});
 
 }  // namespace akin::window

@@ -13,36 +13,16 @@ namespace {
 /// Each may become a window of its own.
 constexpr std::size_t kMostOpenedAtOnce = 10;
 
-std::optional<Path> pictures_folder() {
-  // An unset folder is given as the home folder.
-  const char* named = g_get_user_special_dir(G_USER_DIRECTORY_PICTURES);
-  const Path home = g_get_home_dir();
-  std::error_code ignored;
-  const Path folder =
-      named != nullptr && !equivalent(home, named, ignored) ? named : home / "Pictures";
-  return is_directory(folder, ignored) ? std::optional(folder) : std::nullopt;
-}
-
 }  // namespace
 
-View::View(Thumbnails& thumbnails, std::function<void()> on_selection, Gallery::OnToggle on_toggle)
+View::View()
     : root_(gtk_box_new(GTK_ORIENTATION_VERTICAL, 0)),
       progress_(styled(gtk_progress_bar_new(), {"work"})),
       pages_(gtk_stack_new()),
       summary_(line_label("", PANGO_ELLIPSIZE_END, {"dim-label"})),
       bar_(gtk_action_bar_new()),
       actions_(root_, "view"),
-      banner_(actions_),
-      gallery_(thumbnails,
-               {.on_selection =
-                    [this, on_selection = std::move(on_selection)] {
-                      for (const char* name : {"open", "reveal", "copy"}) {
-                        actions_.enable(name, gallery_.has_selected_file());
-                      }
-                      on_selection();
-                    },
-                .on_activate = [this] { gtk_widget_activate_action(root_, "view.open", nullptr); },
-                .on_toggle = std::move(on_toggle)}) {
+      banner_(actions_) {
   add_file_actions();
   connect(root_, "map", [this] {
     set_title(title_);
@@ -54,7 +34,7 @@ void View::add_file_actions() {
   const auto on_problem = [this](const std::string& reason) { show_banner(reason, true); };
   const auto for_selected = [this, on_problem](auto function) {
     return [this, on_problem, function] {
-      const std::vector<Path> paths = gallery_.selected_paths();
+      const std::vector<Path> paths = results_.selected_paths();
       if (paths.size() > kMostOpenedAtOnce) {
         on_problem("Select at most " + count_phrase(kMostOpenedAtOnce, "file") + " to open.");
         return;
@@ -66,21 +46,26 @@ void View::add_file_actions() {
   };
   actions_.add("open", "Open", "", for_selected(open_file));
   actions_.add("reveal", "Show in Folder", "<Control>Return", for_selected(show_in_folder));
-  actions_.add("copy", "Copy Path", "<Control>c",
-               [this] { copy_paths(root_, gallery_.selected_paths()); });
+  actions_.add("copy", "Copy Path", "<Control>c", [this] {
+    if (const std::vector<Path> paths = results_.selected_paths(); !paths.empty()) {
+      copy_paths(root_, paths);
+    }
+  });
   actions_.add("dismiss", "Dismiss", "Escape", [this] { hide_banner(); });
 }
 
-void View::assemble(GtkWidget* above, GtkWidget* beside,
-                    std::initializer_list<GtkWidget*> buttons) {
-  results_ = gallery_.widget();
-  if (beside != nullptr) {
-    results_ = GTK_WIDGET(g_object_new(
-        GTK_TYPE_PANED, "start-child", gallery_.widget(), "end-child", beside, "shrink-start-child",
-        FALSE, "shrink-end-child", FALSE, "resize-end-child", FALSE, nullptr));
-  }
+View::Results View::results_in(Gallery& gallery) {
+  return {.widget = gallery.widget(),
+          .focus = [&gallery] { gallery.focus(); },
+          .selected_paths = [&gallery] { return gallery.selected_paths(); },
+          .clear = [&gallery] { gallery.set_sections({}, /*from_the_top=*/true); }};
+}
+
+void View::assemble(GtkWidget* above, Results results, std::initializer_list<GtkWidget*> buttons) {
+  results_ = std::move(results);
   gtk_stack_add_child(GTK_STACK(pages_), message_.widget());
-  gtk_stack_add_child(GTK_STACK(pages_), results_);
+  gtk_stack_add_child(GTK_STACK(pages_), results_.widget);
+  gtk_widget_set_vexpand(pages_, TRUE);
   gtk_progress_bar_set_show_text(GTK_PROGRESS_BAR(progress_), TRUE);
 
   gtk_action_bar_pack_start(
@@ -108,23 +93,23 @@ void View::set_title(const std::string& title) {
 }
 
 void View::set_summary(const std::string& summary) {
-  gtk_label_set_text(GTK_LABEL(summary_), summary.c_str());
+  set_text(summary_, summary);
 }
 
 void View::take_focus() {
   if (gtk_widget_get_mapped(root_) == 0) {
     return;
   }
-  if (gtk_stack_get_visible_child(GTK_STACK(pages_)) == results_) {
-    gallery_.focus();
+  if (gtk_stack_get_visible_child(GTK_STACK(pages_)) == results_.widget) {
+    results_.focus();
   } else {
     gtk_window_set_focus(window_of(root_), message_.first_choice());
   }
 }
 
-void View::show_gallery() {
-  if (gtk_stack_get_visible_child(GTK_STACK(pages_)) != results_) {
-    gtk_stack_set_visible_child(GTK_STACK(pages_), results_);
+void View::show_results() {
+  if (gtk_stack_get_visible_child(GTK_STACK(pages_)) != results_.widget) {
+    gtk_stack_set_visible_child(GTK_STACK(pages_), results_.widget);
     gtk_widget_show(bar_);
     take_focus();
   }
@@ -133,7 +118,7 @@ void View::show_gallery() {
 void View::show_message(const char* icon, const std::string& heading, const std::string& text,
                         const std::vector<Button>& buttons) {
   message_.show(icon, heading, text, buttons);
-  gallery_.set_sections({}, /*from_the_top=*/true);
+  results_.clear();
   gtk_stack_set_visible_child(GTK_STACK(pages_), message_.widget());
   gtk_widget_hide(bar_);
   set_title(heading);
@@ -171,35 +156,40 @@ void View::hide_banner() {
 }
 
 void View::show_nothing_found(const char* icon, const std::string& heading, const std::string& text,
-                              const std::vector<Path>& offline,
-                              const std::vector<Button>& buttons) {
+                              const std::vector<Path>& offline, const std::vector<Button>& buttons,
+                              const std::optional<Button>& meanwhile) {
   if (offline.empty()) {
     show_message(icon, heading, text, buttons);
     return;
   }
 
   const auto refresh = [this] { gtk_widget_activate_action(root_, "window.refresh", nullptr); };
+  std::vector<Button> choices{{"Try Again", refresh}};
+  if (meanwhile) {
+    choices.push_back(*meanwhile);
+  }
   show_message(
       "drive-harddisk-symbolic",
       heading + (offline.size() == 1 ? ", but a Folder Is Offline" : ", but Folders Are Offline"),
-      offline_phrase(offline) + ". Connect or unlock the drive, and try again.",
-      {{"Try Again", refresh}});
+      offline_phrase(offline) + ". Connect or unlock the drive, and try again.", choices);
 }
 
-void View::show_omissions(const std::vector<Path>& offline, const std::string& remark) {
+void View::show_omissions(const std::vector<Path>& offline, const std::string& remark,
+                          const std::optional<Button>& button) {
   const std::string text = offline.empty() ? remark : offline_phrase(offline) + ". " + remark;
   if (!text.empty()) {
-    show_banner(text, /*is_problem=*/false);
+    show_banner(text, /*is_problem=*/false, button);
   }
 }
 
-void View::show_progress(const Progress& progress) {
+void View::show_progress(const Progress& progress, std::string (*phrase)(std::uint64_t)) {
   const std::uint64_t total = std::max({progress.total, progress.done, std::uint64_t{1}});
-  const std::string text = sentence(progress.stage) + ": " + number_phrase(progress.done) + " of " +
-                           number_phrase(total);
+  const std::string text = sentence(progress.stage) + ": " + phrase(progress.done) +
+                           (progress.total == 0 ? "" : " of " + phrase(total));
   gtk_progress_bar_set_text(GTK_PROGRESS_BAR(progress_), text.c_str());
-  gtk_progress_bar_set_fraction(GTK_PROGRESS_BAR(progress_),
-                                static_cast<double>(progress.done) / static_cast<double>(total));
+  gtk_progress_bar_set_fraction(
+      GTK_PROGRESS_BAR(progress_),
+      progress.total == 0 ? 0 : static_cast<double>(progress.done) / static_cast<double>(total));
   gtk_widget_show(progress_);
 }
 
@@ -227,6 +217,22 @@ void View::await_indexing(Worker& worker, const OnProgress& on_progress) {
     }
     worker.post([this, reason = std::string(error.what())] { show_banner(reason, true); });
   }
+}
+
+OnProgress View::progress_shown_by(Worker& worker) {
+  return [this, &worker](const Progress& progress) {
+    worker.post([this, progress] { show_progress(progress); });
+  };
+}
+
+std::optional<Path> pictures_folder() {
+  // An unset folder is given as the home folder.
+  const char* named = g_get_user_special_dir(G_USER_DIRECTORY_PICTURES);
+  const Path home = g_get_home_dir();
+  std::error_code ignored;
+  const Path folder =
+      named != nullptr && !equivalent(home, named, ignored) ? named : home / "Pictures";
+  return is_directory(folder, ignored) ? std::optional(folder) : std::nullopt;
 }
 
 bool watches_anything(Client& client) {

@@ -9,33 +9,45 @@
 #include "client/desktop/window/gallery.hpp"
 #include "client/desktop/window/notices.hpp"
 #include "client/desktop/window/worker.hpp"
+#include "client/text/phrases.hpp"
 
 namespace akin::window {
 
-/// What both of the window's views are made of: a gallery or a message in its place, a banner and
-/// a progress bar above, and a bar of buttons below. Also what both can do with the selected files.
+/// What each of the window's views is made of: results or a message in their place, a banner and a
+/// progress bar above, and a bar of buttons below. Also what each can do with the selected files.
 class View {
  public:
-  View(Thumbnails& thumbnails, std::function<void()> on_selection, Gallery::OnToggle on_toggle);
+  struct Results {
+    GtkWidget* widget = nullptr;
+    std::function<void()> focus;
+    std::function<std::vector<Path>()> selected_paths;
+    /// A message is taking their place.
+    std::function<void()> clear;
+  };
 
-  /// Builds the widgets. `above` and `beside` the gallery may be null.
-  void assemble(GtkWidget* above, GtkWidget* beside, std::initializer_list<GtkWidget*> buttons);
+  View();
+
+  /// Builds the widgets. `above` may be null.
+  void assemble(GtkWidget* above, Results results, std::initializer_list<GtkWidget*> buttons);
+  /// The Results of a gallery, and what its Listeners need.
+  static Results results_in(Gallery& gallery);
+  void open_selected() { gtk_widget_activate_action(root_, "view.open", nullptr); }
 
   GtkWidget* widget() const { return root_; }
-  Gallery& gallery() { return gallery_; }
   Actions& actions() { return actions_; }
 
   /// What the window is called while this view shows.
   void set_title(const std::string& title);
   void set_summary(const std::string& summary);
 
-  void show_gallery();
+  void show_results();
   void show_message(const char* icon, const std::string& heading, const std::string& text,
                     const std::vector<Button>& buttons = {});
-  /// A message, unless there are `offline` folders: then it says that, since they may hold it.
+  /// A message, unless there are `offline` folders: then it says that, since they may hold it, and
+  /// offers what can be done `meanwhile`.
   void show_nothing_found(const char* icon, const std::string& heading, const std::string& text,
-                          const std::vector<Path>& offline,
-                          const std::vector<Button>& buttons = {});
+                          const std::vector<Path>& offline, const std::vector<Button>& buttons = {},
+                          const std::optional<Button>& meanwhile = {});
   /// `watch` gets the Pictures folder, or another that the user chooses.
   void offer_folders(const std::function<void(Path)>& watch, std::optional<Button> alternative);
 
@@ -43,8 +55,10 @@ class View {
                    const std::optional<Button>& button = {});
   void hide_banner();
   /// In the banner, if there is anything to say.
-  void show_omissions(const std::vector<Path>& offline, const std::string& remark = "");
-  void show_progress(const Progress& progress);
+  void show_omissions(const std::vector<Path>& offline, const std::string& remark = "",
+                      const std::optional<Button>& button = {});
+  void show_progress(const Progress& progress,
+                     std::string (*phrase)(std::uint64_t) = number_phrase);
   void hide_progress();
 
   /// Cancels the request that runs and starts another. If it fails, `try_again` is offered.
@@ -52,24 +66,29 @@ class View {
   /// For a job: returns once nothing is pending. Where indexing is stuck, as on a full disk, it
   /// says so in the banner and returns, since what is indexed can still be shown.
   void await_indexing(Worker& worker, const OnProgress& on_progress);
+  /// For a job: shows progress as it is told.
+  OnProgress progress_shown_by(Worker& worker);
+
+  void take_focus();
 
  private:
   void add_file_actions();
-  void take_focus();
 
   GtkWidget* root_;
   GtkWidget* progress_;
   GtkWidget* pages_;
   GtkWidget* summary_;
-  GtkWidget* results_ = nullptr;
   GtkWidget* bar_;
   Actions actions_;
   Banner banner_;
   Message message_;
-  Gallery gallery_;
+  Results results_;
   std::string title_;
   std::unique_ptr<Worker> worker_;
 };
+
+/// The user's, if there is one.
+std::optional<Path> pictures_folder();
 
 /// Whether any folder is watched, as opposed to borrowed.
 bool watches_anything(Client& client);

@@ -8,6 +8,7 @@ Worker::Worker() : thread_(&Worker::work, this) {}
 
 Worker::~Worker() {
   *is_wanted_ = false;
+  stop_.request_stop();
   client_.cancel();
   second_client_.cancel();
   {

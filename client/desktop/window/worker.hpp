@@ -5,6 +5,7 @@
 #include <functional>
 #include <memory>
 #include <mutex>
+#include <stop_token>
 #include <thread>
 
 #include "akin/client.hpp"
@@ -29,6 +30,8 @@ class Worker {
   Client& client() { return client_; }
   /// For requests made from the callbacks of one on client().
   Client& second_client() { return second_client_; }
+  /// For work that is no request. It is told to stop when the Worker goes.
+  std::stop_token stop_token() const { return stop_.get_token(); }
   /// Runs a function on the main thread.
   void post(std::function<void()> function);
 
@@ -37,6 +40,7 @@ class Worker {
 
   Client client_;
   Client second_client_;
+  std::stop_source stop_;
   /// Read and written on the main thread only.
   std::shared_ptr<bool> is_wanted_ = std::make_shared<bool>(true);
 

@@ -1,0 +1,212 @@
+// How a ReviewView's user says what goes and what stays.
+
+#include <algorithm>
+
+#include "client/desktop/window/review/review_view.hpp"
+#include "client/text/file_uri.hpp"
+#include "client/text/phrases.hpp"
+
+namespace akin::window {
+
+void ReviewView::add_tick_actions() {
+  keys_.add("toggle", "", "space", [this] {
+    side_bar_.folder() == nullptr ? toggle_file(comparison_.cursor()) : toggle_folder();
+  });
+  keys_.add("enter", "", "Return|KP_Enter", [this] {
+    side_bar_.folder() == nullptr
+        ? view_.open_selected()
+        : void(gtk_widget_activate_action(split_, "review.only-folder", nullptr));
+  });
+  keys_.add("only", "Keep Only This File", "b", [this] { keep_only(comparison_.cursor()); });
+  keys_.add("keep", "Keep All", "k", [this] { keep_all(); });
+
+  keys_.add("every", "Tick Every Copy", "<Shift>space", [this] {
+    if (const FolderCount* count = side_bar_.folder()) {
+      sweep({count->folder}, Sweep::kAll);
+    }
+  });
+  keys_.add("protect", "Protect", "l", [this] { toggle_protection(); });
+
+  const auto for_each_shown = [this](Ticks (*ticks_for)(const Group&)) {
+    return [this, ticks_for] {
+      std::vector<std::pair<std::size_t, Ticks>> changes;
+      for (const std::size_t index : review_.shown()) {
+        changes.emplace_back(index, ticks_for(review_.cases()[index].group));
+      }
+      change_ticks(std::move(changes));
+    };
+  };
+  keys_.add("offered", "Tick Only What Can Go", "<Control>i",
+            for_each_shown([](const Group& group) {
+              return is_first(group.files[0]) ? offered_ticks(group) : Ticks(group.files.size());
+            }));
+  keys_.add("none", "Tick Nothing", "<Control><Shift>a",
+            for_each_shown([](const Group& group) { return Ticks(group.files.size()); }));
+}
+
+bool ReviewView::change_ticks(std::vector<std::pair<std::size_t, Ticks>> changes) {
+  std::vector<std::pair<std::size_t, Ticks>> before;
+  for (auto& [index, ticks] : changes) {
+    Ticks old = review_.cases()[index].ticks;
+    if (can_change() && ticks != old && review_.set_ticks(index, std::move(ticks))) {
+      before.emplace_back(index, std::move(old));
+    }
+  }
+
+  withdraw_warning();
+  if (!before.empty()) {
+    history_.emplace_back([this, before] {
+      for (const auto& [index, ticks] : before) {
+        review_.set_ticks(index, ticks);
+      }
+    });
+    save();
+  }
+  update();
+  return !before.empty();
+}
+
+void ReviewView::toggle_file(std::size_t file) {
+  const Case* each = review_.current();
+  if (each == nullptr || file >= each->ticks.size()) {
+    return;
+  }
+  const Match& toggled = each->group.files[file];
+  Ticks ticks = each->ticks;
+  ticks[file].flip();
+
+  if (!change_ticks({{review_.shown()[review_.position()], ticks}})) {
+    if (can_change()) {
+      warn(each->is_settled ? "All of this group is kept. K takes that back."
+           : tidy::is_protected(toggled)
+               ? "That file is in a protected folder."
+               : "One file of each group always stays. Untick another "
+                 "first, or press B to keep only the file at the cursor.");
+    }
+  } else if (ticks[file] && !is_of_series()) {
+    if (const auto loss = tidy::loss_of(toggled, choice_of(each->group, ticks))) {
+      warn("Something may be lost: " + *loss);
+    }
+  }
+}
+
+void ReviewView::keep_only(std::size_t file) {
+  if (const Case* each = review_.current()) {
+    Ticks ticks(each->ticks.size());
+    for (std::size_t other = 0; other < ticks.size(); ++other) {
+      ticks[other] = other != file && !tidy::is_protected(each->group.files[other]);
+    }
+    if (change_ticks({{review_.shown()[review_.position()], ticks}}) && !is_of_series() &&
+        each->ticked.unproved > 0) {
+      warn("Something may be lost: not all that is ticked in this group is redundant.");
+    }
+  }
+}
+
+void ReviewView::sweep(const Below& below, Sweep sweep) {
+  std::vector<std::pair<std::size_t, Ticks>> changes;
+  for (const std::size_t index : review_.of_kind()) {
+    const Case& each = review_.cases()[index];
+    changes.emplace_back(index, swept(each.group, each.ticks, below, sweep));
+  }
+
+  const std::uint64_t unproved = review_.ticked_anywhere().unproved;
+  if (!change_ticks(std::move(changes)) && can_change()) {
+    warn(sweep == Sweep::kRedundant
+             ? "No file there is proved redundant. “Tick Every Copy” ticks them all the same."
+             : "No more files there can be ticked.");
+  } else if (const std::uint64_t now = review_.ticked_anywhere().unproved;
+             now > unproved && !is_of_series()) {
+    warn("Something may be lost with " + number_phrase(now - unproved) +
+         " of these. To have another folder’s copies kept on proof, protect that folder.");
+  }
+}
+
+void ReviewView::toggle_folder() {
+  if (const FolderCount* count = side_bar_.folder()) {
+    sweep({count->folder}, count->ticked > 0 ? Sweep::kNone : Sweep::kRedundant);
+  }
+}
+
+void ReviewView::keep_all() {
+  if (review_.current() == nullptr || !can_change()) {
+    return;
+  }
+  const std::size_t index = review_.shown()[review_.position()];
+  const bool settles = !review_.current()->is_settled;
+  set_settled(index, settles);
+  history_.emplace_back([this, index, settles] { set_settled(index, !settles); });
+
+  withdraw_warning();
+  review_.go_to(review_.position() + (settles ? 1 : 0));
+  update();
+}
+
+void ReviewView::set_settled(std::size_t index, bool is_settled) {
+  review_.set_settled(index, is_settled);
+  Keep request{.files = {}, .forget = !is_settled};
+  for (const Match& file : review_.cases()[index].group.files) {
+    // An earlier decision is not this one's to take back.
+    if (file.stays != kStaysKept) {
+      request.files.push_back(file.path);
+    }
+  }
+  clerk_.run([request](Worker& worker) { worker.client().call(request); },
+             [this](const std::string& reason) {
+               view_.show_banner("That was not recorded, so the group may come back: " + reason,
+                                 /*is_problem=*/true);
+             });
+}
+
+void ReviewView::toggle_protection() {
+  const FolderCount* count = side_bar_.folder();
+  if (count == nullptr || is_of_series() || !can_change()) {
+    return;
+  }
+  if (count->folder.empty()) {
+    warn("Choose the folder whose files are to stay.");
+    return;
+  }
+
+  const auto covers = [&](const Path& kept) { return Below{kept}(File{count->folder / ""}); };
+  if (std::erase_if(protected_, covers) == 0) {
+    if (std::ranges::any_of(summary_.keep, covers)) {
+      warn("That folder is protected by --keep or by the settings.");
+      return;
+    }
+    protected_.push_back(count->folder);
+  }
+
+  std::string uris;
+  for (const Path& folder : protected_) {
+    uris += file_uri(folder) + " ";
+  }
+  review_.memory().note(key_for("keep"), uris);
+  save();
+  run();
+}
+
+void ReviewView::save() {
+  try {
+    if (review_.current() != nullptr) {
+      review_.memory().note(key_for("place"), review_.bookmark());
+    }
+    review_.memory().save();
+  } catch (const Error& error) {
+    view_.show_banner(std::string("The ticks will not outlast this window: ") + error.what(),
+                      /*is_problem=*/true);
+  }
+}
+
+void ReviewView::warn(const std::string& text) {
+  view_.show_banner(text, /*is_problem=*/true);
+  is_warning_ = true;
+}
+
+void ReviewView::withdraw_warning() {
+  if (std::exchange(is_warning_, false)) {
+    view_.hide_banner();
+  }
+}
+
+}  // namespace akin::window
