@@ -13,17 +13,6 @@ constexpr std::chrono::seconds kFollowInterval(2);
 /// More often, and the matches would not hold still long enough to be looked through.
 constexpr std::chrono::seconds kCoverageInterval(10);
 
-std::string pass_text(const MeaningStatus& pass) {
-  const std::string count =
-      fmt::format("Learning what the pictures show: {} of {}", number_phrase(pass.covered),
-                  number_phrase(pass.covered + pass.left));
-  if (pass.paused) {
-    return count + ", paused while on battery";
-  }
-  return pass.seconds_left ? fmt::format("{}, {} left", count, duration_phrase(*pass.seconds_left))
-                           : count;
-}
-
 }  // namespace
 
 MeaningBar::MeaningBar(Listeners listeners)
@@ -97,7 +86,8 @@ void MeaningBar::show_pass(const std::optional<MeaningStatus>& pass) {
   }
   const bool is_running = pass && pass->left > 0;
   if (is_running) {
-    show(pass_text(*pass), pass->covered, pass->covered + pass->left);
+    show("Learning what they show: " + pass_phrase(*pass), pass->covered,
+         pass->covered + pass->left);
     timer_.start(kFollowInterval, [this] { follow(); });
   } else {
     gtk_widget_hide(root_);

@@ -45,7 +45,7 @@ std::string filters_phrase(const Find& query) {
         {", taken with ", query.camera},
         {", with sides from ", query.min_side > 0 ? number_phrase(query.min_side) : ""},
         {", scoring from ",
-         query.min_score > 0 ? std::to_string(std::lround(100 * query.min_score)) + "%" : ""}}) {
+         query.min_score ? std::to_string(std::lround(100 * *query.min_score)) + "%" : ""}}) {
     phrase += value.empty() ? "" : words + value;
   }
   return phrase;
