@@ -63,6 +63,13 @@ def shared_data():
     return Path(os.environ["AKIN_DATA"])
 
 
+@pytest.fixture(scope="session")
+def real_model():
+    if "AKIN_MODEL" not in os.environ:
+        pytest.skip("AKIN_MODEL does not name the folder of the real model; see tools/fetch-model")
+    return Path(os.environ["AKIN_MODEL"])
+
+
 @pytest.fixture(params=["running", "stopped"])
 def meanwhile(request, akin):
     """Makes a change with the daemon running or stopped, and gives how many files it decoded."""
@@ -95,7 +102,9 @@ def show(screen, akin, tmp_path):
 
     def open_window(command, *args, launcher=()):
         """`akin COMMAND --window ARGS`, or akin-window itself where the command is an option."""
-        words = ["akin-window", command] if command.startswith("-") else ["akin", command, "--window"]
+        words = (
+            ["akin-window", command] if command.startswith("-") else ["akin", command, "--window"]
+        )
         windows.append(Window(screen, akin, tmp_path, [*words, *args], launcher))
         return windows[-1]
 

@@ -307,10 +307,8 @@ def test_the_shipped_program_takes_no_model_but_its_own(meaning, tmp_path):
     assert "SHA-256 sum is not 61a7b147" in meaning.akin.error("meaning", "on", "--from", folder)
 
 
-def test_the_real_model_is_packed_in_the_space_that_was_offered(akin, hub):
-    if "AKIN_MODEL" not in os.environ:
-        pytest.skip("AKIN_MODEL does not name the folder of the real model; see tools/fetch-model")
-    offer = akin.json("meaning", "on", "--from", os.environ["AKIN_MODEL"])[0]["item"]
+def test_the_real_model_is_packed_in_the_space_that_was_offered(akin, hub, real_model):
+    offer = akin.json("meaning", "on", "--from", real_model)[0]["item"]
     size = (akin.home / "meaning.pack").stat().st_size
     akin.run("meaning", "off")
     assert 0.95 * offer["kept"] < size <= offer["kept"] < 450e6 and hub.asked == []

@@ -5,7 +5,6 @@ import random
 import resource
 import signal
 import subprocess
-from pathlib import Path
 
 import network
 import numpy as np
@@ -205,11 +204,9 @@ def test_a_pack_that_cannot_be_written_names_the_cause(model, tmp_path):
     assert b"cannot write the model's pack: File too large" in result.stderr
 
 
-def test_the_real_network_agrees_with_hugging_faces_transformers(tmp_path):
-    if "AKIN_MODEL" not in os.environ:
-        pytest.skip("AKIN_MODEL does not name the folder of the publisher's files")
+def test_the_real_network_agrees_with_hugging_faces_transformers(real_model, tmp_path):
     pack = tmp_path / "pack"
-    assert run("pack", pack, Path(os.environ["AKIN_MODEL"]))[0]["bytes"] < 450e6
+    assert run("pack", pack, real_model)[0]["bytes"] < 450e6
     expected = np.load(reference.VECTORS)
 
     inputs = {"pictures": saved(reference.pictures(), tmp_path), "texts": reference.TEXTS}

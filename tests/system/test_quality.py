@@ -31,13 +31,29 @@ BOUNDS = {
 }
 
 
-@pytest.mark.parametrize("command", BOUNDS)
-def test_the_score_is_as_documented(shared_data, command):
+# Vectors differ a little from one kind of processor to another, so these are within 0.015.
+BOUNDS_WITH_MEANING = {
+    "similar objects": {"map": (0.68, 1)},
+    "words objects": {"map": (0.91, 1)},
+}
+
+
+def check_score(shared_data, command, bounds, *more):
     measure, folder, *options = command.split()
     output = subprocess.check_output(
-        [TOP / "tools/score", measure, shared_data / folder, *options],
+        [TOP / "tools/score", measure, shared_data / folder, *options, *more],
         env={**os.environ, "AKIN": str(BIN / "akin")},
     )
     score = json.loads(output.splitlines()[-1])
-    for name, (least, most) in BOUNDS[command].items():
+    for name, (least, most) in bounds.items():
         assert least <= score[name] <= most, f"{name} in {score}"
+
+
+@pytest.mark.parametrize("command", BOUNDS)
+def test_the_score_is_as_documented(shared_data, command):
+    check_score(shared_data, command, BOUNDS[command])
+
+
+@pytest.mark.parametrize("command", BOUNDS_WITH_MEANING)
+def test_the_score_with_meaning_is_as_documented(shared_data, real_model, command):
+    check_score(shared_data, command, BOUNDS_WITH_MEANING[command], "--meaning", real_model)

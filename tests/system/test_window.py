@@ -7,9 +7,8 @@ import subprocess
 from contextlib import closing
 
 import pytest
-from drawing import draw, draw_many, scene
+from drawing import draw, draw_many
 from instance import BIN, until
-from PIL import Image
 from screen import Window
 
 ODD_NAME = 'it\'s "a" $(x) <b>.jpg'
@@ -150,7 +149,9 @@ def test_the_window_takes_the_arguments_in_its_manual(
     request = {"v": 1, "op": "find", "examples": [str(photos / "a.jpg")], "count": 2}
     (photos / "query.json").write_text(json.dumps(request))
     monkeypatch.chdir(photos)
-    with closing(Window(screen, akin, photos.parent, ["akin-window", *arguments.split()])) as window:
+    with closing(
+        Window(screen, akin, photos.parent, ["akin-window", *arguments.split()])
+    ) as window:
         window.shows(title)
 
 

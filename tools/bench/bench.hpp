@@ -6,7 +6,7 @@
 namespace bench {
 
 /// Writes a collection that is random in every column as the index of $AKIN_HOME.
-void fill(std::size_t rows);
+void fill(std::size_t rows, bool with_meaning);
 
 struct ScanOptions {
   std::string by = "color,texture,shape";

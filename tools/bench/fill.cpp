@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include <cstring>
+#include <numeric>
 #include <random>
 
 #include "akin/places.hpp"
@@ -27,7 +28,17 @@ void randomise(Value& value, std::mt19937_64& random) {
   }
 }
 
-void add_random(akind::Batch& batch, std::size_t row, FolderId folder, std::mt19937_64& random) {
+void add_meaning(akind::Values& values, std::mt19937_64& random) {
+  sig::MeaningVector vector{.length_in_steps = 1 << 16};
+  randomise(vector.elements, random);
+  vector.sum_of_squares = std::transform_reduce(vector.elements.begin(), vector.elements.end(),
+                                                vector.elements.begin(), 0);
+  values.set(akind::attribute::kMeaning, vector);
+  values.set(akind::attribute::kMeaningCodes, sig::MeaningCodes::of(vector, nullptr));
+}
+
+void add_random(akind::Batch& batch, std::size_t row, FolderId folder, bool with_meaning,
+                std::mt19937_64& random) {
   akind::Content content;
   sig::Appearance appearance;
   sig::CopySignature copy;
@@ -42,12 +53,15 @@ void add_random(akind::Batch& batch, std::size_t row, FolderId folder, std::mt19
   values.set(akind::attribute::kAppearance, appearance);
   values.set(akind::attribute::kCopySignature, copy);
   values.set(akind::attribute::kCodes, codes);
+  if (with_meaning) {
+    add_meaning(values, random);
+  }
   batch.add({folder, fmt::format("{:07}.jpg", row), {.size = 100'000}, batch.add(content, values)});
 }
 
 }  // namespace
 
-void fill(std::size_t rows) {
+void fill(std::size_t rows, bool with_meaning) {
   if (const char* home = std::getenv("AKIN_HOME"); home == nullptr || *home == '\0') {
     throw std::runtime_error("set AKIN_HOME to a scratch folder, whose index this replaces");
   }
@@ -59,20 +73,21 @@ void fill(std::size_t rows) {
   const akind::Schema schema;
   std::mt19937_64 random(rows);
   akind::IndexFile::create(disk, data / "index", schema)
-      .rewrite(schema, {rows, rows}, [&](akind::Batch& batch) {
-        const std::size_t first = batch.first_file();
-        const std::size_t end = std::min(rows, first + kRowsPerFolder);
-        const FolderId folder = kVirtualFolder + 1 + first / kRowsPerFolder;
-        if (first == 0) {
-          batch.put(kVirtualFolder, {{.parent = akind::kTopOfImports}, "virtual"});
-        }
-        batch.put(folder, {{.parent = kVirtualFolder, .has_rows = 1},
-                           fmt::format("{:04}", first / kRowsPerFolder)});
-        for (std::size_t row = first; row < end; ++row) {
-          add_random(batch, row, folder, random);
-        }
-        return end < rows;
-      });
+      .rewrite(schema, {rows, rows, with_meaning ? 0 : schema.of_network()},
+               [&](akind::Batch& batch) {
+                 const std::size_t first = batch.first_file();
+                 const std::size_t end = std::min(rows, first + kRowsPerFolder);
+                 const FolderId folder = kVirtualFolder + 1 + first / kRowsPerFolder;
+                 if (first == 0) {
+                   batch.put(kVirtualFolder, {{.parent = akind::kTopOfImports}, "virtual"});
+                 }
+                 batch.put(folder, {{.parent = kVirtualFolder, .has_rows = 1},
+                                    fmt::format("{:04}", first / kRowsPerFolder)});
+                 for (std::size_t row = first; row < end; ++row) {
+                   add_random(batch, row, folder, with_meaning, random);
+                 }
+                 return end < rows;
+               });
 
   disk.replace(data / "folders", akind::Roots().serialize());
   fmt::print("{} rows, from /virtual/0000/0000000.jpg on\n", rows);

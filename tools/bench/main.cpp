@@ -13,7 +13,9 @@ int main(int argc, char** argv) {
     CLI::App* fill =
         app.add_subcommand("fill", "Write a random collection as the index of $AKIN_HOME");
     fill->add_option("--rows", rows)->required()->check(CLI::Range(1, 20'000'000));
-    fill->callback([&] { bench::fill(rows); });
+    bool with_meaning = false;
+    fill->add_flag("--meaning", with_meaning, "Give each row a vector of meaning too");
+    fill->callback([&] { bench::fill(rows, with_meaning); });
 
     bench::ScanOptions options;
     CLI::App* scan = app.add_subcommand("scan", "Time the exact top 20 of a Hamming ranking");

@@ -10,8 +10,20 @@ from concurrent.futures import ThreadPoolExecutor, wait
 from functools import partial
 from pathlib import Path
 
+import faiss
 import numpy
-from harness import Akin, duration, medians, one_core, row, running, seconds, some_of, table
+from harness import (
+    Akin,
+    duration,
+    median_seconds,
+    medians,
+    one_core,
+    row,
+    running,
+    seconds,
+    some_of,
+    table,
+)
 from onnx_towers import PictureTower, TextTower
 
 PICTURES = 20
@@ -23,6 +35,8 @@ LONG_TEXT = (
     " towers, and a flock of birds over the roofs"
 )
 ROUNDS = 3
+ROWS = 1_000_000
+QUERIES = 100
 
 
 def compare(job: str, ours: float, theirs: float) -> None:
@@ -129,6 +143,31 @@ def time_words(akin: Akin, model: Path) -> None:
     compare("the same with 28 words", *medians([both(text) for text in long]))
 
 
+def time_exact_search() -> float:
+    """FAISS's time for the best 20 of float vectors, one query at a time."""
+    faiss.omp_set_num_threads(1)
+    some = numpy.random.default_rng(1).standard_normal((ROWS // 100, 768), numpy.float32)
+    index = faiss.IndexFlatIP(some.shape[1])
+    index.add(numpy.resize(some, (ROWS, some.shape[1])))
+    return median_seconds([partial(index.search, some[n : n + 1], 20) for n in range(9)])
+
+
+def time_search(home: Path, model: Path) -> None:
+    """akin's time is that of a whole request through the socket."""
+    Akin(home).run("fill", "--rows", ROWS, "--meaning", program="akin-bench")
+    table(f"{ROWS:,} random rows, one core", "akin", "FAISS, exact", "akin is faster by")
+    with one_core(), with_meaning(home, model, cores=1) as akin:
+        theirs = time_exact_search()
+        akin.await_rest()
+        with akin.connected() as prepare:
+            for by in ("meaning", "default"):
+                asks = [
+                    prepare({"op": "find", "examples": [f"/virtual/0000/{n:07}.jpg"], "by": by})
+                    for n in range(QUERIES)
+                ]
+                compare(f"`find --by {by}`", median_seconds(asks), theirs)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path, help="the research sets")
@@ -158,6 +197,8 @@ def main() -> None:
         row("Memory of all workers while indexing", f"{memory / 1e6:.0f} MB")
         row(f"Workers {IDLE_SECONDS} s after the last query", str(len(workers_of(daemon))))
         row("The daemon's private memory then", f"{resident_bytes(daemon, 'RssAnon') / 1e6:.1f} MB")
+
+    time_search(options.work / "million", options.model)
 
 
 if __name__ == "__main__":

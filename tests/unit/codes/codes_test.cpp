@@ -133,7 +133,7 @@ TEST_CASE("a saved model gives the same codes, and a changed one is refused") {
     CHECK_FALSE(Model::parse(std::span(bytes).first(at)));
   }
   std::vector<std::byte> newer = bytes;
-  newer[12] = std::byte{2};
+  newer[12] = std::byte{3};
   CHECK(Model::parse(newer).error() == "it was written by another release of akin");
 
   const auto weights = std::make_unique<ModelWeights>(model->weights());

@@ -95,7 +95,7 @@ TEST_CASE("a changed byte is noticed, or was one that nothing reads") {
   const std::size_t in_header = used.size();
   std::mt19937 random(5);
   for (const StoredColumn& place : workload.index.snapshot()->header().columns) {
-    for (int sample = 0; sample < 12; ++sample) {
+    for (int sample = 0; sample < 12 && place.used > 0; ++sample) {
       used.push_back(place.extents[0].offset() +
                      random() % std::min(place.used, place.extents[0].bytes()));
     }
