@@ -30,6 +30,17 @@ void sync_folder(const Path& folder) {
   }
 }
 
+void make_folders(const Path& folder) {
+  if (std::error_code unreadable; is_directory(folder, unreadable)) {
+    return;
+  }
+  make_folders(folder.parent_path());
+  if (mkdir(folder.c_str(), ACCESSPERMS) != 0) {
+    throw system_failure("make the folder " + folder.native());
+  }
+  sync_folder(folder.parent_path());
+}
+
 StagedFile::StagedFile(Path interim, mode_t mode) : interim_(std::move(interim)) {
   unlink(interim_.c_str());
 

@@ -11,6 +11,10 @@ int rename_if_free(const Path& from, const Path& to);
 /// Makes the names in a folder outlast a power cut, where its file system can. Throws Error.
 void sync_folder(const Path& folder);
 
+/// Makes the folder, whose path is absolute, and those above it, so that they outlast a power cut.
+/// Throws Error.
+void make_folders(const Path& folder);
+
 /// A file that gets its name once it is whole. Until then it has none, so that even a kill leaves
 /// nothing behind. Where the file system has no such files it is `interim`, which the next
 /// StagedFile of that name replaces. So the caller must see to it that there is one at a time.

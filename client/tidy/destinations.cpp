@@ -73,6 +73,9 @@ std::vector<Move> Destinations::moves_for(const Step& step) {
     move.size = item.file.size;
     move.modified = item.file.modified;
     move.content = item.file.content;
+    if (struct stat status{}; stat(move.from.c_str(), &status) == 0) {
+      move.mode = status.st_mode & ACCESSPERMS;
+    }
     if (!item.stand_ins.empty()) {
       move.instead = item.stand_ins.front().path;
     }

@@ -4,7 +4,6 @@
 #include <sys/stat.h>
 #include <sys/sysmacros.h>
 
-#include "client/tidy/block_reader.hpp"
 #include "client/tidy/digest.hpp"
 
 namespace akin::tidy {
@@ -18,11 +17,11 @@ std::int64_t nanoseconds(const statx_timestamp& time) {
 }  // namespace
 
 std::optional<Stamp> stamp_of(const std::string& path) {
-  const BlockReader reader(path);
+  const FileDescriptor file = open_to_read(path);
   // FUSE and network file systems would otherwise answer from their caches.
   constexpr int kFlags = AT_EMPTY_PATH | AT_STATX_FORCE_SYNC;
   struct statx facts {};
-  if (!reader.file() || statx(reader.file().get(), "", kFlags, STATX_BASIC_STATS, &facts) != 0 ||
+  if (!file || statx(file.get(), "", kFlags, STATX_BASIC_STATS, &facts) != 0 ||
       !S_ISREG(facts.stx_mode)) {
     return std::nullopt;
   }
@@ -37,31 +36,33 @@ std::optional<KnownFile> look_at(const std::string& path) {
   return stamp ? std::optional(KnownFile{path, stamp->size, stamp->modified}) : std::nullopt;
 }
 
-std::optional<std::string> content_of(const std::string& path) {
-  const std::optional<Stamp> stamp = stamp_of(path);
-  if (!stamp) {
-    return std::nullopt;
-  }
-  const Digest digest = whole_digest_of(open_to_read(path), stamp->size, {});
-  return digest.cause == 0 ? std::optional(digest.content) : std::nullopt;
+std::string content_of(const KnownFile& file) {
+  return whole_digest_of(open_to_read(file.path), file.size, {}).content;
 }
 
 std::optional<Stamp> read_if_unchanged(const KnownFile& file) {
   const std::optional<Stamp> stamp = stamp_of(file.path);
   const bool is_unchanged = stamp && stamp->size == file.size && stamp->modified == file.modified &&
-                            (file.content.empty() || content_of(file.path) == file.content);
+                            (file.content.empty() || content_of(file) == file.content);
   return is_unchanged ? stamp : std::nullopt;
 }
 
 bool have_equal_bytes(const std::string& first, const std::string& second) {
-  BlockReader one(first);
-  BlockReader other(second);
-  for (auto block = one.next(); block && block == other.next(); block = one.next()) {
-    if (block->empty()) {
-      return true;
-    }
+  const std::optional<Stamp> one = stamp_of(first);
+  const std::optional<Stamp> other = stamp_of(second);
+  if (!one || !other || one->size != other->size) {
+    return false;
   }
-  return false;
+
+  const FileDescriptor file = open_to_read(second);
+  bool are_equal = true;
+  std::string twin;
+  const auto compare = [&](std::string_view block) {
+    twin.resize(block.size());
+    are_equal = are_equal && read(file.get(), twin.data(), twin.size()) == std::ssize(twin) &&
+                twin == block;
+  };
+  return whole_digest_of(open_to_read(first), one->size, compare).cause == 0 && are_equal;
 }
 
 }  // namespace akin::tidy

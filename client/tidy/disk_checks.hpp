@@ -36,8 +36,8 @@ struct Stamp {
 std::optional<Stamp> stamp_of(const std::string& path);
 std::optional<KnownFile> look_at(const std::string& path);
 
-/// As Match::content has it. Nothing if the file cannot be read.
-std::optional<std::string> content_of(const std::string& path);
+/// Read anew. Empty if it cannot be, or has another size.
+std::string content_of(const KnownFile& file);
 
 /// Nothing unless the file has the size, the date and any content that it is known by.
 std::optional<Stamp> read_if_unchanged(const KnownFile& file);

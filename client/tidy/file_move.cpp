@@ -5,14 +5,14 @@
 #include <sys/stat.h>
 #include <sys/xattr.h>
 
-#include <cstdio>
+#include <chrono>
 #include <cstring>
 #include <tuple>
 
 #include "client/lib/staged_file.hpp"
 #include "client/lib/system_failure.hpp"
 #include "client/lib/write_all.hpp"
-#include "client/tidy/block_reader.hpp"
+#include "client/tidy/digest.hpp"
 #include "client/tidy/disk_checks.hpp"
 
 namespace akin::tidy {
@@ -37,20 +37,22 @@ void copy_properties(int from, const struct stat& status, int to) {
   std::ignore = fchown(to, status.st_uid, status.st_gid);
   fchmod(to, status.st_mode & ACCESSPERMS);
   const std::array times{status.st_atim, status.st_mtim};
-  futimens(to, times.data());
+  if (futimens(to, times.data()) != 0 && (errno == ENOSPC || errno == EDQUOT || errno == EIO)) {
+    throw system_failure("give its copy its date");
+  }
 }
 
-void write_copy(const Path& from, const FileDescriptor& copy, const std::string& name) {
-  BlockReader source(from);
+void write_copy(const Path& from, const FileDescriptor& copy, const std::string& name,
+                const std::optional<Properties>& properties) {
+  const FileDescriptor source = open_to_read(from);
   struct stat status {};
-  if (!source.file() || fstat(source.file().get(), &status) != 0) {
+  if (!source || fstat(source.get(), &status) != 0) {
     throw system_failure("read it");
   }
-  for (auto block = source.next(); block != ""; block = source.next()) {
-    if (!block) {
-      throw system_failure("read it");
-    }
-    write_all(copy, *block, name);
+  const Digest digest = whole_digest_of(
+      source, status.st_size, [&](std::string_view block) { write_all(copy, block, name); });
+  if (digest.cause != 0) {
+    throw system_failure("read it", digest.cause);
   }
   if (fsync(copy.get()) != 0) {
     throw system_failure("write " + name);
@@ -58,14 +60,20 @@ void write_copy(const Path& from, const FileDescriptor& copy, const std::string&
 
   // Otherwise it would be read back from memory.
   posix_fadvise(copy.get(), 0, 0, POSIX_FADV_DONTNEED);
-  if (!have_equal_bytes(from, copy.link())) {
+  if (!digest.matches(whole_digest_of(copy, status.st_size, {}))) {
     throw Error(ErrorCode::kFailed, "its copy on the other drive differs from it");
   }
-  copy_properties(source.file().get(), status, copy.get());
+  if (properties) {
+    const std::chrono::nanoseconds date(properties->modified);
+    const auto seconds = std::chrono::floor<std::chrono::seconds>(date);
+    status.st_mtim = {seconds.count(), (date - seconds).count()};
+    status.st_mode = properties->mode;
+  }
+  copy_properties(source.get(), status, copy.get());
 }
 
 /// Leaves nothing if it throws.
-void copy_if_free(const Path& from, const Path& to) {
+void copy_if_free(const Path& from, const Path& to, const std::optional<Properties>& properties) {
   const std::string name = "in " + to.parent_path().native();
   std::error_code not_a_link;
   if (const Path target = read_symlink(from, not_a_link); !not_a_link) {
@@ -76,15 +84,16 @@ void copy_if_free(const Path& from, const Path& to) {
   }
 
   StagedFile copy(draft_for(to), S_IRUSR | S_IWUSR);
-  write_copy(from, copy.file(), name);
+  write_copy(from, copy.file(), name, properties);
   if (!copy.place(to)) {
     throw system_failure("write " + name, EEXIST);
   }
 }
 
-void move_to_other_drive(const Path& from, const Path& to) {
+void move_to_other_drive(const Path& from, const Path& to,
+                         const std::optional<Properties>& properties) {
   const std::optional<Stamp> before = stamp_of(from);
-  copy_if_free(from, to);
+  copy_if_free(from, to, properties);
   try {
     sync_folder(to.parent_path());
     if (stamp_of(from) != before) {
@@ -133,12 +142,11 @@ Path drive_of(const Path& folder) {
   return top;
 }
 
-void move_file(const Path& from, const Path& to) {
-  std::error_code failure;
-  create_directories(to.parent_path(), failure);
-  const int cause = failure ? failure.value() : rename_if_free(from, to);
+void move_file(const Path& from, const Path& to, const std::optional<Properties>& properties) {
+  make_folders(to.parent_path());
+  const int cause = rename_if_free(from, to);
   if (cause == EXDEV) {
-    move_to_other_drive(from, to);
+    move_to_other_drive(from, to, properties);
   } else if (cause != 0) {
     throw system_failure("move it to " + to.parent_path().native(), cause);
   }

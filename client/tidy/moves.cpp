@@ -101,9 +101,9 @@ Amount Report::amount() const {
 }
 
 Report carry_out(const Plan& plan, const std::optional<Path>& move_to, const Observer& observer) {
-  const std::optional<UndoLock> lock = take_turn(observer);
-  Report report{{}, {}, !lock};
-  if (!lock || plan.steps.empty()) {
+  const std::optional<Turn> turn = take_turn(observer);
+  Report report{{}, {}, !turn};
+  if (!turn || plan.steps.empty()) {
     return report;
   }
 
@@ -125,7 +125,7 @@ Report carry_out(const Plan& plan, const std::optional<Path>& move_to, const Obs
   }
 
   const RunStart run{.date = deletion_date(std::time(nullptr)), .folder = destinations.folder()};
-  UndoLog log(*lock, run, moves);
+  UndoLog log(turn->lock, run, moves);
   Mover mover(log, run, report);
   for (std::size_t done = 0; const Step* step : steps) {
     observer.on_progress({"moving", done, moves.size()});
@@ -137,6 +137,9 @@ Report carry_out(const Plan& plan, const std::optional<Path>& move_to, const Obs
     done += step->items.size();
   }
 
+  if (run.folder) {
+    remove_empty_folders(*run.folder, *run.folder);
+  }
   // Otherwise the next run ends it, as it does one that was killed.
   if (!mover.is_in_doubt()) {
     log.end();

@@ -16,6 +16,14 @@ KnownFile known(const Match& file) {
   return {file.path, file.size, file.modified, file.content};
 }
 
+/// Such a folder is searched only if it is named, or a trash is not hidden.
+bool is_discarded(const std::string& path) {
+  const std::array<std::string, 3> marks{"/" + std::string(kTidiedFolder) + "/", "/Trash/files/",
+                                         "/.Trash"};
+  return std::ranges::any_of(marks,
+                             [&](const std::string& mark) { return path.find(mark) != path.npos; });
+}
+
 /// `choice` keeps a file.
 Item item_for(const Match& file, const Choice& choice) {
   const Match* proof = proof_for(file, choice);
@@ -71,8 +79,10 @@ class Planner {
       leave("its folder has gone, or cannot be read");
     } else if (faccessat(AT_FDCWD, file.path.parent_path().c_str(), W_OK, AT_EACCESS) != 0) {
       leave("its folder is read-only");
+    } else if (Item item = item_for(file, choice); is_discarded(item.stand_ins.front().path)) {
+      leave("the file that would stay has itself been tidied away");
     } else {
-      going_.try_emplace(file.path, item_for(file, choice));
+      going_.try_emplace(file.path, std::move(item));
     }
   }
 

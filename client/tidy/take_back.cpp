@@ -19,7 +19,7 @@ bool holds(const Path& path, const Move& move) {
   const std::optional<Stamp> stamp = stamp_of(path);
   return stamp && stamp->size == move.size &&
          (move.is_companion() || stamp->modified == move.modified ||
-          content_of(path) == move.content);
+          content_of({path, move.size}) == move.content);
 }
 
 /// Once a trash has been emptied, its names go to other files. A note may be empty after a kill.
@@ -78,22 +78,23 @@ Outcome bring_back(const Move& move, const RunStart& run) {
   }
   require_drive(move.from_drive,
                 move.from_drive == move.to_drive || drive_of(move.from_drive) == move.from_drive);
-  move_file(move.to, move.from);
+  move_file(move.to, move.from, Properties{move.modified, move.mode});
   return Outcome::kRestored;
 }
 
-void end_last_run(const UndoLock& lock) {
+std::optional<std::vector<Move>> end_last_run(const UndoLock& lock) {
   const std::vector<Path> logs = undo_logs();
   const Run run = logs.empty() ? Run() : read_run(logs.back());
   if (logs.empty() || run.has_ended) {
-    return;
+    return std::nullopt;
   }
 
+  std::vector<Move> taken_back;
   std::vector<std::uint32_t> stuck;
   for (const auto& [id, move] : run.moves) {
     try {
-      if (!run.confirmed.contains(id)) {
-        take_back(move, run.start);
+      if (!run.confirmed.contains(id) && take_back(move, run.start) == Outcome::kRestored) {
+        taken_back.push_back(move);
       }
     } catch (const Error&) {
       stuck.push_back(id);
@@ -105,6 +106,7 @@ void end_last_run(const UndoLock& lock) {
     log.confirm(stuck);
   }
   log.end();
+  return taken_back;
 }
 
 }  // namespace
@@ -128,15 +130,16 @@ void end_killed_run(const Observer& observer) {
   take_turn(observer);
 }
 
-std::optional<UndoLock> take_turn(const Observer& observer) {
+std::optional<Turn> take_turn(const Observer& observer) {
   std::optional<UndoLock> lock = UndoLock::take([&] {
     observer.on_progress({"waiting", 0, 0});
     return !observer.should_stop();
   });
-  if (lock) {
-    end_last_run(*lock);
+  if (!lock) {
+    return std::nullopt;
   }
-  return lock;
+  std::optional<std::vector<Move>> taken_back = end_last_run(*lock);
+  return Turn{std::move(*lock), std::move(taken_back)};
 }
 
 }  // namespace akin::tidy

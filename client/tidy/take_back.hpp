@@ -17,8 +17,14 @@ enum class Outcome : std::uint8_t {
 /// Never overwrites. Throws Error if the file cannot come back for now.
 Outcome take_back(const Move& move, const RunStart& run);
 
-/// Waits for its turn, and ends a run that was killed: the moves that it had not confirmed are
-/// taken back. Nothing if the observer gave up waiting. Throws Error.
-std::optional<UndoLock> take_turn(const Observer& observer);
+struct Turn {
+  UndoLock lock;
+  /// If the last run had been killed, the files that it had moved without confirming that.
+  std::optional<std::vector<Move>> taken_back;
+};
+
+/// Waits for the lock, and ends a run that was killed. Nothing if the observer gave up waiting.
+/// Throws Error.
+std::optional<Turn> take_turn(const Observer& observer);
 
 }  // namespace akin::tidy

@@ -3,13 +3,14 @@
 #include <fcntl.h>
 #include <sys/stat.h>
 
+#include <climits>
 #include <ctime>
 
 #include "client/lib/system_failure.hpp"
 #include "client/lib/write_all.hpp"
 #include "client/protocol/xdg.hpp"
 #include "client/text/file_uri.hpp"
-#include "client/tidy/block_reader.hpp"
+#include "client/tidy/digest.hpp"
 #include "client/tidy/file_move.hpp"
 
 namespace akin::tidy {
@@ -103,7 +104,11 @@ void write_note(const Path& trashed, const std::string& text) {
 }
 
 std::string read_note(const Path& trashed) {
-  return std::string(BlockReader(note_path(trashed)).next().value_or(""));
+  // Each byte of a path may take three.
+  std::string text(std::size_t{4} * PATH_MAX, '\0');
+  const FileDescriptor note = open_to_read(note_path(trashed));
+  text.resize(std::max<ssize_t>(read(note.get(), text.data(), text.size()), 0));
+  return text;
 }
 
 }  // namespace akin::tidy

@@ -1,6 +1,3 @@
-#include <algorithm>
-#include <ranges>
-
 #include "client/tidy/take_back.hpp"
 
 namespace akin::tidy {
@@ -11,16 +8,18 @@ struct LoggedRun {
   Run run;
 };
 
-/// With the lock, it removes the later logs, in which no file is away.
-std::optional<LoggedRun> find_last(const UndoLock* lock) {
+/// A run that was killed counts even if it moved nothing: whoever undoes it means no earlier one.
+/// With a turn, this removes the logs that it passes over.
+std::optional<LoggedRun> find_last(const Turn* turn) {
   const std::vector<Path> logs = undo_logs();
   for (auto log = logs.rbegin(); log != logs.rend(); ++log) {
     Run run = read_run(*log);
-    if (!run.away().empty() || (lock == nullptr && !run.has_ended)) {
+    const bool was_killed = turn != nullptr ? turn->taken_back.has_value() : !run.has_ended;
+    if (was_killed || !run.away().empty()) {
       return LoggedRun{*log, std::move(run)};
     }
-    if (lock != nullptr) {
-      UndoLog(*lock, *log).remove();
+    if (turn != nullptr) {
+      UndoLog(turn->lock, *log).remove();
     }
   }
   return std::nullopt;
@@ -50,18 +49,18 @@ std::optional<Run> last_run() {
 }
 
 std::optional<Report> undo(const Observer& observer) {
-  const std::optional<UndoLock> lock = take_turn(observer);
-  if (!lock) {
+  const std::optional<Turn> turn = take_turn(observer);
+  if (!turn) {
     return Report{{}, {}, true};
   }
-  const std::optional<LoggedRun> last = find_last(&*lock);
+  const std::optional<LoggedRun> last = find_last(&*turn);
   if (!last) {
     return std::nullopt;
   }
 
-  UndoLog log(*lock, last->log);
+  UndoLog log(turn->lock, last->log);
   const std::vector<Move> moves = last->run.away();
-  Report report;
+  Report report{turn->taken_back.value_or(std::vector<Move>()), {}};
   std::set<std::uint32_t> stuck_steps;
   for (std::size_t done = 0; done < moves.size(); ++done) {
     const Move& move = moves[done];
@@ -90,12 +89,12 @@ std::optional<Report> undo(const Observer& observer) {
 }
 
 std::optional<Run> forget_last_run(const Observer& observer) {
-  const std::optional<UndoLock> lock = take_turn(observer);
-  std::optional<LoggedRun> last = lock ? find_last(&*lock) : std::nullopt;
-  if (!lock || !last) {
+  const std::optional<Turn> turn = take_turn(observer);
+  std::optional<LoggedRun> last = turn ? find_last(&*turn) : std::nullopt;
+  if (!turn || !last) {
     return std::nullopt;
   }
-  UndoLog(*lock, last->log).remove();
+  UndoLog(turn->lock, last->log).remove();
   return std::move(last->run);
 }
 

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <sys/stat.h>
+
 #include <cstdint>
 #include <functional>
 #include <map>
@@ -29,9 +31,11 @@ struct Move {
   std::uint64_t size = 0;
   std::int64_t modified = 0;
   std::string content;
+  /// Its permissions.
+  std::uint32_t mode = S_IRUSR | S_IWUSR;
   /// The file that stays in its place.
   std::optional<Path> instead;
-  AKIN_FIELDS(id, step, from, to, from_drive, to_drive, size, modified, content, instead);
+  AKIN_FIELDS(id, step, from, to, from_drive, to_drive, size, modified, content, mode, instead);
 
   bool is_companion() const { return content.empty(); }
 };

@@ -54,7 +54,7 @@ bool is_in_place(const Decision& decision) {
 
 /// Gives each of the decisions for one content a file of its own, on the best evidence that is
 /// left. A move to another drive is a copy and a deletion, so only a file that has gone is sought
-/// by its date or name.
+/// by its date.
 void pair_up(std::span<Located*> decisions, std::vector<Candidate> candidates) {
   std::ranges::sort(candidates, {}, [](const Candidate& file) {
     return std::pair(file.stamp.born, std::string_view(file.path));
@@ -85,7 +85,6 @@ void pair_up(std::span<Located*> decisions, std::vector<Candidate> candidates) {
   }
   claim([](const auto& a, const auto& b) { return has_same_date(a, b) && has_same_name(a, b); });
   claim(has_same_date);
-  claim(has_same_name);
 }
 
 /// `others` are files that the index may not have.

@@ -11,6 +11,7 @@ from instance import BIN, Instance
 from mounting import Namespace
 from PIL import Image
 from screen import Screen, Window
+from tidying import User
 
 
 @pytest.fixture
@@ -124,3 +125,15 @@ def duplicates(akin, photos):
     akin.watch(photos)
     [group] = akin.json("dupes")
     return [photos / os.path.basename(file["path"]) for file in group["files"]]
+
+
+@pytest.fixture
+def owner(akin, tmp_path):
+    """Of a home with a trash."""
+    return User(akin, tmp_path.resolve() / "me")
+
+
+@pytest.fixture
+def mounter(akin, tmp_path, namespace):
+    """The same, who can plug drives in."""
+    return User(akin, tmp_path.resolve() / "me", namespace)

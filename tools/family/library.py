@@ -160,6 +160,6 @@ class Library:
 def build(top: Path, photos: Iterable[Image.Image], count: int, seed: int) -> dict[str, Entry]:
     """Writes a library from `count` photos. Gives its files by their paths within `top`."""
     library = Library(top, random.Random(seed))
-    for number, photo in zip(range(count), photos):
+    for number, photo in zip(range(count), photos, strict=False):
         library.add(photo.convert("RGB"), number, (number + 0.5) / count)
     return library.entries

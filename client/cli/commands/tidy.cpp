@@ -175,8 +175,10 @@ class TidyCommand final : public Command {
     if (json_) {
       print_json(plan);
     } else {
-      print(fmt::format("Would move {} to {}.\nNothing has been moved. To go ahead, add --yes.\n",
-                        tidy::total_of(plan).phrase(), place_phrase(move_to)));
+      print(
+          fmt::format("Would move {} to {}.\nNothing has been moved. Add --yes to go ahead, or "
+                      "--keep DIR to spare a folder.\n",
+                      tidy::total_of(plan).phrase(), place_phrase(move_to)));
     }
     return Exit::kDone;
   }
@@ -217,6 +219,7 @@ class UndoCommand final : public Command {
         .parameters = {{"--forget", &forget_, "", "Give the last run up, and leave its files"},
                        {"--json", &json_, "", "Print one JSON object for each file"}},
         .exclusive = {{"--forget", "--json"}},
+        .examples = {"akin undo"},
     };
   }
 

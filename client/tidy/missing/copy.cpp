@@ -70,18 +70,6 @@ void require_outside(const Path& destination, const Listing& sources) {
   }
 }
 
-/// Makes the folder and those above it, so that they outlast a power cut.
-void make_folders(const Path& folder) {
-  if (std::error_code unreadable; fs::is_directory(folder, unreadable)) {
-    return;
-  }
-  make_folders(folder.parent_path());
-  if (mkdir(folder.c_str(), ACCESSPERMS) != 0) {
-    throw system_failure("make the folder " + folder.native());
-  }
-  sync_folder(folder.parent_path());
-}
-
 class Copier {
  public:
   Copier(const Listing& sources, Path destination, const Monitor& monitor, std::uint64_t total)
@@ -266,7 +254,7 @@ void copy_missing(CardReport& report, const Path& destination, const OnProgress&
   }
   const Path top = folder.has_filename() ? folder : folder.parent_path();
   card::require_outside(top, *report.listing);
-  card::make_folders(top);
+  make_folders(top);
   const FileDescriptor locked = card::lock(top, monitor);
 
   card::Copier copier(*report.listing, top, monitor, bytes);

@@ -32,7 +32,7 @@ struct Tidying : akind::ScratchFolder {
     file.path = known.path;
     file.size = known.size;
     file.modified = known.modified;
-    file.content = tidy::content_of(known.path).value_or("");
+    file.content = tidy::content_of(known);
     file.redundant = is_redundant;
     return file;
   }
