@@ -72,6 +72,8 @@ std::vector<std::string> notes_on(const Match& file, const Group& group) {
     notes.insert(after_damage, has_phrase(file));
   } else if (file.stays == kStaysBackup) {
     notes.insert(after_damage, "is on another drive, so tidying leaves it");
+  } else if (file.stays == kStaysWhole) {
+    notes.insert(after_damage, "tidying leaves it, so that its folder stays whole");
   } else if (file.instead) {
     notes.insert(after_damage, "is covered by " + file.instead->native());
   }

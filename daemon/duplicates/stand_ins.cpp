@@ -12,6 +12,17 @@ namespace {
 /// otherwise take quadratic time.
 constexpr std::ptrdiff_t kMostTried = 16;
 
+bool is_backup_of(const SurveyedFile& kept, const SurveyedFile& file) {
+  return kept.identity.device != file.identity.device && !kept.is_on_chosen_side;
+}
+
+/// An export's sidecars put its files first, and must not leave holes in the library for that.
+bool has_better_folder(const SurveyedFile& file, const SurveyedFile& kept_twin) {
+  const std::optional<Preference> folders = compare_folders(file.standings, kept_twin.standings);
+  return folders && folders->is_first_better && kept_twin.stays.empty() &&
+         kept_twin.companion_paths().size() > file.companion_paths().size();
+}
+
 /// The files of a group that stay, so far.
 class StayingFiles {
  public:
@@ -40,8 +51,9 @@ class StayingFiles {
     const SurveyedFile& file = files_[place];
     for (const std::size_t other : by_content_[content]) {
       const SurveyedFile& kept = files_[other];
-      if ((kept.identity.device == file.identity.device || kept.is_on_chosen_side) &&
-          surplus_of_file(kept, file, content == group_.files[place].content).empty()) {
+      const bool is_twin = content == group_.files[place].content;
+      if (!is_backup_of(kept, file) && !(is_twin && has_better_folder(file, kept)) &&
+          surplus_of_file(kept, file, is_twin).empty()) {
         return other;
       }
     }
@@ -62,7 +74,8 @@ void choose_stand_ins(akin::Group& group, std::span<const SurveyedFile> files) {
     const std::optional<std::size_t> stand_in = staying.stand_in_for(place);
     if (!stand_in) {
       if (match.redundant == true) {
-        match.stays = akin::kStaysBackup;
+        match.stays =
+            is_backup_of(files.front(), files[place]) ? akin::kStaysBackup : akin::kStaysWhole;
       }
       staying.add(place);
       continue;

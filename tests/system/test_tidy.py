@@ -103,6 +103,14 @@ def test_of_two_mirrors_one_stays_whole_whatever_their_dates_and_names(owner):
     assert len(plan) == 12 and len({path.split("/")[1] for path in plan}) == 1
 
 
+def test_an_export_with_sidecars_leaves_no_holes_in_the_library(owner, library):
+    draw_many(library / "Photos", 3, 10)
+    export = copy(library / "Photos/0001.jpg", library / "Export/0001.jpg")
+    export.with_suffix(".jpg.json").write_text("{}")
+    assert {path.split("/")[1] for path in owner.plan(library)} == {"Backup"}
+    assert "lib/Photos/0001.jpg" in owner.plan(library, "--keep", export.parent)
+
+
 def test_of_two_identical_edits_one_goes(owner, library):
     edit = library / "Photos/edit.jpg"
     Image.open(library / "Photos/0002.jpg").crop((20, 10, 310, 230)).save(edit, quality=92)
@@ -123,7 +131,9 @@ def test_a_folder_to_keep_is_protected_and_preferred(owner, library, by_setting)
         (owner.akin.home / "config.toml").write_text('keep = ["~/lib/Backup", "/no/such"]')
         assert "/no/such, which is not there" in owner.text("tidy", library)
 
-    assert set(owner.plan(library, *keep)) == {f"lib/Photos/000{n}" for n in ("0.jpg", "0.xmp", "1.jpg")}
+    assert set(owner.plan(library, *keep)) == {
+        f"lib/Photos/000{n}" for n in ("0.jpg", "0.xmp", "1.jpg")
+    }
     files = [file for group in owner.akin.json("dupes", library, *keep) for file in group["files"]]
     assert not any(file.get("redundant") for file in files if "Backup" in file["path"])
 

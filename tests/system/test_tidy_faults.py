@@ -131,6 +131,21 @@ def test_a_full_drive_takes_what_fits_and_no_part_of_the_rest(mounter):
     assert files_below(top) == before
 
 
+def test_nothing_moves_without_room_for_the_log_and_undo_needs_none(mounter):
+    top = two_steps(mounter.home / "lib")
+    before = files_below(top)
+    logs = mounter.akin.home / "undo"
+    logs.mkdir()
+    mounter.namespace.run("mount", "-t", "tmpfs", "-o", "size=4k", "small", logs)
+    mounter.run("tidy", top, "--yes")
+
+    again = copy(top / "Photos/0002.jpg", top / "Backup/again.jpg")
+    assert "No space left" in mounter.text("tidy", top, "--yes", codes=(2,))
+    again.unlink()
+    mounter.run("undo")
+    assert files_below(top) == before
+
+
 def test_a_read_only_folder_is_left_out_of_the_plan(mounter):
     top = two_steps(mounter.home / "lib")
     mounter.namespace.run("mount", "--bind", "-o", "ro", top / "Backup", top / "Backup")

@@ -85,7 +85,9 @@ class User:
         """Runs a command, and gives each of its calls that changes a disk, as (name, number)."""
         self.run(*args, under=self.strace("-e", "trace=?" + CHANGES.replace(",", ",?")))
         counts, calls = Counter(), []
-        for name, first in re.findall(r"^(\w+)\((\w*)", (self.home.parent / "trace").read_text(), re.M):
+        for name, first in re.findall(
+            r"^(\w+)\((\w*)", (self.home.parent / "trace").read_text(), re.M
+        ):
             counts[name] += 1
             if first not in ("1", "2"):
                 calls.append((name, counts[name]))

@@ -84,6 +84,7 @@ class Leftovers {
     constexpr auto kPhrases = std::to_array<std::pair<std::string_view, std::string_view>>({
         {"", "not proved redundant, such as edits; 'akin dupes' shows them"},
         {kStaysBackup, "on another drive, as a backup; --keep DIR says which side stays"},
+        {kStaysWhole, "whose twins have more sidecars, so that their own folders stay whole"},
         {kStaysLinked, "with hard links elsewhere, so that no space would be gained"},
         {kStaysProtected, "in folders to keep"},
         {kStaysKept, "that you chose to keep"},

@@ -13,6 +13,9 @@ inline constexpr std::string_view kStaysProtected = "protected";
 inline constexpr std::string_view kStaysKept = "kept";
 /// It is redundant only by a file on another drive or share.
 inline constexpr std::string_view kStaysBackup = "backup";
+/// It is redundant, but its folder is the one to stay whole. The identical file that comes before
+/// it does so only by its companions.
+inline constexpr std::string_view kStaysWhole = "whole";
 /// It is redundant, but has a hard link elsewhere, so moving it would free nothing.
 inline constexpr std::string_view kStaysLinked = "linked";
 
