@@ -112,7 +112,7 @@ def time_indexing(akin: Akin, pictures: Path) -> tuple[float, int]:
     """The seconds a picture from `watch` until all have their vectors, and the peak of memory."""
 
     def index() -> None:
-        akin.run("watch", pictures)
+        akin.run("watch", "--wait", pictures)
         akin.run("wait", "--all")
 
     daemon = akin.status()["pid"]
