@@ -22,10 +22,14 @@ FileRow Batch::add(FileEntry file) {
   file.reason = file.reason.empty() ? std::string_view() : texts_.emplace_back(file.reason);
   files_.push_back(file);
 
-  if (file.picture == kNoRow) {
+  if (file.picture == kNoRow || file.fault != Fault::kNone) {
     changes_.skipped.push_back(row);
-  } else if (file.picture >= first_picture_ &&
-             pictures_[file.picture - first_picture_].first_file == kNoRow) {
+  }
+  if (file.picture == kNoRow) {
+    return row;
+  }
+  if (file.picture >= first_picture_ &&
+      pictures_[file.picture - first_picture_].first_file == kNoRow) {
     pictures_[file.picture - first_picture_].first_file = row;
   } else {
     changes_.twins.push_back(row);

@@ -40,7 +40,8 @@ struct FileEntry {
   FolderId folder = 0;
   std::string_view name{};
   Stamp stamp{};
-  /// kNoRow for a file that could not be read, which has the three fields below instead.
+  /// kNoRow for a file that could not be read, which has the three fields below instead. A link
+  /// whose file is away has both.
   PictureRow picture = kNoRow;
   Fault fault = Fault::kNone;
   /// Of the release_version() that failed, so that another one tries again.

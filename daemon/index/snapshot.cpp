@@ -123,7 +123,9 @@ bool Snapshot::is_intact(FileRow row) const {
   return table_[column::kFile][row].checksum == checksum_of(entry) &&
          table_[column::kInodeKey][row] == inode_key(entry.stamp) &&
          entry.folder < folders()->size() &&
-         (ledger_.skipped.contains(row) ? entry.picture == kNoRow : entry.picture < pictures());
+         ledger_.skipped.contains(row) ==
+             (entry.picture == kNoRow || entry.fault != Fault::kNone) &&
+         (entry.picture == kNoRow || entry.picture < pictures());
 }
 
 FileEntry Snapshot::file(FileRow row) const {

@@ -44,7 +44,8 @@ bool is_current(const FileEntry& file, const Stamp& stamp, bool stable_inodes) {
   // A file that could not be opened or read may be readable again without having changed.
   const bool is_refused = file.fault != Fault::kUnreadable &&
                           file.tried_by == static_cast<std::uint16_t>(release_version());
-  return (file.picture != kNoRow || is_refused) && is_unchanged(file.stamp, stamp, stable_inodes);
+  return (file.fault == Fault::kNone || is_refused) &&
+         is_unchanged(file.stamp, stamp, stable_inodes);
 }
 
 void Crawler::look(const std::string& path, FolderLook look) {
@@ -158,6 +159,9 @@ void Crawler::compare_files(const Visit& visit, const Listing& listing) {
     const bool has_row = !rows.empty() && catalog_.name(rows.front()) == file.name;
     const FileRow row = has_row ? rows.front() : kNoRow;
     rows = rows.subspan(has_row ? 1 : 0);
+    if (has_row && file.is_away && catalog_.file(row).fault == Fault::kNone) {
+      backlog_.add_file(join(visit.path, file.name), {.since = visit.look.since});
+    }
     if (!file.stamp || (has_row && is_current(catalog_.file(row), *file.stamp,
                                               visit.folder.volume.stable_inodes))) {
       continue;

@@ -8,6 +8,7 @@
 #include "daemon/ingest/crawler.hpp"
 #include "daemon/ingest/sniffing.hpp"
 #include "daemon/paths.hpp"
+#include "daemon/watch/links.hpp"
 
 namespace akind {
 namespace {
@@ -72,8 +73,13 @@ void Intake::start(std::string path, FileLook look) {
   auto status = status_of(AT_FDCWD, file.path.c_str());
   if (status && status->kind == Kind::kLink) {
     watcher_.note_new_link(std::string(parent_of(file.path)), look.since);
-    file.target = follow_link(file.path, store_.exclusions()).value_or("");
-    status = status_of(AT_FDCWD, file.real_path());
+    LinkTarget target = std::move(follow_links({file.path}, store_.exclusions()).front());
+    if (!target.status) {
+      target.is_away ? set_aside(*slot, file) : drop(*slot, file);
+      return;
+    }
+    file.target = std::move(target.path);
+    status = target.status;
   }
   if (!status || status->kind != Kind::kFile) {
     if (status || errno == ENOENT || errno == ENOTDIR) {
@@ -258,6 +264,22 @@ void Intake::skip(const Slot& slot, const OpenFile& file, const Failure& failure
   } else {
     put(slot, file, skipped_file({}, failure));
   }
+}
+
+/// Hides the row of a link whose file is away, and keeps its picture for when that is back.
+void Intake::set_aside(const Slot& slot, const OpenFile& file) {
+  if (!slot.row) {
+    return;
+  }
+  const FileEntry known = catalog_.file(*slot.row);
+  if (!known.is_link) {
+    drop(slot, file);
+    return;
+  }
+  const Failure failure{Fault::kUnreadable, "leads to a drive or a folder that is away"};
+  FileEntry entry = skipped_file(known, failure);
+  entry.picture = known.picture;
+  is_fresh_ |= catalog_.put(entry) && file.look.fresh;
 }
 
 void Intake::drop(const Slot& slot, const OpenFile& file) {

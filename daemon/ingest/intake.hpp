@@ -66,6 +66,7 @@ class Intake {
   void finish(const std::string& path);
   void put(const Slot& slot, const OpenFile& file, FileEntry entry);
   void skip(const Slot& slot, const OpenFile& file, const Failure& failure);
+  void set_aside(const Slot& slot, const OpenFile& file);
   void drop(const Slot& slot, const OpenFile& file);
 
   const Store& store_;

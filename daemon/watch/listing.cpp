@@ -7,13 +7,14 @@
 #include <array>
 
 #include "daemon/paths.hpp"
+#include "daemon/watch/links.hpp"
 
 namespace akind {
 namespace {
 
 /// Says whether the folder can be searched.
 bool add_entry(Listing& listing, const FileDescriptor& folder, const dirent64& entry,
-               std::string_view path, const Exclusions& exclusions) {
+               std::string_view path, std::vector<std::string>& links) {
   if (entry.d_type == DT_DIR) {
     listing.folders.emplace_back(entry.d_name);
   }
@@ -34,19 +35,28 @@ bool add_entry(Listing& listing, const FileDescriptor& folder, const dirent64& e
   } else if (status->kind == Kind::kFolder) {
     listing.folders.emplace_back(entry.d_name);
   } else if (status->kind == Kind::kLink) {
-    const auto target = follow_link(join(path, entry.d_name), exclusions);
-    const auto its = target ? status_of(AT_FDCWD, target->c_str()) : std::nullopt;
-    listing.links_passed_over = listing.links_passed_over.value_or(0) + (its ? 0 : 1);
-    if (its) {
-      listing.files.push_back({entry.d_name, its->stamp});
-    }
+    links.push_back(join(path, entry.d_name));
   }
   return true;
+}
+
+void add_links(Listing& listing, const std::vector<std::string>& links,
+               const Exclusions& exclusions) {
+  const std::vector<LinkTarget> targets = follow_links(links, exclusions);
+  for (std::size_t at = 0; at < links.size(); ++at) {
+    const auto& [status, path, is_away] = targets[at];
+    listing.links_passed_over = listing.links_passed_over.value_or(0) + (status ? 0 : 1);
+    if (status || is_away) {
+      listing.files.push_back({std::string(name_of(links[at])),
+                               status ? std::optional(status->stamp) : std::nullopt, is_away});
+    }
+  }
 }
 
 std::optional<Listing> read_entries(const FileDescriptor& folder, std::string_view path,
                                     const Exclusions& exclusions, Pulse* pulse) {
   Listing listing;
+  std::vector<std::string> links;
   listing.is_read_only = faccessat(folder.get(), ".", W_OK, 0) != 0;
   alignas(dirent64) std::array<char, 32 << 10> buffer;
   while (const ssize_t length = getdents64(folder.get(), buffer.data(), buffer.size())) {
@@ -61,11 +71,13 @@ std::optional<Listing> read_entries(const FileDescriptor& folder, std::string_vi
       }
       // "." and ".." are excluded for being hidden.
       if (!exclusions.excludes(path, entry.d_name) &&
-          !add_entry(listing, folder, entry, path, exclusions)) {
+          !add_entry(listing, folder, entry, path, links)) {
         return std::nullopt;
       }
     }
   }
+
+  add_links(listing, links, exclusions);
 
   // A name that was replaced during the listing may have been listed twice.
   std::ranges::sort(listing.files, {}, &ListedFile::name);
@@ -77,20 +89,6 @@ std::optional<Listing> read_entries(const FileDescriptor& folder, std::string_vi
 }
 
 }  // namespace
-
-std::optional<std::string> follow_link(const std::string& path, const Exclusions& exclusions) {
-  std::error_code failure;
-  const std::string target = std::filesystem::canonical(path, failure);
-  if (failure || !exclusions.allows_link(parent_of(path), target)) {
-    return std::nullopt;
-  }
-  // Reading some of the kernel's own files blocks, or takes away what is read.
-  const FileDescriptor file(open(target.c_str(), O_PATH | O_CLOEXEC));
-  const auto status = file ? status_of(file.get()) : std::nullopt;
-  const bool is_file = status && status->kind == Kind::kFile && status->stamp.size > 0 &&
-                       volume_of(file.get()).holds_files;
-  return is_file ? std::optional(target) : std::nullopt;
-}
 
 OpenFolder::OpenFolder(const std::string& path, bool is_root)
     : descriptor(

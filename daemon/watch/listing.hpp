@@ -17,6 +17,8 @@ struct ListedFile {
   std::string name;
   /// Empty when the file system failed to say: the file is then neither there nor gone.
   std::optional<Stamp> stamp;
+  /// For a link without a stamp: whether what it leads to is only away.
+  bool is_away = false;
 };
 
 /// The regular files, the links to such and the subfolders of one folder, each sorted by name.
@@ -28,10 +30,6 @@ struct Listing {
   std::optional<std::uint32_t> links_passed_over{};
   bool is_read_only = false;
 };
-
-/// The real path of the regular file to which the symbolic link at `path` leads, unless that is
-/// excluded.
-std::optional<std::string> follow_link(const std::string& path, const Exclusions& exclusions);
 
 /// Counts the entries that a listing has got through, for another thread to see that it goes on.
 using Pulse = std::atomic<std::uint64_t>;

@@ -4,22 +4,11 @@
 
 #include <array>
 #include <memory>
-#include <thread>
 #include <utility>
 
+#include "daemon/watch/detached.hpp"
+
 namespace akind {
-namespace {
-
-template <typename Task>
-void start(Task task) {
-  try {
-    std::thread(std::move(task)).detach();
-  } catch (const std::system_error& error) {
-    throw std::system_error(error.code(), "cannot start a thread");
-  }
-}
-
-}  // namespace
 
 std::uint64_t identity_of(std::string_view path, const Stamp& stamp, const Volume& volume) {
   const std::array<std::uint64_t, 2> inode{stamp.inode, static_cast<std::uint64_t>(stamp.born)};
@@ -39,7 +28,7 @@ std::optional<std::uint64_t> Prober::identity_at(const std::string& path,
       return folder.status ? identity_of(path, folder.status->stamp, folder.volume) : 0;
     });
     Question question{std::chrono::steady_clock::now(), ask.get_future()};
-    start(std::move(ask));
+    start_detached(std::move(ask));
     unanswered_[path] = std::move(question);
   }
 
@@ -69,7 +58,7 @@ OpenFolder Prober::open_and_list(const std::string& path, bool is_root,
     return folder;
   });
   std::future<OpenFolder> answer = look.get_future();
-  start(std::move(look));
+  start_detached(std::move(look));
 
   for (std::uint64_t seen = 0; answer.wait_for(patience) != std::future_status::ready;) {
     if (const std::uint64_t now = *pulse; std::exchange(seen, now) == now) {

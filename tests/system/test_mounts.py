@@ -178,6 +178,24 @@ def test_a_share_that_hangs_part_of_the_way_holds_up_no_other_folder(
         assert akin.status()["decoded"] == 3
 
 
+def test_links_into_a_share_that_hangs_hold_up_nothing(akin, namespace, photos, tmp_path):
+    (tmp_path / "by name").symlink_to("share")
+    for n in range(12):
+        draw(tmp_path / "behind" / str(n) / "a.jpg", n)
+        (photos / f"{n}.jpg").symlink_to(f"../by name/{n}/a.jpg")
+    with served(namespace, tmp_path / "behind", tmp_path / "share") as server:
+        namespace.start()
+        akin.watch(photos)
+
+        server.send_signal(signal.SIGSTOP)
+        (photos / "local.jpg").symlink_to(draw(tmp_path / "local.jpg", 20))
+        assert indexed(akin) == {photos / "local.jpg"}
+
+        server.send_signal(signal.SIGCONT)
+        until(lambda: len(indexed(akin)) == 13)
+        assert akin.status()["decoded"] == 13
+
+
 needs_root = pytest.mark.skipif(os.geteuid() != 0, reason="only root can act as another user")
 
 

@@ -121,6 +121,24 @@ def test_a_git_annex_library_is_searched_and_followed(akin, photos, tmp_path):
     assert indexed(akin) == {photos / "absent.jpg"}
 
 
+def test_links_to_an_unplugged_drive_are_hidden_and_come_back_undecoded(akin, photos, tmp_path):
+    drive, other = tmp_path / "drive", tmp_path / "other"
+    (photos / "a.jpg").symlink_to(draw(drive / "a.jpg", 1))
+    draw(other / "b.jpg", 2)
+    akin.watch(photos, other)
+
+    drive.rename(tmp_path / "in a drawer")
+    assert indexed(akin) == {other / "b.jpg"}
+    # This writes the index anew, without what no row needs.
+    akin.run("unwatch", other)
+    akin.run("stop")
+    assert akin.status()["skipped"] == 1
+
+    (tmp_path / "in a drawer").rename(drive)
+    assert indexed(akin) == {photos / "a.jpg"}
+    assert (akin.status()["decoded"], akin.status()["skipped"]) == (0, 0)
+
+
 def test_a_file_that_a_link_leads_to_is_never_redundant(akin, photos):
     target = draw(photos / "store" / "a long name.jpg", 1)
     (photos / "album").mkdir()
