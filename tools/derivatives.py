@@ -1,4 +1,4 @@
-"""Pairs of files of which the second can, or cannot, be made again from the first."""
+"""Pairs of files of which the second can be made again from the first."""
 
 from __future__ import annotations
 
@@ -12,7 +12,7 @@ from functools import partial
 from pathlib import Path
 
 import numpy as np
-from PIL import Image, ImageDraw, ImageEnhance, ImageFilter, ImageFont, ImageOps
+from PIL import Image, ImageCms, ImageDraw, ImageFont, ImageOps
 
 FILTERS = (Image.LANCZOS, Image.BICUBIC, Image.BILINEAR, Image.HAMMING, Image.BOX, Image.NEAREST)
 WORDS = "total due account paid on the of invoice number balance date order item and for".split()
@@ -39,8 +39,8 @@ class Pair:
             plain.unlink()
         return path
 
-    def original(self) -> tuple[Path, Image.Image]:
-        path = self.save(self.scene, "a", "jpg", self.rng.randint(88, 96))
+    def original(self, least_quality: int = 88) -> tuple[Path, Image.Image]:
+        path = self.save(self.scene, "a", "jpg", self.rng.randint(least_quality, 96))
         return path, load(path)
 
     def shrunk(self, picture: Image.Image, low: float = 0.3, high: float = 0.9) -> Image.Image:
@@ -149,6 +149,41 @@ def two_generations(pair: Pair) -> Files:
     return first, pair.shared(pair.maybe_shrunk(between, 0.5), 60)
 
 
+def two_codecs(pair: Pair) -> Files:
+    """Saved from a web page that served it as WebP."""
+    first, picture = pair.original()
+    between = pair.save(pair.maybe_shrunk(picture, 0.5), "between", "webp", pair.rng.randint(75, 92))
+    picture = load(between)
+    between.unlink()
+    return first, pair.save(picture, "b", pair.rng.choice(("jpg", "png")), pair.rng.randint(75, 95))
+
+
+def in_linear_light(pair: Pair) -> Files:
+    """As GIMP, darktable and Lightroom resize."""
+    first, picture = pair.original()
+    second = Path(f"{pair.stem}-b.jpg")
+    side = int(max(picture.size) * pair.rng.uniform(0.25, 0.9))
+    run("vips", "thumbnail", first, f"{second}[Q={pair.rng.randint(75, 95)}]", side, "--linear")
+    return first, second
+
+
+def wide_gamut(pair: Pair) -> Files:
+    """A phone's picture in Display P3. The copy keeps the profile, drops it, or is converted."""
+    plain, _ = pair.original()
+    first, second = Path(f"{pair.stem}-p3.jpg"), Path(f"{pair.stem}-b.jpg")
+    run("vips", "icc_transform", plain, f"{first}[Q=93]", "p3", "--input-profile", "srgb")
+    plain.unlink()
+    picture = Image.open(first)
+    profile = picture.info["icc_profile"]
+    how = pair.rng.choice(("kept", "dropped", "converted"))
+    if how == "converted":
+        srgb = ImageCms.createProfile("sRGB")
+        picture = ImageCms.profileToProfile(picture, io.BytesIO(profile), srgb)
+    kept = profile if how == "kept" else None
+    pair.maybe_shrunk(picture).save(second, quality=pair.rng.randint(70, 95), icc_profile=kept)
+    return first, second
+
+
 def tagged(pair: Pair) -> Files:
     """One of the two is stored on its side."""
     exif, path = Image.Exif(), Path(f"{pair.stem}-turned.jpg")
@@ -167,6 +202,12 @@ def siblings(pair: Pair) -> Files:
     factor = pair.rng.uniform(0.2, 0.4)
     small = pair.scene.resize([round(side * factor) for side in pair.scene.size], Image.BICUBIC)
     return first, pair.shared(small)
+
+
+def two_exports(pair: Pair) -> Files:
+    """Both come from one picture that is lost, and have its size."""
+    first, _ = pair.original(92)
+    return first, pair.save(pair.scene, "b", "jpg", pair.rng.randint(60, 85))
 
 
 def document(digit: str, pair: Pair) -> Files:
@@ -191,172 +232,17 @@ DERIVED: dict[str, Kind] = {
     "vips": partial(by_program, "vips"),
     "aliased": aliased,
     "two generations": two_generations,
+    "two codecs": two_codecs,
+    "linear light": in_linear_light,
+    "wide gamut": wide_gamut,
     "orientation tag": tagged,
     "siblings": siblings,
+    "two exports": two_exports,
     "document": partial(document, "3"),
     "icon": small_icon,
 }
 if magick := shutil.which("magick") or shutil.which("convert-im6"):
     DERIVED["imagemagick"] = partial(by_program, magick)
-
-
-def edited(edit: Callable[[Image.Image, Pair], Image.Image], least: float, pair: Pair) -> Files:
-    """The edit may then be shrunk, down to `least` of its size."""
-    first, picture = pair.original()
-    changed = edit(picture, pair)
-    return first, pair.shared(pair.maybe_shrunk(changed, least) if least < 1 else changed)
-
-
-def red_eye(picture: Image.Image, pair: Pair) -> Image.Image:
-    x, y = pair.place(picture)
-    red, green, blue = picture.getpixel((x, y))
-    color = (red + 90 if red < 150 else red - 90, green, blue)
-    ImageDraw.Draw(picture).ellipse((x, y, x + 7, y + 7), fill=color)
-    return picture
-
-
-def blemish(pair: Pair) -> Files:
-    """The first has a spot, which the second has lost."""
-    x, y = pair.place(pair.scene)
-    mask = Image.new("L", pair.scene.size)
-    ImageDraw.Draw(mask).ellipse((x, y, x + 6, y + 6), fill=255)
-    shift = -40 if pair.scene.convert("L").getpixel((x, y)) > 100 else 40
-    spot = pair.scene.point(lambda level: level + shift)
-    spotted = Image.composite(spot, pair.scene, mask.filter(ImageFilter.GaussianBlur(1)))
-    first = pair.save(spotted, "a", "jpg", 92)
-    healed = Image.composite(pair.scene, load(first), mask.filter(ImageFilter.MaxFilter(5)))
-    return first, pair.shared(pair.maybe_shrunk(healed, 0.7))
-
-
-def watermark(is_tiled: bool, picture: Image.Image, pair: Pair) -> Image.Image:
-    mask = Image.new("L", picture.size)
-    grid = [(x, y) for x in range(0, mask.width, 110) for y in range(0, mask.height, 40)]
-    for place in grid if is_tiled else [pair.place(picture)]:
-        ImageDraw.Draw(mask).text(place, "© A. Name", font=font(18), fill=pair.rng.randint(25, 40))
-    ink = picture.convert("L").point(lambda level: 255 if level < 140 else 0).convert("RGB")
-    return Image.composite(ink, picture, mask)
-
-
-def clock(pair: Pair) -> Files:
-    place, pictures = pair.place(pair.scene), [pair.scene.copy(), pair.scene.copy()]
-    for picture, time in zip(pictures, ("12:45:03", "12:45:08"), strict=True):
-        ImageDraw.Draw(picture).text(
-            place, time, font=font(14), stroke_width=1, stroke_fill="black"
-        )
-    return pair.save(pictures[0], "a", "jpg", 92), pair.shared(pictures[1], 50)
-
-
-def sprite(pair: Pair) -> Files:
-    picture = icon(pair.rng)
-    first = pair.save(picture, "a", "png")
-    for _ in range(pair.rng.randint(1, 3)):
-        place, step = pair.place(picture), pair.rng.randint(8, 60)
-        color = list(picture.getpixel(place))
-        channel = pair.rng.randrange(3)
-        color[channel] += step if color[channel] < 128 else -step
-        picture.putpixel(place, tuple(color))
-    return first, pair.save(picture, "b", "png")
-
-
-def enhanced(how: type, low: float, high: float) -> Callable[[Image.Image, Pair], Image.Image]:
-    return lambda picture, pair: how(picture).enhance(pair.rng.uniform(low, high))
-
-
-def warmed(picture: Image.Image, pair: Pair) -> Image.Image:
-    gain = pair.rng.uniform(1.025, 1.05)
-    gains = (gain, 1, 1 / gain)
-    return picture.point([min(255, round(level * by)) for by in gains for level in range(256)])
-
-
-def dodged(picture: Image.Image, pair: Pair) -> Image.Image:
-    x, y = pair.place(picture)
-    mask = Image.new("L", picture.size)
-    ImageDraw.Draw(mask).ellipse((x, y, x + 70, y + 70), fill=255)
-    lighter = picture.point(lambda level: level + (10 if level < 200 else -10))
-    return Image.composite(lighter, picture, mask.filter(ImageFilter.GaussianBlur(12)))
-
-
-def trimmed(picture: Image.Image, pair: Pair) -> Image.Image:
-    x, y = (round(side * 0.01 + 1) for side in picture.size)
-    return picture.crop((x, y, picture.width - x, picture.height - y))
-
-
-def grainy(picture: Image.Image, pair: Pair, sigma: float = 6) -> Image.Image:
-    levels, noise = np.asarray(picture, float), np.random.default_rng(pair.rng.randrange(2**32))
-    levels = levels + noise.normal(0, sigma, levels.shape)
-    return Image.fromarray(np.rint(levels).clip(0, 255).astype(np.uint8))
-
-
-def second_exposure(pair: Pair) -> Files:
-    sigma, quality = pair.rng.uniform(2, 5), pair.rng.randint(85, 95)
-    first, second = (
-        pair.save(grainy(pair.scene, pair, sigma), name, "jpg", quality) for name in "ab"
-    )
-    return first, second
-
-
-def dithered(pair: Pair) -> Files:
-    second, picture = pair.original()
-    first = Path(f"{pair.stem}-b.gif")
-    picture.quantize(palette=picture.quantize()).save(first)
-    return first, second
-
-
-def poorer(spoil: Callable[[Image.Image, Pair], Image.Image], pair: Pair) -> Files:
-    """The first was made from the second."""
-    second, picture = pair.original()
-    return pair.save(spoil(picture, pair), "b", "jpg", pair.rng.randint(80, 95)), second
-
-
-def enlarged(picture: Image.Image, pair: Pair) -> Image.Image:
-    zoom = pair.rng.choice((1.15, 1.5, 2))
-    return picture.resize(
-        [round(side * zoom) for side in picture.size], pair.rng.choice(FILTERS[:3])
-    )
-
-
-def crushed(pair: Pair) -> Files:
-    first = pair.save(pair.scene, "a", "jpg", pair.rng.randint(10, 40))
-    return first, pair.save(pair.shrunk(pair.scene, 0.7), "b", "jpg", 92)
-
-
-def cut_short(pair: Pair) -> Files:
-    second, _ = pair.original()
-    first = Path(shutil.copy(second, f"{pair.stem}-cut.jpg"))
-    first.write_bytes(second.read_bytes()[: second.stat().st_size * 97 // 100])
-    return first, second
-
-
-OWN: dict[str, Kind] = {
-    "sprite": sprite,
-    "digit": partial(document, "8"),
-    "clock": clock,
-    "blemish": blemish,
-    "red eye": partial(edited, red_eye, 0.7),
-    "signature": partial(edited, partial(watermark, False), 0.6),
-    "tiled watermark": partial(edited, partial(watermark, True), 0.6),
-    "brightened": partial(edited, enhanced(ImageEnhance.Brightness, 1.02, 1.06), 0.3),
-    "contrast": partial(edited, enhanced(ImageEnhance.Contrast, 1.04, 1.1), 0.3),
-    "saturated": partial(edited, enhanced(ImageEnhance.Color, 1.1, 1.2), 0.3),
-    "white balance": partial(edited, warmed, 0.3),
-    "dodged": partial(edited, dodged, 0.3),
-    "sharpened": partial(edited, enhanced(ImageEnhance.Sharpness, 1.4, 2), 1),
-    "softened": partial(
-        edited, lambda picture, _: picture.filter(ImageFilter.GaussianBlur(0.8)), 1
-    ),
-    "trimmed": partial(edited, trimmed, 0.5),
-    "mirrored": partial(edited, lambda picture, _: ImageOps.mirror(picture), 0.3),
-    "second exposure": second_exposure,
-    "first enlarged": partial(poorer, enlarged),
-    "first blurred": partial(
-        poorer, lambda picture, _: picture.filter(ImageFilter.GaussianBlur(0.8))
-    ),
-    "first sharpened": partial(poorer, enhanced(ImageEnhance.Sharpness, 1.4, 2)),
-    "first grainy": partial(poorer, grainy),
-    "first dithered": dithered,
-    "first crushed": crushed,
-    "first cut short": cut_short,
-}
 
 
 def can_show_edits(path: Path) -> bool:
@@ -366,12 +252,12 @@ def can_show_edits(path: Path) -> bool:
 
 
 def pairs(
-    photos: list[Path], count: int, folder: Path, seed: int
+    kinds: dict[str, Kind], photos: list[Path], count: int, folder: Path, seed: int
 ) -> Iterator[tuple[str, Path, Path]]:
     """Draws `count` pairs of each kind, each in a folder of its own."""
-    rng = random.Random(seed)
     photos = list(filter(can_show_edits, photos))
-    for kind, draw in (DERIVED | OWN).items():
+    for kind, draw in kinds.items():
+        rng = random.Random(f"{seed} {kind}")
         for number in range(count):
             photo = ImageOps.exif_transpose(Image.open(rng.choice(photos))).convert("RGB")
             # Takes the scene off the grid of its own JPEG blocks.

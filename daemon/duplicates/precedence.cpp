@@ -184,6 +184,12 @@ float explains_first_better(const Rivalry& pair) {
   if (is_explained(first) != is_explained(second)) {
     return is_explained(first);
   }
+  // Between two JPEGs of nearly one quality, there is little to go by.
+  if (is_explained(first) && std::max(first.excess, second.excess) < kLeastError) {
+    return std::abs(first.rounding - second.rounding) > kClearlyRounder
+               ? second.rounding < first.rounding
+               : second.excess > 1.5F * first.excess + kLeastError / 10;
+  }
   return are_aligned(pair) && second.excess > 2 * first.excess + kLeastError;
 }
 

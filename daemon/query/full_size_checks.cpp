@@ -74,6 +74,26 @@ FullSizeChecks::Shared FullSizeChecks::pyramid_of(const Original& original, bool
 
 std::optional<sig::Findings> FullSizeChecks::check(const Original& example, const Original& other,
                                                    const sig::Doubt& doubt) {
+  std::optional<sig::Findings> findings = compare_pyramids(example, other, doubt);
+  if (findings && findings->appeal == sig::Appeal::kNoise) {
+    findings->is_same = !(kinship(example, other).value_or(sig::Kinship()).second.independence > 1);
+  } else if (findings && findings->appeal == sig::Appeal::kDerivation &&
+             (is_derived(example, other) || is_derived(other, example))) {
+    findings->is_same = true;
+    findings->marked = 0;
+  }
+  return findings;
+}
+
+bool FullSizeChecks::is_derived(const Original& source, const Original& copy) {
+  return copy.size.width <= source.size.width &&
+         sig::stretch_between(source.size, copy.size) <= 1 &&
+         sig::surplus_of(kinship(source, copy).value_or(sig::Kinship())) == sig::Surplus::kNone;
+}
+
+std::optional<sig::Findings> FullSizeChecks::compare_pyramids(const Original& example,
+                                                              const Original& other,
+                                                              const sig::Doubt& doubt) {
   const Turn turn = await_turn(turns_);
   const Shared first = pyramid_of(example, doubt.is_plain);
   const Shared second = first ? pyramid_of(other, doubt.is_plain) : nullptr;

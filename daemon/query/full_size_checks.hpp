@@ -51,6 +51,9 @@ class FullSizeChecks {
   template <typename Typed, typename... Originals>
   std::optional<typename Typed::Result> run(const Typed& job, const Originals&... originals);
   Shared pyramid_of(const Original& original, bool plain);
+  std::optional<sig::Findings> compare_pyramids(const Original& example, const Original& other,
+                                                const sig::Doubt& doubt);
+  bool is_derived(const Original& source, const Original& copy);
 
   Pool& pool_;
   Priority priority_;

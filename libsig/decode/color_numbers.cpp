@@ -8,6 +8,8 @@
 #include <memory>
 #include <span>
 
+#include "libsig/image/srgb.hpp"
+
 namespace sig {
 namespace {
 
@@ -27,10 +29,6 @@ constexpr int kHybridLogGamma = 18;
 
 Curve power_of(double gamma) {
   return [gamma](double value) { return std::pow(value, gamma); };
-}
-
-double srgb_light(double value) {
-  return value <= 0.04045 ? value / 12.92 : std::pow((value + 0.055) / 1.055, 2.4);
 }
 
 /// SMPTE ST 2084 gives candelas a square metre.

@@ -100,6 +100,10 @@ void mix_ideal_inks(std::span<const std::uint8_t> cmyk, std::uint8_t* rgb) {
   }
 }
 
+bool changes_rgb(std::span<const std::uint8_t> profile) {
+  return transform_for(profile, 3) != nullptr;
+}
+
 Picture to_srgb(Raster raster, std::span<const std::uint8_t> profile) {
   cmsHTRANSFORM transform = transform_for(profile, raster.channels);
   if (transform == nullptr && raster.channels == 3) {

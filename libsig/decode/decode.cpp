@@ -14,6 +14,7 @@
 #include "libsig/decode/orientation.hpp"
 #include "libsig/decode/png/png.hpp"
 #include "libsig/decode/source.hpp"
+#include "libsig/decode/unconverted.hpp"
 #include "libsig/image/ground.hpp"
 
 namespace sig {
@@ -66,7 +67,22 @@ StoredOrError run_codec(Format& format, Source& source, std::uint32_t side) {
   return refusal(kUnsupported, "is in a format that akin does not read");
 }
 
-tl::expected<Decoded, DecodeError> decode_source(Source& source, std::uint32_t side) {
+/// Leaves `stored` the profile that Decoded is to have.
+Picture colors_of(Stored& stored, bool converts) {
+  const bool is_kept = !converts && stored.raster.channels == 3 && stored.raster.alpha.empty() &&
+                       changes_rgb(stored.profile);
+  if (is_kept) {
+    return to_srgb(std::move(stored.raster), {});
+  }
+  Picture picture = to_srgb(std::move(stored.raster), stored.profile);
+  if (!converts) {
+    stored.profile.clear();
+  }
+  return picture;
+}
+
+tl::expected<Decoded, DecodeError> decode_source(Source& source, std::uint32_t side,
+                                                 bool converts) {
   std::array<std::uint8_t, kSniffBytes> start{};
   Format format = sniff(std::as_bytes(std::span(start).first(source.read(0, start))));
   if (format == Format::kNone) {
@@ -76,7 +92,7 @@ tl::expected<Decoded, DecodeError> decode_source(Source& source, std::uint32_t s
   return check_file_size(source.size())
       .and_then([&] { return run_codec(format, source, side); })
       .map([&](Stored stored) {
-        Picture picture = to_srgb(std::move(stored.raster), stored.profile);
+        Picture picture = colors_of(stored, converts);
         return Decoded{on_contrasting_ground(upright(std::move(picture), stored.orientation)),
                        upright(stored.full_size, stored.orientation),
                        format,
@@ -87,9 +103,21 @@ tl::expected<Decoded, DecodeError> decode_source(Source& source, std::uint32_t s
       });
 }
 
-}  // namespace
+tl::expected<Decoded, DecodeError> decode_guarded(Source& source, std::uint32_t side,
+                                                  bool converts) {
+  try {
+    auto decoded = decode_source(source, side, converts);
+    // To a codec, a failing disk looks like a file that is cut short.
+    if (source.error() != 0) {
+      return unreadable(source.error());
+    }
+    return decoded;
+  } catch (const std::bad_alloc&) {
+    return out_of_memory();
+  }
+}
 
-tl::expected<Decoded, DecodeError> decode(int descriptor, std::uint32_t side) {
+tl::expected<Decoded, DecodeError> decode_file(int descriptor, std::uint32_t side, bool converts) {
   struct stat status {};
   if (fstat(descriptor, &status) != 0) {
     return unreadable(errno);
@@ -99,20 +127,21 @@ tl::expected<Decoded, DecodeError> decode(int descriptor, std::uint32_t side) {
   }
 
   Source source(descriptor, status.st_size);
-  return decode(source, side);
+  return decode_guarded(source, side, converts);
+}
+
+}  // namespace
+
+tl::expected<Decoded, DecodeError> decode(int descriptor, std::uint32_t side) {
+  return decode_file(descriptor, side, true);
 }
 
 tl::expected<Decoded, DecodeError> decode(Source& source, std::uint32_t side) {
-  try {
-    auto decoded = decode_source(source, side);
-    // To a codec, a failing disk looks like a file that is cut short.
-    if (source.error() != 0) {
-      return unreadable(source.error());
-    }
-    return decoded;
-  } catch (const std::bad_alloc&) {
-    return out_of_memory();
-  }
+  return decode_guarded(source, side, true);
+}
+
+tl::expected<Decoded, DecodeError> decode_unconverted(int descriptor, std::uint32_t side) {
+  return decode_file(descriptor, side, false);
 }
 
 }  // namespace sig

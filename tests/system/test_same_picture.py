@@ -73,6 +73,16 @@ def test_two_exposures_differ_by_their_noise_and_a_copy_does_not(akin, photos, l
     assert relation(akin, first, edited) == relation(akin, first, photos / "coarse.jpg") == "copy"
 
 
+@pytest.mark.parametrize("quality", [40, 75])
+@pytest.mark.parametrize("seed", range(3))
+def test_frames_stay_apart_when_their_noise_was_compressed_away(akin, photos, seed, quality):
+    frames = [exposed(grainy(seed), n, light) for n, light in enumerate((1, 1, 0.97))]
+    for n, frame in enumerate([*frames, with_thing(exposed(grainy(seed), 3), 100, "navy")]):
+        frame.reduce(2).save(photos / f"{n}.jpg", quality=quality)
+
+    assert groups(akin, photos) == []
+
+
 def test_a_subject_that_enters_a_fixed_view_is_no_sticker(akin, photos):
     empty = save(exposed(grainy(2), 1), photos / "empty.jpg")
     entered = save(exposed(with_thing(grainy(2), 90, "red"), 2), photos / "entered.jpg")

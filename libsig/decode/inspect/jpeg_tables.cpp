@@ -1,30 +1,28 @@
 #include "libsig/decode/inspect/jpeg_tables.hpp"
 
 #include <numeric>
+#include <utility>
+
+#include "libsig/decode/jpeg/standard_steps.hpp"
 
 namespace sig::inspection {
 namespace {
 
-/// The examples of the standard's Annex K for brightness and colour, in zigzag order. What is left
-/// out of the second is 99.
-constexpr std::array<std::array<std::uint8_t, 64>, 2> kExampleTables = {{
-    {16, 11, 12,  14,  12,  10, 16, 14,  13,  14,  18,  17,  16, 19,  24,  40,
-     26, 24, 22,  22,  24,  49, 35, 37,  29,  40,  58,  51,  61, 60,  57,  51,
-     56, 55, 64,  72,  92,  78, 64, 68,  87,  69,  55,  56,  80, 109, 81,  87,
-     95, 98, 103, 104, 103, 62, 77, 113, 121, 112, 100, 120, 92, 101, 103, 99},
-    {17, 18, 18, 24, 21, 24, 47, 26, 26, 47, 99, 66, 56, 66},
-}};
+/// For each step in a file, its place in a block.
+constexpr std::array<std::uint8_t, 64> kZigzag = {
+    0,  1,  8,  16, 9,  2,  3,  10, 17, 24, 32, 25, 18, 11, 4,  5,  12, 19, 26, 33, 40, 48,
+    41, 34, 27, 20, 13, 6,  7,  14, 21, 28, 35, 42, 49, 56, 57, 50, 43, 36, 29, 22, 15, 23,
+    30, 37, 44, 51, 58, 59, 52, 45, 38, 31, 39, 46, 53, 60, 61, 54, 47, 55, 62, 63};
 
-/// Whether libjpeg scales that example to `steps` at some quality.
+/// Whether libjpeg has `steps` at some quality.
 bool is_standard_table(std::span<const std::uint64_t> steps, std::size_t slot) {
   for (int quality = 1; quality <= 100; ++quality) {
-    const int percent = quality < 50 ? 5000 / quality : 200 - 2 * quality;
-    const auto is_scaled = [&](std::uint64_t step, int example) {
-      const std::uint64_t scaled =
-          std::max(((example == 0 ? 99 : example) * percent + 50) / 100, 1);
-      return step == scaled || (step == UINT8_MAX && scaled > UINT8_MAX);
+    const std::array<int, 64> standard = standard_steps(quality, slot > 0);
+    const auto is_standard = [&](std::uint64_t step, std::uint8_t place) {
+      return std::cmp_equal(step, standard[place]) ||
+             (step == UINT8_MAX && standard[place] > UINT8_MAX);
     };
-    if (std::ranges::equal(steps, kExampleTables[std::min<std::size_t>(slot, 1)], is_scaled)) {
+    if (std::ranges::equal(steps, kZigzag, is_standard)) {
       return true;
     }
   }

@@ -151,6 +151,23 @@ TEST_CASE("rounding tells which of two JPEGs was saved from the other") {
   CHECK(files.second.rounding > kRoundedBefore);
 }
 
+TEST_CASE("a picture is not explained by itself with faint grain") {
+  const int quality = GENERATE(70, 85, 95);
+  const float sigma = GENERATE(1.5F, 3.0F);
+  CAPTURE(quality, sigma);
+  const Jpeg original(scene(13), quality);
+  CHECK(surplus({grainy(original.pixels(), 1, sigma), 95}, original) != Surplus::kNone);
+}
+
+TEST_CASE("a line that is cut off, or one pixel that is painted, is no resizing or rounding") {
+  CHECK(stretch_between({400, 300}, {399, 300}) > 1);
+
+  const Rendition source{scene(14), {301, 203}, Format::kWebp};
+  Rendition pasted{source.picture, source.full_size, Format::kPng, true};
+  pasted.picture.rgb[5000] ^= 4;
+  CHECK(surplus_of(measure_derivation(source, pasted, Coverage::kWhole)) == Surplus::kChange);
+}
+
 TEST_CASE("a thumbnail is explained by a source that is decoded at less than its size") {
   const Jpeg original(scaled(scene(8), 5.5), 90);
   const Kinship files = kinship(original, {scaled(original.pixels(), 0.1), 80});

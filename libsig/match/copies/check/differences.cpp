@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 #include <cmath>
+#include <map>
 #include <utility>
 #include <vector>
 
@@ -24,10 +25,13 @@ constexpr float kSameLightness = 3;
 // A picture with less colourfulness than this is grey, and one with twice as much is not.
 constexpr int kGrey = 4;
 
-// A seam is steeper, by this many grey levels, than the two lines beside it together. They are this
-// many pixels away.
+// A seam is steeper, by this many grey levels, than the lines this many pixels to each side of it.
 constexpr float kLeastSeam = 5;
-constexpr float kSeamReach = 3;
+constexpr int kSeamReach = 6;
+// Few crops keep a half to within this share, and most collages give that to a picture. Their seam
+// may then be half that reach off, as borders move it, and this much as steep.
+constexpr float kHalfSlack = 0.03F;
+constexpr float kFaintSeam = 0.7F;
 
 /// The share of the file that is picture and not frame, over the share that is content.
 float kept_area(const DecodedThumbnail& picture) {
@@ -46,27 +50,37 @@ bool has_seam(const DecodedThumbnail& wide, const Affine& to_wide) {
     return wide.grey[static_cast<int>(std::lround(at.y))][std::lround(at.x)];
   };
 
-  std::array<std::vector<float>, 3> steepness;
+  // By the distance outwards from the outline.
+  std::map<int, std::vector<float>> steepness;
   for (const Point side : {Point{-0.5F, 0}, Point{0.5F, 0}, Point{0, -0.5F}, Point{0, 0.5F}}) {
     const Point ray = to_grey(side) - to_grey({});
     const Point outward = ray * (1 / ray.length());
     for (int step = 0; step < kSide; ++step) {
       const float along = 2 * (static_cast<float>(step) + 0.5F) / kSide - 1;
       const Point place = to_grey(side + Point{side.y, side.x} * along);
-      if (!is_inside(place + outward * (kSeamReach + 1)) ||
-          !is_inside(place - outward * (kSeamReach + 1))) {
-        continue;
-      }
-      for (int line = 0; line < 3; ++line) {
-        const Point middle = place + outward * (kSeamReach * static_cast<float>(line - 1));
-        steepness[line].push_back(std::abs(grey(middle + outward) - grey(middle - outward)));
+      for (int line = -kSeamReach; line <= kSeamReach; ++line) {
+        const Point middle = place + outward * static_cast<float>(line);
+        if (is_inside(place + outward * (kSeamReach / 2.0F + 1)) && is_inside(middle + outward) &&
+            is_inside(middle - outward)) {
+          steepness[line].push_back(std::abs(grey(middle + outward) - grey(middle - outward)));
+        }
       }
     }
   }
+
   const auto usual = [&](int line) {
     return steepness[line].empty() ? 0 : quantile(steepness[line], 0.5F);
   };
-  return usual(1) > kLeastSeam + usual(0) + usual(2);
+  const float inner = usual(-kSeamReach);
+  const float beside = inner + (steepness[kSeamReach].empty() ? inner : usual(kSeamReach));
+  if (std::abs(std::abs(to_wide.determinant()) - 0.5F) > kHalfSlack) {
+    return usual(0) > kLeastSeam + beside;
+  }
+  float steepest = 0;
+  for (int line = -kSeamReach / 2; line <= kSeamReach / 2; ++line) {
+    steepest = std::max(steepest, usual(line));
+  }
+  return steepest > kLeastSeam + kFaintSeam * beside;
 }
 
 }  // namespace

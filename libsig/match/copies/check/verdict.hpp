@@ -93,6 +93,16 @@ struct Copy {
 /// each other leave against one example point the same way.
 using ResidualHash = std::array<std::int8_t, 256>;
 
+/// What the derivation test can still settle after a full-size check, as it knows how a JPEG was
+/// rounded and can fit a resampler.
+enum class Appeal : std::uint8_t {
+  kNone,
+  /// They seem to differ, but are one picture if one can be made again from the other.
+  kDerivation,
+  /// They seem the same, but are two exposures if each has noise of its own.
+  kNoise,
+};
+
 /// What a full-size check has found.
 struct Findings {
   bool is_same = false;
@@ -101,6 +111,7 @@ struct Findings {
   /// The zone in which they differ most.
   std::uint8_t zone = 0;
   ResidualHash trace{};
+  Appeal appeal = Appeal::kNone;
 };
 
 }  // namespace sig

@@ -17,6 +17,8 @@ constexpr int kMacroblock = 2 * kBlock;
 constexpr int kTileSide = 144;
 // What is only averaged over a picture needs no more than this many of its blocks.
 constexpr std::size_t kSampleBlocks = 8192;
+// And an earlier generation shows in so many.
+constexpr std::size_t kGenerationBlocks = 256;
 // A coefficient is strong at this many times the most that rounding can change it, and this size.
 constexpr float kStrongRoundings = 4;
 constexpr float kStrong = 8;
@@ -62,16 +64,38 @@ Block compare(const Coefficients& predicted, const Coefficients& found, const Bo
     block.excess[band] = sum_of([&](int at) { return square(excess[at]) * kInBand[band][at]; });
   }
   excess[0] = 0;
-  const auto beyond_doubling = [&](const Coefficients& origin) {
-    return sum_of([&](int at) {
-      const float beyond =
-          std::abs(found[at] - predicted[at]) - std::abs(origin[at]) - kPixelRounding;
-      return square(std::min(std::max(beyond, 0.0F), excess[at]));
-    });
-  };
-  block.invented = beyond_doubling(predicted);
-  block.dropped = beyond_doubling(found);
+  block.invented = sum_of([&](int at) {
+    const float beyond =
+        std::abs(found[at] - predicted[at]) - std::abs(predicted[at]) - kPixelRounding;
+    return square(std::min(std::max(beyond, 0.0F), excess[at]));
+  });
   return block;
+}
+
+/// `source_steps` are zero unless the source was rounded on the copy's grid.
+void count_kept(const BlockPair& pair, const Bounds& bounds, const Coefficients& source_steps,
+                Block& block) {
+  const auto& [predicted, found] = pair;
+  Coefficients kept;
+  Coefficients overshot;
+  Coefficients flips;
+  for (int at = 0; at < kCoefficients; ++at) {
+    const float step = bounds.steps[at];
+    // Both may come from one picture that is lost, of which the source is by far the better record.
+    const float most = bounds.errors[at] + std::min(source_steps[at], step / 2) / 2;
+    const float growth = std::copysign(1.0F, found[at]) * (found[at] - predicted[at]);
+    kept[at] = is_kept(found[at], step) ? 1 : 0;
+    overshot[at] = growth > most ? kept[at] : 0;
+    flips[at] = step * (kept[at] - (is_kept(predicted[at], step) ? 1.0F : 0.0F));
+  }
+  kept[0] = overshot[0] = flips[0] = 0;
+
+  block.kept = static_cast<std::uint8_t>(sum_of([&](int at) { return kept[at]; }));
+  block.overshot = static_cast<std::uint8_t>(sum_of([&](int at) { return overshot[at]; }));
+  if (source_steps == bounds.steps) {
+    block.born = sum_of([&](int at) { return std::max(flips[at], 0.0F); });
+    block.died = sum_of([&](int at) { return std::max(-flips[at], 0.0F); });
+  }
 }
 
 void add_ratios(const Coefficients& predicted, const Coefficients& found, const Bounds& bounds,
@@ -108,30 +132,46 @@ struct Tile {
 };
 
 void add_channel(const FloatPlane& prediction, const FloatPlane& pixels, const Tile& tile,
-                 const Rendition& copy, int channel, Residual& residual) {
+                 const Rendition& source, const Rendition& copy, int channel, Residual& residual) {
   const int side = channel == 0 ? kBlock : kMacroblock;
-  const Bounds bounds(copy, channel);
+  const Bounds& bounds = residual.bounds[std::min(channel, 1)];
   const FloatPlane predicted = block_dct(prediction);
   const FloatPlane found = block_dct(pixels);
   Blocks& blocks = residual.channels[channel];
   const float least_strong = copy.is_by_video_codec() ? kStrongInVideo : kStrong;
   const int stride = static_cast<int>(blocks.all.size() / kSampleBlocks) + 1;
+  const std::size_t sample_stride = blocks.all.size() / kGenerationBlocks | 1;
+
+  const bool is_exact = source.full_size == copy.full_size && !copy.is_by_video_codec();
+  Coefficients source_steps{};
+  if (const Pixel origin = source.quantisation.origin;
+      (origin.x - copy.quantisation.origin.x) % kBlock == 0 &&
+      (origin.y - copy.quantisation.origin.y) % kBlock == 0) {
+    std::ranges::copy(source.quantisation.steps[0], source_steps.begin());
+  }
 
   for (int y = 0; y < tile.size.y / side; ++y) {
     for (int x = 0; x < tile.size.x / side; ++x) {
-      const Coefficients expected = block_at(predicted, x, y);
-      const Coefficients actual = block_at(found, x, y);
+      BlockPair pair{block_at(predicted, x, y), block_at(found, x, y)};
       const Pixel place{tile.place.x * kMacroblock / side + x,
                         tile.place.y * kMacroblock / side + y};
-      Block& block = blocks.all[blocks.index(place.x, place.y)];
-      block = compare(expected, actual, bounds);
+      const std::size_t index = blocks.index(place.x, place.y);
+      if (channel == 0 && (place.x + place.y) % stride == 0) {
+        add_ratios(pair.predicted, pair.found, bounds, least_strong, residual);
+      }
+      if (channel == 0 && index % sample_stride == 0) {
+        residual.sample.push_back(pair);
+      }
+
+      Block& block = blocks.all[index];
+      block = compare(pair.predicted, pair.found, bounds);
       if (bounds.pixel_error > 0 && std::ranges::max(block.excess) > 1) {
         const Pixel corner{tile.corner.x + x * side, tile.corner.y + y * side};
-        block = compare(expected, as_coded(expected, actual, bounds, copy.picture, corner, channel),
-                        bounds);
+        pair.found = as_coded(pair.predicted, pair.found, bounds, copy.picture, corner, channel);
+        block = compare(pair.predicted, pair.found, bounds);
       }
-      if (channel == 0 && (place.x + place.y) % stride == 0) {
-        add_ratios(expected, actual, bounds, least_strong, residual);
+      if (channel == 0 && is_exact) {
+        count_kept(pair, bounds, source_steps, block);
       }
     }
   }
@@ -152,13 +192,13 @@ void agree_outside(Size size, Pixel corner, const Channels& predicted, Channels&
   }
 }
 
-void add_tile(const Channels& predicted, const Rendition& copy, const Tile& tile,
-              Residual& residual) {
+void add_tile(const Channels& predicted, const Rendition& source, const Rendition& copy,
+              const Tile& tile, Residual& residual) {
   Channels found = to_ycbcr(channels_of(copy.picture, tile.corner, tile.size));
   agree_outside(copy.picture.size, tile.corner, predicted, found);
-  add_channel(predicted[0], found[0], tile, copy, 0, residual);
+  add_channel(predicted[0], found[0], tile, source, copy, 0, residual);
   for (const int channel : {1, 2}) {
-    add_channel(predicted[channel].halved(), found[channel].halved(), tile, copy, channel,
+    add_channel(predicted[channel].halved(), found[channel].halved(), tile, source, copy, channel,
                 residual);
   }
 }
@@ -188,21 +228,22 @@ std::vector<Run> runs_along(const Resampler& resampler, int axis, int origin, in
 }
 
 Channels resampled(const Picture& source, const Tile& tile, const Window& across,
-                   const Window& down) {
+                   const Window& down, bool is_linear) {
   if (across.length == 0) {
     return channels_of(source, tile.corner, tile.size);
   }
 
   Channels channels = channels_of(source, {across.begin, down.begin}, {across.length, down.length});
   for (FloatPlane& channel : channels) {
-    channel = filter(channel, across.filter, down.filter);
+    channel = is_linear
+                  ? to_levels(filter(to_light(std::move(channel)), across.filter, down.filter))
+                  : filter(channel, across.filter, down.filter);
   }
   return channels;
 }
 
-}  // namespace
-
-Residual residual_of(const Rendition& source, const Rendition& copy, Coverage coverage) {
+Residual compare_all(const Rendition& source, const Rendition& copy, const Resampler& resampler,
+                     int earlier_quality, Coverage coverage) {
   const Size size = copy.picture.size;
   const Pixel origin = copy.quantisation.origin;
   constexpr std::uint64_t kMostStep = kTileSide / kMacroblock;
@@ -210,11 +251,10 @@ Residual residual_of(const Rendition& source, const Rendition& copy, Coverage co
       std::clamp<std::uint64_t>(kMostStep * size.width / source.picture.size.width, 2, kMostStep));
   const double samples = 1.0 * size.width * size.height / kCoefficients / kSampleBlocks;
   const int skip = coverage == Coverage::kWhole ? 1 : static_cast<int>(std::sqrt(samples)) + 1;
-  const Resampler resampler = fit_resampler(source.picture, copy);
   const std::vector<Run> columns = runs_along(resampler, 0, origin.x, step, skip);
   const std::vector<Run> rows = runs_along(resampler, 1, origin.y, step, skip);
 
-  Residual residual;
+  Residual residual{.bounds = {Bounds(copy, 0, earlier_quality), Bounds(copy, 1, earlier_quality)}};
   for (int channel = 0; channel < 3; ++channel) {
     const auto end = [&](const Run& last) {
       return (last.place + last.length) * (channel == 0 ? 2 : 1);
@@ -229,9 +269,23 @@ Residual residual_of(const Rendition& source, const Rendition& copy, Coverage co
       const Tile tile{{origin.x + column.start * kMacroblock, origin.y + row.start * kMacroblock},
                       {column.length * kMacroblock, row.length * kMacroblock},
                       {column.place, row.place}};
-      add_tile(to_ycbcr(resampled(source.picture, tile, column.window, row.window)), copy, tile,
-               residual);
+      add_tile(
+          to_ycbcr(resampled(source.picture, tile, column.window, row.window, resampler.is_linear)),
+          source, copy, tile, residual);
     }
+  }
+  return residual;
+}
+
+}  // namespace
+
+Residual residual_of(const Rendition& source, const Rendition& copy, Coverage coverage) {
+  const Resampler resampler = fit_resampler(source.picture, copy);
+  Residual residual = compare_all(source, copy, resampler, 0, coverage);
+  const int quality =
+      copy.is_by_video_codec() ? 0 : earlier_quality(residual.sample, residual.bounds[0].steps);
+  if (quality > 0) {
+    residual = compare_all(source, copy, resampler, quality, coverage);
   }
   return residual;
 }

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "libsig/match/copies/derivation/derivation.hpp"
+#include "libsig/match/copies/derivation/generations.hpp"
 
 namespace sig::derivation {
 
@@ -25,8 +26,14 @@ struct Block {
   /// The part of that which no quantiser makes. Rounding to a multiple of any step may drop a
   /// coefficient or double it, but does no more, and never changes its sign.
   float invented = 0;
-  /// The same with the two pictures exchanged.
-  float dropped = 0;
+  /// For luma, of a copy with the source's size and known steps. How many coefficients it has kept,
+  /// and how many of those are further from zero than rounding takes them.
+  std::uint8_t kept = 0;
+  std::uint8_t overshot = 0;
+  /// If the source has the same steps: the sums of those steps where only the copy has kept a
+  /// coefficient, and where only the source has.
+  float born = 0;
+  float died = 0;
 };
 
 /// The blocks of one channel, row by row.
@@ -50,6 +57,10 @@ struct Ratio {
 struct Residual {
   /// Luma, and then Cb and Cr at half the size, which is how most files keep them.
   std::array<Blocks, 3> channels{};
+  /// For luma and for chroma.
+  std::array<Bounds, 2> bounds;
+  /// Evenly spread blocks.
+  std::vector<BlockPair> sample{};
   /// The copy's fine luma over the predicted, where that is too strong for rounding to matter.
   Ratio gain{};
   /// The same for the energy of all fine luma.

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <numeric>
 
+#include "libsig/decode/jpeg/standard_steps.hpp"
 #include "libsig/image/color.hpp"
 
 namespace sig::derivation {
@@ -76,11 +77,16 @@ Leeway leeway_of(const Picture& picture, Pixel corner, int channel, float most) 
 
 }  // namespace
 
-Bounds::Bounds(const Rendition& file, int channel) {
-  std::ranges::copy(file.quantisation.steps[std::min(channel, 1)], steps.begin());
-  std::ranges::transform(steps, errors.begin(),
-                         [](float step) { return step / 2 + kPixelRounding; });
-  errors[0] += file.is_lossless ? 0 : kMeanRounding;
+Bounds::Bounds(const Rendition& copy, int channel, int earlier_quality) {
+  const auto& own = copy.quantisation.steps[std::min(channel, 1)];
+  const auto earlier = earlier_quality > 0 ? standard_steps(earlier_quality, channel > 0)
+                                           : std::array<int, kCoefficients>{};
+  for (int at = 0; at < kCoefficients; ++at) {
+    steps[at] = static_cast<float>(std::max<int>(own[at], earlier[at]));
+    errors[at] = static_cast<float>(own[at] + earlier[at]) / 2 + kPixelRounding;
+  }
+  mean_error = (errors[0] - kPixelRounding) / kBlock;
+  errors[0] += steps[0] == 0 && copy.is_lossless ? 0 : kMeanRounding;
   pixel_error = std::reduce(steps.begin(), steps.end()) / kCoefficients / 2;
 }
 

@@ -1,6 +1,8 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
+#include <cmath>
 
 #include "libsig/match/copies/derivation/rendition.hpp"
 #include "libsig/match/copies/signature/dct.hpp"
@@ -18,6 +20,11 @@ inline constexpr float kPixelRounding = 0.75F;
 
 inline float square(float value) {
   return value * value;
+}
+
+/// Whether a coefficient that was rounded to a multiple of `step` is other than zero.
+inline bool is_kept(float found, float step) {
+  return std::abs(found) > std::max(step / 2, 2 * kPixelRounding);
 }
 
 /// Adds up `term` of each place in a block, in an order that the compiler can do in vectors.
@@ -38,12 +45,16 @@ float sum_of(const Term& term) {
   return ((sums[0] + sums[4]) + (sums[1] + sums[5])) + ((sums[2] + sums[6]) + (sums[3] + sums[7]));
 }
 
-/// What a file's encoder is known to have done, at most, to the coefficients of one channel.
+/// What the encoders of a copy are known to have done, at most, to the coefficients of one channel.
 struct Bounds {
-  Bounds(const Rendition& file, int channel);
+  /// `earlier_quality` is that of a JPEG which the copy was made from, or 0.
+  Bounds(const Rendition& copy, int channel, int earlier_quality = 0);
 
+  /// The coarser of the two files' steps.
   Coefficients steps{};
   Coefficients errors{};
+  /// The most by which rounding has shifted the mean of a block, in grey levels.
+  float mean_error = 0;
   /// About the most that a JPEG's errors add up to in one pixel. Zero for other files.
   float pixel_error = 0;
 };

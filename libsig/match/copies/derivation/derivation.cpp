@@ -26,6 +26,7 @@ constexpr float kMostEnlargedCrispness = 1.25F;
 constexpr float kMostEnlargedChange = 3;
 // In grey levels. A copy that was made straight from its source has no more error beyond rounding.
 constexpr float kMostDirectExcess = 0.05F;
+constexpr float kMostClippedExcess = 0.1F;
 // Ratios count once they rest on about this much: a sum of coefficients, and a quarter of the
 // coefficients.
 constexpr double kGainPrior = 500;
@@ -57,6 +58,36 @@ float oddness(const Blocks& blocks, const std::vector<bool>& changed) {
   return sum / static_cast<float>(inside.size() + 1);
 }
 
+/// For two files whose pixels are not all equal: whether they would be, had nobody painted on one.
+bool is_touched_up(const Rendition& source, const Rendition& copy) {
+  if (!copy.is_lossless || source.picture.size != copy.picture.size) {
+    return false;
+  }
+  // Another decoder or another way of flattening differs in many pixels, or by next to nothing.
+  constexpr int kMostRounding = 2;
+  std::size_t unequal = 0;
+  int most = 0;
+  for (std::size_t at = 0; at < copy.picture.rgb.size(); ++at) {
+    const int gap = std::abs(source.picture.rgb[at] - copy.picture.rgb[at]);
+    unequal += gap > 0 ? 1 : 0;
+    most = std::max(most, gap);
+  }
+  return source.is_lossless || (most > kMostRounding && 100 * unequal < copy.picture.rgb.size());
+}
+
+/// Whether a second file that the first explains may yet have come before it.
+bool may_be_source(const Kinship& files) {
+  const auto& [first, second] = files;
+  if (second.zoom != 1) {
+    return false;
+  }
+  // If each passes for a noisy copy of the other, nothing is proved. And an edit that is weaker
+  // than its source's rounding gives that source back.
+  return surplus_of(first) == Surplus::kNone
+             ? std::min(first.excess, second.excess) > kMostClippedExcess
+             : second.rounding < kRoundedBefore;
+}
+
 }  // namespace
 }  // namespace sig::derivation
 
@@ -65,6 +96,12 @@ namespace sig {
 float stretch_between(Size a, Size b) {
   const double longest = std::max({a.width, a.height, b.width, b.height});
   const double skew = std::abs(1.0 * a.width * b.height - 1.0 * a.height * b.width);
+  // Nobody resizes by so little. It is a crop, which a resampler's shift would explain away.
+  const double gap =
+      std::max(std::abs(1.0 * a.width - b.width), std::abs(1.0 * a.height - b.height));
+  if (gap > 0 && gap <= derivation::kMostStretch) {
+    return INFINITY;
+  }
   return static_cast<float>(skew / longest / derivation::kMostStretch);
 }
 
@@ -74,9 +111,6 @@ Derivation measure_derivation(const Rendition& source, const Rendition& copy, Co
   Derivation result{.zoom = static_cast<float>(
                         std::max(1.0 * to.width / from.width, 1.0 * to.height / from.height)),
                     .stretch = stretch_between(from, to)};
-  // Artwork that no codec has touched is either the same or not.
-  const bool must_be_equal =
-      source.is_lossless && copy.is_lossless && source.full_size == copy.full_size;
   if (source.picture.size == copy.picture.size && source.picture.rgb == copy.picture.rgb) {
     result.rounding = copy.is_lossless ? 1 : 0;
     return result;
@@ -84,12 +118,21 @@ Derivation measure_derivation(const Rendition& source, const Rendition& copy, Co
 
   const Residual residual = residual_of(source, copy, coverage);
   const Noise noise = noise_in(residual, source, copy);
-  const ToneShifts shifts = tone_shifts_in(residual, copy, noise.chroma);
+  const ToneShifts shifts = tone_shifts_in(residual, noise.chroma);
   result.tone = shifts.luma;
   result.color = shifts.chroma;
-  result.change = std::max({shifts.region, noise.worst_block, must_be_equal ? 2.0F : 0});
+  result.change =
+      std::max({shifts.region, noise.worst_block, is_touched_up(source, copy) ? 2.0F : 0});
   result.noise = noise.coarse;
   result.invention = noise.invention;
+  // Where colours are clipped, coefficients seem to overshoot too, but by next to nothing.
+  result.overshoot = std::min(noise.overshoot, noise.excess / kMostClippedExcess);
+  // Whatever noise two files of one such codec differ by, either may have it of its own.
+  if (copy.is_by_video_codec() && source.is_by_video_codec() && copy.format == source.format &&
+      from == to) {
+    result.overshoot = INFINITY;
+  }
+  result.independence = noise.independence;
 
   const float gain = residual.gain.value(kGainPrior) - 1;
   result.sharpening = gain / (kMostGain + kGainANoise * noise.fine);
@@ -111,17 +154,24 @@ Surplus surplus_of(const Derivation& derivation) {
   }
 
   // An edit often sets off the later ones too, so the first names it best.
-  const std::array<std::pair<float, Surplus>, 8> measures = {{{derivation.stretch, kShape},
+  const std::array<std::pair<float, Surplus>, 9> measures = {{{derivation.stretch, kShape},
                                                               {derivation.tone, kTones},
                                                               {derivation.color, kColors},
                                                               {derivation.invention, kDetail},
                                                               {derivation.sharpening, kSharpening},
                                                               {derivation.softening, kSoftening},
                                                               {derivation.change, kChange},
+                                                              {derivation.overshoot, kDetail},
                                                               {derivation.noise, kChange}}};
   const auto* beyond =
       std::ranges::find_if_not(measures, [](const auto& measure) { return measure.first <= 1; });
   return beyond == measures.end() ? kNone : beyond->second;
+}
+
+bool is_shrunk_directly(const Derivation& derivation) {
+  return derivation.zoom < 1 && surplus_of(derivation) == Surplus::kNone &&
+         derivation.excess <= derivation::kMostDirectExcess &&
+         derivation.rounding >= kRoundedBefore;
 }
 
 bool is_enlargement(const Kinship& files) {
@@ -139,10 +189,14 @@ bool is_enlargement(const Kinship& files) {
 }
 
 Surplus surplus_of(const Kinship& files) {
+  using derivation::may_be_source;
   if (files.second.zoom > 1) {
     return Surplus::kPixels;
   }
-  return is_enlargement(files) ? Surplus::kDetail : surplus_of(files.second);
+  if (const Surplus surplus = surplus_of(files.second); surplus != Surplus::kNone) {
+    return is_enlargement(files) ? Surplus::kDetail : surplus;
+  }
+  return is_enlargement(files) || may_be_source(files) ? Surplus::kDetail : Surplus::kNone;
 }
 
 }  // namespace sig

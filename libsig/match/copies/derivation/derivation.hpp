@@ -26,6 +26,9 @@ struct Derivation {
   float noise = 0;
   /// Detail that the source does not have.
   float invention = 0;
+  float overshoot = 0;
+  /// Noise of its own in each of two JPEGs that were encoded alike, as in two frames of a camera.
+  float independence = 0;
   /// By how much fine detail has grown or shrunk.
   float sharpening = 0;
   float softening = 0;
@@ -83,6 +86,9 @@ enum class Surplus : std::uint8_t {
 
 /// Leaves aside that the copy may be the larger.
 Surplus surplus_of(const Derivation& derivation);
+
+/// Whether the copy is smaller, and has no error beyond its own rounding.
+bool is_shrunk_directly(const Derivation& derivation);
 
 /// Whether the first file was made by enlarging the second.
 bool is_enlargement(const Kinship& files);

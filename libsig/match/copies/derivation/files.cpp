@@ -3,10 +3,13 @@
 #include <sys/stat.h>
 
 #include <algorithm>
+#include <cmath>
 
+#include "libsig/decode/color_profile.hpp"
 #include "libsig/decode/exif.hpp"
 #include "libsig/decode/jpeg/reader.hpp"
 #include "libsig/decode/limits.hpp"
+#include "libsig/decode/unconverted.hpp"
 #include "libsig/image/ground.hpp"
 
 namespace sig {
@@ -52,7 +55,7 @@ Quantisation quantisation_of(int jpeg, Size upright) {
 
 tl::expected<Rendition, DecodeError> read(const PictureFile& file,
                                           std::uint32_t side = kMaxSidePixels) {
-  auto decoded = decode(file.descriptor, side);
+  auto decoded = decode_unconverted(file.descriptor, side);
   if (!decoded) {
     return tl::unexpected(decoded.error());
   }
@@ -61,9 +64,12 @@ tl::expected<Rendition, DecodeError> read(const PictureFile& file,
   }
 
   const bool is_jpeg = decoded->format == Format::kJpeg;
-  return Rendition{std::move(decoded->picture), file.full_size, decoded->format,
+  return Rendition{std::move(decoded->picture),
+                   file.full_size,
+                   decoded->format,
                    !is_jpeg && decoded->quality == kLosslessQuality,
-                   is_jpeg ? quantisation_of(file.descriptor, file.full_size) : Quantisation{}};
+                   is_jpeg ? quantisation_of(file.descriptor, file.full_size) : Quantisation{},
+                   std::move(decoded->profile)};
 }
 
 /// `file` as an opaque picture on a grey `level`.
@@ -110,6 +116,26 @@ std::uint32_t reduced_side(Size large, Size small) {
   return 0;
 }
 
+Rendition in_srgb(Rendition file) {
+  file.picture = to_srgb({file.picture.size, 3, std::move(file.picture.rgb)}, file.profile);
+  return file;
+}
+
+/// Compares the values in the files if it can: only those obey a JPEG's rounding, and have the
+/// colours that lie outside sRGB. A program may have dropped the profile, or converted by it.
+Derivation measure_in_one_space(const Rendition& source, const Rendition& copy, Coverage coverage) {
+  Derivation result = measure(source, copy, coverage);
+  if (source.profile == copy.profile) {
+    return result;
+  }
+  if (!copy.profile.empty()) {
+    result.color = INFINITY;
+  } else if (surplus_of(result) != Surplus::kNone) {
+    result = measure(in_srgb(source), copy, coverage);
+  }
+  return result;
+}
+
 }  // namespace
 
 tl::expected<Kinship, DecodeError> measure_kinship(const PictureFile& first,
@@ -121,7 +147,8 @@ tl::expected<Kinship, DecodeError> measure_kinship(const PictureFile& first,
   return read(second).and_then([&](const Rendition& copy) -> tl::expected<Kinship, DecodeError> {
     if (const std::uint32_t side = reduced_side(first.full_size, second.full_size); side > 0) {
       const auto reduced = read(first, side);
-      const Derivation shrunk = reduced ? measure(*reduced, copy, Coverage::kWhole) : Derivation{};
+      const Derivation shrunk =
+          reduced ? measure_in_one_space(*reduced, copy, Coverage::kWhole) : Derivation{};
       // Otherwise the resampler may have aliased, which only every pixel can show.
       if (surplus_of(shrunk) == Surplus::kNone) {
         return Kinship{{}, shrunk};
@@ -130,8 +157,13 @@ tl::expected<Kinship, DecodeError> measure_kinship(const PictureFile& first,
 
     const bool may_be_proof = second.full_size.width <= first.full_size.width;
     return read(first).map([&](const Rendition& source) {
-      return Kinship{measure(copy, source, Coverage::kSample),
-                     measure(source, copy, may_be_proof ? Coverage::kWhole : Coverage::kSample)};
+      const Derivation forward =
+          measure_in_one_space(source, copy, may_be_proof ? Coverage::kWhole : Coverage::kSample);
+      // A smaller JPEG that is explained exactly has left no doubt which came first.
+      if (copy.quantisation.is_known() && is_shrunk_directly(forward)) {
+        return Kinship{{}, forward};
+      }
+      return Kinship{measure_in_one_space(copy, source, Coverage::kSample), forward};
     });
   });
 }

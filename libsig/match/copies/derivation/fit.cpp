@@ -26,6 +26,8 @@ constexpr int kShiftSteps = 3;
 // this many times the usual error hardly count.
 constexpr float kStrongErrors = 3;
 constexpr float kWeakWeight = 0.1F;
+// Anything added to a fit lessens its error by chance. It is taken only if it leaves this share.
+constexpr float kClearlyBetter = 0.9F;
 
 Resampler with_only(Resampler resampler, int kernel) {
   resampler.shares = {};
@@ -59,7 +61,8 @@ class Patches {
       const Window across = widest.window(0, corner.x - 1, kPatchSide + 2);
       const Window down = widest.window(1, corner.y - 1, kPatchSide + 2);
       const Pixel begin{across.begin, down.begin};
-      patches_.push_back({corner, begin, luma_of(source, begin, {across.length, down.length})});
+      const FloatPlane levels = luma_of(source, begin, {across.length, down.length});
+      patches_.push_back({corner, begin, levels, to_light(levels)});
       append(block_dct(luma_of(copy, corner, {kPatchSide, kPatchSide})), wanted_);
     }
 
@@ -86,9 +89,12 @@ class Patches {
                               [&](int& line) { line += window.begin - source_first; });
         return window.filter;
       };
-      const FloatPlane levels =
-          filter(patch.source, along(0, patch.corner.x, patch.source_corner.x),
-                 along(1, patch.corner.y, patch.source_corner.y));
+      FloatPlane levels = filter(resampler.is_linear ? patch.light : patch.levels,
+                                 along(0, patch.corner.x, patch.source_corner.x),
+                                 along(1, patch.corner.y, patch.source_corner.y));
+      if (resampler.is_linear) {
+        levels = to_levels(std::move(levels));
+      }
       next = std::transform(levels[0], levels[kPatchSide], next,
                             [](float level) { return std::clamp(level, 0.0F, 255.0F); });
     }
@@ -113,7 +119,9 @@ class Patches {
   struct Patch {
     Pixel corner;
     Pixel source_corner;
-    FloatPlane source;
+    /// Of the source.
+    FloatPlane levels;
+    FloatPlane light;
   };
 
   static FloatPlane luma_of(const Picture& picture, Pixel corner, Pixel size) {
@@ -152,6 +160,11 @@ class Patches {
   Samples wanted_;
   Samples weights_;
 };
+
+double squared_error(const Resampler& resampler, const Patches& patches) {
+  const Samples errors = patches.errors(resampler);
+  return dot(errors, errors);
+}
 
 /// One step of Gauss and Newton.
 void refine_shifts(Resampler& resampler, const Patches& patches) {
@@ -195,7 +208,7 @@ double fit_shares(Resampler& resampler, const Patches& patches) {
   }
 
   resampler = with_only(resampler, best);
-  auto& shares = resampler.shares;
+  auto shares = resampler.shares;
   const auto slope = [&](int i) {
     return std::inner_product(shares.begin(), shares.end(), gram[i].begin(), 0.0);
   };
@@ -212,6 +225,10 @@ double fit_shares(Resampler& resampler, const Patches& patches) {
   for (int i = 0; i < kKernels; ++i) {
     error += shares[i] * slope(i);
   }
+  if (error >= kClearlyBetter * gram[best][best]) {
+    return gram[best][best];
+  }
+  resampler.shares = shares;
   return error;
 }
 
@@ -229,7 +246,17 @@ Resampler fit_resampler(const Picture& source, const Rendition& copy) {
   for (int step = 0; step < kShiftSteps; ++step) {
     refine_shifts(shifted, patches);
   }
-  return fit_shares(shifted, patches) < centred_error ? shifted : centred;
+  Resampler best =
+      fit_shares(shifted, patches) < kClearlyBetter * centred_error ? shifted : centred;
+
+  Resampler linear = best;
+  linear.is_linear = true;
+  if (squared_error(linear, patches) < kClearlyBetter * squared_error(best, patches)) {
+    refine_shifts(linear, patches);
+    fit_shares(linear, patches);
+    best = linear;
+  }
+  return best;
 }
 
 }  // namespace sig::derivation

@@ -4,6 +4,8 @@
 #include <cmath>
 #include <span>
 
+#include "libsig/match/copies/check/quantile.hpp"
+
 namespace sig::derivation {
 namespace {
 
@@ -28,14 +30,14 @@ struct Tolerance {
   float of_activity = 0;
   /// Times the usual error of its class.
   float of_noise = 0;
+  /// The first two count for more in the coarse bands, which have few coefficients and strong ones.
+  Bands weights = {2, 1.4F, 1};
 };
 // For a lossless copy of the same size.
 constexpr Tolerance kUntouchedLuma = {1.4F, 0.007F, 4.3F};
 constexpr Tolerance kLuma = {1.4F, 0.03F, 4.3F};
 // Nearly every codec resamples chroma, each in its own way.
-constexpr Tolerance kChroma = {2, 0.09F, 5.6F};
-// The first two count for more in the coarse bands, which have few coefficients and strong ones.
-constexpr Bands kBandWeights = {2, 1.4F, 1};
+constexpr Tolerance kChroma = {2, 0.08F, 3.5F, {2, 2, 1.6F}};
 
 // The usual error of the coarsest band at the lowest qualities in common use.
 constexpr float kMostCoarseError = 11;
@@ -47,9 +49,16 @@ constexpr float kInventedOfActivity = 0.01F;
 // whose blocks of 4 × 4 fit worst, below the next.
 constexpr float kMostInventedShare = 0.28F;
 constexpr float kMostInventedShareInWebp = 0.38F;
-// In a busy picture that share is less. But two exposures each invent as much as they drop, where
-// rounding again on the same grid only drops.
-constexpr float kMostInventedOfDropped = 0.8F;
+// Without resampling, and with all steps known, only the rounding of pixels makes a coefficient
+// overshoot: fewer than this share of them.
+constexpr float kMostOvershot = 0.01F;
+// Noise flips coefficients between zero and one step, both ways alike, also where it is too weak to
+// be seen. Rounding pixels flips fewer steps than this for each that is kept. They are counted in
+// regions of so many blocks a side, since an edit of the tones flips them one way in each.
+constexpr float kMostFlips = 0.25F;
+constexpr int kFlipRegion = 6;
+// So many kept coefficients are needed for either share.
+constexpr float kLeastKept = 32;
 // A codec errs in the calmest blocks by less than this share of their activity, or else by less
 // than this share of its error in the busiest.
 constexpr float kGrainOfActivity = 0.1F;
@@ -125,7 +134,7 @@ Bands usual_error(const Blocks& blocks, const Class& members) {
   constexpr std::size_t kEnough = 512;
   Bands usual{};
   // In a tiny picture, an edit may be all over.
-  for (int band = 0; band < kBands && members.size() >= kLeastBlocks; ++band) {
+  for (int band = 0; band < kBands && members.size() >= kLeastBlocks / 2; ++band) {
     std::vector<float> errors;
     for (std::size_t at = 0; at < members.size(); at += members.size() / kEnough + 1) {
       errors.push_back(std::sqrt(blocks.all[members[at]].excess[band] / kBandSizes[band]));
@@ -153,7 +162,7 @@ Bands judge_blocks(const Blocks& blocks, std::span<const float> activity,
       float worst = 0;
       for (int band = 0; band < kBands; ++band) {
         const float limit =
-            (tolerance.least + tolerance.of_activity * activity[place]) * kBandWeights[band] +
+            (tolerance.least + tolerance.of_activity * activity[place]) * tolerance.weights[band] +
             tolerance.of_noise * std::max(usual[at][band], kStrayShare * most[band]);
         worst =
             std::max(worst, blocks.all[place].excess[band] / kBandSizes[band] / (limit * limit));
@@ -171,14 +180,16 @@ struct Sums {
     activity += 64 * block_activity;
     excess += block.excess[0] + block.excess[1] + block.excess[2];
     invented += block.invented;
-    dropped += block.dropped;
+    kept += block.kept;
+    overshot += block.overshot;
   }
 
   double samples = 1;
   double activity = 0;
   double excess = 1;
   double invented = 0;
-  double dropped = 1;
+  double kept = kLeastKept;
+  double overshot = 0;
 };
 
 float invention(const Sums& sums, Format format, bool is_same_size) {
@@ -187,10 +198,29 @@ float invention(const Sums& sums, Format format, bool is_same_size) {
                                               sums.activity / sums.samples);
   const double share = sums.invented / sums.excess /
                        (format == Format::kWebp ? kMostInventedShareInWebp : kMostInventedShare);
-  const double balance = format == Format::kJpeg && is_same_size
-                             ? sums.invented / sums.dropped / kMostInventedOfDropped
-                             : 0;
-  return static_cast<float>(std::min(amount, std::max(share, balance)));
+  return static_cast<float>(std::min(amount, share));
+}
+
+float independence(const Blocks& luma) {
+  std::vector<float> shares{0};
+  for (int top = 0; top < luma.down; top += kFlipRegion) {
+    for (int left = 0; left < luma.across; left += kFlipRegion) {
+      float kept = 0;
+      float born = 0;
+      float died = 0;
+      for (int y = top; y < std::min(top + kFlipRegion, luma.down); ++y) {
+        for (int x = left; x < std::min(left + kFlipRegion, luma.across); ++x) {
+          kept += luma.at(x, y).kept;
+          born += luma.at(x, y).born;
+          died += luma.at(x, y).died;
+        }
+      }
+      if (kept >= kLeastKept) {
+        shares.push_back(std::min(born, died) / kept);
+      }
+    }
+  }
+  return copies::quantile(std::move(shares), 0.4F) / kMostFlips;
 }
 
 float grain(const Sums& calm, const Sums& busy) {
@@ -227,6 +257,8 @@ Noise noise_in(const Residual& residual, const Rendition& source, const Renditio
     }
     noise.invention = std::max(noise.invention, invention(some, copy.format, is_same_size));
   }
+  noise.overshoot = static_cast<float>(all.overshot / all.kept / kMostOvershot);
+  noise.independence = independence(luma);
   if (!copy.is_by_video_codec()) {
     noise.grain = grain(classes.front(), classes.back());
   }

@@ -15,9 +15,12 @@ struct Noise {
   float worst_block = 0;
   float coarse = 0;
   float invention = 0;
+  float overshoot = 0;
   /// Likewise, how even the error is between calm blocks and busy ones. Then it is grain or dither,
   /// which was added to the source or taken off the copy.
   float grain = 0;
+  /// Likewise, the noise that each of two JPEGs with the same steps has of its own.
+  float independence = 0;
 
   /// In grey levels: the usual error of the finest band in busy blocks, and of their
   /// coarsest chroma; and the root mean squares

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstdint>
+#include <vector>
 
 #include "libsig/decode/format.hpp"
 #include "libsig/image/geometry.hpp"
@@ -30,6 +31,8 @@ struct Rendition {
   Format format = Format::kNone;
   bool is_lossless = false;
   Quantisation quantisation{};
+  /// The ICC profile of the pixels, unless they are sRGB.
+  std::vector<std::uint8_t> profile{};
 };
 
 }  // namespace sig

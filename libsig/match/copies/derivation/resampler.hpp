@@ -32,6 +32,8 @@ struct Resampler {
   /// For each axis, how far the result's two ends lie from the source's, in the result's pixels.
   /// Programs round sizes and place their samples in different ways.
   std::array<std::array<float, 2>, 2> shifts{};
+  /// Whether it averaged light, as photo editors do, and not the levels of sRGB.
+  bool is_linear = false;
 };
 
 }  // namespace sig::derivation

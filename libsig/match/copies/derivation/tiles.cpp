@@ -1,9 +1,11 @@
 #include "libsig/match/copies/derivation/tiles.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 #include "libsig/image/color.hpp"
 #include "libsig/image/resize.hpp"
+#include "libsig/image/srgb.hpp"
 #include "libsig/match/copies/signature/dct.hpp"
 
 #undef HWY_TARGET_INCLUDE
@@ -66,6 +68,32 @@ HWY_AFTER_NAMESPACE();
 
 #if HWY_ONCE
 namespace sig {
+namespace {
+
+/// A function from 0 to 255, in steps that are fine enough for the steep start of sRGB's curve.
+class LevelTable {
+ public:
+  explicit LevelTable(double (*curve)(double)) {
+    for (std::size_t at = 0; at < table_.size(); ++at) {
+      table_[at] = static_cast<float>(255 * curve(static_cast<double>(at) / (255 * kSteps)));
+    }
+  }
+
+  FloatPlane operator()(FloatPlane plane) const {
+    for (float& value : plane.samples()) {
+      // Written so that a NaN gives zero.
+      value = table_[static_cast<int>((value > 0 ? std::min(value, 255.0F) : 0) * kSteps + 0.5F)];
+    }
+    return plane;
+  }
+
+ private:
+  static constexpr int kSteps = 32;
+
+  std::array<float, 255 * kSteps + 1> table_{};
+};
+
+}  // namespace
 
 HWY_EXPORT(split_row);
 HWY_EXPORT(convert_to_ycbcr);
@@ -95,6 +123,16 @@ derivation::Channels derivation::channels_of(const Picture& picture, Pixel corne
 derivation::Channels derivation::to_ycbcr(Channels rgb) {
   HWY_DYNAMIC_DISPATCH(convert_to_ycbcr)(rgb);
   return rgb;
+}
+
+FloatPlane derivation::to_light(FloatPlane levels) {
+  static const LevelTable table(srgb_light);
+  return table(std::move(levels));
+}
+
+FloatPlane derivation::to_levels(FloatPlane light) {
+  static const LevelTable table(srgb_level);
+  return table(std::move(light));
 }
 
 FloatPlane derivation::block_dct(const FloatPlane& plane) {

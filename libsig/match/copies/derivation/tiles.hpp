@@ -18,6 +18,10 @@ Channels channels_of(const Picture& picture, Pixel corner, Pixel size);
 /// Clips to what a file can hold, and converts as JPEG does, but with zero as the chroma of grey.
 Channels to_ycbcr(Channels rgb);
 
+/// From the levels of sRGB to amounts of light, and back. Both run from 0 to 255.
+FloatPlane to_light(FloatPlane levels);
+FloatPlane to_levels(FloatPlane light);
+
 /// The orthonormal DCT of each block of 8 × 8, in that block's place.
 FloatPlane block_dct(const FloatPlane& plane);
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <complex>
 #include <numeric>
 #include <span>
 #include <vector>
@@ -9,9 +10,9 @@
 namespace sig::derivation {
 namespace {
 
-// In grey levels. Converting colours, and rounding down, shift all pixels alike by less.
-constexpr float kMostToneShift = 1;
-// Clipping and rounding change saturation by a smaller share.
+// Converting colours, and rounding down, shift all luma and all chroma by fewer levels.
+constexpr std::array<float, 2> kMostToneShift = {0.7F, 1};
+// Clipping and rounding change saturation and hue by a smaller share.
 constexpr float kMostSaturation = 0.035F;
 // Tones are compared in this many ranges of level, each of at least this many blocks.
 constexpr std::size_t kToneRanges = 8;
@@ -19,11 +20,6 @@ constexpr std::size_t kLeastBlocksARange = 16;
 // A region's side in pixels, and the most that its mean luma and chroma drift in a video codec.
 constexpr int kRegionSide = 32;
 constexpr std::array<float, 2> kMostDrift = {2.5F, 4};
-
-/// The most that rounding its mean has shifted a block, in grey levels.
-float mean_rounding(const Rendition& copy, int channel) {
-  return static_cast<float>(copy.quantisation.steps[std::min(channel, 1)][0]) / 16;
-}
 
 float tone_shift(const Blocks& blocks, float rounding) {
   // Clipping the ringing at an edge shifts its mean by this share of its contrast.
@@ -55,28 +51,34 @@ float tone_shift(const Blocks& blocks, float rounding) {
     const double chance = 2 * std::sqrt(variance / part.size());
     worst = std::max<float>(worst, std::abs(shift) - bias - chance - kClipping * contrast);
   }
-  return worst / kMostToneShift;
+  return worst;
 }
 
-/// How much more or less saturated the copy is: the slope of its chroma's error over the chroma.
-float saturation_shift(const Residual& residual, float rounding, float noise) {
+/// How far the copy's saturation or hues have changed: the slope of its chroma's error over the
+/// chroma, as complex numbers.
+float chroma_shift(const Residual& residual, float rounding, float noise) {
   // Chroma that varies by less than the root of this is mostly rounding.
-  constexpr double kLeastVariance = 9;
-  Ratio slope;
-  for (const Blocks& blocks : std::span(residual.channels).subspan(1)) {
-    double mean = 0;
-    for (const Block& block : blocks.all) {
-      mean += block.level / static_cast<double>(blocks.all.size());
-    }
-    for (const Block& block : blocks.all) {
-      slope.over += block.shift * (block.level - mean);
-      slope.under += std::pow(block.level - mean, 2) + kLeastVariance;
-    }
+  constexpr double kLeastVariance = 18;
+  const auto chroma = [&](std::size_t at, float Block::*part) {
+    return std::complex<double>(residual.channels[1].all[at].*part,
+                                residual.channels[2].all[at].*part);
+  };
+  const std::size_t count = residual.channels[1].all.size();
+  std::complex<double> mean;
+  for (std::size_t at = 0; at < count; ++at) {
+    mean += chroma(at, &Block::level) / static_cast<double>(count);
   }
-  const double spread = std::sqrt(slope.under / (2 * residual.channels[1].all.size()));
+
+  std::complex<double> covariance;
+  double variance = 0;
+  for (std::size_t at = 0; at < count; ++at) {
+    covariance += chroma(at, &Block::shift) * std::conj(chroma(at, &Block::level) - mean);
+    variance += std::norm(chroma(at, &Block::level) - mean) + kLeastVariance;
+  }
+  const double spread = std::sqrt(variance / (2 * count));
   const double most =
-      kMostSaturation + rounding / 2 / spread + (slope.over < 0 ? noise / 8 / spread : 0);
-  return static_cast<float>(std::abs(slope.value(0)) / most);
+      kMostSaturation + rounding / 2 / spread + (covariance.real() < 0 ? noise / 8 / spread : 0);
+  return static_cast<float>(std::abs(covariance) / variance / most);
 }
 
 /// The largest mean shift of any square of `side` blocks, beyond `rounding`.
@@ -100,13 +102,13 @@ float drift(const Blocks& blocks, int side, float rounding) {
 
 }  // namespace
 
-ToneShifts tone_shifts_in(const Residual& residual, const Rendition& copy, float chroma_noise) {
-  ToneShifts shifts{.chroma = saturation_shift(residual, mean_rounding(copy, 1), chroma_noise)};
+ToneShifts tone_shifts_in(const Residual& residual, float chroma_noise) {
+  ToneShifts shifts{.chroma = chroma_shift(residual, residual.bounds[1].mean_error, chroma_noise)};
   for (int channel = 0; channel < 3; ++channel) {
     const Blocks& blocks = residual.channels[channel];
-    const float rounding = mean_rounding(copy, channel);
+    const float rounding = residual.bounds[std::min(channel, 1)].mean_error;
     float& whole = channel == 0 ? shifts.luma : shifts.chroma;
-    whole = std::max(whole, tone_shift(blocks, rounding));
+    whole = std::max(whole, tone_shift(blocks, rounding) / kMostToneShift[std::min(channel, 1)]);
     const float drifted = drift(blocks, kRegionSide / (channel == 0 ? 8 : 16), rounding);
     shifts.region = std::max(shifts.region, drifted / kMostDrift[std::min(channel, 1)]);
   }

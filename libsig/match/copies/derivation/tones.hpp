@@ -14,6 +14,6 @@ struct ToneShifts {
   float region = 0;
 };
 
-ToneShifts tone_shifts_in(const Residual& residual, const Rendition& copy, float chroma_noise);
+ToneShifts tone_shifts_in(const Residual& residual, float chroma_noise);
 
 }  // namespace sig::derivation

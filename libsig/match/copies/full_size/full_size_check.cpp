@@ -110,6 +110,27 @@ bool has_changed_text(const Changes& changes, const Registration& registration,
          std::ranges::any_of(changes.clear, is_in_text);
 }
 
+bool are_encoded_alike(const Pyramid& a, const Pyramid& b) {
+  return a.greys()[0].extent() == b.greys()[0].extent() && a.coding_noise() == b.coding_noise() &&
+         a.is_inexact() == b.is_inexact();
+}
+
+/// Whether they may be two JPEG frames of a camera, whose coefficients show their noise best.
+bool may_be_jpeg_frames(const Registration& registration, const Doubt& doubt) {
+  return doubt.may_be_frames && registration.fixed().is_inexact() &&
+         are_encoded_alike(registration.fixed(), registration.moving());
+}
+
+Appeal appeal_against(FileReason reason, const Registration& registration, const Doubt& doubt) {
+  if (reason == FileReason::kExplained) {
+    return may_be_jpeg_frames(registration, doubt) ? Appeal::kNoise : Appeal::kNone;
+  }
+  // Pages of one template, and frames of one camera, come in thousands.
+  const bool may_be_derived = reason != FileReason::kOtherText &&
+                              !are_encoded_alike(registration.fixed(), registration.moving());
+  return may_be_derived ? Appeal::kDerivation : Appeal::kNone;
+}
+
 /// Measures the cheapest things first, and stops once they rule a copy out.
 FileFacts measure(const Registration& registration, const Residual& residual, const Doubt& doubt) {
   const Changes changes(residual);
@@ -122,13 +143,14 @@ FileFacts measure(const Registration& registration, const Residual& residual, co
 
   // Where the colours changed more than the light, a filter has mixed colour noise into the grey.
   const bool is_filtered = 2 * kRetoningOverRecoloring * doubt.recoloring > residual.retoning;
-  if (decide(facts) == FileReason::kExplained && doubt.may_be_frames && !is_filtered) {
+  if (decide(facts) == FileReason::kExplained && doubt.may_be_frames && !is_filtered &&
+      !may_be_jpeg_frames(registration, doubt)) {
     facts.has_independent_noise = have_independent_noise(registration, residual);
   }
 
-  // What the thumbnails show must be accounted for, however faint.
-  std::vector<Mismatch> places =
-      doubt.has_mismatches && changes.clear.empty() ? changes.faint : changes.whole();
+  // Without resampling to blame, what the thumbnails show must be accounted for, however faint.
+  const bool counts_faint = doubt.has_mismatches && doubt.may_be_frames && changes.clear.empty();
+  std::vector<Mismatch> places = counts_faint ? changes.faint : changes.whole();
   if (places.size() > kMostChanges) {
     places = {std::accumulate(places.begin(), places.end(), Mismatch{})};
   }
@@ -176,6 +198,7 @@ Findings check_full_size(const Pyramid& example, const Pyramid& other, const Dou
 
   using enum Ownership::Owner;
   Findings findings{.is_same = decide(facts) == FileReason::kExplained, .trace = residual.trace};
+  findings.appeal = appeal_against(decide(facts), registration, doubt);
   findings.marked = static_cast<std::int8_t>(int{facts.changes.owner == kOther} -
                                              int{facts.changes.owner == kExample});
   if (!residual.cells.empty()) {

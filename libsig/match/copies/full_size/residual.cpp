@@ -19,17 +19,12 @@ constexpr int kSurveyStep = 6;
 constexpr float kWorthAFit = 12;
 // A patch or a cell shows something when its grey levels span this much.
 constexpr float kShowing = 12;
-// Past this Residual::blur_gap, a smaller layer is compared. Half will do if the noise is high,
-// since blurred type passes for faint type.
+// Past this Residual::blur_gap, a smaller layer is compared.
 constexpr float kMostBlurGap = 0.55F;
-constexpr float kHighNoise = 14;
 // The limit on a change grows by this many times the noise.
 constexpr float kChangeOverNoise = 3;
 // Where the tones were changed, highlights clip and colours part, so this share of that is added.
 constexpr float kChangeOverRetoning = 0.5F;
-// Likewise where one was sharpened, by more than resizing does.
-constexpr float kChangeOverBlurGap = 200;
-constexpr float kResizingGap = 0.07F;
 // So much is never noise, but two pictures that differ all over.
 constexpr float kSureChange = 60;
 // The residual hash has this many bins a side, two or three to a small letter. It takes the cells
@@ -216,16 +211,14 @@ bool Residual::is_everywhere() const {
 }
 
 float Residual::limit(float least) const {
-  return std::min(kSureChange, least + kChangeOverNoise * noise + kChangeOverRetoning * retoning +
-                                   kChangeOverBlurGap * std::max(0.0F, blur_gap - kResizingGap));
+  return std::min(kSureChange, least + kChangeOverNoise * noise + kChangeOverRetoning * retoning);
 }
 
 Residual residual_of(const Registration& registration) {
   const auto& layers = registration.fixed().greys();
   for (std::size_t level = 0;; ++level) {
     Residual residual = Subtraction(registration, layers[level]).finish();
-    const float most = residual.noise > kHighNoise ? kMostBlurGap / 2 : kMostBlurGap;
-    if (residual.blur_gap < most || level + 1 == layers.size()) {
+    if (residual.blur_gap < kMostBlurGap || level + 1 == layers.size()) {
       return residual;
     }
   }

@@ -3,6 +3,17 @@
 #include <algorithm>
 
 namespace sig::copies {
+namespace {
+
+// Compression moves the edge of a picture's content by this many lines.
+constexpr int kContentSlack = 1;
+
+bool is_barred(const CopySketch& sketch) {
+  const auto [left, top, right, bottom] = sketch.content;
+  return sketch.plain != 0 && sketch.framed != 0 && top > 0;
+}
+
+}  // namespace
 
 CandidateSet::CandidateSet(const CopyColumns& columns, std::span<const Row> rows,
                            std::vector<std::uint32_t> members)
@@ -19,6 +30,42 @@ CandidateSet::CandidateSet(const CopyColumns& columns, std::span<const Row> rows
   for (Row at = 0; at < members_.size(); ++at) {
     const Aspect aspect = aspect_of(columns.sketches[rows[members_[at]]].size);
     with_aspect_[static_cast<std::size_t>(aspect)].insert(at);
+    if (const CopySketch& sketch = columns.sketches[rows[members_[at]]]; is_barred(sketch)) {
+      barred_.emplace(sketch.content.back(), at);
+    }
+  }
+}
+
+/// If one line of a title bar is left in a picture's content, its side margins stay in too. Its
+/// keypoints are then all other ones, and no scan finds it.
+void CandidateSet::add_retrimmed(const CopySketch& example, Row first, const RowSet& among,
+                                 std::vector<KeyHit>& hits) const {
+  const auto has_margins = [](const CopySketch& sketch) {
+    const auto [left, top, right, bottom] = sketch.content;
+    return right - left < kSide;
+  };
+  const auto scanned = std::ssize(hits);
+  const auto [left, top, right, bottom] = example.content;
+  for (auto at = barred_.lower_bound(bottom - kContentSlack);
+       at != barred_.end() && at->first <= bottom + kContentSlack; ++at) {
+    const Row row = at->second;
+    if (row < first || !among.contains(row)) {
+      continue;
+    }
+    const CopySketch& other = columns_.sketches[rows_[members_[row]]];
+    if (has_margins(other) != has_margins(example) &&
+        std::abs(other.content[1] - top) <= kContentSlack) {
+      // With several slots, a hit is followed up whatever its keypoint is worth.
+      hits.push_back({.row = row, .evidence = 1, .slots = UINT16_MAX, .best = {}});
+    }
+  }
+  if (std::ssize(hits) > scanned) {
+    std::ranges::stable_sort(hits, {}, &KeyHit::row);
+    for (std::size_t at = 1; at < hits.size(); ++at) {
+      hits[at - 1].slots |= hits[at].row == hits[at - 1].row ? hits[at].slots : 0;
+    }
+    const auto have_one_row = [](const KeyHit& a, const KeyHit& b) { return a.row == b.row; };
+    hits.erase(std::unique(hits.begin(), hits.end(), have_one_row), hits.end());
   }
 }
 
@@ -40,6 +87,9 @@ void CandidateSet::search(std::uint32_t place, std::uint32_t first, const RowSet
     return wanted.empty() ? std::vector<KeyHit>()
                           : scan_keys(keys, example.described_as(aspect).probes, wanted);
   });
+  if (is_barred(example.sketch)) {
+    add_retrimmed(example.sketch, start, among, hits);
+  }
   for (KeyHit& hit : hits) {
     hit.row = members_[hit.row];
   }

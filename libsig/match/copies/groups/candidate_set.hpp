@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <functional>
+#include <map>
 #include <span>
 #include <vector>
 
@@ -29,12 +30,18 @@ class CandidateSet {
               const std::function<bool(Copy)>& found, const RowSet* stretched = nullptr) const;
 
  private:
+  /// Adds the members from `first` on that may be `example` with other margins.
+  void add_retrimmed(const CopySketch& example, Row first, const RowSet& among,
+                     std::vector<KeyHit>& hits) const;
+
   const CopyColumns& columns_;
   std::span<const Row> rows_;
   std::vector<std::uint32_t> members_;
   std::array<std::vector<std::uint64_t>, kCopyKeyWords> keys_;
   /// By Aspect, the positions in `members_` of those that have it.
   std::vector<RowSet> with_aspect_;
+  /// The members that have a bar above a plain background, by where their content ends below.
+  std::multimap<int, Row> barred_;
 };
 
 }  // namespace sig::copies

@@ -196,12 +196,13 @@ void add_placements(const CopyQuery& example, Aspect aspect, const CopySketch& s
   }
 
   votes = consensus(votes);
-  if (std::ssize(votes) >= kFewestVotes) {
-    const Affine turn = as_affine(votes[0].orientation);
-    // Where borders were found differently, the files themselves may still coincide.
-    if (sketch.content != example.sketch.content) {
-      maps.push_back(frame.to_file.inverse() * turn * example.frame.to_file);
-    }
+  const bool has_consensus = std::ssize(votes) >= kFewestVotes;
+  const Affine turn = has_consensus ? as_affine(votes[0].orientation) : Affine{};
+  // Where borders were found differently, the files themselves may still coincide.
+  if (sketch.content != example.sketch.content && (has_consensus || sketch.plain != 0)) {
+    maps.push_back(frame.to_file.inverse() * turn * example.frame.to_file);
+  }
+  if (has_consensus) {
     maps.push_back(Affine::scaling(frame.shape).inverse() * fit(votes) * turn *
                    Affine::scaling(shape));
   }

@@ -1,0 +1,78 @@
+"""The pairs of tools/derivatives.py and tools/alterations.py, on drawn photographs."""
+
+import sys
+
+import pytest
+from instance import TOP
+from PIL import Image, ImageDraw
+
+sys.path += [str(TOP / "tools"), str(TOP / "tools" / "cases")]
+
+import alterations  # noqa: E402
+import derivatives  # noqa: E402
+from photographs import Source, photos  # noqa: E402
+
+SEED = 3
+PAIRS_A_KIND = 3
+
+
+@pytest.fixture(scope="module")
+def scenes(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("scenes")
+    for n, photo in enumerate(photos(Source(None, SEED), 6, 440)):
+        photo.save(folder / f"{n}.png")
+    return sorted(folder.iterdir())
+
+
+def redundant(akin, folder):
+    files = [file for group in akin.json("dupes", folder) for file in group["files"]]
+    return {file["path"] for file in files if file.get("redundant")}
+
+
+def judged(akin, kinds, scenes, folder):
+    """Each pair's kind, and whether its first and its second file are redundant."""
+    for kind, *files in derivatives.pairs(kinds, scenes, PAIRS_A_KIND, folder, SEED):
+        found = redundant(akin, files[0].parent)
+        yield kind, *(str(file) in found for file in files)
+
+
+def test_neither_a_slight_edit_nor_its_source_is_redundant(akin, scenes, tmp_path):
+    lost = [
+        kind
+        for kind, first, second in judged(akin, alterations.OWN, scenes, tmp_path / "pairs")
+        if second or (first and not kind.startswith("first"))
+    ]
+    assert lost == []
+
+
+@pytest.mark.parametrize(
+    "kind", ["jpeg 30-60", "png", "webp", "heic", "aliased", "linear light", "wide gamut"]
+)
+def test_a_plain_derivative_is_redundant_and_its_source_is_not(akin, scenes, tmp_path, kind):
+    verdicts = list(judged(akin, {kind: derivatives.DERIVED[kind]}, scenes, tmp_path / "pairs"))
+    assert verdicts == [(kind, False, True)] * PAIRS_A_KIND
+
+
+@pytest.mark.parametrize("suffix", ["jpg", "png"])
+def test_a_copy_of_a_copy_is_redundant(akin, scenes, tmp_path, suffix):
+    source, copy = tmp_path / "in" / "a.jpg", tmp_path / "in" / f"b.{suffix}"
+    source.parent.mkdir()
+    Image.open(scenes[0]).save(source, quality=93)
+    derivatives.through_jpeg(derivatives.load(source), 60).save(copy, quality=90)
+
+    assert redundant(akin, source.parent) == {str(copy)}
+
+
+def test_an_edit_of_colours_beyond_srgb_is_kept(akin, scenes, tmp_path):
+    folder = tmp_path / "in"
+    folder.mkdir()
+    wide = tmp_path / "wide.jpg"
+    derivatives.run("vips", "icc_transform", scenes[0], wide, "p3", "--input-profile", "srgb")
+    picture = Image.open(wide)
+    ImageDraw.Draw(picture).rectangle((100, 100, 180, 160), fill=(0, 255, 0))
+    picture.save(folder / "a.png", icc_profile=picture.info["icc_profile"])
+    # In sRGB, both greens are its greenest.
+    ImageDraw.Draw(picture).rectangle((120, 120, 160, 140), fill=(60, 255, 0))
+    picture.save(folder / "b.png", icc_profile=picture.info["icc_profile"])
+
+    assert redundant(akin, folder) == set()
