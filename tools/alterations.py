@@ -244,7 +244,9 @@ OWN: dict[str, Kind] = {
     "second exposure": second_exposure,
     "first enlarged": partial(poorer, enlarged),
     "first blurred": partial(poorer, blurred(0.8)),
-    "first denoised": partial(poorer, lambda picture, _: picture.filter(ImageFilter.MedianFilter(3))),
+    "first denoised": partial(
+        poorer, lambda picture, _: picture.filter(ImageFilter.MedianFilter(3))
+    ),
     "first sharpened": partial(poorer, enhanced(ImageEnhance.Sharpness, 1.4, 2)),
     "first grainy": partial(poorer, grainy),
     "first dithered": dithered,

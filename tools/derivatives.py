@@ -152,7 +152,9 @@ def two_generations(pair: Pair) -> Files:
 def two_codecs(pair: Pair) -> Files:
     """Saved from a web page that served it as WebP."""
     first, picture = pair.original()
-    between = pair.save(pair.maybe_shrunk(picture, 0.5), "between", "webp", pair.rng.randint(75, 92))
+    between = pair.save(
+        pair.maybe_shrunk(picture, 0.5), "between", "webp", pair.rng.randint(75, 92)
+    )
     picture = load(between)
     between.unlink()
     return first, pair.save(picture, "b", pair.rng.choice(("jpg", "png")), pair.rng.randint(75, 95))

@@ -25,11 +25,12 @@ constexpr float kSameLightness = 3;
 // A picture with less colourfulness than this is grey, and one with twice as much is not.
 constexpr int kGrey = 4;
 
-// A seam is steeper, by this many grey levels, than the lines this many pixels to each side of it.
+// A seam is steeper, by this many grey levels, than the two lines beside it together. They are this
+// many pixels away.
 constexpr float kLeastSeam = 5;
-constexpr int kSeamReach = 6;
+constexpr int kSeamReach = 3;
 // Few crops keep a half to within this share, and most collages give that to a picture. Their seam
-// may then be half that reach off, as borders move it, and this much as steep.
+// may be that far off, as borders move it, and this much as steep.
 constexpr float kHalfSlack = 0.03F;
 constexpr float kFaintSeam = 0.7F;
 
@@ -58,9 +59,9 @@ bool has_seam(const DecodedThumbnail& wide, const Affine& to_wide) {
     for (int step = 0; step < kSide; ++step) {
       const float along = 2 * (static_cast<float>(step) + 0.5F) / kSide - 1;
       const Point place = to_grey(side + Point{side.y, side.x} * along);
-      for (int line = -kSeamReach; line <= kSeamReach; ++line) {
+      for (int line = -2 * kSeamReach; line <= 2 * kSeamReach; ++line) {
         const Point middle = place + outward * static_cast<float>(line);
-        if (is_inside(place + outward * (kSeamReach / 2.0F + 1)) && is_inside(middle + outward) &&
+        if (is_inside(place + outward * (kSeamReach + 1)) && is_inside(middle + outward) &&
             is_inside(middle - outward)) {
           steepness[line].push_back(std::abs(grey(middle + outward) - grey(middle - outward)));
         }
@@ -71,16 +72,15 @@ bool has_seam(const DecodedThumbnail& wide, const Affine& to_wide) {
   const auto usual = [&](int line) {
     return steepness[line].empty() ? 0 : quantile(steepness[line], 0.5F);
   };
-  const float inner = usual(-kSeamReach);
-  const float beside = inner + (steepness[kSeamReach].empty() ? inner : usual(kSeamReach));
-  if (std::abs(std::abs(to_wide.determinant()) - 0.5F) > kHalfSlack) {
-    return usual(0) > kLeastSeam + beside;
+  if (usual(0) > kLeastSeam + usual(-kSeamReach) + usual(kSeamReach)) {
+    return true;
   }
   float steepest = 0;
-  for (int line = -kSeamReach / 2; line <= kSeamReach / 2; ++line) {
+  for (int line = -kSeamReach; line <= kSeamReach; ++line) {
     steepest = std::max(steepest, usual(line));
   }
-  return steepest > kLeastSeam + kFaintSeam * beside;
+  return std::abs(std::abs(to_wide.determinant()) - 0.5F) < kHalfSlack &&
+         steepest > kLeastSeam + kFaintSeam * (usual(-2 * kSeamReach) + usual(2 * kSeamReach));
 }
 
 }  // namespace

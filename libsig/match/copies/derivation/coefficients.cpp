@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <numeric>
+#include <utility>
 
 #include "libsig/decode/jpeg/standard_steps.hpp"
 #include "libsig/image/color.hpp"
@@ -16,6 +17,8 @@ constexpr float kChromaOvershoot = 24;
 // Of the projected gradient descent, which converges for any rate below 2.
 constexpr int kDescentSteps = 12;
 constexpr float kDescentRate = 1.8F;
+// It stops at a step that leaves this share of the excess, as in an edited block.
+constexpr float kLeastProgress = 0.97F;
 
 /// The product of two matrices of 8 × 8.
 Coefficients times(const Coefficients& left, const Coefficients& right) {
@@ -47,6 +50,24 @@ struct Leeway {
   Coefficients below{};
   Coefficients above{};
 };
+
+/// Whether a square lies inside the picture, and has no colour at an end of its range.
+bool is_unclipped(const Picture& picture, Pixel corner, int side) {
+  const auto [width, height] = picture.size;
+  if (std::min(corner.x, corner.y) < 0 || std::cmp_greater(corner.x + side, width) ||
+      std::cmp_greater(corner.y + side, height)) {
+    return false;
+  }
+  // Adding one turns 255 into 0, and 0 into 1.
+  std::uint8_t least = UINT8_MAX;
+  for (int y = corner.y; y < corner.y + side; ++y) {
+    const std::uint8_t* row = &picture.rgb[3 * (std::size_t{width} * y + corner.x)];
+    for (int at = 0; at < 3 * side; ++at) {
+      least = std::min(least, static_cast<std::uint8_t>(row[at] + 1));
+    }
+  }
+  return least > 1;
+}
 
 Leeway leeway_of(const Picture& picture, Pixel corner, int channel, float most) {
   // What red, green and blue add to each channel. Chroma's are halved, since its steps are coarse.
@@ -92,21 +113,23 @@ Bounds::Bounds(const Rendition& copy, int channel, int earlier_quality) {
 
 Coefficients as_coded(const Coefficients& predicted, const Coefficients& found,
                       const Bounds& bounds, const Picture& picture, Pixel corner, int channel) {
-  const Leeway leeway = leeway_of(picture, corner, channel, bounds.pixel_error);
-  if (sum_of([&](int at) { return leeway.below[at] + leeway.above[at]; }) == 0) {
+  if (is_unclipped(picture, corner, channel == 0 ? kBlock : 2 * kBlock)) {
     return found;
   }
 
+  const Leeway leeway = leeway_of(picture, corner, channel, bounds.pixel_error);
   static const std::array<Coefficients, 2> transforms = make_transforms();
   Coefficients hidden{};
   Coefficients coded = found;
+  float left = INFINITY;
   for (int step = 0; step < kDescentSteps; ++step) {
     Coefficients excess;
     for (int at = 0; at < kCoefficients; ++at) {
       const float error = coded[at] - predicted[at];
       excess[at] = error - std::min(std::max(error, -bounds.errors[at]), bounds.errors[at]);
     }
-    if (sum_of([&](int at) { return square(excess[at]); }) < 1) {
+    const float before = std::exchange(left, sum_of([&](int at) { return square(excess[at]); }));
+    if (left < 1 || left > kLeastProgress * before) {
       break;
     }
 

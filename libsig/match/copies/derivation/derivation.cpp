@@ -27,6 +27,13 @@ constexpr float kMostEnlargedChange = 3;
 // In grey levels. A copy that was made straight from its source has no more error beyond rounding.
 constexpr float kMostDirectExcess = 0.05F;
 constexpr float kMostClippedExcess = 0.1F;
+// As kRoundedBefore, but for a doubt. Few copies of photographs stay below it.
+constexpr float kPerhapsRoundedBefore = 0.85F;
+// While the light changes by a tenth, two frames keep within this ratio of fine energies, and
+// within these values of Derivation::tone and Derivation::color.
+constexpr float kMostFrameCrispness = 1.6F;
+constexpr float kMostFrameTone = 26;
+constexpr float kMostFrameColor = 5;
 // Ratios count once they rest on about this much: a sum of coefficients, and a quarter of the
 // coefficients.
 constexpr double kGainPrior = 500;
@@ -85,7 +92,7 @@ bool may_be_source(const Kinship& files) {
   // than its source's rounding gives that source back.
   return surplus_of(first) == Surplus::kNone
              ? std::min(first.excess, second.excess) > kMostClippedExcess
-             : second.rounding < kRoundedBefore;
+             : second.rounding < kPerhapsRoundedBefore;
 }
 
 }  // namespace
@@ -132,7 +139,6 @@ Derivation measure_derivation(const Rendition& source, const Rendition& copy, Co
       from == to) {
     result.overshoot = INFINITY;
   }
-  result.independence = noise.independence;
 
   const float gain = residual.gain.value(kGainPrior) - 1;
   result.sharpening = gain / (kMostGain + kGainANoise * noise.fine);
@@ -143,6 +149,12 @@ Derivation measure_derivation(const Rendition& source, const Rendition& copy, Co
   result.invented = noise.invented;
   result.rounding = residual.rounding.value(kRoundingPrior);
   result.crispness = residual.fine_energy.value(kGainPrior);
+  // Blurring and sharpening flip coefficients both ways too, and so do strong filters, a little.
+  const bool is_as_crisp = std::max(result.crispness, 1 / result.crispness) < kMostFrameCrispness;
+  result.independence = is_as_crisp
+                            ? noise.independence / std::max({1.0F, result.tone / kMostFrameTone,
+                                                             result.color / kMostFrameColor})
+                            : 0;
   result.oddness = oddness(residual.channels[0], noise.changed);
   return result;
 }

@@ -54,7 +54,7 @@ int earlier_quality(std::span<const BlockPair> sample, const Coefficients& own) 
   }
 
   const int direct = misses(kept, {}, own, INT32_MAX);
-  int fewest = std::min(direct / 4, direct - kLeastMended);
+  int fewest = std::min(direct / 2, direct - kLeastMended);
   int best = 0;
   for (int quality = kHighestQuality; quality >= kLowestQuality && fewest > 0; --quality) {
     if (const int count = misses(kept, standard_steps(quality, false), own, fewest);

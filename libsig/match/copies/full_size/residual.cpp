@@ -25,6 +25,9 @@ constexpr float kMostBlurGap = 0.55F;
 constexpr float kChangeOverNoise = 3;
 // Where the tones were changed, highlights clip and colours part, so this share of that is added.
 constexpr float kChangeOverRetoning = 0.5F;
+// Likewise where one was sharpened, by more than resizing does.
+constexpr float kChangeOverBlurGap = 200;
+constexpr float kResizingGap = 0.07F;
 // So much is never noise, but two pictures that differ all over.
 constexpr float kSureChange = 60;
 // The residual hash has this many bins a side, two or three to a small letter. It takes the cells
@@ -211,7 +214,8 @@ bool Residual::is_everywhere() const {
 }
 
 float Residual::limit(float least) const {
-  return std::min(kSureChange, least + kChangeOverNoise * noise + kChangeOverRetoning * retoning);
+  return std::min(kSureChange, least + kChangeOverNoise * noise + kChangeOverRetoning * retoning +
+                                   kChangeOverBlurGap * std::max(0.0F, blur_gap - kResizingGap));
 }
 
 Residual residual_of(const Registration& registration) {

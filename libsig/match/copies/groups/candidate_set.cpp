@@ -42,7 +42,7 @@ void CandidateSet::add_retrimmed(const CopySketch& example, Row first, const Row
                                  std::vector<KeyHit>& hits) const {
   const auto has_margins = [](const CopySketch& sketch) {
     const auto [left, top, right, bottom] = sketch.content;
-    return right - left < kSide;
+    return left > 0 || right < kSide;
   };
   const auto scanned = std::ssize(hits);
   const auto [left, top, right, bottom] = example.content;
