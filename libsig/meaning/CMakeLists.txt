@@ -1,9 +1,9 @@
 find_path(protozero_INCLUDE protozero/pbf_reader.hpp REQUIRED)
 pkg_check_modules(utf8proc REQUIRED IMPORTED_TARGET libutf8proc)
 
-# pack.hpp and embedding.hpp. This and the packer need no shared library.
+# pack.hpp and embedding.hpp: all that a program needs which does not run the network.
 akin_library(sig-pack pack.cpp weights.cpp)
-target_link_libraries(sig-pack PUBLIC tl::expected)
+target_link_libraries(sig-pack PUBLIC tl::expected PRIVATE PkgConfig::xxhash)
 
 akin_library(sig-vocabulary vocabulary.cpp)
 target_include_directories(sig-vocabulary SYSTEM PRIVATE ${protozero_INCLUDE})

@@ -2,15 +2,12 @@
 
 #include <sys/stat.h>
 #include <unistd.h>
+#include <xxhash.h>
 
 #include <algorithm>
 #include <cmath>
 #include <system_error>
 #include <vector>
-
-// No library to link, as the command line is linked statically.
-#define XXH_INLINE_ALL
-#include <xxhash.h>
 
 #include "libsig/meaning/pack_format.hpp"
 

@@ -2,8 +2,8 @@
 
 #include <bit>
 
-// Plain loops, written so that the compiler vectorizes them: the command line is linked statically,
-// and Highway has no static library.
+// Plain loops, written so that the compiler vectorizes them. That is enough for the packer, which
+// spends longer on reading and writing.
 
 namespace sig {
 namespace {
