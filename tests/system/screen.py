@@ -75,7 +75,10 @@ class Window:
         """Waits until these are what the keys select."""
         self.press(*keys, "ctrl+c")
         expected = "\n".join(map(str, paths))
-        until(lambda: self.tool("xclip", "-selection", "clipboard", "-out") == expected)
+        until(lambda: self.clipboard() == expected)
+
+    def clipboard(self):
+        return self.tool("xclip", "-selection", "clipboard", "-out")
 
     def paste(self, content, kind):
         command = ["xclip", "-quiet", "-selection", "clipboard", "-target", kind]

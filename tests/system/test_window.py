@@ -170,14 +170,14 @@ def test_finding_nothing_is_explained_by_a_folder_that_is_offline(akin, duplicat
 
 def test_keys_reach_only_the_view_that_shows(akin, duplicates, photos, show):
     window = show("find", photos / "other.jpg")
-    window.shows("3 pictures like other.jpg")
+    window.shows("1 picture like other.jpg")
     window.press("ctrl+d")
     window.shows("Duplicates 1 of 1, 1 file ticked")
     window.copies(duplicates[2:], "ctrl+m")
 
     window.press("ctrl+f", "Delete")
-    window.shows("3 pictures like other.jpg")
-    window.copies(ranked(akin, photos / "other.jpg"), "ctrl+a")
+    window.shows("1 picture like other.jpg")
+    window.copies(ranked(akin, photos / "other.jpg")[:1], "ctrl+a")
     assert window.windows() == [window.id]
 
 

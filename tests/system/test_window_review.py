@@ -11,7 +11,7 @@ from PIL import Image
 
 @pytest.fixture
 def library(akin, photos):
-    """Three pictures, the largest and oldest first. All have a backup, and the last a mirror image."""
+    """Three pictures, the largest and oldest first. Each has a backup; the last, an edit."""
     files = []
     for number, width in enumerate((800, 640, 480)):
         file = draw(photos / "library" / f"{number}.jpg", number, (width, width * 3 // 4))
@@ -60,6 +60,15 @@ def test_only_the_groups_of_the_chosen_folder_are_moved(window, photos):
     assert sorted(os.listdir(photos / "backup")) == ["0.jpg", "1.jpg"]
     window.press("BackSpace")
     window.shows("Duplicates 3 of 3, 2 files ticked")
+
+
+def test_the_folders_within_one_show_once_it_is_unfolded(akin, library, photos, show):
+    (photos / "backup" / "old").mkdir()
+    (photos / "backup" / "0.jpg").rename(photos / "backup" / "old" / "0.jpg")
+    window = show("dupes")
+    window.shows("Duplicates 1 of 3, 3 files ticked")
+    window.press("o", "Down", "Down", "Down", "space", "Up", "Right", "Down", "space")
+    window.shows("Duplicates 1 of 3, 2 files ticked")
 
 
 def test_a_folder_is_ticked_unticked_and_taken_back(window):

@@ -1,7 +1,7 @@
 akin_embed(embedded style.css)
 
 add_executable(akin-window ${embedded}
-  actions.cpp card_view.cpp gallery.cpp gallery_input.cpp gtk.cpp layout.cpp main.cpp
+  actions.cpp answers.cpp card_view.cpp gallery.cpp gallery_input.cpp gtk.cpp layout.cpp main.cpp
   main_window.cpp meaning_bar.cpp notices.cpp query_bar.cpp search_results.cpp search_view.cpp
   session.cpp shortcuts.cpp thumbnails.cpp tile.cpp transfer.cpp view.cpp worker.cpp
   review/comparison.cpp review/comparison_tools.cpp review/contrast_label.cpp review/fact_rows.cpp

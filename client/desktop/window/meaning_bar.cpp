@@ -86,7 +86,7 @@ void MeaningBar::show_pass(const std::optional<MeaningStatus>& pass) {
   }
   const bool is_running = pass && pass->left > 0;
   if (is_running) {
-    show("Learning what they show: " + pass_phrase(*pass), pass->covered,
+    show("Learning what each picture shows: " + pass_phrase(*pass), pass->covered,
          pass->covered + pass->left);
     timer_.start(kFollowInterval, [this] { follow(); });
   } else {

@@ -85,6 +85,8 @@ void QueryBar::listen_to_words() {
   connect(words_, "activate", [this, typed] {
     Find query = query_;
     query.words = typed();
+    // Words have only a meaning to be ranked by.
+    query.by = query.words.empty() || query.by == "meaning" ? query.by : "";
     on_change_(std::move(query));
   });
   connect(words_, "stop-search", [this] {
@@ -110,7 +112,7 @@ void QueryBar::show(const Find& query) {
   const bool has_examples = !query.examples.empty() || !query.unlike.empty();
   gtk_widget_set_visible(gtk_widget_get_ancestor(examples_, GTK_TYPE_SCROLLED_WINDOW),
                          has_examples);
-  gtk_widget_set_visible(ranking_, !query.examples.empty());
+  gtk_widget_set_visible(ranking_, !query.examples.empty() && query.words.empty());
   gtk_widget_set_hexpand(words_, !has_examples);
   g_object_set(words_, "placeholder-text",
                query.examples.empty() ? "Describe a picture, such as “a dog on a beach”"

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <chrono>
 
+#include "client/desktop/window/answers.hpp"
 #include "client/desktop/window/search_results.hpp"
 #include "client/desktop/window/transfer.hpp"
 
@@ -16,24 +17,6 @@ namespace {
 constexpr std::chrono::milliseconds kRequeryInterval(1500);
 
 constexpr std::uint32_t kShowMoreFactor = 5;
-
-bool is_blank(const Find& query) {
-  return query.examples.empty() && query.words.empty();
-}
-
-/// An index that is still empty has no matches yet, which is no failure.
-Answer answer_to(Client& client, Find query, const OnProgress& while_waiting = {}) {
-  query.stack = true;
-  query.wait = while_waiting != nullptr;
-  try {
-    return is_blank(query) ? Answer() : client.call(query, while_waiting);
-  } catch (const Error& error) {
-    if (error.code() != ErrorCode::kEmptyIndex) {
-      throw;
-    }
-    return {};
-  }
-}
 
 }  // namespace
 
@@ -65,6 +48,13 @@ SearchView::SearchView(Thumbnails& thumbnails, std::function<void(bool)> on_hist
                  {everywhere_, show_more_, actions.button("less"), actions.button("more")});
   gallery_.set_menu(
       actions.menu({{"open", "reveal", "copy"}, {"more", "less", "only"}, {"stacks"}}).get());
+  connect(view_.widget(), "map", [this] {
+    on_main_thread([this] {
+      if (is_inviting_) {
+        focus_words();
+      }
+    });
+  });
 }
 
 void SearchView::add_actions() {
@@ -146,7 +136,8 @@ void SearchView::run(const std::vector<Path>& to_watch) {
   answer_.uncovered.reset();
 
   // Matches of the last query stay until the next are there, so that the grid does not flash.
-  if (is_blank(query)) {
+  is_inviting_ = is_blank(query);
+  if (is_inviting_) {
     invite();
   } else if (gallery_.is_empty()) {
     view_.show_message("system-search-symbolic", "Searching…", "");
@@ -213,6 +204,7 @@ void SearchView::ask_again() {
             // These have had their banner.
             answer.borrowed.clear();
             answer.offline.clear();
+            keeps_place_ = true;
             show(answer, /*is_final=*/true);
           });
         },
@@ -251,9 +243,6 @@ void SearchView::show(Answer answer, bool is_final) {
                                                   : "Nothing Matches";
     view_.show_nothing_found("system-search-symbolic", heading, no_match_phrase(answer_, query),
                              answer_.offline, {}, search_offline);
-    if (!query.words.empty() && answer_.offline.empty() && !std::exchange(keeps_place_, true)) {
-      focus_words();
-    }
   }
 
   if (is_final && !answer_.borrowed.empty()) {
@@ -274,9 +263,11 @@ void SearchView::invite() {
                      "Drop or paste a picture here to find its copies and look-alikes, or describe "
                      "one in the box above.",
                      {{"Choose a Picture…", choose}});
+  focus_words();
 }
 
 void SearchView::offer_folders() {
+  is_inviting_ = false;
   std::optional<Button> here;
   if (const Find& query = history_.back(); !query.examples.empty() && !query.examples[0].bytes) {
     here =

@@ -57,6 +57,7 @@ class SearchView {
   std::set<Path> unfolded_;
   /// False from a new query until its first matches.
   bool keeps_place_ = false;
+  bool is_inviting_ = false;
   std::unique_ptr<Worker> repeater_;
 };
 

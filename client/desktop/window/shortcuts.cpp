@@ -55,6 +55,7 @@ std::string shortcuts_markup() {
         {"Show or hide the facts", "i"}}},
       {"Folders",
        {{"List the folders, or the groups", "o g"},
+        {"Fold or unfold it", "Left Right"},
         {"Tick what can go there, or untick", "space"},
         {"Tick every copy there", "<Shift>space"},
         {"Protect it", "l"},

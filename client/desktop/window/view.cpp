@@ -107,11 +107,19 @@ void View::take_focus() {
   }
 }
 
+void View::offer_focus() {
+  GtkWidget* focus =
+      gtk_widget_get_mapped(root_) == 0 ? nullptr : gtk_window_get_focus(window_of(root_));
+  if (!GTK_IS_TEXT(focus) || gtk_text_get_text_length(GTK_TEXT(focus)) == 0) {
+    take_focus();
+  }
+}
+
 void View::show_results() {
   if (gtk_stack_get_visible_child(GTK_STACK(pages_)) != results_.widget) {
     gtk_stack_set_visible_child(GTK_STACK(pages_), results_.widget);
     gtk_widget_show(bar_);
-    take_focus();
+    offer_focus();
   }
 }
 
@@ -122,7 +130,7 @@ void View::show_message(const char* icon, const std::string& heading, const std:
   gtk_stack_set_visible_child(GTK_STACK(pages_), message_.widget());
   gtk_widget_hide(bar_);
   set_title(heading);
-  take_focus();
+  offer_focus();
 }
 
 void View::offer_folders(const std::function<void(Path)>& watch,

@@ -73,6 +73,8 @@ class View {
 
  private:
   void add_file_actions();
+  /// Takes it, unless the user may be typing.
+  void offer_focus();
 
   GtkWidget* root_;
   GtkWidget* progress_;

@@ -28,6 +28,8 @@ class ComparisonPanel {
 
   /// The file of the group that keys act on.
   std::size_t cursor() const { return cursor_; }
+  /// If there is such a file.
+  void move_cursor(std::size_t file);
 
  private:
   struct Heading {
@@ -41,7 +43,6 @@ class ComparisonPanel {
   // comparison.cpp
   void make_heading(std::size_t side);
   RowList::Row make_tile();
-  void move_cursor(std::size_t file);
   std::vector<Pair> upcoming() const;
 
   // comparison_tools.cpp

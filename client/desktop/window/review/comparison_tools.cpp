@@ -17,8 +17,6 @@ constexpr double kKeyPan = 0.25;
 }  // namespace
 
 void ComparisonPanel::add_keys(Actions& keys) {
-  keys.add("left", "", "Left", [this] { move_cursor(cursor_ - 1); });
-  keys.add("right", "", "Right", [this] { move_cursor(cursor_ + 1); });
   keys.add("pin", "Pin on the Left", "p", [this] {
     if (cursor_ != shown_[0]) {
       shown_ = {cursor_, shown_[0]};

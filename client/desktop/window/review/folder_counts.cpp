@@ -49,6 +49,7 @@ std::vector<FolderCount> count_by_folder(const Review& review) {
     count.folder = folder;
     count.name = folder.substr(above.empty() ? 0 : above.back().size());
     count.depth = above.size();
+    count.has_folders = next != counts.end() && next->first.starts_with(path);
     list.push_back(std::move(count));
     above.push_back(path);
   }

@@ -17,6 +17,7 @@ struct FolderCount {
   std::uint64_t files = 0;
   std::uint64_t ticked = 0;
   std::uint64_t ticked_bytes = 0;
+  bool has_folders = false;
 };
 
 /// For the groups of the kind asked for: all folders together, and then each before those within

@@ -168,15 +168,17 @@ void ask_to_move(GtkWidget* parent, const Proposal& proposal,
   add_folders(column, plan);
   add_problems(column, plan.left, " ticked, but to stay: ", /*is_open=*/false);
 
+  const tidy::Amount total = tidy::total_of(plan);
   const std::string text =
-      std::string(losses.empty() ? "The files that stay hold all that these do. " : "") +
+      total.phrase() + ". " +
+      (losses.empty() ? "The files that stay hold all that these do. " : "") +
       "Each is checked again first, and you can undo this, also after closing the window." +
       (hidden == 0 ? ""
                    : " The filters hide " + count_phrase(hidden, "more ticked file") +
                          ", which will not be moved.");
   GtkDialog* dialog =
-      make_dialog(parent, "Move " + tidy::total_of(plan).phrase() + "?", text, column, "_Cancel",
-                  [parent, on_accept = std::move(on_accept)](int response) {
+      make_dialog(parent, "Move " + count_phrase(total.files(), "File") + "?", text, column,
+                  "_Cancel", [parent, on_accept = std::move(on_accept)](int response) {
                     if (response == GTK_RESPONSE_ACCEPT) {
                       on_accept(std::nullopt);
                     } else if (response == kResponseFolder) {

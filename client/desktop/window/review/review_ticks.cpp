@@ -17,6 +17,12 @@ void ReviewView::add_tick_actions() {
         ? view_.open_selected()
         : void(gtk_widget_activate_action(split_, "review.only-folder", nullptr));
   });
+  for (const auto& [key, by] : {std::pair("Left", -1), {"Right", 1}}) {
+    keys_.add(key, "", key, [this, by = by] {
+      side_bar_.folder() == nullptr ? comparison_.move_cursor(comparison_.cursor() + by)
+                                    : side_bar_.unfold(by > 0);
+    });
+  }
   keys_.add("only", "Keep Only This File", "b", [this] { keep_only(comparison_.cursor()); });
   keys_.add("keep", "Keep All", "k", [this] { keep_all(); });
 

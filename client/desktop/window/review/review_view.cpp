@@ -175,7 +175,8 @@ void ReviewView::run(const std::vector<Path>& to_watch) {
   dater_.reset();
   view_.show_message("edit-copy-symbolic",
                      is_of_series() ? "Looking for Series…" : "Looking for Duplicates…",
-                     "A folder takes longest the first time, when every picture has to be read.");
+                     "A folder takes longest the first time, when every picture in it has to be "
+                     "read and compared.");
   update();
 }
 

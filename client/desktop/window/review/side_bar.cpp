@@ -139,10 +139,30 @@ void SideBar::show() {
   set_text(filter_label_, folder_phrase(filter_folder_));
   if (counts_.empty()) {
     groups_.show(review_.shown().size(), review_.position());
-    return;
+  } else {
+    list_folders();
+  }
+}
+
+void SideBar::unfold(bool is_unfolded) {
+  unfolded_[folder_cursor_] = is_unfolded;
+  show();
+}
+
+void SideBar::list_folders() {
+  const std::vector<FolderCount> all = count_by_folder(review_);
+  counts_.assign(1, all.front());
+  std::size_t deepest = 0;
+  for (const FolderCount& count : std::span(all).subspan(1)) {
+    if (count.depth <= deepest) {
+      // A folder that holds everything says nothing until it is unfolded.
+      const bool holds_all = count.files == all.front().files;
+      deepest =
+          count.depth + (unfolded_.try_emplace(count.folder, holds_all).first->second ? 1 : 0);
+      counts_.push_back(count);
+    }
   }
 
-  counts_ = count_by_folder(review_);
   const auto found = std::ranges::find(counts_, folder_cursor_, &FolderCount::folder);
   folder_row_ = found == counts_.end() ? 0 : found - counts_.begin();
   folder_cursor_ = counts_[folder_row_].folder;

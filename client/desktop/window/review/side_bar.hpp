@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <span>
 #include <vector>
 
@@ -38,6 +39,8 @@ class SideBar {
 
   /// The one under the cursor, while the folders are shown.
   const FolderCount* folder() const;
+  /// Shows or hides the folders within that one.
+  void unfold(bool is_unfolded);
 
  private:
   // side_bar.cpp
@@ -46,6 +49,7 @@ class SideBar {
   void step(std::ptrdiff_t rows);
   void show_folders(bool shows_folders);
   void filter_by(const Path& folder);
+  void list_folders();
 
   // side_bar_rows.cpp
   RowList::Row make_group_row();
@@ -68,6 +72,8 @@ class SideBar {
   Path filter_folder_;
   /// Empty while the groups are shown.
   std::vector<FolderCount> counts_;
+  /// What the user has folded or unfolded.
+  std::map<Path, bool> unfolded_;
   Path folder_cursor_;
   std::size_t folder_row_ = 0;
 };

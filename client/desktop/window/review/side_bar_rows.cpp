@@ -55,15 +55,24 @@ RowList::Row SideBar::make_group_row() {
 
 RowList::Row SideBar::make_folder_row() {
   const auto shown = std::make_shared<std::size_t>();
-  GtkWidget* tick = tick_box([this, shown] {
+  const auto take_cursor = [this, shown] {
     step(static_cast<std::ptrdiff_t>(*shown) - static_cast<std::ptrdiff_t>(folder_row_));
+  };
+  GtkWidget* arrow = styled(gtk_button_new_from_icon_name("pan-end-symbolic"), {"flat"});
+  gtk_widget_set_valign(arrow, GTK_ALIGN_CENTER);
+  connect(arrow, "clicked", [this, take_cursor] {
+    take_cursor();
+    unfold(!unfolded_[folder_cursor_]);
+  });
+  GtkWidget* tick = tick_box([this, take_cursor] {
+    take_cursor();
     listeners_.on_toggle_folder();
   });
   gtk_widget_set_tooltip_text(tick, "Tick the files there that can go (Space)");
   GtkWidget* name = line_label("", PANGO_ELLIPSIZE_MIDDLE, {"name"});
   GtkWidget* state = line_label("", PANGO_ELLIPSIZE_END, {"verdict"});
-  GtkWidget* row =
-      box(GTK_ORIENTATION_HORIZONTAL, 4, {tick, box(GTK_ORIENTATION_VERTICAL, 0, {name, state})});
+  GtkWidget* row = box(GTK_ORIENTATION_HORIZONTAL, 4,
+                       {arrow, tick, box(GTK_ORIENTATION_VERTICAL, 0, {name, state})});
 
   return {row, [=, this](std::size_t position) {
             if (position >= counts_.size()) {
@@ -74,8 +83,12 @@ RowList::Row SideBar::make_folder_row() {
             const bool is_protected = listeners_.is_protected(count.folder);
             const bool is_partial = count.ticked > 0 && count.ticked < count.files;
             set_tick(tick, is_partial ? std::nullopt : std::optional(count.ticked > 0));
+            gtk_button_set_icon_name(GTK_BUTTON(arrow), unfolded_[count.folder]
+                                                            ? "pan-down-symbolic"
+                                                            : "pan-end-symbolic");
+            gtk_widget_set_opacity(arrow, count.has_folders ? 1 : 0);
             gtk_widget_set_margin_start(
-                tick, kIndent * static_cast<int>(std::min(count.depth, kMostIndents)));
+                arrow, kIndent * static_cast<int>(std::min(count.depth, kMostIndents)));
             set_text(name, position == 0 ? "All Folders" : folder_phrase(count.name));
             set_text(state, folder_state(count, is_protected));
             set_class(state, "good", is_protected);
