@@ -22,7 +22,7 @@ def boxes(window, colour):
     """Left, top, right and bottom of each patch of a colour on the screen, from the left."""
     is_it = (np.abs(np.asarray(window.look()).astype(int) - colour) < 30).all(axis=2)
     # The list and the strip have thumbnails.
-    is_it[:200] = is_it[:, :290] = False
+    is_it[:200] = is_it[:, :310] = False
     columns = np.flatnonzero(is_it.any(axis=0))
     patches = np.split(columns, np.flatnonzero(np.diff(columns) > 20) + 1) if len(columns) else []
     rows = [np.flatnonzero(is_it[:, patch].any(axis=1)) for patch in patches]

@@ -40,6 +40,8 @@ class SearchView {
   void ask_again();
 
   void show(Answer answer, bool is_final);
+
+  // search_offers.cpp
   void invite();
   void offer_folders();
   void offer_meaning(const ModelOffer& offer);

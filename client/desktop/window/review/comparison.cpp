@@ -11,7 +11,7 @@ constexpr int kStripPictureHeight = 48;
 constexpr int kStripTileWidth = 224;
 /// The facts start with this share of the height, but never more than they can fill.
 constexpr double kFactsShare = 0.3;
-constexpr int kFullFactsHeight = 210;
+constexpr int kFullFactsHeight = 190;
 
 /// The part of its folder that the other's lacks, or else the folder's name.
 std::string telling_folder(const Path& file, const Path& other) {

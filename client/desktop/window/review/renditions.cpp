@@ -102,6 +102,9 @@ Prefetcher<Renditions::Part>::Wish Renditions::wish_for(const Sight& sight) {
   const Region region = request.region.value_or(Region());
   const auto fetch = [request, content = sight.file->content](Client& client) {
     const Pixels pixels = client.call(request).pixels.value_or(Pixels());
+    if (pixels.scaled_width == 0 || pixels.scaled_height == 0) {
+      throw Error(ErrorCode::kUnreadable, "the file cannot be reached");
+    }
     return Part{content,
                 request.side,
                 static_cast<const Region&>(pixels),

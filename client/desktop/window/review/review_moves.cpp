@@ -153,7 +153,7 @@ void ReviewView::start_moving(const std::string& text,
     return;
   }
   mover_ = std::make_unique<Worker>();
-  is_warning_ = false;
+  withdraw_warning();
   const auto stop = std::make_shared<std::atomic<bool>>(false);
   view_.show_banner(text, /*is_problem=*/false, Button{"Stop", [stop] { *stop = true; }});
   update();

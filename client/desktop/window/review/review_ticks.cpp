@@ -205,14 +205,12 @@ void ReviewView::save() {
 }
 
 void ReviewView::warn(const std::string& text) {
-  view_.show_banner(text, /*is_problem=*/true);
-  is_warning_ = true;
+  set_text(warning_, text);
+  gtk_widget_show(warning_);
 }
 
 void ReviewView::withdraw_warning() {
-  if (std::exchange(is_warning_, false)) {
-    view_.hide_banner();
-  }
+  gtk_widget_hide(warning_);
 }
 
 }  // namespace akin::window

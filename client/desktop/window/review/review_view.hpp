@@ -45,16 +45,18 @@ class ReviewView {
   // review_view.cpp
   bool is_of_series() const { return std::holds_alternative<Series>(query_); }
   void assemble();
+  void arrange();
+  void fetch_dates();
+  /// Brings all that shows into line with the review.
+  void update();
+
+  // review_asking.cpp
   /// Under which this query's `thing` is remembered.
   Memory::Key key_for(std::string_view thing) const;
   /// On the worker's thread.
   void ask(Worker& worker, Query query, Memory::Key keep_key, const std::vector<Path>& to_watch);
   void show(Found found);
   void show_no_groups();
-  void arrange();
-  void fetch_dates();
-  /// Brings all that shows into line with the review.
-  void update();
 
   // review_ticks.cpp
   void add_tick_actions();
@@ -100,6 +102,8 @@ class ReviewView {
   ComparisonPanel comparison_;
   Message none_shown_;
   GtkWidget* keep_all_ = nullptr;
+  /// Lies over the comparison: a banner would shift the next check box away from the pointer.
+  GtkWidget* warning_ = nullptr;
 
   /// Each takes back one change to the ticks, the last one last.
   std::vector<std::function<void()>> history_;
@@ -108,8 +112,6 @@ class ReviewView {
   std::string own_run_;
   /// Shown again once the groups have been asked for anew.
   std::optional<Outcome> outcome_;
-  /// Whether the banner is about ticks, and so is outdated by the next step.
-  bool is_warning_ = false;
 
   /// Does quick jobs in turn, and is never cancelled.
   Worker clerk_;

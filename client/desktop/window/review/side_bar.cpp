@@ -42,7 +42,7 @@ SideBar::SideBar(const Review& review, std::span<const Kind> kinds, Thumbnails& 
           GTK_ORIENTATION_VERTICAL, [this] { return make_group_row(); }, listeners_.on_position),
       folders_(
           GTK_ORIENTATION_VERTICAL, [this] { return make_folder_row(); },
-          [this](std::size_t row) { filter_by(counts_.at(row).folder); }) {
+          [this](std::size_t row) { point_at_folder(row); }) {
   add_keys(keys);
   tabs_ = {keys.button("groups"), keys.button("folders")};
   for (const auto& [list, tip] : {std::pair(order_, "Order (R)"), {kind_, "Kind of group (T)"}}) {
@@ -85,7 +85,7 @@ void SideBar::add_keys(Actions& keys) {
   keys.add("kind", "", "t", [this] { select_next(kind_); });
   keys.add("groups", "Groups", "g", [this] { show_folders(false); });
   keys.add("folders", "Folders", "o", [this] { show_folders(true); });
-  keys.add("only-folder", "", "", [this] { filter_by(folder_cursor_); });
+  keys.add("only-folder", "Show Only Its Groups", "", [this] { filter_by(folder_cursor_); });
   keys.add("all-folders", "Show All Folders", "BackSpace", [this] { filter_by({}); });
 }
 
@@ -96,10 +96,14 @@ void SideBar::step(std::ptrdiff_t rows) {
   if (counts_.empty()) {
     listeners_.on_position(stepped(review_.position()));
   } else {
-    folder_row_ = std::min(stepped(folder_row_), counts_.size() - 1);
-    folder_cursor_ = counts_[folder_row_].folder;
-    folders_.show(counts_.size(), folder_row_);
+    point_at_folder(stepped(folder_row_));
   }
+}
+
+void SideBar::point_at_folder(std::size_t row) {
+  folder_row_ = std::min(row, counts_.size() - 1);
+  folder_cursor_ = counts_.at(folder_row_).folder;
+  folders_.show(counts_.size(), folder_row_);
 }
 
 void SideBar::show_folders(bool shows_folders) {
@@ -164,9 +168,7 @@ void SideBar::list_folders() {
   }
 
   const auto found = std::ranges::find(counts_, folder_cursor_, &FolderCount::folder);
-  folder_row_ = found == counts_.end() ? 0 : found - counts_.begin();
-  folder_cursor_ = counts_[folder_row_].folder;
-  folders_.show(counts_.size(), folder_row_);
+  point_at_folder(found == counts_.end() ? 0 : found - counts_.begin());
 }
 
 }  // namespace akin::window

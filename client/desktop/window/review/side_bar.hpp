@@ -47,6 +47,7 @@ class SideBar {
   void add_keys(Actions& keys);
   /// In whichever list is shown, as far as it goes.
   void step(std::ptrdiff_t rows);
+  void point_at_folder(std::size_t row);
   void show_folders(bool shows_folders);
   void filter_by(const Path& folder);
   void list_folders();

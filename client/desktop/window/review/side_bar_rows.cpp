@@ -55,17 +55,14 @@ RowList::Row SideBar::make_group_row() {
 
 RowList::Row SideBar::make_folder_row() {
   const auto shown = std::make_shared<std::size_t>();
-  const auto take_cursor = [this, shown] {
-    step(static_cast<std::ptrdiff_t>(*shown) - static_cast<std::ptrdiff_t>(folder_row_));
-  };
   GtkWidget* arrow = styled(gtk_button_new_from_icon_name("pan-end-symbolic"), {"flat"});
   gtk_widget_set_valign(arrow, GTK_ALIGN_CENTER);
-  connect(arrow, "clicked", [this, take_cursor] {
-    take_cursor();
+  connect(arrow, "clicked", [this, shown] {
+    point_at_folder(*shown);
     unfold(!unfolded_[folder_cursor_]);
   });
-  GtkWidget* tick = tick_box([this, take_cursor] {
-    take_cursor();
+  GtkWidget* tick = tick_box([this, shown] {
+    point_at_folder(*shown);
     listeners_.on_toggle_folder();
   });
   gtk_widget_set_tooltip_text(tick, "Tick the files there that can go (Space)");
