@@ -108,7 +108,7 @@ class Planner {
     for (auto at = going_.begin(); at != going_.end();) {
       const std::optional<std::string> reason = why_held(at->second);
       if (reason && !at->second.is_companion()) {
-        plan_.left.push_back({at->first, *reason});
+        plan_.left.push_back({at->first, *reason, /*is_failure=*/false});
       }
       at = reason ? going_.erase(at) : std::next(at);
     }

@@ -35,6 +35,8 @@ struct Problem {
   Path path;
   /// Such as "its folder is read-only". Many files may have the same.
   std::string reason;
+  /// False if it stays only for the sake of a file that belongs with it.
+  bool is_failure = true;
 };
 
 struct Plan {

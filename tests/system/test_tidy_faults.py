@@ -149,7 +149,9 @@ def test_nothing_moves_without_room_for_the_log_and_undo_needs_none(mounter):
 def test_a_read_only_folder_is_left_out_of_the_plan(mounter):
     top = two_steps(mounter.home / "lib")
     mounter.namespace.run("mount", "--bind", "-o", "ro", top / "Backup", top / "Backup")
-    assert "read-only" in mounter.text("tidy", top, "--yes", codes=(1,))
+    assert "read-only" in mounter.text("tidy", top, codes=(1,))
+    copy(top / "Photos/0002.jpg", top / "Other/0002.jpg")
+    assert "Moved 1 picture" in mounter.text("tidy", top, "--yes", codes=(2,))
 
 
 def family(top, seed, count):

@@ -138,11 +138,13 @@ class TidyCommand final : public Command {
     }
     notify_problems(plan.left, "leaving");
 
+    const bool has_failed = yes_ && std::ranges::any_of(plan.left, &tidy::Problem::is_failure);
     if (plan.steps.empty()) {
-      notify("nothing to tidy");
-      return Exit::kNothingFound;
+      notify(plan.left.empty() ? "nothing to tidy" : "nothing can be moved");
+      return has_failed ? Exit::kError : Exit::kNothingFound;
     }
-    return yes_ ? carry_out(plan, move_to) : propose(plan, move_to);
+    const Exit status = yes_ ? carry_out(plan, move_to) : propose(plan, move_to);
+    return has_failed ? Exit::kError : status;
   }
 
  private:
