@@ -198,7 +198,7 @@ class Planner {
         }
       }
     }
-    std::ranges::stable_partition(step.items, std::not_fn(&Item::is_companion));
+    std::stable_partition(step.items.begin(), step.items.end(), std::not_fn(&Item::is_companion));
     return step;
   }
 

@@ -3,13 +3,13 @@
 #include <sys/file.h>
 
 #include <algorithm>
-#include <boost/algorithm/string/case_conv.hpp>
 #include <boost/algorithm/string/classification.hpp>
 #include <boost/algorithm/string/predicate.hpp>
 #include <map>
 
 #include "client/lib/staged_file.hpp"
 #include "client/lib/write_all.hpp"
+#include "client/protocol/companions.hpp"
 #include "client/tidy/digest.hpp"
 #include "client/tidy/missing.hpp"
 #include "client/tidy/missing/listing.hpp"
@@ -40,8 +40,7 @@ std::pair<std::string, std::string> stem_and_suffixes(const Entry& entry) {
 
 /// What a picture shares with its sidecars, its RAW file and its video.
 std::string shot_of(const Entry& entry) {
-  return entry.path.substr(0, entry.relative) +
-         boost::to_lower_copy(stem_and_suffixes(entry).first);
+  return entry.path.substr(0, entry.relative) + in_lower_case(stem_and_suffixes(entry).first);
 }
 
 /// No status tells of every way in which two paths may lead to one folder. A file that is made in
