@@ -18,6 +18,7 @@ Contender contender(PictureRow picture, const FilesOf& files, const Snapshot& sn
     const std::string_view name = name_of(file.path);
     result.companions = std::max(result.companions, file.companions ? file.companions->size() : 0);
     result.is_wanted |= !file.stays.empty();
+    result.bytes = file.stamp.size;
     result.modified = std::min(result.modified, file.stamp.modified);
     result.name_length = std::min({result.name_length, name.size(), name.rfind('.')});
   }

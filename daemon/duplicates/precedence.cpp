@@ -213,6 +213,11 @@ float has_shorter_name(const Rivalry& pair) {
   return pair.second.name_length < pair.first.name_length;
 }
 
+float is_unpadded(const Rivalry& pair) {
+  return pair.first.info.picture_digest == pair.second.info.picture_digest &&
+         pair.second.bytes < pair.first.bytes;
+}
+
 struct Reason {
   float (*speaks_for_second)(const Rivalry&);
   const char* why;
@@ -247,6 +252,7 @@ constexpr std::array kReasons = std::to_array<Reason>({
     {has_more_companions, "it has companion files beside it"},
     {is_older, "the oldest of equal pictures"},
     {has_shorter_name, "the shortest name of equal pictures"},
+    {is_unpadded, "the same data in fewer bytes"},
 });
 
 /// A camera's file is called so whatever else decides, since that is what its owner looks for.

@@ -20,6 +20,7 @@ struct Contender {
   std::size_t name_length = 0;
   /// Whether the user has said that one of its files stays.
   bool is_wanted = false;
+  std::uint64_t bytes = 0;
 };
 
 /// A group's leader and one of its copies.

@@ -21,23 +21,23 @@ constexpr std::size_t kLeastBlocksToSum = 128;
 constexpr float kNeighborShare = 0.03F;
 constexpr float kStrayShare = 0.25F;
 
-/// A block's root mean square error in a band may be the sum of these three.
+// A block's root mean square error in a band may be this many times the usual one of its class,
+constexpr float kErrorOverUsual = 3.4F;
+/// plus these two.
 struct Tolerance {
   /// In grey levels, for the differences between decoders.
   float least = 0;
   /// Times the block's activity, for a resampler that is not quite the fitted one, and for chroma
   /// that clipping turns into luma.
   float of_activity = 0;
-  /// Times the usual error of its class.
-  float of_noise = 0;
-  /// The first two count for more in the coarse bands, which have few coefficients and strong ones.
+  /// They count for more in the coarse bands, which have few coefficients and strong ones.
   Bands weights = {2, 1.4F, 1};
 };
 // For a lossless copy of the same size.
-constexpr Tolerance kUntouchedLuma = {1.4F, 0.007F, 4.3F};
-constexpr Tolerance kLuma = {1.4F, 0.03F, 4.3F};
+constexpr Tolerance kUntouchedLuma = {1.4F, 0.007F};
+constexpr Tolerance kLuma = {1.4F, 0.03F};
 // Nearly every codec resamples chroma, each in its own way.
-constexpr Tolerance kChroma = {2, 0.08F, 3.5F, {2, 2, 1.6F}};
+constexpr Tolerance kChroma = {2, 0.08F, {2, 2, 1.6F}};
 
 // The usual error of the coarsest band at the lowest qualities in common use.
 constexpr float kMostCoarseError = 11;
@@ -51,7 +51,7 @@ constexpr float kMostInventedShare = 0.28F;
 constexpr float kMostInventedShareInWebp = 0.38F;
 // Without resampling, and with all steps known, only the rounding of pixels makes a coefficient
 // overshoot: fewer than this share of them.
-constexpr float kMostOvershot = 0.01F;
+constexpr float kMostOvershot = 0.003F;
 // Noise flips coefficients between zero and one step, both ways alike, also where it is too weak to
 // be seen. Rounding pixels flips fewer steps than this for each that is kept. They are counted in
 // regions of so many blocks a side, since an edit of the tones flips them one way in each.
@@ -163,7 +163,7 @@ Bands judge_blocks(const Blocks& blocks, std::span<const float> activity,
       for (int band = 0; band < kBands; ++band) {
         const float limit =
             (tolerance.least + tolerance.of_activity * activity[place]) * tolerance.weights[band] +
-            tolerance.of_noise * std::max(usual[at][band], kStrayShare * most[band]);
+            kErrorOverUsual * std::max(usual[at][band], kStrayShare * most[band]);
         worst =
             std::max(worst, blocks.all[place].excess[band] / kBandSizes[band] / (limit * limit));
       }

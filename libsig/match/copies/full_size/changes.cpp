@@ -11,7 +11,9 @@ namespace {
 // in their own way.
 constexpr float kLeastChange = 8;
 constexpr float kLeastPhotoChange = 22;
-// Texture gives the picture under a mark an edge here and there: this share of the mark's own.
+// Texture gives the picture under a mark an edge here and there: along the first share of the
+// outline, and the second of the mark's own edges.
+constexpr float kTextureEdges = 0.02F;
 constexpr float kChanceEdges = 0.25F;
 // In one change of several it may have so many pixels more. A mark excuses nothing elsewhere.
 constexpr float kChanceInOneChange = 20;
@@ -30,7 +32,8 @@ float surplus_edges(int which, const Outline& outline, const Mismatch& change) {
   const auto length = static_cast<float>(outline.length);
   const auto own = static_cast<float>(outline.edges[which]);
   const bool is_under_ink = is_in_one_ink(change) && own < kEdgesUnderInk * length;
-  return (is_under_ink ? 0 : own) - kChanceEdges * static_cast<float>(outline.edges[1 - which]);
+  return (is_under_ink ? 0 : own) - kTextureEdges * length -
+         kChanceEdges * static_cast<float>(outline.edges[1 - which]);
 }
 
 bool holds(const Mismatch& outer, const Mismatch& inner) {

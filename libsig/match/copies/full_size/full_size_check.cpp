@@ -143,8 +143,7 @@ FileFacts measure(const Registration& registration, const Residual& residual, co
 
   // Where the colours changed more than the light, a filter has mixed colour noise into the grey.
   const bool is_filtered = 2 * kRetoningOverRecoloring * doubt.recoloring > residual.retoning;
-  if (decide(facts) == FileReason::kExplained && doubt.may_be_frames && !is_filtered &&
-      !may_be_jpeg_frames(registration, doubt)) {
+  if (decide(facts) == FileReason::kExplained && doubt.may_be_frames && !is_filtered) {
     facts.has_independent_noise = have_independent_noise(registration, residual);
   }
 

@@ -25,6 +25,8 @@ constexpr float kSameEncoder = 1.2F;
 constexpr float kReencoding = 0.25F;
 constexpr float kReencodingALevel = 0.1F;
 constexpr float kMostReencoding = 1.2F;
+// It also leaves their ratio of contrasts in doubt by this much.
+constexpr float kContrastDoubtALevel = 0.0025F;
 
 /// Mean products of the detail in a square.
 struct Moments {
@@ -88,10 +90,12 @@ bool have_independent_noise(const Registration& registration, const Residual& re
 
   // In the flattest quarter, no error of the tones or the registration passes for noise.
   std::ranges::sort(squares, {}, &Moments::of_sum);
+  const float doubt = 1 + kContrastDoubtALevel * residual.retoning;
   std::array<std::vector<float>, 2> own;
   for (const auto& [fixed, moving, both] : std::span(squares).first(squares.size() / 4)) {
-    own[0].push_back(fixed - both);
-    own[1].push_back(moving - both);
+    const float contrast = std::fmin(std::fmax(std::sqrt(fixed / moving), 1 / doubt), doubt);
+    own[0].push_back(fixed / contrast - both);
+    own[1].push_back(moving * contrast - both);
   }
 
   const float share =

@@ -11,8 +11,10 @@ namespace {
 
 // Registered pictures are blurred, so that an edge is this many pixels wide.
 constexpr int kEdgeWidth = 3;
-// A change begins where the difference steps by this share of its greatest value.
+// A change begins where the difference steps by this share of its greatest value,
 constexpr float kBeginning = 0.15F;
+// from less than this share of that step.
+constexpr float kOutsideGap = 0.35F;
 // A picture has an edge there if its own step is this share of that one, and this many times any
 // just outside.
 constexpr float kOwnShare = 0.4F;
@@ -100,7 +102,7 @@ struct Ray {
     while (at < last && (gap(at) <= limit || gap(at + 1) > gap(at))) {
       ++at;
     }
-    if (at == last) {
+    if (at == last || (*this)[at - 2].difference().length() > kOutsideGap * gap(at)) {
       return;
     }
 
