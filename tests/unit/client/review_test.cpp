@@ -150,6 +150,27 @@ TEST_CASE("Each folder counts what is below it, and only shown groups are moved"
   }
 }
 
+TEST_CASE("A memory that is mostly outdated shrinks, and keeps what counts") {
+  const akind::ScratchFolder folder;
+  const Path path = folder.path() / "reviews";
+  Memory memory(path);
+  memory.note(1, "old but current");
+  memory.note(2, "forgotten");
+  memory.note(2, "");
+  for (int change = 0; change <= 400'000; ++change) {
+    memory.note(3, std::to_string(change));
+  }
+  memory.save();
+
+  for (int window = 0; window < 2; ++window) {
+    const Memory later(path);
+    CHECK(later.recall(1) == "old but current");
+    CHECK(later.recall(2).empty());
+    CHECK(later.recall(3) == "400000");
+    CHECK(file_size(path) < 100);
+  }
+}
+
 TEST_CASE("The part of a path that differs is whole folders") {
   const auto parts = [](const char* text, const char* other) {
     const auto [before, differing, after] = contrast(text, other, "/");

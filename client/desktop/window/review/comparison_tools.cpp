@@ -59,11 +59,7 @@ GtkWidget* ComparisonPanel::make_tools(const Actions& keys) {
   place_ = line_label("", PANGO_ELLIPSIZE_END, {"name", "place"});
   gtk_widget_set_hexpand(place_, TRUE);
 
-  GtkWidget* steps =
-      box(GTK_ORIENTATION_HORIZONTAL, 0,
-          {keys.button("up", "go-up-symbolic"), keys.button("down", "go-down-symbolic")});
-  GtkWidget* tools =
-      box(GTK_ORIENTATION_HORIZONTAL, 8, {styled(steps, {"linked"}), place_, modes, zoom_});
+  GtkWidget* tools = box(GTK_ORIENTATION_HORIZONTAL, 8, {place_, modes, zoom_});
   show_tools();
   return styled(tools, {"tools"});
 }

@@ -73,7 +73,7 @@ Thumbnail request_for(const Sight& sight) {
 }
 
 std::shared_ptr<cairo_surface_t> surface_of(const Pixels& pixels) {
-  const std::shared_ptr<cairo_surface_t> surface(
+  std::shared_ptr<cairo_surface_t> surface(
       cairo_image_surface_create(CAIRO_FORMAT_RGB24, static_cast<int>(pixels.width),
                                  static_cast<int>(pixels.height)),
       cairo_surface_destroy);

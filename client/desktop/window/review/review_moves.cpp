@@ -177,7 +177,7 @@ void ReviewView::start_moving(const std::string& text,
       });
 }
 
-void ReviewView::announce(Outcome outcome) {
+void ReviewView::announce(const Outcome& outcome) {
   view_.show_banner(outcome.text, outcome.is_problem, outcome.button);
   view_.set_title(outcome.title);
 }

@@ -39,7 +39,7 @@ void ReviewView::add_tick_actions() {
       for (const std::size_t index : review_.shown()) {
         changes.emplace_back(index, ticks_for(review_.cases()[index].group));
       }
-      change_ticks(std::move(changes));
+      change_ticks(changes);
     };
   };
   keys_.add("offered", "Tick Only What Can Go", "<Control>i",
@@ -50,11 +50,11 @@ void ReviewView::add_tick_actions() {
             for_each_shown([](const Group& group) { return Ticks(group.files.size()); }));
 }
 
-bool ReviewView::change_ticks(std::vector<std::pair<std::size_t, Ticks>> changes) {
+bool ReviewView::change_ticks(const std::vector<std::pair<std::size_t, Ticks>>& changes) {
   std::vector<std::pair<std::size_t, Ticks>> before;
-  for (auto& [index, ticks] : changes) {
+  for (const auto& [index, ticks] : changes) {
     Ticks old = review_.cases()[index].ticks;
-    if (can_change() && ticks != old && review_.set_ticks(index, std::move(ticks))) {
+    if (can_change() && ticks != old && review_.set_ticks(index, ticks)) {
       before.emplace_back(index, std::move(old));
     }
   }
@@ -117,7 +117,7 @@ void ReviewView::sweep(const Below& below, Sweep sweep) {
   }
 
   const std::uint64_t unproved = review_.ticked_anywhere().unproved;
-  if (!change_ticks(std::move(changes)) && can_change()) {
+  if (!change_ticks(changes) && can_change()) {
     warn(sweep == Sweep::kRedundant
              ? "No file there is proved redundant. “Tick Every Copy” ticks them all the same."
              : "No more files there can be ticked.");

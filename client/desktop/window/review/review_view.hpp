@@ -68,7 +68,7 @@ class ReviewView {
   void sweep(const Below& below, Sweep sweep);
   /// Makes the changes that are allowed, such that Undo takes them back. Says whether there were
   /// any.
-  bool change_ticks(std::vector<std::pair<std::size_t, Ticks>> changes);
+  bool change_ticks(const std::vector<std::pair<std::size_t, Ticks>>& changes);
   void keep_all();
   void set_settled(std::size_t index, bool is_settled);
   void toggle_protection();
@@ -85,7 +85,7 @@ class ReviewView {
   /// Runs `job` off the main thread, with progress and a way to stop it.
   void start_moving(const std::string& text, std::function<tidy::Report(const tidy::Observer&)> job,
                     std::function<void(const tidy::Report&)> then);
-  void announce(Outcome outcome);
+  void announce(const Outcome& outcome);
 
   Query query_;
   Review review_;

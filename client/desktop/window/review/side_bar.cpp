@@ -74,8 +74,8 @@ void SideBar::add_keys(Actions& keys) {
   const auto page = [this] {
     return static_cast<std::ptrdiff_t>((counts_.empty() ? groups_ : folders_).page());
   };
-  keys.add("up", "Previous", "Up", [this] { step(-1); });
-  keys.add("down", "Next", "Down", [this] { step(1); });
+  keys.add("up", "", "Up", [this] { step(-1); });
+  keys.add("down", "", "Down", [this] { step(1); });
   keys.add("page-up", "", "Page_Up", [this, page] { step(-page()); });
   keys.add("page-down", "", "Page_Down", [this, page] { step(page()); });
   keys.add("top", "", "Home", [this] { step(-kFar); });
