@@ -90,8 +90,8 @@ void add_folders(GtkWidget* column, const tidy::Plan& plan) {
 void add_problems(GtkWidget* column, const std::vector<tidy::Problem>& problems, const char* fate,
                   bool is_open) {
   std::map<std::string, std::vector<std::string>> by_reason;
-  for (const auto& [path, reason] : problems) {
-    by_reason[reason].push_back(folder_phrase(path));
+  for (const tidy::Problem& problem : problems) {
+    by_reason[problem.reason].push_back(folder_phrase(problem.path));
   }
   std::size_t listed = 0;
   for (auto at = by_reason.begin(); at != by_reason.end() && listed < kMostListed; ++at, ++listed) {

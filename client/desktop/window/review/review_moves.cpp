@@ -14,9 +14,9 @@ namespace {
 std::string problems_remark(const tidy::Report& report) {
   std::string remark = report.was_stopped ? " The rest was stopped." : "";
   if (!report.problems.empty()) {
-    const auto& [path, reason] = report.problems.front();
+    const tidy::Problem& first = report.problems.front();
     const std::size_t more = report.problems.size() - 1;
-    remark += " " + path.filename().native() + " was not: " + reason + "." +
+    remark += " " + first.path.filename().native() + " was not: " + first.reason + "." +
               (more == 0 ? "" : " Nor were " + number_phrase(more) + " more.");
   }
   return remark;
