@@ -3,8 +3,7 @@
 #include <sys/file.h>
 
 #include <algorithm>
-#include <boost/algorithm/string/classification.hpp>
-#include <boost/algorithm/string/predicate.hpp>
+#include <cctype>
 #include <map>
 
 #include "client/lib/staged_file.hpp"
@@ -25,8 +24,10 @@ namespace fs = std::filesystem;
 bool starts_with_suffix(std::string_view text) {
   constexpr std::size_t kLongestSuffix = 5;
   const std::string_view word = text.substr(0, text.find('.'));
-  return word.size() <= kLongestSuffix && boost::all(word, boost::is_alnum()) &&
-         !boost::all(word, boost::is_digit());
+  return word.size() <= kLongestSuffix &&
+         std::ranges::all_of(word,
+                             [](unsigned char letter) { return std::isalnum(letter) != 0; }) &&
+         word.find_first_not_of("0123456789") != word.npos;
 }
 
 /// A file's path below its source, parted before the first suffix.
