@@ -27,7 +27,7 @@ function(akin_fuzzer name)
   add_dependencies(fuzzers fuzz-${name})
 endfunction()
 
-foreach(folder decode features codes hamming copies meaning daemon client)
+foreach(folder decode features codes hamming copies meaning series daemon client)
   add_subdirectory(unit/${folder})
 endforeach()
 add_subdirectory(fuzz)

@@ -15,11 +15,19 @@ void open_window(std::string_view request_line) {
     throw system_failure("pass the request to akin-window");
   }
   write_all(request, request_line, "the request for akin-window");
-  const std::string option = "--request=" + request.link();
+  run_window({"--request=" + request.link()});
+}
 
-  constexpr const char* kProgram = "akin-window";
-  execl((program_folder() / kProgram).c_str(), kProgram, option.c_str(), nullptr);
-  execlp(kProgram, kProgram, option.c_str(), nullptr);
+void run_window(std::vector<std::string> arguments) {
+  std::string program = "akin-window";
+  std::vector<char*> words{program.data()};
+  for (std::string& argument : arguments) {
+    words.push_back(argument.data());
+  }
+  words.push_back(nullptr);
+
+  execv((program_folder() / program).c_str(), words.data());
+  execvp(program.c_str(), words.data());
   if (errno == ENOENT) {
     throw Error(ErrorCode::kNotFound,
                 "--window needs akin-window, which is not installed; --html FILE does not");

@@ -3,3 +3,7 @@ akin_library(akind-duplicates
   decisions.cpp protection.cpp stand_ins.cpp standings.cpp duplicates.cpp
   group_builder.cpp keep.cpp precedence.cpp redundancy.cpp survey.cpp)
 target_link_libraries(akind-duplicates PUBLIC akind-query sig-derivation)
+
+akin_library(akind-series
+  frame_cache.cpp series.cpp series_group.cpp shot_links.cpp shot_pairs.cpp shots.cpp)
+target_link_libraries(akind-series PUBLIC akind-duplicates PRIVATE sig-series)

@@ -65,6 +65,8 @@ void save_comparisons(const std::filesystem::path& folder, const std::vector<Ite
 
 template std::vector<ClusterMember> load_comparisons(const std::filesystem::path&);
 template std::vector<StoredCheck> load_comparisons(const std::filesystem::path&);
+template std::vector<StoredFrame> load_comparisons(const std::filesystem::path&);
+template void save_comparisons(const std::filesystem::path&, const std::vector<StoredFrame>&);
 template void save_comparisons(const std::filesystem::path&, const std::vector<ClusterMember>&);
 template void save_comparisons(const std::filesystem::path&, const std::vector<StoredCheck>&);
 
@@ -78,6 +80,7 @@ void forget_comparisons(const std::filesystem::path& folder, const Snapshot& sna
   const std::scoped_lock lock(comparisons_mutex);
   keep_comparisons_of<ClusterMember>(held, folder);
   keep_comparisons_of<StoredCheck>(held, folder);
+  keep_comparisons_of<StoredFrame>(held, folder);
 }
 
 }  // namespace akind

@@ -7,9 +7,10 @@
 #include <vector>
 
 #include "daemon/index/snapshot.hpp"
+#include "libsig/match/series/frame_quality.hpp"
 
-// What `dupes` remembers, in two files of the data folder that only save time. Each is a list of
-// plain values, and then a checksum that names the release. Any thread may use them.
+// What `dupes` and `series` remember, in files of the data folder that only save time. Each is a
+// list of plain values, and then a checksum that names the release. Any thread may use them.
 
 namespace akind {
 
@@ -36,6 +37,15 @@ struct StoredCheck {
   std::array<std::byte, 264> bytes{};
 };
 
+struct StoredFrame {
+  static constexpr const char* kFileName = "frames";
+
+  std::array<std::uint64_t, 1> pictures{};
+  /// What it was measured at.
+  std::uint32_t side = 0;
+  sig::series::FrameQuality quality;
+};
+
 /// Empty if the file is missing, damaged, or from another release.
 template <typename Item>
 std::vector<Item> load_comparisons(const std::filesystem::path& folder);
@@ -44,7 +54,7 @@ std::vector<Item> load_comparisons(const std::filesystem::path& folder);
 template <typename Item>
 void save_comparisons(const std::filesystem::path& folder, const std::vector<Item>& items);
 
-/// Takes out of both files every picture that has no live file in `snapshot`.
+/// Takes out of those files every picture that has no live file in `snapshot`.
 void forget_comparisons(const std::filesystem::path& folder, const Snapshot& snapshot);
 
 }  // namespace akind

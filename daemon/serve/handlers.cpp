@@ -2,6 +2,7 @@
 
 #include "daemon/duplicates/decisions.hpp"
 #include "daemon/duplicates/duplicates.hpp"
+#include "daemon/duplicates/series.hpp"
 #include "daemon/ingest/importing.hpp"
 #include "daemon/ingest/watching.hpp"
 #include "daemon/query/example.hpp"
@@ -121,8 +122,10 @@ struct Handlers {
     return describe(request, context);
   }
 
-  akin::DupesSummary operator()(const akin::Series& /*request*/) const {
-    throw akin::Error(akin::ErrorCode::kUnknownRequest, "this daemon does not find series");
+  akin::DupesSummary operator()(const akin::Series& request) const {
+    const auto [groups, summary] = find_series(request, context);
+    std::ranges::for_each(groups, [&](const akin::Group& group) { caller.item(group); });
+    return summary;
   }
 
   const Context& context;

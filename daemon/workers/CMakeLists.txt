@@ -6,4 +6,4 @@ target_link_libraries(akind-sandbox PRIVATE sig-decode PkgConfig::seccomp)
 akin_library(akind-workers job_queue.cpp network.cpp perform.cpp pool.cpp worker.cpp worker_main.cpp)
 target_link_libraries(akind-workers
   PUBLIC akind-index Threads::Threads
-  PRIVATE akind-process akind-sandbox sig-derivation-files sig-inspect sig-towers)
+  PRIVATE akind-process akind-sandbox sig-derivation-files sig-inspect sig-series sig-towers)

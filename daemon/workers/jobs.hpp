@@ -10,6 +10,7 @@
 #include "daemon/index/entry.hpp"
 #include "libsig/match/copies/derivation/derivation.hpp"
 #include "libsig/match/copies/full_size/pyramid.hpp"
+#include "libsig/match/series/frame_quality.hpp"
 
 /// What a worker can be asked about a file. Each job is a plain value that names its `Result`, and
 /// reads that from the bytes of a reply with `parse`, which trusts nothing.
@@ -135,11 +136,18 @@ struct ReadWords : Yielding<sig::Meaning> {
   static constexpr std::size_t kMostBytes = 2000;
 };
 
+/// Measures the sharpness and exposure of a frame. Fails unless it is of `full_size`.
+struct MeasureFrame : Yielding<sig::series::FrameQuality> {
+  sig::Size full_size;
+  /// The most that either side may have.
+  std::uint32_t side = 0;
+};
+
 }  // namespace job
 
 /// Sent as it is, with its files' descriptors attached.
 using Job = std::variant<job::Digest, job::Read, job::Preview, job::Cutout, job::MakePyramid,
-                         job::MeasureKinship, job::ReadWords>;
+                         job::MeasureKinship, job::ReadWords, job::MeasureFrame>;
 static_assert(Plain<Job>);
 
 /// The descriptors of a job's files. The second is -1 for a job that has only one.

@@ -146,6 +146,13 @@ Reply run(const job::MakePyramid& job, int file) {
   });
 }
 
+Reply run(const job::MeasureFrame& job, int file) {
+  return decode_again(file, job.full_size, {job.side, job.side})
+      .map([](const sig::Decoded& decoded) {
+        return std::string(bytes_of(sig::series::measure_frame(decoded)));
+      });
+}
+
 Reply run(const job::MeasureKinship& job, JobFiles files) {
   return sig::measure_kinship({files[0], job.full_sizes[0]}, {files[1], job.full_sizes[1]})
       .map([](const sig::Kinship& kinship) { return std::string(bytes_of(kinship)); })

@@ -11,22 +11,11 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from bursts import shoot
 from drawing import draw, draw_many, scene
 from PIL import Image
 
-MAKE, MODEL, EXIF_FOLDER, TAKEN = 0x010F, 0x0110, 0x8769, 0x9003
 CAMERAS = [("Canon", "Canon EOS 5D"), ("NIKON CORPORATION", "NIKON D70"), ("NIKON", "D700"), None]
-
-
-def shoot(path, image, taken=None, camera=None, tags=None):
-    exif = Image.Exif()
-    if camera:
-        exif[MAKE], exif[MODEL] = camera
-    dated = {TAKEN: taken.strftime("%Y:%m:%d %H:%M:%S")} if taken else {}
-    exif[EXIF_FOLDER] = dated | (tags or {})
-    path.parent.mkdir(parents=True, exist_ok=True)
-    image.save(path, quality=90, exif=exif)
-    return path
 
 
 def found(akin, *args):

@@ -1,0 +1,126 @@
+#include "client/cli/command.hpp"
+#include "client/cli/output/contact_sheet.hpp"
+#include "client/cli/output/notices.hpp"
+#include "client/cli/output/page.hpp"
+#include "client/cli/output/progress.hpp"
+#include "client/cli/output/table.hpp"
+#include "client/cli/output/terminal.hpp"
+#include "client/cli/window.hpp"
+#include "client/protocol/wire.hpp"
+#include "client/text/advice.hpp"
+#include "client/text/arguments.hpp"
+#include "client/text/phrases.hpp"
+
+namespace akin::cli {
+namespace {
+
+constexpr const char* kSeriesDescription =
+    R"(Groups bursts and repeated shots of one moment, below the given folders or in all
+that are watched. It goes by capture time and look, or by look alone where there
+is no time. Nothing is deleted, and no frame is redundant.
+
+The sharpest, best-exposed frame comes first. Brackets and focus stacks are
+named as such. Once 'akin keep' has all its frames, a series is not shown again.)";
+
+std::string heading_of(const Group& series) {
+  return series.kind + ", " + count_phrase(series.files.size(), "frame");
+}
+
+std::string verdict_on(const Match& frame) {
+  if (is_first(frame)) {
+    return "best";
+  }
+  return frame.differences.empty() ? "about as good" : list_phrase(frame.differences);
+}
+
+std::vector<std::string> notes_on_frame(const Match& frame, const Group& series) {
+  std::vector<std::string> notes = is_first(frame) ? notes_on(frame, series) : notes_on(frame);
+  for (const Path& companion : frame.companions) {
+    notes.push_back("with " + companion.filename().native());
+  }
+  return notes;
+}
+
+void print_series(const Group& series) {
+  std::vector<Row> rows;
+  for (const Match& frame : series.files) {
+    rows.push_back({verdict_on(frame), dimensions_phrase(frame), size_phrase(frame.size),
+                    shown_path(frame.path)});
+    add_notes(rows, notes_on_frame(frame, series));
+  }
+  print(printable(heading_of(series)) + "\n");
+  print_table("<>>", rows, "  ");
+  print("\n");
+}
+
+Section section_of(const Group& series) {
+  Section section{series.files.at(0).path.filename(), heading_of(series)};
+  for (const Match& frame : series.files) {
+    Card& card = section.cards.emplace_back(card_of(frame, verdict_on(frame)));
+    card.details = notes_on_frame(frame, series);
+    card.style = is_first(frame) ? "best" : card.style;
+  }
+  return section;
+}
+
+class SeriesCommand final : public Command {
+ public:
+  Syntax syntax() override {
+    return {
+        .usage = "[DIR]... [--json | --html FILE | --window]",
+        .description = kSeriesDescription,
+        .parameters = {{"", &folders_, "DIR", "A folder to look in, indexing it if need be"},
+                       {"--json", &json_, "", "Print one JSON object for each series"},
+                       {"--html", &html_, "FILE", "Write a contact sheet with thumbnails"},
+                       {"--window", &window_, "", "Show the series in a window"}},
+        .exclusive = {{"--json", "--html", "--window"}},
+        .examples = {"akin series ~/Pictures --window"},
+    };
+  }
+
+  Exit run() override {
+    const Series request{paths_from(folders_)};
+    if (window_) {
+      std::vector<std::string> arguments{"--series"};
+      arguments.insert(arguments.end(), request.folders.begin(), request.folders.end());
+      run_window(std::move(arguments));
+    }
+    std::optional<Page> page(html_);
+
+    std::uint64_t frames = 0;
+    std::vector<Section> sections;
+    const DupesSummary summary = call(request, [&](const Group& series) {
+      frames += series.files.size();
+      if (page) {
+        sections.push_back(section_of(series));
+      } else {
+        json_ ? print(wire::json_line(series)) : print_series(series);
+      }
+    });
+
+    const Omissions omissions{summary.pending, summary.offline};
+    const std::string total = summary.groups == 0 ? "no series"
+                                                  : number_phrase(summary.groups) + " series of " +
+                                                        count_phrase(frames, "frame") + " in all";
+    if (page) {
+      write_contact_sheet(*page, "Series", total + "." + omissions.remark(), sections);
+    } else if (!json_) {
+      summary.groups == 0 ? notify(total) : print(total + "\n");
+    }
+    notify_borrowed(summary.borrowed);
+    omissions.notify();
+    return summary.groups > 0 ? Exit::kDone : Exit::kNothingFound;
+  }
+
+ private:
+  std::vector<std::string> folders_;
+  std::optional<std::string> html_;
+  bool json_ = false;
+  bool window_ = false;
+};
+
+const Registration<SeriesCommand> kSeriesCommand(26, "series",
+                                                 "Group bursts, with the sharpest frame first");
+
+}  // namespace
+}  // namespace akin::cli

@@ -1,0 +1,1 @@
+akin_unit_test(series SOURCES series_test.cpp LIBRARIES sig-series)
