@@ -15,6 +15,7 @@ struct Found {
   std::uint32_t distance = UINT32_MAX;
   std::uint32_t place = 0;
 
+  // NOLINTNEXTLINE(modernize-use-nullptr): the zero is one that the compiler writes.
   auto operator<=>(const Found&) const = default;
 };
 
