@@ -94,7 +94,7 @@ def within(patch: Image.Image, picture: Image.Image, side: int, pair: Pair) -> I
     """Lays a round part of `patch` on the picture, where the two clearly differ."""
     gaps = np.abs(np.asarray(patch, float) - np.asarray(picture, float))
     places = [pair.place(picture) for _ in range(200)]
-    means = [gaps[y : y + side, x : x + side].mean() for x, y in places]
+    means = [float(gaps[y : y + side, x : x + side].mean()) for x, y in places]
     _, (x, y) = max(zip(means, places, strict=True), key=lambda one: min(one[0], 8))
     mask = Image.new("L", picture.size)
     ImageDraw.Draw(mask).ellipse((x, y, x + side, y + side), fill=255)

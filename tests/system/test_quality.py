@@ -16,16 +16,16 @@ BOUNDS = {
     "similar wang": {"p20": (0.875, 1), "map": (0.699, 1)},
     "similar holidays": {"map": (0.870, 1)},
     "copies originals --seed 131": {
-        "recall": (0.99, 1),
+        "recall": (0.995, 1),
         "false": (0, 0),
         "lookalikes": (0, 0),
         "plain_found": (1, 1),
     },
-    "copies originals --seed 131 --reverse": {"recall": (0.99, 1), "false": (0, 0)},
+    "copies originals --seed 131 --reverse": {"recall": (0.995, 1), "false": (0, 0)},
     "dupes originals --seed 131": {
-        "recall": (0.988, 1),
+        "recall": (0.992, 1),
         "precision": (1, 1),
-        "original_first": (0.965, 1),
+        "original_first": (0.972, 1),
     },
     "scenes holidays": {"called_copies": (0, 0.006)},
 }

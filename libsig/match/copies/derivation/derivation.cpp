@@ -22,13 +22,14 @@ constexpr float kLossANoise = 0.04F;
 // From this zoom on, an original has more fine energy than this over its enlarged copy's. An
 // enlargement has less, and no block with more than this many times its tolerance.
 constexpr float kLeastEnlargement = 1.2F;
-constexpr float kMostEnlargedCrispness = 1.25F;
+constexpr float kMostEnlargedCrispness = 1.28F;
 constexpr float kMostEnlargedChange = 3;
 // In grey levels. A copy that was made straight from its source has no more error beyond rounding.
 constexpr float kMostDirectExcess = 0.05F;
 constexpr float kMostClippedExcess = 0.1F;
-// As kRoundedBefore, but for a doubt. Few copies of photographs stay below it.
+// As kRoundedBefore, for a copy with more excess than a plain JPEG of a photograph has.
 constexpr float kPerhapsRoundedBefore = 0.85F;
+constexpr float kUsualDirectExcess = 0.035F;
 // While the light changes by a tenth, two frames keep within this ratio of fine energies, and
 // within these values of Derivation::tone and Derivation::color.
 constexpr float kMostFrameCrispness = 1.6F;
@@ -92,7 +93,8 @@ bool may_be_source(const Kinship& files) {
   // than its source's rounding gives that source back.
   return surplus_of(first) == Surplus::kNone
              ? std::min(first.excess, second.excess) > kMostClippedExcess
-             : second.rounding < kPerhapsRoundedBefore;
+             : second.rounding <
+                   (second.excess > kUsualDirectExcess ? kPerhapsRoundedBefore : kRoundedBefore);
 }
 
 }  // namespace

@@ -11,9 +11,9 @@ namespace sig::derivation {
 namespace {
 
 // Converting colours, and rounding down, shift all luma and all chroma by fewer levels.
-constexpr std::array<float, 2> kMostToneShift = {0.7F, 1};
+constexpr std::array<float, 2> kMostToneShift = {0.65F, 1};
 // Clipping and rounding change saturation and hue by a smaller share.
-constexpr float kMostSaturation = 0.035F;
+constexpr float kMostSaturation = 0.03F;
 // Tones are compared in this many ranges of level, each of at least this many blocks.
 constexpr std::size_t kToneRanges = 8;
 constexpr std::size_t kLeastBlocksARange = 16;
