@@ -85,7 +85,7 @@ float nearest(int line, const Sample& sample) {
 float box(int line, const Sample& sample) {
   const double distance = (line - sample.centre + 0.5) * (1 / sample.width);
   const auto bound = [&](double side) {
-    return static_cast<int>(sample.centre + side * sample.width + 0.5);
+    return std::floor(sample.centre + side * sample.width + 0.5);
   };
   return distance > -0.5 && distance <= 0.5 && line >= bound(-0.5) && line < bound(0.5) ? 1 : 0;
 }
