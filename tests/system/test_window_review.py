@@ -6,7 +6,7 @@ import shutil
 import pytest
 from drawing import draw, scene
 from instance import until
-from PIL import Image
+from PIL import Image, ImageFilter
 
 
 @pytest.fixture
@@ -130,6 +130,26 @@ def test_keep_all_is_never_asked_again_unless_it_is_taken_back(akin, window, lib
     firsts = {group["files"][0]["path"] for group in akin.json("dupes")}
     assert firsts == set(map(str, library[1:]))
     show("dupes").shows("Duplicates 2 of 2, 2 files ticked")
+
+
+def test_a_series_starts_with_no_ticks_and_one_key_keeps_the_best(akin, photos, show):
+    whole = scene(5, (700, 540))
+    for number in range(3):
+        frame = whole.crop((12 * number, 6 * number, 640 + 12 * number, 480 + 6 * number))
+        exif = Image.Exif()
+        exif[0x0110] = "Camera"
+        exif[0x8769] = {0x9003: f"2020:05:01 12:00:0{number}"}
+        blurred = frame.filter(ImageFilter.GaussianBlur(0 if number == 1 else 2))
+        blurred.save(photos / f"{number}.jpg", quality=92, exif=exif)
+
+    window = show("series", photos)
+    window.shows("Series 1 of 1, 0 files ticked")
+    window.press("Left", "b")
+    window.shows("Series 1 of 1, 2 files ticked, 2 not redundant")
+    window.press("Delete")
+    window.answer("alt+m")
+    window.shows("2 files moved to the trash")
+    assert os.listdir(photos) == ["1.jpg"]
 
 
 def test_a_card_is_checked_against_the_library_that_is_offered(akin, photos, tmp_path, show):

@@ -47,7 +47,8 @@ struct Options {
                       {"--missing", "--request"},
                       {"--dupes", "--series"},
                       {"--dupes", "--missing"},
-                      {"--series", "--missing"}}};
+                      {"--series", "--missing"},
+                      {"--series", "--keep"}}};
   }
 };
 

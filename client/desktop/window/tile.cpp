@@ -59,7 +59,7 @@ Tile::Tile(const Card& card)
 
   const std::string details = details_text(card);
   GtkWidget* reason =
-      line_label(details.substr(0, details.find('\n')), PANGO_ELLIPSIZE_END, {"reason"});
+      line_label(details.substr(0, details.find('\n')), PANGO_ELLIPSIZE_MIDDLE, {"reason"});
   gtk_widget_set_tooltip_text(reason, details.empty() ? nullptr : details.c_str());
 
   // A video has no dimensions that akin knows of.

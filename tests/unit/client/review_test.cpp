@@ -123,6 +123,14 @@ TEST_CASE("Ticking what can go in a folder ticks nothing unproved, and nothing e
   }
 }
 
+TEST_CASE("Ticking all of a folder leaves the best of a burst, and all of a bracket") {
+  Group series{.files = {Match{}, Match{}}, .kind = "burst"};
+  series.files[1].redundant = false;
+  CHECK(swept(series, {false, false}, {}, Sweep::kAll) == Ticks{false, true});
+  series.kind = "bracket";
+  CHECK(swept(series, {false, false}, {}, Sweep::kAll) == Ticks{false, false});
+}
+
 TEST_CASE("Each folder counts what is below it, and only shown groups are moved") {
   std::mt19937 random(GENERATE(range(0, 20)));
   Review review(random_groups(random), Memory());

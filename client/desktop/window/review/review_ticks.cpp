@@ -26,11 +26,12 @@ void ReviewView::add_tick_actions() {
   keys_.add("only", "Keep Only This File", "b", [this] { keep_only(comparison_.cursor()); });
   keys_.add("keep", "Keep All", "k", [this] { keep_all(); });
 
-  keys_.add("every", "Tick Every Copy", "<Shift>space", [this] {
-    if (const FolderCount* count = side_bar_.folder()) {
-      sweep({count->folder}, Sweep::kAll);
-    }
-  });
+  keys_.add("every", is_of_series() ? "Tick All but the Best" : "Tick Every Copy", "<Shift>space",
+            [this] {
+              if (const FolderCount* count = side_bar_.folder()) {
+                sweep({count->folder}, Sweep::kAll);
+              }
+            });
   keys_.add("protect", "Protect", "l", [this] { toggle_protection(); });
 
   const auto for_each_shown = [this](Ticks (*ticks_for)(const Group&)) {
@@ -119,7 +120,7 @@ void ReviewView::sweep(const Below& below, Sweep sweep) {
   const std::uint64_t unproved = review_.ticked_anywhere().unproved;
   if (!change_ticks(changes) && can_change()) {
     warn(sweep == Sweep::kRedundant
-             ? "No file there is proved redundant. “Tick Every Copy” ticks them all the same."
+             ? "No file there is proved redundant. Shift+Space ticks them all the same."
              : "No more files there can be ticked.");
   } else if (const std::uint64_t now = review_.ticked_anywhere().unproved;
              now > unproved && !is_of_series()) {

@@ -92,7 +92,8 @@ bool Below::operator()(const File& file) const {
 }
 
 Ticks swept(const Group& group, Ticks ticks, const Below& below, Sweep sweep) {
-  if (std::ranges::none_of(group.files, below)) {
+  const bool is_meant_whole = group.kind == "bracket" || group.kind == "focus stack";
+  if (std::ranges::none_of(group.files, below) || (is_meant_whole && sweep == Sweep::kAll)) {
     return ticks;
   }
 

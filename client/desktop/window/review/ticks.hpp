@@ -37,7 +37,7 @@ enum class Sweep : std::uint8_t {
   /// Ticks those that are proved redundant, and whose stand-in stays.
   kRedundant,
   /// Ticks them all where the group has a file elsewhere, and makes sure that one of those stays.
-  /// Where it has none, ticks all but the best.
+  /// Where it has none, ticks all but the best. Leaves brackets and focus stacks alone.
   kAll,
 };
 
