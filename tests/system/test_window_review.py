@@ -93,22 +93,21 @@ def test_protecting_a_folder_has_the_other_copies_go(window, photos, show):
     assert os.listdir(photos / "library") == ["alone.jpg"]
 
 
-def test_ticks_and_the_place_survive_a_refresh_and_a_kill(window, show):
+def test_ticks_and_the_place_survive_a_refresh_and_a_kill(window, photos, show):
     window.press("space", "End", "space")
-    state = "Duplicates 3 of 3, 3 files ticked, 1 not redundant"
-    window.shows(state)
+    window.shows("Duplicates 3 of 3, 3 files ticked, 1 not redundant")
+    shutil.copy(draw(photos / "library" / "new.jpg", 7, (160, 120)), photos / "backup")
     window.press("F5")
-    window.shows(state)
+    window.shows("Duplicates 3 of 4, 4 files ticked, 1 not redundant")
     window.press("Up")
-    window.shows(state.replace("3 of", "2 of"))
     window.close()
 
     window = show("dupes")
-    window.shows(state.replace("3 of", "2 of"))
+    window.shows("Duplicates 2 of 4, 4 files ticked, 1 not redundant")
     window.press("Up", "space")
-    window.shows("Duplicates 1 of 3, 4 files ticked, 1 not redundant")
+    window.shows("Duplicates 1 of 4, 5 files ticked, 1 not redundant")
     window.kill()
-    show("dupes").shows("Duplicates 1 of 3, 4 files ticked, 1 not redundant")
+    show("dupes").shows("Duplicates 1 of 4, 5 files ticked, 1 not redundant")
 
 
 @pytest.mark.parametrize("changed", ["edits/2.jpg", "library/2.jpg"])
