@@ -1,5 +1,7 @@
 #include "daemon/ingest/background_pass.hpp"
 
+#include <set>
+
 #include "daemon/priority.hpp"
 #include "daemon/watch/power.hpp"
 
@@ -32,6 +34,13 @@ void BackgroundPass::prefer(std::span<const std::string> folders) {
   plan();
 }
 
+void BackgroundPass::plan() {
+  std::set<std::string> first(awaited_.begin(), awaited_.end());
+  first.erase("/");
+  first.insert(preferred_.begin(), preferred_.end());
+  filler_.plan(std::vector(first.begin(), first.end()));
+}
+
 void BackgroundPass::work(bool is_quiet) {
   queue_.collect();
   plan();
@@ -55,7 +64,7 @@ void BackgroundPass::pause() {
 }
 
 std::optional<Clock::duration> BackgroundPass::delay() const {
-  if (is_awaited_) {
+  if (!awaited_.empty()) {
     return std::nullopt;
   }
   return is_on_battery_          ? std::optional(kBatteryInterval)
@@ -84,7 +93,7 @@ void BackgroundPass::measure_pace() {
 PassStatus BackgroundPass::status() const {
   PassStatus status{filler_.pending(),
                     {},
-                    filler_.has_next() && is_on_battery_ && !is_awaited_,
+                    filler_.has_next() && is_on_battery_ && awaited_.empty(),
                     filler_.problem()};
   if (files_run_ >= kFewestForAPace) {
     status.pace = std::chrono::duration_cast<Clock::duration>(time_run_ / files_run_);

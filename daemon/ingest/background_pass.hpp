@@ -28,8 +28,9 @@ class BackgroundPass {
 
   /// These folders come first from now on, even if they are only borrowed.
   void prefer(std::span<const std::string> folders);
-  void set_awaited(bool is_awaited) { is_awaited_ = is_awaited; }
-  void plan() { filler_.plan(preferred_); }
+  /// So do these, for as long as requests are waiting for them. "/" awaits the pass as it is.
+  void set_awaited(std::vector<std::string> folders) { awaited_ = std::move(folders); }
+  void plan();
 
   /// Takes in what is done, and starts on more if the pipeline `is_quiet`. Never blocks.
   void work(bool is_quiet);
@@ -52,7 +53,7 @@ class BackgroundPass {
   JobQueue queue_;
   Filler filler_;
   std::vector<std::string> preferred_;
-  bool is_awaited_ = false;
+  std::vector<std::string> awaited_;
 
   bool is_on_battery_ = false;
   Clock::time_point battery_due_;

@@ -360,13 +360,16 @@ void Indexer::report(bool commit_for_waiters) {
     waiter->settled.set_value();
   }
   waiters_.erase(served.begin(), served.end());
-  pipeline_.background_pass().set_awaited(std::ranges::any_of(
-      waiters_, [](const auto& one) { return one->until == Until::kComplete; }));
   preferred_.clear();
+  std::vector<std::string> awaited_in_full;
   for (const auto& waiter : waiters_) {
     std::ranges::copy_if(waiter->folders, std::back_inserter(preferred_),
                          [](const std::string& folder) { return folder != "/"; });
+    if (waiter->until == Until::kComplete) {
+      std::ranges::copy(waiter->folders, std::back_inserter(awaited_in_full));
+    }
   }
+  pipeline_.background_pass().set_awaited(std::move(awaited_in_full));
 }
 
 void Indexer::wake() {

@@ -3,6 +3,7 @@
 import json
 import shutil
 import subprocess
+from concurrent.futures import ThreadPoolExecutor
 
 import network
 import pytest
@@ -168,6 +169,15 @@ def test_a_borrowed_folder_gets_vectors_only_when_it_is_searched(akin, photos, t
     akin.run("wait", "--all")
     assert all("meaning" not in record for record in exported(akin, photos))
     assert len(akin.matches("--words", "dog", "--in", photos, *ANY_SCORE)) == 4
+
+
+def test_queries_on_several_folders_at_once_each_wait_for_their_own(akin, photos, tiny_pack):
+    folders = [draw_many(photos / str(n), 40, 100 * n)[0].parent for n in range(3)]
+    turn_on(akin, tiny_pack)
+    akin.json("dupes", "--identical", *folders)
+    with ThreadPoolExecutor() as pool:
+        answers = pool.map(lambda one: akin.json("find", "--words", "dog", "--in", one), folders)
+    assert [answer["uncovered"] for (answer,) in answers] == [0, 0, 0]
 
 
 def test_the_pass_resumes_after_a_kill_and_follows_new_files(akin, photos, tiny_pack):

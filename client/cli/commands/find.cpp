@@ -144,7 +144,10 @@ class FindCommand final : public Command {
   /// Otherwise, pictures whose meaning is not known yet are still found by their look.
   bool is_by_meaning_alone() const { return options_.words || options_.by == "meaning"; }
 
-  std::string no_match_phrase() const {
+  std::string no_match_phrase(const Answer& answer) const {
+    if (is_by_meaning_alone() && answer.uncovered > 0) {
+      return "no match so far";
+    }
     if (options_.words && examples_.empty() && !options_.min_score) {
       return fmt::format("no picture{} matches \"{}\"; --min-score 0 lists the nearest",
                          is_filtered() ? " that passes the filters" : "", *options_.words);
@@ -167,7 +170,7 @@ class FindCommand final : public Command {
 
   void ask(Client& client) {
     Answer answer = call(client, request_);
-    show(answer, no_match_phrase());
+    show(answer, no_match_phrase(answer));
     matches_ += answer.matches.size();
     omissions_ = {std::max(omissions_.pending, answer.pending), std::move(answer.offline),
                   is_by_meaning_alone() ? answer.uncovered.value_or(0) : 0};

@@ -115,18 +115,7 @@ class PictureCheck {
   }
 
   bool is_picture(const Path& path) {
-    try {
-      client_.call(Signature{.example = {path, std::nullopt}});
-      return true;
-    } catch (const Error& refusal) {
-      constexpr std::array kAboutTheFile = {ErrorCode::kNotAPicture, ErrorCode::kUnreadable,
-                                            ErrorCode::kTooLarge, ErrorCode::kNotFound,
-                                            ErrorCode::kDenied};
-      if (std::ranges::count(kAboutTheFile, refusal.code()) == 0) {
-        throw;
-      }
-      return false;
-    }
+    return client_.call(Describe{{path}}).files.at(0).problem.empty();
   }
 
   void judge(const Group& group) {

@@ -19,7 +19,7 @@ class Words {
   /// Where no picture scores this much, none is likely to show what the words say.
   static constexpr float kMatch = 0.5F;
   /// Where one does, those below this are still strangers.
-  static constexpr float kStranger = 0.2F;
+  static constexpr float kStranger = 0.1F;
 
  private:
   Meaning direction_;
