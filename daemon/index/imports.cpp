@@ -6,6 +6,9 @@ namespace {
 // About 4 MB, which is what one damaged byte would cost if the index were lost too.
 constexpr std::size_t kFilesPerEntry = 1024;
 
+/// In place of a count of values.
+constexpr std::uint64_t kForgotten = ~std::uint64_t{0};
+
 /// Followed by the path, and then by each value.
 struct FileStart {
   std::uint64_t size = 0;
@@ -24,7 +27,7 @@ struct ValueStart {
 std::string encode_imports(std::span<const ImportedFile> files, const Schema& schema) {
   std::string entry;
   for (const ImportedFile& file : files) {
-    FileStart start{file.size, file.modified, file.content};
+    FileStart start{file.size, file.modified, file.content, file.is_forgotten ? kForgotten : 0};
     std::string values;
     for (AttributeId id = 0; id < schema.attributes().size(); ++id) {
       const AttributeSpec& attribute = schema.attributes()[id];
@@ -49,7 +52,8 @@ std::vector<ImportedFile> decode_imports(std::string_view entry, const Schema& s
     auto start = rest.take<FileStart>();
     ImportedFile file{
         std::string(rest.take_counted()), start.size, start.modified, start.content, {}};
-    for (; start.values > 0 && !rest.has_failed(); --start.values) {
+    file.is_forgotten = start.values == kForgotten;
+    for (; start.values > 0 && !file.is_forgotten && !rest.has_failed(); --start.values) {
       const auto [key, revision] = rest.take<ValueStart>();
       const std::string_view bytes = rest.take_counted();
       if (const auto id = schema.with_key(key);

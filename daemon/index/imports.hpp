@@ -18,6 +18,8 @@ struct ImportedFile {
   Content content{};
   /// Derived ones are not stored.
   Values values;
+  /// It has only a path, and takes back what was imported at or below that.
+  bool is_forgotten = false;
 };
 
 /// An entry of the log, and back. What `schema` has no use for is left out.

@@ -6,6 +6,7 @@
 #include "akin/places.hpp"
 #include "daemon/index/compaction.hpp"
 #include "daemon/index/comparisons.hpp"
+#include "daemon/index/feed.hpp"
 
 namespace akind {
 namespace {
@@ -16,6 +17,7 @@ constexpr const char* kIndexName = "index";
 constexpr const char* kSetAsideName = "index.damaged";
 constexpr const char* kRootsName = "folders";
 constexpr const char* kImportsName = "imports";
+constexpr const char* kFeedName = "feed";
 
 /// What `dupes` remembered beside an index of format 1.
 constexpr std::array kFormerCaches{"families", "looks"};
@@ -49,6 +51,7 @@ Store::Store(Disk& disk, fs::path folder, const Exclusions& exclusions,
       attributes_(attributes),
       calendar_(std::move(calendar)),
       imports_(disk, folder_ / kImportsName),
+      feed_(std::make_unique<Feed>(disk, folder_ / kFeedName, [this] { return view(); })),
       model_files_(disk, folder_),
       pack_(open_pack(folder_ / akin::Places::kMeaningPackName)) {
   const fs::path path = folder_ / kIndexName;
@@ -79,9 +82,16 @@ Store::Store(Disk& disk, fs::path folder, const Exclusions& exclusions,
   }
 }
 
+Store::~Store() = default;
+
 std::shared_ptr<const View> Store::view() const {
   const std::lock_guard lock(view_mutex_);
   return view_;
+}
+
+void Store::await_other_view(const View& known, std::chrono::duration<double> timeout) const {
+  std::unique_lock lock(view_mutex_);
+  view_replaced_.wait_for(lock, timeout, [&] { return view_.get() != &known; });
 }
 
 void Store::commit(const Batch& batch) {
@@ -118,6 +128,8 @@ void Store::rewrite(const Schema& schema, const Damage& damage, const OnProgress
   for (const char* name : kFormerCaches) {
     fs::remove(folder_ / name);
   }
+  // First: once the index is rewritten, nothing tells that there was something to erase.
+  feed_->erase_traces();
 
   try {
     akind::compact(*index_, imports_, view()->tree()->worth_keeping(), schema, damage, on_progress);
@@ -245,6 +257,7 @@ void Store::publish(bool same_folders_hidden) {
   // `old` outlives the lock, so that no query waits for a file to be unmapped.
   const std::lock_guard lock(view_mutex_);
   view_ = std::move(next);
+  view_replaced_.notify_all();
 }
 
 }  // namespace akind

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <condition_variable>
 #include <filesystem>
 #include <functional>
 #include <memory>
@@ -18,9 +19,11 @@
 
 namespace akind {
 
+class Feed;
+
 /// The files of the data folder: the index, the list of folders, the log of imports, the trained
-/// model and the network's pack. Each change is on disk before view() shows it. For one thread,
-/// apart from view().
+/// model, the network's pack and the feed. Each change is on disk before view() shows it. For one
+/// thread, apart from view(), await_other_view() and feed().
 class Store {
  public:
   /// Called during a rewrite, and may throw to give up.
@@ -29,8 +32,14 @@ class Store {
   /// Starts an index afresh if it cannot be opened. Throws if a file is of a newer release.
   Store(Disk& disk, std::filesystem::path folder, const Exclusions& exclusions,
         const Attributes& attributes = standard_attributes(), Calendar calendar = system_date);
+  Store(const Store&) = delete;
+  Store& operator=(const Store&) = delete;
+  ~Store();
 
   std::shared_ptr<const View> view() const;
+  /// Returns once view() gives another than `known`, or after `timeout`.
+  void await_other_view(const View& known, std::chrono::duration<double> timeout) const;
+  Feed& feed() const { return *feed_; }
 
   const std::shared_ptr<const Snapshot>& snapshot() const { return index_->snapshot(); }
   const Roots& roots() const { return *roots_; }
@@ -90,6 +99,7 @@ class Store {
   const Attributes& attributes_;
   Calendar calendar_;
   Log imports_;
+  std::unique_ptr<Feed> feed_;
   ModelFiles model_files_;
   OpenedPack pack_;
   std::shared_ptr<const Roots> roots_;
@@ -102,6 +112,7 @@ class Store {
 
   /// Held only to copy or replace the pointer.
   mutable std::mutex view_mutex_;
+  mutable std::condition_variable view_replaced_;
   std::shared_ptr<const View> view_;
 };
 

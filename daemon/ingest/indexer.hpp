@@ -72,6 +72,10 @@ class Indexer {
   bool stop();
 
   std::shared_ptr<const View> view() const { return store_.view(); }
+  void await_other_view(const View& known, std::chrono::duration<double> timeout) const {
+    store_.await_other_view(known, timeout);
+  }
+  Feed& feed() const { return store_.feed(); }
   const std::filesystem::path& folder() const { return store_.folder(); }
   const Config& config() const { return config_; }
   const Exclusions& exclusions() const { return exclusions_; }

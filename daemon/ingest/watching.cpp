@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "daemon/ingest/importing.hpp"
 #include "daemon/paths.hpp"
 #include "daemon/refusal.hpp"
 
@@ -31,13 +32,6 @@ void require_root(const std::string& path, const Roots& before, const Roots& aft
   if (before.covering(path, exclusions) == nullptr) {
     refuse(akin::ErrorCode::kNotWatched,
            "{} is not watched; `akin status` lists the folders that are", path);
-  }
-}
-
-void remove_below(Catalog& catalog, FolderId folder) {
-  catalog.remove_all(folder);
-  for (const auto& [name, child] : FolderCatalog::Children(catalog.folders().children(folder))) {
-    remove_below(catalog, child);
   }
 }
 

@@ -5,6 +5,7 @@
 
 #include "daemon/ingest/sniffing.hpp"
 #include "daemon/paths.hpp"
+#include "daemon/query/raster.hpp"
 #include "daemon/query/stored_thumbnail.hpp"
 #include "daemon/refusal.hpp"
 #include "daemon/workers/job_queue.hpp"
@@ -23,11 +24,18 @@ struct OpenExample {
   std::string_view label() const { return path == "-" ? "the data given" : std::string_view(path); }
 };
 
+OpenExample open_bytes(std::string_view bytes) {
+  FileDescriptor memory(checked(memfd_create("example", MFD_CLOEXEC), "hold the picture"));
+  Disk::real().write_all(memory.get(), bytes, 0);
+  return {"-", std::move(memory), {.size = bytes.size()}};
+}
+
 OpenExample open_example(const akin::Example& example) {
   if (example.bytes) {
-    FileDescriptor memory(checked(memfd_create("example", MFD_CLOEXEC), "hold the picture"));
-    Disk::real().write_all(memory.get(), bytes_of_all(*example.bytes), 0);
-    return {"-", std::move(memory), {.size = example.bytes->size()}};
+    return open_bytes(bytes_of_all(*example.bytes));
+  }
+  if (example.pixels) {
+    return open_bytes(as_png(*example.pixels));
   }
 
   // Opening a device may do something, so the kind of file is checked first.
@@ -96,7 +104,8 @@ Signature signature_of(const OpenExample& file, const Snapshot& snapshot, Pool& 
 
 Example example_of(NamedFile file, const Signature& signature, const akin::Example& given) {
   const auto open_again = [&given, stamp = file.stamp] {
-    return given.bytes ? open_example(given).descriptor : open_unchanged(given.path, stamp);
+    return given.is_in_memory() ? open_example(given).descriptor
+                                : open_unchanged(given.path, stamp);
   };
   return {std::move(file), signature, {signature.content, signature.encoding.size, open_again}};
 }
@@ -127,7 +136,7 @@ Example read_example(const akin::Example& given, const View& view, Pool& pool) {
   const Snapshot& snapshot = view.snapshot();
 
   // An imported file may be an example though it is on another machine.
-  if (!given.bytes && access(given.path.c_str(), F_OK) != 0) {
+  if (!given.is_in_memory() && access(given.path.c_str(), F_OK) != 0) {
     const std::string path = without_dots(given.path);
     if (const auto row = view.find_imported(path)) {
       const FileEntry file = snapshot.file(*row);

@@ -18,9 +18,6 @@ constexpr std::size_t kMostExamples = 1000;
 // folder: about a minute's worth on two cores.
 constexpr std::size_t kMostAwaitedForBest = 1000;
 
-// Each stack is sought among all the candidates, so time grows with the square of their number.
-constexpr std::size_t kMostStacks = 2000;
-
 // How many times more candidates are taken when too many of them were copies of each other.
 constexpr std::size_t kCandidateGrowth = 4;
 
@@ -36,7 +33,7 @@ void check_limits(const akin::Find& request, const Order& order) {
     refuse(akin::ErrorCode::kTooLarge,
            "one query takes {} examples at most; --each makes a query of each", kMostExamples);
   }
-  if (const std::size_t most = request.stack ? kMostStacks : akin::kMaxCount;
+  if (const std::size_t most = request.stack ? akin::kMaxStacks : akin::kMaxCount;
       request.count == 0 || request.count > most) {
     refuse(akin::ErrorCode::kBadRequest, "the count of matches must be from 1 to {}", most);
   }

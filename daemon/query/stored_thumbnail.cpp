@@ -20,12 +20,15 @@ std::optional<PictureRow> picture_named(const akin::Thumbnail& request, const Vi
   if (!request.content.empty()) {
     const std::optional<Content> content = content_from(request.content);
     const auto picture = content ? snapshot.find_picture(*content) : std::nullopt;
-    if (!picture || !snapshot.has_signature(*picture)) {
+    // A picture outlasts its files, until the next rewrite.
+    if (!picture ||
+        FilesByPicture(snapshot, snapshot.searchable(), std::span(&*picture, 1))[*picture]
+            .empty()) {
       refuse(akin::ErrorCode::kNotFound, "the index has no picture with that content");
     }
     return picture;
   }
-  if (request.example.bytes || access(request.example.path.c_str(), F_OK) == 0) {
+  if (request.example.is_in_memory() || access(request.example.path.c_str(), F_OK) == 0) {
     return std::nullopt;
   }
   const std::string path = without_dots(request.example.path);

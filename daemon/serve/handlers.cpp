@@ -5,11 +5,14 @@
 #include "daemon/duplicates/series.hpp"
 #include "daemon/ingest/importing.hpp"
 #include "daemon/ingest/watching.hpp"
+#include "daemon/paths.hpp"
 #include "daemon/query/example.hpp"
 #include "daemon/query/exporting.hpp"
 #include "daemon/query/meaning.hpp"
 #include "daemon/query/named_folders.hpp"
 #include "daemon/query/query.hpp"
+#include "daemon/query/vectors.hpp"
+#include "daemon/serve/changes.hpp"
 #include "daemon/serve/records.hpp"
 #include "daemon/serve/status.hpp"
 #include "daemon/training/training.hpp"
@@ -19,7 +22,10 @@ namespace {
 
 /// One call for each request. They only translate.
 struct Handlers {
-  akin::Answer operator()(const akin::Find& request) const { return find(request, context); }
+  akin::Answer operator()(const akin::Find& request) const { return find_page(request, context); }
+  akin::Count operator()(const akin::FindEach& request) const {
+    return find_each(request, context, [&](const akin::Finding& one) { caller.item(one); });
+  }
   akin::Comparison operator()(const akin::Compare& request) const {
     return compare(request, context);
   }
@@ -114,6 +120,22 @@ struct Handlers {
     return {request.records.size()};
   }
 
+  akin::Count operator()(const akin::Forget& request) const {
+    std::vector<std::string> paths(request.paths.size());
+    std::ranges::transform(request.paths, paths.begin(), without_dots);
+    akin::Count forgotten;
+    context.indexer.write([&](Writer& writer) { forgotten.count = forget_imports(writer, paths); });
+    return forgotten;
+  }
+
+  akin::ChangesSummary operator()(const akin::Changes& request) const {
+    return send_changes(request, context, caller);
+  }
+
+  akin::VectorsSummary operator()(const akin::Vectors& request) const {
+    return list_vectors(request, context, [&](const akin::Vector& one) { caller.item(one); });
+  }
+
   akin::Preview operator()(const akin::Thumbnail& request) const {
     return make_preview(request, *context.indexer.view(), context.pool);
   }
@@ -126,6 +148,14 @@ struct Handlers {
     const auto [groups, summary] = find_series(request, context);
     std::ranges::for_each(groups, [&](const akin::Group& group) { caller.item(group); });
     return summary;
+  }
+
+  akin::SearchPlan operator()(const akin::PlanSearch& /*request*/) const {
+    throw akin::Error(akin::ErrorCode::kBadRequest, "this daemon searches no catalogue");
+  }
+
+  akin::Answer operator()(const akin::RankRecords& /*request*/) const {
+    throw akin::Error(akin::ErrorCode::kBadRequest, "this daemon searches no catalogue");
   }
 
   const Context& context;

@@ -15,7 +15,9 @@ from instance import BIN, PATIENCE, TOP, Instance
 PAGES = ["README.md", "docs/commands.md", "docs/protocol.md", "docs/training.md"]
 
 # The tests of the window, meaning and integrate run those; the research sets are not part of akin.
-ELSEWHERE = re.compile(r"tools/|akin meaning on(?! --dry-run)|--window|akin integrate|corel5k")
+ELSEWHERE = re.compile(
+    r"tools/|akin-model|akin meaning on(?! --dry-run)|--words|--window|akin integrate|corel5k"
+)
 
 # Folders that a test cannot have at the top of the file system.
 ABSOLUTE = re.compile(r"(?<=[ \"])/(?=(media|mnt|nfs|p)/)")
@@ -70,7 +72,7 @@ def user(tmp_path):
     ) in "Pictures/a.jpg new/b.jpg scans/a.tif p/a.jpg media/card/a.jpg mnt/archive/a.jpg".split():
         draw(home / name, 1)
     shutil.copy(home / "Pictures/a.jpg", home / "Pictures/a (1).jpg")
-    draw_many(home / "nfs/photos", 4, 50)
+    draw_many(home / "nfs/photos", 5, 50)
 
     akin.watch(home / "Pictures")
     (home / "archive.jsonl.gz").write_bytes(gzip.compress(akin.run("export").stdout))

@@ -234,5 +234,31 @@ class ImportCommand final : public Command {
 const Registration<ImportCommand> kImportCommand(140, "import",
                                                  "Load signatures that were made elsewhere");
 
+constexpr const char* kForgetDescription =
+    R"(Removes imported signatures: those of the given files, and all below the given
+folders. The paths are as they were imported, and need not exist here. If one of
+them names nothing, none is removed. No picture is touched.)";
+
+class ForgetCommand final : public Command {
+ public:
+  Syntax syntax() override {
+    return {.usage = "PATH...",
+            .description = kForgetDescription,
+            .parameters = {{"", &paths_, "PATH", "An imported file, or a folder of them", true}},
+            .examples = {"akin forget /nfs/photos/0050.jpg"}};
+  }
+
+  Exit run() override {
+    const Count forgotten = call(Forget{paths_from(paths_)});
+    print(fmt::format("Forgot {}.\n", count_phrase(forgotten.count, "signature")));
+    return Exit::kDone;
+  }
+
+ private:
+  std::vector<std::string> paths_;
+};
+
+const Registration<ForgetCommand> kForgetCommand(145, "forget", "Remove imported signatures");
+
 }  // namespace
 }  // namespace akin::cli

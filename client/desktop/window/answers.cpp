@@ -7,9 +7,6 @@
 namespace akin::window {
 namespace {
 
-/// The daemon refuses to stack more.
-constexpr std::uint32_t kMostStacked = 2000;
-
 /// A stack does not say how its files differ from the example, so they are asked for again.
 void spread_copies(Client& client, Find query, std::vector<Match>& matches) {
   const auto look_alikes = std::ranges::find(matches, Relation::kSimilar, &Match::relation);
@@ -55,7 +52,7 @@ Answer answer_to(Client& client, Find query, const OnProgress& while_waiting) {
   if (is_blank(query)) {
     return {};
   }
-  query.stack = query.count <= kMostStacked;
+  query.stack = query.count <= kMaxStacks;
   query.wait = while_waiting != nullptr;
   try {
     Answer answer = client.call(query, while_waiting);

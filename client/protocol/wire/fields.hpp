@@ -11,13 +11,6 @@
 /// The fields and the enumerators of the protocol's types, from their AKIN_FIELDS and AKIN_ENUM.
 namespace akin::wire {
 
-/// An Error as it travels. The code is text, since a newer daemon may have more of them.
-struct ErrorBody {
-  std::string code;
-  std::string reason;
-  AKIN_FIELDS(code, reason);
-};
-
 /// A field of paths that are not all UTF-8 has a twin, named with this suffix, that holds them
 /// exactly.
 inline constexpr std::string_view kExactSuffix = "_base64";

@@ -1,8 +1,10 @@
 #include "client/protocol/wire/reader.hpp"
 
+#include <bit>
 #include <boost/algorithm/string/join.hpp>
 #include <boost/json/parser.hpp>
 #include <cmath>
+#include <span>
 
 #include "client/protocol/base64.hpp"
 
@@ -66,10 +68,8 @@ Reader::Reader(std::string_view line, Source source)
 }
 
 Error Reader::read_error() {
-  const auto body = read<ErrorBody>("error");
-  ErrorCode code = ErrorCode::kFailed;
-  get(Value(body.code), code);
-  return {code, body.reason};
+  const auto failure = read<Failure>("error");
+  return {failure.code, failure.reason};
 }
 
 void Reader::get(const Value& value, std::string& text) {
@@ -108,6 +108,17 @@ void Reader::get(const Value& value, Bytes& bytes) {
   bytes = std::move(*decoded);
 }
 
+void Reader::get(const Value& value, std::vector<float>& values) {
+  static_assert(std::endian::native == std::endian::little);
+  Bytes bytes;
+  get(value, bytes);
+  if (bytes.size() % sizeof(float) != 0) {
+    fail("must be 32-bit floats in base64");
+  }
+  values.resize(bytes.size() / sizeof(float));
+  std::ranges::copy(bytes, std::as_writable_bytes(std::span(values)).begin());
+}
+
 void Reader::get(const Value& value, Example& example) {
   if (value.is_string()) {
     get(value, example.path);
@@ -116,8 +127,8 @@ void Reader::get(const Value& value, Example& example) {
   if (value.is_object()) {
     get_fields(value.get_object(), example);
   }
-  if (example.path.empty() != example.bytes.has_value()) {
-    fail(R"(must be a path, or an object with either "path_base64" or "bytes")");
+  if (example.path.empty() != example.is_in_memory() || (example.bytes && example.pixels)) {
+    fail(R"(must be a path, or an object with one of "path_base64", "bytes" and "pixels")");
   }
 }
 

@@ -82,7 +82,8 @@ class Reader {
       get(*value, target);
       in_base64_ = false;
     } else if (is_required || std::is_same_v<T, Example> ||
-               (std::is_same_v<T, Path> && !source.contains("bytes"))) {
+               (std::is_same_v<T, Path> && !source.contains("bytes") &&
+                !source.contains("pixels"))) {
       fail(value == nullptr ? "is missing" : "must not be null");
     }
     location_.pop_back();
@@ -102,6 +103,7 @@ class Reader {
   void get(const Value& value, std::string& text);
   void get(const Value& value, Path& path);
   void get(const Value& value, Bytes& bytes);
+  void get(const Value& value, std::vector<float>& values);
   void get(const Value& value, Example& example);
   void get(const Value& value, bool& flag);
   void get(const Value& value, double& number);

@@ -34,12 +34,16 @@ void Writer::put(double number) {
 
 void Writer::put(const Example& example) {
   raw("{");
-  example.bytes ? put_field("bytes", example.bytes) : put_field("path", example.path);
+  if (!example.is_in_memory()) {
+    put_field("path", example.path);
+  }
+  put_field("bytes", example.bytes);
+  put_field("pixels", example.pixels);
   raw("}");
 }
 
 void Writer::put(const Error& error) {
-  put(ErrorBody{spellings<ErrorCode>().at(static_cast<std::size_t>(error.code())), error.what()});
+  put(Failure{error.code(), error.what()});
 }
 
 bool Writer::is_text(const Path& path) {

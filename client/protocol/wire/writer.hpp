@@ -18,6 +18,7 @@ class Writer {
   void put(const std::string& text);
   void put(const Path& path) { put(path.native()); }
   void put(const Bytes& bytes) { put_base64(bytes); }
+  void put(const std::vector<float>& values) { put_base64(std::as_bytes(std::span(values))); }
   void put(bool flag) { raw(flag ? "true" : "false"); }
   void put(std::integral auto number) { put_number(number); }
   void put(double number);

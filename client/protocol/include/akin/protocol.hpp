@@ -3,6 +3,7 @@
 #include <variant>
 
 #include "akin/protocol/basics.hpp"
+#include "akin/protocol/catalog.hpp"
 #include "akin/protocol/daemon.hpp"
 #include "akin/protocol/duplicates.hpp"
 #include "akin/protocol/records.hpp"
@@ -17,7 +18,8 @@ namespace akin {
 
 using Request =
     std::variant<Find, Dupes, Keep, Kept, Compare, Watch, Unwatch, Wait, Status, Check, Stop, Train,
-                 Eval, Signature, Export, Import, Thumbnail, Meaning, Series, Describe>;
+                 Eval, Signature, Export, Import, Thumbnail, Meaning, Series, Describe, FindEach,
+                 Vectors, Forget, Changes, PlanSearch, RankRecords>;
 
 template <typename R>
 struct ItemType {

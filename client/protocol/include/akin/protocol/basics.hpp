@@ -64,9 +64,17 @@ class Error : public std::runtime_error {
   ErrorCode code_;
 };
 
+/// An Error as a value, for one part of a request whose other parts went well.
+struct Failure {
+  ErrorCode code = ErrorCode::kFailed;
+  std::string reason;
+  AKIN_FIELDS(code, reason);
+};
+
 /// Sent while a slow request runs.
 struct Progress {
-  /// "indexing", "meaning", "comparing", "grouping", "training", "evaluating", "checking".
+  /// "indexing", "meaning", "comparing", "grouping", "training", "evaluating", "checking",
+  /// "searching", "waiting".
   std::string stage;
   std::uint64_t done = 0;
   /// May grow while folders are still being listed.
@@ -74,11 +82,26 @@ struct Progress {
   AKIN_FIELDS(stage, done, total);
 };
 
-/// A picture to search with: the file at `path`, or else `bytes`.
+/// A picture in memory: upright, in sRGB, row after row from the top, with no padding.
+struct Raster {
+  std::uint32_t width = 0;
+  std::uint32_t height = 0;
+  /// Of one pixel: 1 for grey, 2 for grey and alpha, 3 for RGB, 4 for RGB and alpha.
+  std::uint32_t channels = 3;
+  /// Of one sample: 8, or 16 with the low byte first.
+  std::uint32_t bits = 8;
+  Bytes samples;
+  AKIN_FIELDS(width, height, channels, bits, samples);
+};
+
+/// A picture to search with: the file at `path`, a file's `bytes`, or `pixels`. Set just one.
 struct Example {
   Path path;
   std::optional<Bytes> bytes;
-  AKIN_FIELDS(path, bytes);
+  std::optional<Raster> pixels = {};
+  AKIN_FIELDS(path, bytes, pixels);
+
+  bool is_in_memory() const { return bytes || pixels; }
 };
 
 /// An indexed file, as it was when it was read.
@@ -123,10 +146,17 @@ struct Match : File {
   std::string stays = {};
   /// Only for a file that is offline: the label of its drive, or else the folder that is away.
   std::string drive = {};
+  /// Only from a catalogue: the machine that has the file.
+  std::string host = {};
   AKIN_FIELDS(path, width, height, size, modified, relation, score, differences, damage, names,
-              redundant, has, content, copies, companions, instead, stays, drive);
-  static constexpr std::array<std::string_view, 8> kAbsentIfEmpty = {
-      "damage", "names", "has", "content", "copies", "companions", "stays", "drive"};
+              redundant, has, content, copies, companions, instead, stays, drive, host);
+  static constexpr std::array<std::string_view, 9> kAbsentIfEmpty = {
+      "damage", "names", "has", "content", "copies", "companions", "stays", "drive", "host"};
+};
+
+struct Count {
+  std::uint64_t count = 0;
+  AKIN_FIELDS(count);
 };
 
 struct Done {};

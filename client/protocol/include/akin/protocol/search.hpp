@@ -7,8 +7,12 @@
 /// Asking about pictures: `find`, `compare`, thumbnails and what a file is.
 namespace akin {
 
+/// The most stacks that one query may ask for. Each is sought among all the candidates, so time
+/// grows with the square of their number.
+inline constexpr std::uint32_t kMaxStacks = 2000;
+
 struct Answer {
-  /// Canonical; "-" for an example sent as bytes.
+  /// Canonical; "-" for an example that was in memory.
   std::vector<Path> examples;
   /// Files that were not searchable yet, and folders that were yet to be listed.
   std::uint64_t pending = 0;
@@ -20,7 +24,9 @@ struct Answer {
   /// Searched pictures whose meaning is not known yet, so that only their look could find them.
   /// Absent unless the query went by meaning.
   std::optional<std::uint64_t> uncovered = {};
-  AKIN_FIELDS(examples, pending, matches, borrowed, offline, uncovered);
+  /// For the next page. Absent unless the query had a cursor, and on the last page.
+  std::optional<std::string> cursor = {};
+  AKIN_FIELDS(examples, pending, matches, borrowed, offline, uncovered, cursor);
 };
 
 struct Find {
@@ -52,8 +58,31 @@ struct Find {
   std::optional<double> min_score = {};
   /// Whether to search the watched folders that are offline too.
   bool offline = false;
+  /// Asks for a page of `count` matches that no earlier page had: empty for the first page, and
+  /// then the cursor of the last Answer.
+  std::optional<std::string> cursor = {};
   AKIN_FIELDS(examples, unlike, in, count, by, wait, words, stack, after, before, camera, min_side,
-              min_score, offline);
+              min_score, offline, cursor);
+};
+
+/// How one query of several went. It has either an answer or an error.
+struct Finding {
+  std::optional<Answer> answer = {};
+  std::optional<Failure> error = {};
+  AKIN_FIELDS(answer, error);
+};
+
+/// Runs `query` for each of `examples` in place of its own, and then for each of `words` in place
+/// of its own. Gives a Finding for each, in that order. One that is refused stops no other.
+struct FindEach {
+  static constexpr const char* kOp = "find-each";
+  using Item = Finding;
+  using Result = Count;
+
+  Find query = {};
+  std::vector<Example> examples = {};
+  std::vector<std::string> words = {};
+  AKIN_FIELDS(query, examples, words);
 };
 
 struct FamilyComparison {
