@@ -1,5 +1,7 @@
 #include "daemon/ingest/importing.hpp"
 
+#include <unistd.h>
+
 #include <set>
 
 #include "daemon/paths.hpp"
@@ -98,10 +100,10 @@ std::size_t forget_imports(Writer& writer, std::span<const std::string> paths) {
   const std::set<std::string_view> named(paths.begin(), paths.end());
   writer.store.erase_labels([&](const std::string& path) {
     std::string_view top = path;
-    while (top.size() > 1 && !named.contains(top)) {
+    while (top.starts_with('/') && top != "/" && !named.contains(top)) {
       top = parent_of(top);
     }
-    return named.contains(top) && !std::filesystem::exists(path);
+    return named.contains(top) && access(path.c_str(), F_OK) != 0;
   });
 
   std::size_t count = 0;
