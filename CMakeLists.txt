@@ -12,10 +12,10 @@ include(GNUInstallDirs)
 include(tools/cmake/Compiler.cmake)
 include(tools/cmake/Dependencies.cmake)
 
+add_subdirectory(systemd)
 add_subdirectory(libsig)
 add_subdirectory(client)
 add_subdirectory(daemon)
-add_subdirectory(systemd)
 
 if(AKIN_TESTS)
   enable_testing()

@@ -13,6 +13,7 @@ add_subdirectory(ingest)
 add_subdirectory(query)
 add_subdirectory(duplicates)
 add_subdirectory(training)
+add_subdirectory(mirror)
 add_subdirectory(serve)
 
 pkg_check_modules(systemd REQUIRED IMPORTED_TARGET libsystemd)

@@ -30,14 +30,19 @@ akin_embed(embedded output/page.css ${units}/akin.service.in ${units}/akin.socke
   ${entries}/dolphin-missing.desktop ${entries}/missing.nemo_action ${entries}/pcmanfm-missing.desktop
   ${entries}/similar.nemo_action ${entries}/thunar-actions.xml)
 
+# What akin-catalog uses too.
+akin_library(akin-cli files.cpp find_command.cpp program.cpp ${embedded}
+  output/contact_sheet.cpp output/notices.cpp output/page.cpp output/progress.cpp output/table.cpp
+  output/terminal.cpp)
+target_link_libraries(akin-cli PUBLIC akin-text PRIVATE Threads::Threads)
+akin_client_target(akin-cli)
+
 # Objects, since nothing refers to a command: each registers itself.
 file(GLOB commands CONFIGURE_DEPENDS commands/*.cpp)
-add_library(akin-commands OBJECT ${commands} files.cpp labels.cpp window.cpp ${embedded}
+add_library(akin-commands OBJECT ${commands} labels.cpp window.cpp
   integration/menus.cpp integration/service.cpp integration/thunar.cpp integration/user_files.cpp
-  output/contact_sheet.cpp output/curves.cpp output/notices.cpp output/page.cpp
-  output/plan.cpp
-  output/progress.cpp output/table.cpp output/terminal.cpp)
-target_link_libraries(akin-commands PUBLIC akin-text akin-tidy
+  output/curves.cpp output/plan.cpp)
+target_link_libraries(akin-commands PUBLIC akin-cli akin-tidy
   PRIVATE ${expat_${linkage}} ${utf8proc_${linkage}} Boost::headers
           Threads::Threads)
 target_link_libraries(akin-commands PRIVATE akin-meaning-setup akin-missing)

@@ -11,18 +11,9 @@
 namespace akind {
 namespace {
 
-template <typename Convert>
-auto each_as(std::span<const Signature> signatures, Convert convert) {
-  std::vector<decltype(convert(signatures.front()))> converted(signatures.size());
-  std::ranges::transform(signatures, converted.begin(), convert);
-  return converted;
-}
-
 std::vector<sig::LookAlike> rank_by_codes(const Snapshot& snapshot, const Query& query,
                                           std::size_t count, const sig::RowSet& among) {
-  const auto codes = [](const Signature& signature) {
-    return sig::ShortCodes{signature.appearance.properties, signature.codes.hash};
-  };
+  const auto codes = std::mem_fn(&Signature::short_codes);
   std::vector<sig::LookAlike> found;
   for (const auto [row, score] :
        sig::rank(*query.order.ranking, snapshot.short_codes(), each_as(query.like, codes),

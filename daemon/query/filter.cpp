@@ -53,6 +53,10 @@ bool mentions(const std::vector<std::string>& name, const std::string& word) {
   return false;
 }
 
+bool mentions_all(std::string_view name, std::span<const std::string> words) {
+  return std::ranges::all_of(words, std::bind_front(mentions, words_in(name)));
+}
+
 /// Tells whether a camera's name has all of some words. A library has few cameras, in long runs.
 class CameraTest {
  public:
@@ -66,7 +70,7 @@ class CameraTest {
       const std::string text(name.begin(), std::ranges::find(name, '\0'));
       const auto [known, is_new] = verdicts_.try_emplace(text);
       if (is_new) {
-        known->second = std::ranges::all_of(words_, std::bind_front(mentions, words_in(text)));
+        known->second = mentions_all(text, words_);
       }
       verdict_ = known->second;
     }
@@ -87,14 +91,18 @@ bool was_modified_in(const akin::Period& period, const Stamp& stamp) {
     return time - kLargestUtcOffset <= bound && bound <= time + kLargestUtcOffset;
   };
   // Asking the time zone takes longer than all the rest.
-  std::tm local{};
-  if (is_near(period.begin) || is_near(period.end)) {
-    localtime_r(&time, &local);
-  }
-  return period.contains(time + local.tm_gmtoff);
+  return period.contains(is_near(period.begin) || is_near(period.end) ? wall_clock_of(stamp)
+                                                                      : time);
 }
 
 }  // namespace
+
+std::int64_t wall_clock_of(const Stamp& stamp) {
+  const std::time_t time = stamp.modified / kNanosecondsASecond;
+  std::tm local{};
+  localtime_r(&time, &local);
+  return time + local.tm_gmtoff;
+}
 
 Filter::Filter(const akin::Find& request)
     : period_(akin::period_between(request.after, request.before)),
@@ -132,6 +140,10 @@ std::shared_ptr<const Selection> Filter::select(const View& view,
   }
   sig::RowSet pictures = view.snapshot().pictures_of(files);
   return std::make_shared<Selection>(Selection{std::move(files), std::move(pictures)});
+}
+
+bool Filter::passes_camera(std::string_view name) const {
+  return mentions_all(name, camera_words_);
 }
 
 bool Filter::passes_score(double score) const {

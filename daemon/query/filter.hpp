@@ -22,6 +22,8 @@ class Filter {
   std::shared_ptr<const Selection> select(const View& view,
                                           std::span<const std::string> folders) const;
 
+  bool passes_camera(std::string_view name) const;
+
   /// The one test that has to wait for the ranking.
   bool passes_score(double score) const;
 
@@ -34,5 +36,8 @@ class Filter {
   double min_score_;
   bool includes_offline_;
 };
+
+/// What the wall clock here showed when a file was last changed, in seconds from 1970.
+std::int64_t wall_clock_of(const Stamp& stamp);
 
 }  // namespace akind

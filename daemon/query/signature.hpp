@@ -1,6 +1,9 @@
 #pragma once
 
+#include <algorithm>
 #include <optional>
+#include <span>
+#include <vector>
 
 #include "daemon/index/snapshot.hpp"
 
@@ -36,6 +39,8 @@ struct Signature {
     }
   }
 
+  sig::ShortCodes short_codes() const { return {appearance.properties, codes.hash}; }
+
   /// Without a vector, it is like no other picture in meaning.
   sig::MeaningExample as_example() const { return {meaning.value_or(sig::MeaningVector()), codes}; }
 
@@ -52,6 +57,13 @@ struct Signature {
   /// Its row, if the snapshot has a picture with these bytes.
   std::optional<PictureRow> picture;
 };
+
+template <typename Convert>
+auto each_as(std::span<const Signature> signatures, Convert convert) {
+  std::vector<decltype(convert(signatures.front()))> converted(signatures.size());
+  std::ranges::transform(signatures, converted.begin(), convert);
+  return converted;
+}
 
 /// Adds the names of the properties whose bits are set in `bits`.
 inline void name_properties(sig::Family family, std::uint32_t bits,

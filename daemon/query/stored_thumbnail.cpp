@@ -84,13 +84,14 @@ sig::Picture picture_of(const sig::CopySignature& signature, std::uint32_t side)
 
 std::optional<akin::Preview> stored_thumbnail(const akin::Thumbnail& request, const View& view) {
   const std::optional<PictureRow> row = picture_named(request, view);
-  if (!row) {
-    return std::nullopt;
-  }
-  const sig::Size size = view.snapshot().get(*row, attribute::kEncoding).size;
-  const sig::Picture picture = picture_of(view.snapshot().get(*row, attribute::kCopySignature),
-                                          std::min(request.side, kLongestSide));
-  return akin::Preview{sig::encode_jpeg(picture), size.width, size.height, {}, true};
+  return row ? std::optional(stored_preview(view.snapshot(), *row, request.side)) : std::nullopt;
+}
+
+akin::Preview stored_preview(const Snapshot& snapshot, PictureRow picture, std::uint32_t side) {
+  const sig::Size size = snapshot.get(picture, attribute::kEncoding).size;
+  const sig::Picture pixels =
+      picture_of(snapshot.get(picture, attribute::kCopySignature), std::min(side, kLongestSide));
+  return {sig::encode_jpeg(pixels), size.width, size.height, {}, true};
 }
 
 }  // namespace akind

@@ -1,6 +1,7 @@
 #include "daemon/serve/changes.hpp"
 
 #include "daemon/index/feed.hpp"
+#include "daemon/mirror/search_keys.hpp"
 #include "daemon/refusal.hpp"
 #include "daemon/serve/records.hpp"
 
@@ -18,11 +19,13 @@ akin::Origin origin_of(Scope scope) {
                                      : akin::Origin::kWatched;
 }
 
-akin::Change change_of(const FeedEntry& entry, const Snapshot& snapshot) {
+akin::Change change_of(const FeedEntry& entry, const Snapshot& snapshot, bool with_keys) {
   akin::Change change{entry.id, origin_of(entry.scope)};
   if (entry.is_tombstone == 0) {
-    change.record = record_of(NamedFile::at(snapshot, entry.row),
-                              {snapshot, snapshot.file(entry.row).picture}, snapshot.model());
+    const NamedFile file = NamedFile::at(snapshot, entry.row);
+    const Signature signature(snapshot, snapshot.file(entry.row).picture);
+    change.record = record_of(file, signature, snapshot.model());
+    change.keys = with_keys ? std::optional(search_keys_of(file, signature)) : std::nullopt;
   }
   return change;
 }
@@ -42,9 +45,10 @@ akin::ChangesSummary send_changes(const akin::Changes& request, const Context& c
     const Seconds left = Seconds(request.timeout) - (Clock::now() - start);
     if (!page.changes.empty() || page.starts_over || left <= Seconds::zero()) {
       for (const FeedEntry& entry : page.changes) {
-        caller.item(change_of(entry, page.view->snapshot()));
+        caller.item(change_of(entry, page.view->snapshot(), request.keys));
       }
-      return {{page.changes.size()}, page.cursor, page.has_more, page.starts_over, pending};
+      return {{page.changes.size()}, page.cursor, page.has_more,
+              page.starts_over,      pending,     request.keys ? search_space() : ""};
     }
 
     cursor = page.cursor;

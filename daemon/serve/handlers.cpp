@@ -13,6 +13,7 @@
 #include "daemon/query/query.hpp"
 #include "daemon/query/vectors.hpp"
 #include "daemon/serve/changes.hpp"
+#include "daemon/serve/mirror.hpp"
 #include "daemon/serve/records.hpp"
 #include "daemon/serve/status.hpp"
 #include "daemon/training/training.hpp"
@@ -150,12 +151,12 @@ struct Handlers {
     return summary;
   }
 
-  akin::SearchPlan operator()(const akin::PlanSearch& /*request*/) const {
-    throw akin::Error(akin::ErrorCode::kBadRequest, "this daemon searches no catalogue");
+  akin::SearchPlan operator()(const akin::PlanSearch& request) const {
+    return answer_plan(request, context);
   }
 
-  akin::Answer operator()(const akin::RankRecords& /*request*/) const {
-    throw akin::Error(akin::ErrorCode::kBadRequest, "this daemon searches no catalogue");
+  akin::Answer operator()(const akin::RankRecords& request) const {
+    return answer_ranking(request, context, caller);
   }
 
   const Context& context;

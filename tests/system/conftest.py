@@ -5,6 +5,7 @@ import shutil
 from pathlib import Path
 
 import pytest
+from cataloguing import Machine, new_server
 from drawing import draw, scene
 from drives import Slot
 from instance import BIN, Instance
@@ -137,3 +138,36 @@ def owner(akin, tmp_path):
 def mounter(akin, tmp_path, namespace):
     """The same, who can plug drives in."""
     return User(akin, tmp_path.resolve() / "me", namespace)
+
+
+@pytest.fixture(scope="session")
+def postgres():
+    server = new_server()
+    yield server
+    server.close()
+
+
+@pytest.fixture
+def database(postgres):
+    return postgres.new_database()
+
+
+@pytest.fixture
+def machine(database, tmp_path):
+    """Makes one with a name. They share a database, which has no catalogue yet."""
+    made = []
+
+    def make(name):
+        made.append(Machine(tmp_path, name, database))
+        return made[-1]
+
+    yield make
+    for instance in made:
+        instance.close()
+
+
+@pytest.fixture
+def laptop_and_nas(machine):
+    pair = machine("laptop"), machine("nas")
+    pair[0].catalog("init")
+    return pair

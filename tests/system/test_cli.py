@@ -51,7 +51,7 @@ def test_every_command_has_help_and_a_place_in_the_manual(akin):
     [
         ([], "Usage: akin COMMAND"),
         (["fnid"], "no command 'fnid'"),
-        (["find"], "EXAMPLE is required; see 'akin find --help'"),
+        (["find"], "needs an EXAMPLE or --words TEXT; see 'akin find --help'"),
         (["find", "a", "--jsno"], "--jsno"),
         (["find", "a", "--in"], "--in needs its DIR"),
         (["find", "a", "-n"], "--count needs its COUNT"),

@@ -143,7 +143,7 @@ def test_the_packages_have_their_dependencies_and_a_server_needs_no_gtk(tmp_path
     debs = {path.name.partition("_")[0]: path for path in tmp_path.glob("*.deb")}
     depends = {name: run("dpkg-deb", "--field", path, "Depends") for name, path in debs.items()}
     assert all(name in depends["akin"] for name in ("libvips", "libraw", "libjpeg", "libseccomp"))
-    assert "gtk" not in depends["akin"]
+    assert "gtk" not in depends["akin"] and "libpq" not in depends["akin"]
     assert "libgtk-4" in depends["akin-window"] and "akin (= " in depends["akin-window"]
 
     for path in debs.values():
@@ -152,6 +152,11 @@ def test_the_packages_have_their_dependencies_and_a_server_needs_no_gtk(tmp_path
     assert 'ExecStart="/usr/bin/akind"' in (usr / "lib/systemd/user/akin.service").read_text()
     entry = usr / "share/kio/servicemenus/akin-similar.desktop"
     assert 'Exec="/usr/bin/akin-window"' in entry.read_text()
+    if (BIN / "akin-catalog").exists():
+        assert "libpq5" in depends["akin-catalog"] and "akin (= " in depends["akin-catalog"]
+        unit = usr / "lib/systemd/user/akin-catalog.service"
+        assert 'ExecStart="/usr/bin/akin-catalog" sync' in unit.read_text()
+        assert (usr / "share/man/man1/akin-catalog.1.gz").exists()
     assert (usr / "share/man/man1/akin.1.gz").exists()
     assert (usr / "share/zsh/vendor-completions/_akin").exists()
 

@@ -47,6 +47,12 @@ set(CPACK_DEBIAN_WINDOW_DESCRIPTION "window and file-manager entries for akin
 Adds \"Find Similar Images\" and \"Find Duplicate Images\" to Nautilus, Dolphin,
 Thunar, Nemo, Caja and PCManFM-Qt. Each user runs \"akin integrate\" once.")
 
+set(CPACK_DEBIAN_CATALOG_PACKAGE_NAME akin-catalog)
+set(CPACK_DEBIAN_CATALOG_PACKAGE_DEPENDS "akin (= ${PROJECT_VERSION})")
+set(CPACK_DEBIAN_CATALOG_DESCRIPTION "search the pictures of many machines with akin
+Mirrors the index of akin into a PostgreSQL database with pgvector, which many
+machines fill and search. The server may be on any of them, or on none.")
+
 set(CPACK_DEBIAN_LIBRARY_PACKAGE_NAME libakin${CPACK_AKIN_ABI})
 set(CPACK_DEBIAN_LIBRARY_PACKAGE_SECTION libs)
 set(CPACK_DEBIAN_LIBRARY_PACKAGE_RECOMMENDS akin)

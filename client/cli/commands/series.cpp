@@ -15,9 +15,9 @@ namespace akin::cli {
 namespace {
 
 constexpr const char* kSeriesDescription =
-    R"(Groups bursts and repeated shots of one moment, below the given folders or in all
-that are watched. It goes by capture time and look, or by look alone where there
-is no time. Nothing is deleted, and no frame is redundant.
+    R"(Groups bursts and repeated shots of one moment, below the given folders or in
+all that are watched. It goes by capture time and look, or by look alone where
+there is no time. Nothing is deleted, and no frame is redundant.
 
 The sharpest, best-exposed frame comes first. Brackets and focus stacks are
 named as such. Once 'akin keep' has all its frames, a series is not shown again.)";

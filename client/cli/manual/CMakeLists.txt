@@ -1,4 +1,4 @@
-add_executable(akin-manual completions.cpp main.cpp page.cpp)
+add_executable(akin-manual completions.cpp main.cpp page.cpp sections.cpp)
 target_link_libraries(akin-manual PRIVATE akin-commands)
 target_compile_definitions(akin-manual PRIVATE AKIN_VERSION="${PROJECT_VERSION}")
 set_target_properties(akin-manual PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})

@@ -1,8 +1,3 @@
-#include <fmt/core.h>
-
-#include <sstream>
-
-#include "client/cli/command.hpp"
 #include "client/cli/manual/manual.hpp"
 
 namespace akin::cli {
@@ -53,52 +48,15 @@ The index, the list of watched folders, and a trained model.
 Where the daemon listens.
 .SH SEE ALSO
 .BR akind (1),
+.BR akin\-catalog (1),
 .BR akin\-meaning (1),
 .BR akin\-window (1)
 )";
 
-/// One line of text, safe from being read as a request.
-std::string roff(std::string_view text) {
-  std::string escaped = "\\&";
-  for (const char letter : text) {
-    escaped += letter == '-'    ? "\\-"
-               : letter == '\\' ? "\\e"
-               : letter == '\'' ? "\\(aq"
-               : letter == '~'  ? "\\(ti"
-                                : std::string(1, letter);
-  }
-  return escaped + "\n";
-}
-
-std::string command_section(const CommandEntry& entry) {
-  const Syntax syntax = entry.make()->syntax();
-  std::string text = ".SS " + roff(fmt::format("akin {} {}", entry.name, syntax.usage));
-
-  std::istringstream description(syntax.description);
-  for (std::string line; std::getline(description, line);) {
-    text += line.empty()            ? ".PP\n"
-            : line.starts_with(' ') ? ".EX\n" + roff(line) + ".EE\n"
-                                    : roff(line);
-  }
-  for (const Parameter& parameter : syntax.parameters) {
-    text += ".TP\n.B " + roff(spelling(parameter)) + roff(parameter.help + ".");
-  }
-
-  text += syntax.examples.empty() ? "" : ".PP\n.EX\n";
-  for (const std::string& example : syntax.examples) {
-    text += roff("$ " + example);
-  }
-  return text + (syntax.examples.empty() ? "" : ".EE\n");
-}
-
 }  // namespace
 
 std::string manual_page() {
-  std::string text = kOpening;
-  for (const CommandEntry& entry : commands()) {
-    text += command_section(entry);
-  }
-  return text + kClosing;
+  return kOpening + command_sections("akin") + kClosing;
 }
 
 }  // namespace akin::cli

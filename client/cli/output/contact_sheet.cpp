@@ -30,6 +30,9 @@ bool is_about_the_file(const Error& error) {
 }
 
 Preview preview_of(Client& client, const Card& card) {
+  if (card.preview) {
+    return *card.preview;
+  }
   try {
     return client.call(
         Thumbnail{.example = card.source, .side = kThumbnailSide, .content = card.content});
@@ -95,9 +98,10 @@ std::string figure(const Card& card, const Preview& preview) {
   markup += "<figcaption>";
   const Path& path = card.file.path;
   if (path.is_absolute()) {
-    markup += fmt::format(R"(<a href="{}">{}</a><span>{}</span>)", file_uri(path),
-                          escape_markup(path.filename().native()),
-                          escape_markup(path.parent_path().native()));
+    markup += fmt::format(
+        R"(<a href="{}">{}</a><span>{}</span>)", file_uri(path, card.host),
+        escape_markup(path.filename().native()),
+        escape_markup((card.host.empty() ? "" : card.host + ":") + path.parent_path().native()));
   } else {
     markup += "<a>Standard input</a>";
   }
@@ -123,7 +127,8 @@ Card card_of(const Match& match, std::string note) {
           .note = std::move(note),
           .details = notes_on(match),
           .style = match.damage.empty() ? "" : "damaged",
-          .content = match.drive.empty() ? "" : match.content};
+          .content = match.drive.empty() ? "" : match.content,
+          .host = match.host};
 }
 
 void write_contact_sheet(Page& page, const std::string& title, const std::string& subtitle,

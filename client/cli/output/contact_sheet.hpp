@@ -23,6 +23,10 @@ struct Card {
   bool repeats = false;
   /// As in a Thumbnail request.
   std::string content = {};
+  /// As in a Match.
+  std::string host = {};
+  /// Unless it is set, the daemon is asked for one.
+  std::optional<Preview> preview = {};
 };
 
 struct Section {

@@ -11,6 +11,11 @@
 #include "client/text/phrases.hpp"
 
 namespace akin::cli {
+namespace {
+
+const char* program_name = "akin";
+
+}  // namespace
 
 void print(std::string_view text) {
   erase_progress();
@@ -29,6 +34,10 @@ void print_to_stderr(std::string_view text) {
   std::fwrite(text.data(), 1, text.size(), stderr);
 }
 
+void set_program_name(const char* name) {
+  program_name = name;
+}
+
 void notify(std::string_view message) {
   flush_output();
   notify_failure(message);
@@ -37,7 +46,7 @@ void notify(std::string_view message) {
 void notify_failure(std::string_view reason) {
   erase_progress();
   std::fflush(stdout);
-  print_to_stderr(fmt::format("akin: {}\n", printable(reason)));
+  print_to_stderr(fmt::format("{}: {}\n", program_name, printable(reason)));
 }
 
 bool takes_escapes(int fd) {

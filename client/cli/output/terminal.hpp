@@ -14,6 +14,9 @@ void flush_output();
 
 void print_to_stderr(std::string_view text);
 
+/// For notices, in place of "akin". It must last.
+void set_program_name(const char* name);
+
 /// One line, "akin: MESSAGE", made printable. It follows the results so far, and so throws as
 /// flush_output() does.
 void notify(std::string_view message);

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "libsig/match/hamming/nearest.hpp"
+#include "libsig/match/hamming/ranking_terms.hpp"
 
 namespace sig {
 namespace {
@@ -14,24 +15,13 @@ constexpr std::size_t kLikeOverUnlike = 2;
 Level level_of(Ranking::Mix mix, const ShortCodeColumns& columns, std::span<const ShortCodes> like,
                std::span<const ShortCodes> unlike) {
   Level level;
-  const auto add = [&](const ShortCodes& example, std::uint64_t flip, std::uint32_t weight) {
-    for (std::size_t code = 0; code < columns.properties.size(); ++code) {
-      if (mix[code]) {
-        const auto query = static_cast<std::uint32_t>(example.properties[code] ^ flip);
-        level.narrow.push_back({columns.properties[code].data(), query, weight});
-      }
+  for (const RankingTerm& term : terms_of(mix, like, unlike)) {
+    if (term.is_hash()) {
+      level.wide.push_back({columns.hashes.data(), term.bits, term.weight});
+    } else {
+      level.narrow.push_back({columns.properties[term.code].data(),
+                              static_cast<std::uint32_t>(term.bits), term.weight});
     }
-    if (mix[columns.properties.size()]) {
-      level.wide.push_back({columns.hashes.data(), example.hash ^ flip, weight});
-    }
-  };
-
-  const std::size_t weight = (kLikeOverUnlike * unlike.size() + like.size() - 1) / like.size();
-  for (const ShortCodes& example : like) {
-    add(example, 0, std::max<std::size_t>(weight, 1));
-  }
-  for (const ShortCodes& example : unlike) {
-    add(example, ~std::uint64_t{0}, 1);
   }
   return level;
 }
@@ -45,6 +35,31 @@ void sort_rows(std::vector<Neighbor>& rows, const auto& key) {
 }
 
 }  // namespace
+
+std::vector<RankingTerm> terms_of(Ranking::Mix mix, std::span<const ShortCodes> like,
+                                  std::span<const ShortCodes> unlike) {
+  std::vector<RankingTerm> terms;
+  const auto add = [&](const ShortCodes& example, std::uint64_t flip, std::uint32_t weight) {
+    for (std::size_t code = 0; code < example.properties.size(); ++code) {
+      if (mix[code]) {
+        terms.push_back(
+            {code, static_cast<std::uint32_t>(example.properties[code] ^ flip), weight});
+      }
+    }
+    if (mix[example.properties.size()]) {
+      terms.push_back({example.properties.size(), example.hash ^ flip, weight});
+    }
+  };
+
+  const std::size_t weight = (kLikeOverUnlike * unlike.size() + like.size() - 1) / like.size();
+  for (const ShortCodes& example : like) {
+    add(example, 0, std::max<std::size_t>(weight, 1));
+  }
+  for (const ShortCodes& example : unlike) {
+    add(example, ~std::uint64_t{0}, 1);
+  }
+  return terms;
+}
 
 std::vector<Ranked> rank(const Ranking& ranking, const ShortCodeColumns& columns,
                          std::span<const ShortCodes> like, std::span<const ShortCodes> unlike,

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <tuple>
 
+#include "libsig/match/meaning/direction.hpp"
 #include "libsig/match/similar/coarse_search.hpp"
 #include "libsig/match/similar/neighborhood.hpp"
 
@@ -24,20 +25,6 @@ void add_to(Meaning& sum, const Meaning& term, float weight) {
   for (std::size_t at = 0; at < kMeaningDimensions; ++at) {
     sum[at] += weight * term[at];
   }
-}
-
-Meaning combine(const MeaningQuery& query) {
-  Meaning sum{};
-  for (const MeaningExample& example : query.like) {
-    add_to(sum, example.vector.direction(), 1.0F / query.like.size());
-  }
-  for (const MeaningExample& example : query.unlike) {
-    add_to(sum, example.vector.direction(), -kUnlikeWeight / query.unlike.size());
-  }
-  if (query.words != nullptr) {
-    add_to(sum, query.words->direction(), kWordsWeight);
-  }
-  return sum;
 }
 
 std::vector<Codes> looks_of(std::span<const MeaningExample> examples) {
@@ -103,6 +90,20 @@ Likeness likeness_to(const MeaningExample& example, const MeaningMetric* metric,
 
 }  // namespace
 
+Meaning direction_of(const MeaningQuery& query) {
+  Meaning sum{};
+  for (const MeaningExample& example : query.like) {
+    add_to(sum, example.vector.direction(), 1.0F / query.like.size());
+  }
+  for (const MeaningExample& example : query.unlike) {
+    add_to(sum, example.vector.direction(), -kUnlikeWeight / query.unlike.size());
+  }
+  if (query.words != nullptr) {
+    add_to(sum, query.words->direction(), kWordsWeight);
+  }
+  return sum;
+}
+
 Shortlists meaning_shortlists(std::size_t count, std::size_t rows) {
   const std::size_t wanted = std::clamp<std::size_t>(count, kNeighborhood, UINT32_MAX);
   return {kCoarseFloor + kCoarsePerMatch * wanted + rows / kRowsPerCoarseKept,
@@ -117,7 +118,7 @@ std::vector<LookAlike> search_meaning(const Model& model, const MeaningColumns& 
   const MeaningMetric* metric = has_words ? nullptr : model.meaning_metric();
   const Blend blend = has_words ? Blend::kMeaningAlone : query.blend;
 
-  const Meaning direction = combine(query);
+  const Meaning direction = direction_of(query);
   const std::vector<Codes> like = looks_of(query.like);
   const std::vector<Codes> unlike = looks_of(query.unlike);
   const Likeness likeness = !has_words && like.size() == 1 && unlike.empty()
