@@ -5,6 +5,7 @@ import shutil
 from pathlib import Path
 
 import pytest
+from akin import Client
 from cataloguing import Machine, new_server
 from drawing import draw, scene
 from drives import Slot
@@ -27,6 +28,13 @@ def daemon(akin):
     """One that is running already."""
     akin.status()
     return akin
+
+
+@pytest.fixture
+def client(akin):
+    """The Python package's."""
+    with Client(home=akin.home, daemon=BIN / "akind") as opened:
+        yield opened
 
 
 @pytest.fixture

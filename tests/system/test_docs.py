@@ -118,6 +118,9 @@ def test_the_protocol_names_every_field_that_the_daemon_sends(akin, photos):
         *akin.ask("describe", files=[first]),
         *akin.ask("status"),
         *akin.ask("check"),
+        *akin.ask("find-each", query={"count": 1, "cursor": ""}, examples=[first]),
+        *akin.ask("vectors"),
+        *akin.ask("changes"),
     ]
     results = json.dumps([reply.get("result") or reply.get("item") for reply in replies])
     named = set(re.findall(r"`(\w+)`", (TOP / "docs/protocol.md").read_text()))

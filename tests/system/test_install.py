@@ -138,7 +138,7 @@ def test_the_manual_pages_are_sound_and_the_shells_complete(prefix, photos):
 
 
 @pytest.mark.skipif(not (BIN / "akin-window").exists(), reason="akin-window is not built")
-def test_the_packages_have_their_dependencies_and_a_server_needs_no_gtk(tmp_path):
+def test_the_packages_have_their_dependencies_and_a_server_needs_no_gtk(akin, tmp_path):
     install("cpack", "--config", BUILD / "CPackConfig.cmake", "-B", tmp_path)
     debs = {path.name.partition("_")[0]: path for path in tmp_path.glob("*.deb")}
     depends = {name: run("dpkg-deb", "--field", path, "Depends") for name, path in debs.items()}
@@ -159,5 +159,11 @@ def test_the_packages_have_their_dependencies_and_a_server_needs_no_gtk(tmp_path
         assert (usr / "share/man/man1/akin-catalog.1.gz").exists()
     assert (usr / "share/man/man1/akin.1.gz").exists()
     assert (usr / "share/zsh/vendor-completions/_akin").exists()
+
+    # With no PATH, the Python package starts the daemon that it was installed with.
+    env = {"AKIN_HOME": str(akin.home), "PYTHONPATH": str(usr / "lib/python3/dist-packages")}
+    script = "import akin; print(akin.Client().status().pid)"
+    pid = run("/usr/bin/python3", "-c", script, env=env | {"PATH": "/nowhere"})
+    assert os.readlink(f"/proc/{int(pid)}/exe") == str(usr.resolve() / "bin/akind")
 
     run("lintian", "--fail-on", "error,warning", "--no-user-dirs", "--no-cfg", *debs.values())

@@ -43,6 +43,13 @@ foreach(file ${CPACK_PACKAGE_FILES})
       "libakin ${CPACK_AKIN_ABI} ${name} (>= ${CPACK_PACKAGE_VERSION})\n")
   endif()
 
+  # Bytecode is made where the package is installed, and must go with it.
+  if(name STREQUAL CPACK_DEBIAN_PYTHON_PACKAGE_NAME)
+    file(WRITE ${tree}/DEBIAN/postinst "#!/bin/sh\nset -e\npy3compile -p ${name}\n")
+    file(WRITE ${tree}/DEBIAN/prerm "#!/bin/sh\nset -e\npy3clean -p ${name}\n")
+    run(chmod +x ${tree}/DEBIAN/postinst ${tree}/DEBIAN/prerm)
+  endif()
+
   if(name STREQUAL akin AND CPACK_AKIN_ARCHIVES)
     sources_of_archives(sources)
     file(READ ${tree}/DEBIAN/control control)

@@ -68,4 +68,14 @@ set(CPACK_DEBIAN_DEVELOPMENT_DESCRIPTION "headers of the client library of akin
 For C++20 programs that find similar pictures through the daemon of akin. With
 a CMake package and a pkg-config file.")
 
+set(CPACK_DEBIAN_PYTHON_PACKAGE_NAME python3-akin)
+set(CPACK_DEBIAN_PYTHON_PACKAGE_SECTION python)
+set(CPACK_DEBIAN_PYTHON_PACKAGE_ARCHITECTURE all)
+set(CPACK_DEBIAN_PYTHON_PACKAGE_SHLIBDEPS OFF)
+set(CPACK_DEBIAN_PYTHON_PACKAGE_DEPENDS "akin (>= ${PROJECT_VERSION}), python3:any (>= 3.11~)")
+set(CPACK_DEBIAN_PYTHON_PACKAGE_SUGGESTS "python3-numpy, python3-pil")
+set(CPACK_DEBIAN_PYTHON_DESCRIPTION "Python client of akin
+A typed connection to the daemon that finds similar and duplicate pictures. It
+takes paths, arrays and Pillow images, and shows thumbnails in a notebook.")
+
 include(CPack)

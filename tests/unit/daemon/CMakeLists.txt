@@ -6,7 +6,8 @@ akin_unit_test(daemon SOURCES index_test.cpp store_test.cpp watch_test.cpp LIBRA
 target_compile_definitions(test-daemon PRIVATE RELEASED_HOME="${CMAKE_CURRENT_BINARY_DIR}/released/home")
 
 akin_unit_test(ingest
-  SOURCES filler_test.cpp imports_test.cpp indexer_test.cpp intake_test.cpp rig.cpp upkeep_test.cpp
+  SOURCES feed_test.cpp filler_test.cpp imports_test.cpp indexer_test.cpp intake_test.cpp rig.cpp
+  upkeep_test.cpp
   LIBRARIES akind-ingest sig-decode)
 target_link_options(test-ingest PRIVATE LINKER:--wrap=main)
 

@@ -44,6 +44,27 @@ TEST_CASE("a power cut during an import leaves all of it or none, with or withou
   }
 }
 
+TEST_CASE("a power cut while records are forgotten leaves all of them or none") {
+  const ScratchFolder home;
+  FaultyDisk disk(home.path());
+  Rig rig(home.path(), standard_attributes(), disk);
+  import_files(rig.writer, records("/far", 1, 3));
+  import_files(rig.writer, records("/farther", 4, 2));
+  std::set<std::size_t> possible{5, 2};
+  disk.on_step = [&] {
+    disk.after_power_cuts([&](const ScratchFolder& copy) {
+      const std::size_t left = files_after_restart(copy);
+      REQUIRE(possible.contains(left));
+      std::filesystem::remove(copy / "index");
+      REQUIRE(files_after_restart(copy) == left);
+    });
+  };
+
+  CHECK(forget_imports(rig.writer, std::vector<std::string>{"/far/1", "/farther"}) == 3);
+  possible = {2};
+  disk.on_step();
+}
+
 TEST_CASE("an import that fails adds nothing, then or later") {
   for (int failing = 0, calls = 1; failing < calls; ++failing) {
     CAPTURE(failing);

@@ -1,0 +1,346 @@
+"""A method for each request."""
+
+import itertools
+from collections.abc import Generator, Iterable, Iterator
+from contextlib import closing
+from typing import Any, Self, TypeVar
+
+from . import messages as m
+from .arguments import (
+    Date,
+    Labels,
+    batches,
+    examples_of,
+    folders_of,
+    label_fields,
+    query_fields,
+    texts_of,
+    vector_requests,
+)
+from .launch import Launcher
+from .lists import Changes, Groups, Stream, Vectors, gather_vectors
+from .pictures import Picture, Pictures, each_of, example_of
+from .session import OnProgress, Session
+from .wire import Json, Message, Paths, StrPath, path_to_wire, paths_to_wire
+
+Item = TypeVar("Item", bound=Message)
+Summary = TypeVar("Summary", bound=Message)
+
+
+class Client:
+    """A way to akin's daemon, which it starts if none runs. Threads and processes may share one.
+
+    `home` is a folder for an index of its own, in place of the user's. `daemon` is the program to
+    start, in place of the installed `akind`. `progress` is called with a `Progress` while a request
+    is slow; if it raises, the request is cancelled. A refusal raises a kind of `akin.Error`.
+    """
+
+    def __init__(
+        self,
+        *,
+        home: StrPath | None = None,
+        daemon: StrPath | None = None,
+        progress: OnProgress | None = None,
+    ) -> None:
+        self._session = Session(Launcher(home, daemon))
+        self._progress = progress
+
+    def close(self) -> None:
+        """Cancels the requests under way, from any thread. A later call connects again."""
+        self._session.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def __getstate__(self) -> tuple[Any, Any]:
+        return self._session.launcher.home, self._session.launcher.program
+
+    def __setstate__(self, state: tuple[Any, Any]) -> None:
+        self._session = Session(Launcher(*state))
+        self._progress = None
+
+    # Searching.
+
+    def find(
+        self,
+        *examples: Pictures,
+        words: str | None = None,
+        unlike: Pictures | None = None,
+        within: Paths | None = None,
+        count: int = 20,
+        by: str | None = None,
+        wait: bool = True,
+        stack: bool = False,
+        after: Date | None = None,
+        before: Date | None = None,
+        camera: str | None = None,
+        min_side: int | None = None,
+        min_score: float | None = None,
+        offline: bool = False,
+        cursor: str | None = None,
+        progress: OnProgress | None = None,
+    ) -> m.Answer:
+        """One query for pictures like all the examples, or that show what the words say.
+
+        The options are those of `akin find`. `within` is its `--in`: folders, which need not be
+        watched. `cursor` asks for a page: "" for the first, then that of the last answer.
+        """
+        options = dict(
+            examples=examples_of(*examples),
+            words=words,
+            unlike=unlike,
+            within=within,
+            count=count,
+            by=by,
+            wait=wait,
+            stack=stack,
+            after=after,
+            before=before,
+            camera=camera,
+            min_side=min_side,
+            min_score=min_score,
+            offline=offline,
+            cursor=cursor,
+        )
+        return m.Answer(self._call("find", query_fields(options), progress), self)
+
+    def find_each(
+        self,
+        examples: Pictures = (),
+        *,
+        words: str | Iterable[str] = (),
+        progress: OnProgress | None = None,
+        **query: Any,
+    ) -> Iterator[m.Finding]:
+        """A query for each example, and then for each text, with the options of `find`.
+
+        It takes the examples a batch at a time. One that is refused stops no other.
+        """
+        fields = query_fields(query)
+        done = 0
+
+        def report(step: m.Progress) -> None:
+            if step.stage == "searching":
+                counts = {"done": done + step.done, "total": done + step.total}
+                step = m.Progress(step.to_json() | counts)
+            if (callback := self._progress if progress is None else progress) is not None:
+                callback(step)
+
+        for name, batch in itertools.chain(
+            (("examples", batch) for batch in batches(each_of(examples), example_of)),
+            (("words", batch) for batch in batches(texts_of(words), str)),
+        ):
+            request = {"query": fields, name: batch}
+            yield from self._items("find-each", request, m.Finding, m.Count, report)
+            done += len(batch)
+
+    def compare(self, a: Picture, b: Picture, *, align: bool = False) -> m.Comparison:
+        fields = {"a": example_of(a), "b": example_of(b), "align": align}
+        return m.Comparison(self._call("compare", fields), self)
+
+    def vectors(
+        self,
+        *sources: Pictures,
+        words: str | Iterable[str] | None = None,
+        folders: Paths | None = None,
+        by: str | None = None,
+        progress: OnProgress | None = None,
+    ) -> Vectors:
+        """The vectors of the pictures given, then of the words, then of the folders' files by path.
+
+        `sources` are pictures or folders; with no argument, all that is watched or imported.
+        `by` is "look" or "meaning"; by default meaning while that is on.
+        """
+        texts = None if words is None else texts_of(words)
+        by = by or ("meaning" if texts else None)
+        return gather_vectors(
+            Stream(self._exchange("vectors", fields | {"by": by}, progress))
+            for fields in vector_requests(sources, texts, folders)
+        )
+
+    def thumbnail(
+        self,
+        example: Picture,
+        *,
+        side: int = 256,
+        region: tuple[int, int, int, int] | None = None,
+        content: str = "",
+    ) -> m.Preview:
+        """A JPEG, or the exact pixels of a `region`: its left, top, width and height."""
+        area = region and dict(zip(("left", "top", "width", "height"), region, strict=True))
+        fields = {"example": example_of(example), "side": side, "region": area, "content": content}
+        return m.Preview(self._call("thumbnail", fields))
+
+    def describe(self, *files: Paths) -> list[m.Facts]:
+        return m.Description(self._call("describe", {"files": paths_to_wire(*files)})).files
+
+    # Duplicates.
+
+    def dupes(
+        self,
+        *folders: Paths,
+        against: StrPath | None = None,
+        any: bool = False,
+        identical: bool = False,
+        keep: Paths = (),
+        progress: OnProgress | None = None,
+    ) -> Groups:
+        """Groups of files that hold one picture, within `folders` or all that is watched.
+
+        With `against`, a group starts with a file of that folder, and lists those that it makes
+        redundant; with `any` too, all its copies. Files below `keep` are never redundant.
+        """
+        fields = {
+            "folders": folders_of(*folders),
+            "against": None if against is None else path_to_wire(against),
+            "any": any,
+            "identical": identical,
+            "keep": paths_to_wire(keep),
+        }
+        return Groups(*self._list("dupes", fields, m.Group, m.DupesSummary, progress))
+
+    def series(self, *folders: Paths, progress: OnProgress | None = None) -> Groups:
+        """Groups of shots of one moment, with the best frame first."""
+        fields = {"folders": folders_of(*folders)}
+        return Groups(*self._list("series", fields, m.Group, m.DupesSummary, progress))
+
+    def keep(self, *files: Paths, forget: bool = False) -> None:
+        """Decides that files are never redundant, or takes that back."""
+        self._call("keep", {"files": paths_to_wire(*files), "forget": forget})
+
+    def kept(self) -> list[m.KeptFile]:
+        return self._list("kept", {}, m.KeptFile, Message)[0]
+
+    # The index.
+
+    def watch(
+        self, *folders: Paths, wait: bool = False, progress: OnProgress | None = None
+    ) -> None:
+        """Keeps the folders indexed from now on, until `unwatch`."""
+        self._call("watch", {"folders": paths_to_wire(*folders)})
+        if wait:
+            self.wait(progress=progress)
+
+    def unwatch(self, *folders: Paths) -> None:
+        """Returns once what the folders held is erased from the index."""
+        self._call("unwatch", {"folders": paths_to_wire(*folders)})
+
+    def wait(self, *, all: bool = False, progress: OnProgress | None = None) -> None:
+        """Returns once every change so far is searchable; with `all`, by meaning too."""
+        self._call("wait", {"all": all}, progress)
+
+    def status(self, *, skipped: bool = False) -> m.DaemonStatus:
+        return m.DaemonStatus(self._call("status", {"skipped": skipped}))
+
+    def check(self, *, progress: OnProgress | None = None) -> m.CheckReport:
+        return m.CheckReport(self._call("check", {}, progress))
+
+    def stop(self, *, replace: bool = False) -> None:
+        """Returns once the daemon has exited. It starts none."""
+        self._session.stop(replace)
+
+    # Records.
+
+    def signature(self, example: Picture) -> m.Record:
+        return m.Record(self._call("signature", {"example": example_of(example)}))
+
+    def export(
+        self, *folders: Paths, progress: OnProgress | None = None
+    ) -> Stream[m.Record, m.ExportSummary]:
+        fields = {"folders": folders_of(*folders)}
+        return Stream(self._items("export", fields, m.Record, m.ExportSummary, progress))
+
+    def import_records(self, records: m.Record | Json | Iterable[m.Record | Json]) -> int:
+        """Loads them some thousands at a time, each batch whole or not at all. Gives the count."""
+        several = [records] if isinstance(records, m.Record | dict) else records
+        wires = batches(several, lambda one: one.to_json() if isinstance(one, m.Record) else one)
+        return sum(m.Count(self._call("import", {"records": batch})).count for batch in wires)
+
+    def forget(self, *paths: Paths) -> int:
+        """Removes imported records, and all below folders of them. Gives the count."""
+        return m.Count(self._call("forget", {"paths": paths_to_wire(*paths)})).count
+
+    def changes(
+        self,
+        cursor: str = "",
+        *,
+        count: int = 1000,
+        timeout: float = 0,
+        borrowed: bool = False,
+        keys: bool = False,
+    ) -> Changes:
+        """What has happened to the searchable files since `cursor`. Waits `timeout` s for any."""
+        fields = dict(cursor=cursor, count=count, timeout=timeout, borrowed=borrowed, keys=keys)
+        return Changes(*self._list("changes", fields, m.Change, m.ChangesSummary))
+
+    # Learning.
+
+    def train(
+        self,
+        folder: StrPath | None = None,
+        *,
+        labels: Labels | None = None,
+        queries: Paths = (),
+        reset: bool = False,
+        method: str | None = None,
+        progress: OnProgress | None = None,
+    ) -> m.Training:
+        """Learns from a folder of classes, or from the labels of all files but `queries`."""
+        fields = label_fields(folder, labels, queries) | {"reset": reset, "method": method}
+        return m.Training(self._call("train", fields, progress))
+
+    def eval(
+        self,
+        folder: StrPath | None = None,
+        *,
+        labels: Labels | None = None,
+        queries: Paths = (),
+        by: str | Iterable[str] = (),
+        progress: OnProgress | None = None,
+    ) -> m.Evaluation:
+        """Measures the rankings `by` against such classes or labels."""
+        fields = label_fields(folder, labels, queries) | {"by": texts_of(by)}
+        return m.Evaluation(self._call("eval", fields, progress))
+
+    def _exchange(
+        self, op: str, fields: Json, progress: OnProgress | None
+    ) -> Generator[Json, None, Json]:
+        return self._session.exchange(op, fields, self._progress if progress is None else progress)
+
+    def _call(self, op: str, fields: Json, progress: OnProgress | None = None) -> Json:
+        replies = self._exchange(op, fields, progress)
+        try:
+            while True:
+                next(replies)
+        except StopIteration as end:
+            result: Json = end.value
+            return result
+
+    def _items(
+        self,
+        op: str,
+        fields: Json,
+        item: type[Item],
+        summary: type[Summary],
+        progress: OnProgress | None,
+    ) -> Generator[Item, None, Summary]:
+        with closing(self._exchange(op, fields, progress)) as replies:
+            try:
+                while True:
+                    yield item(next(replies), self)
+            except StopIteration as end:
+                return summary(end.value, self)
+
+    def _list(
+        self,
+        op: str,
+        fields: Json,
+        item: type[Item],
+        summary: type[Summary],
+        progress: OnProgress | None = None,
+    ) -> tuple[list[Item], Summary]:
+        with closing(Stream(self._items(op, fields, item, summary, progress))) as items:
+            return list(items), items.summary
