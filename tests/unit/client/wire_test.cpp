@@ -52,6 +52,18 @@ TEST_CASE("a request typed by hand takes defaults for what it leaves out") {
   CHECK(find.wait);
 }
 
+TEST_CASE("pixels and vectors travel as plain bytes") {
+  const Raster raster{1, 1, 1, 16, {std::byte{1}, std::byte{2}}};
+  const std::string line = wire::request_line(Signature{{{}, {}, raster}});
+  CHECK(std::get<Signature>(wire::parse_request(line)).example.pixels.value().tie_fields() ==
+        raster.tie_fields());
+
+  const std::string item = wire::item_line(Vector{"/a", {1, -2}});
+  CHECK(item.find(R"("values":"AACAPwAAAMA=")") != std::string::npos);
+  CHECK(wire::Reader(item, wire::Reader::Source::kReply).read<Vector>("item").values ==
+        std::vector<float>{1, -2});
+}
+
 TEST_CASE("a bad request is refused with the field at fault named") {
   const auto [fields, words] = GENERATE(table<const char*, const char*>({
       {R"("exmaples":[])", R"(no field "exmaples")"},
@@ -60,6 +72,7 @@ TEST_CASE("a bad request is refused with the field at fault named") {
       {R"("examples":["/a",7])", R"("examples[1]" must be a path)"},
       {R"("examples":[{}])", R"("examples[0].path" is missing)"},
       {R"("examples":[{"path":"/a","bytes":""}])", R"("examples[0]" must be a path)"},
+      {R"("examples":[{"pixels":{},"bytes":""}])", R"("examples[0]" must be a path)"},
       {R"("examples":[{"bytes":"a b"}])", R"("examples[0].bytes" must be base64)"},
       {R"("examples":["a.jpg"])", "must be an absolute path"},
       {R"("in":["/a\u0000b"])", R"("in[0]" holds a NUL)"},

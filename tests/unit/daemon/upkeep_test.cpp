@@ -80,7 +80,7 @@ TEST_CASE("a changed byte in any column costs only its own row") {
 
   for (const StoredColumn& column : Header::parse(sound, sound.size()).columns) {
     CAPTURE(column.name);
-    if (column.name == "journal") {
+    if (column.name == "journal" || column.used == 0) {
       continue;
     }
     std::string bytes = sound;
