@@ -8,19 +8,12 @@
 namespace sig::inspection {
 namespace {
 
-/// For each step in a file, its place in a block.
-constexpr std::array<std::uint8_t, 64> kZigzag = {
-    0,  1,  8,  16, 9,  2,  3,  10, 17, 24, 32, 25, 18, 11, 4,  5,  12, 19, 26, 33, 40, 48,
-    41, 34, 27, 20, 13, 6,  7,  14, 21, 28, 35, 42, 49, 56, 57, 50, 43, 36, 29, 22, 15, 23,
-    30, 37, 44, 51, 58, 59, 52, 45, 38, 31, 39, 46, 53, 60, 61, 54, 47, 55, 62, 63};
-
 /// Whether libjpeg has `steps` at some quality.
 bool is_standard_table(std::span<const std::uint64_t> steps, std::size_t slot) {
   for (int quality = 1; quality <= 100; ++quality) {
-    const std::array<int, 64> standard = standard_steps(quality, slot > 0);
     const auto is_standard = [&](std::uint64_t step, std::uint8_t place) {
-      return std::cmp_equal(step, standard[place]) ||
-             (step == UINT8_MAX && standard[place] > UINT8_MAX);
+      const int standard = standard_step(quality, slot > 0, place);
+      return std::cmp_equal(step, standard) || (step == UINT8_MAX && standard > UINT8_MAX);
     };
     if (std::ranges::equal(steps, kZigzag, is_standard)) {
       return true;

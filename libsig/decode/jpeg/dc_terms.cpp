@@ -62,13 +62,8 @@ class TermCollector {
     for (const std::uint32_t position : positions) {
       const std::uint64_t bits = bits_at(data, position);
       const auto [length, size] = block->code->symbol(bits);
-
-      // A value that starts with 0 stands for the negative of its complement.
-      const std::uint64_t value = bits << length;
-      const std::uint64_t negative = (value >> 63) - 1;
-      const std::uint64_t magnitude = (value ^ negative) >> 1 >> (63 - size);
       std::uint32_t& prediction = predictions_[block->component];
-      prediction += (magnitude ^ negative) - negative;
+      prediction += term_in(bits << length, size);
       *output++ = static_cast<std::int16_t>(prediction);
 
       if (++block == mcu.end()) {

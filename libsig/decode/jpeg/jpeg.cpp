@@ -11,10 +11,19 @@
 #include "libsig/decode/exif.hpp"
 #include "libsig/decode/jpeg/dc_picture.hpp"
 #include "libsig/decode/jpeg/reader.hpp"
+#include "libsig/decode/jpeg/scan_decoder.hpp"
 #include "libsig/decode/limits.hpp"
 
 namespace sig {
 namespace {
+
+/// One try at a file.
+struct Reading {
+  int most_scans = INT_MAX;
+  /// Whether a ScanDecoder may stand in for libjpeg's, and whether that one has given up.
+  bool trusts_data = false;
+  bool was_suspended = false;
+};
 
 /// The setting at which libjpeg would quantise brightness as coarsely as this file does.
 std::uint8_t quality_of(const JQUANT_TBL* brightness) {
@@ -73,8 +82,8 @@ bool start_after_scans(JpegReader& reader, bool needs_only_dc, int most_scans) {
   });
 }
 
-tl::expected<Raster, DecodeError> read_scaled(JpegReader& reader, const Stored& stored, Size target,
-                                              int most_scans) {
+tl::expected<Raster, DecodeError> read_scaled(Source& source, JpegReader& reader,
+                                              const Stored& stored, Size target, Reading& reading) {
   jpeg_decompress_struct& info = reader.info();
   const bool has_several_scans = jpeg_has_multiple_scans(&info) != 0;
   if (has_several_scans) {
@@ -88,10 +97,16 @@ tl::expected<Raster, DecodeError> read_scaled(JpegReader& reader, const Stored& 
   info.scale_denom = reduction;
   info.do_block_smoothing = FALSE;
   const bool needs_only_dc = reduction == DCTSIZE && info.progressive_mode != 0;
-  if (!(has_several_scans ? start_after_scans(reader, needs_only_dc, most_scans)
+  if (!(has_several_scans ? start_after_scans(reader, needs_only_dc, reading.most_scans)
                           : reader.attempt([&] { jpeg_start_decompress(&info); }))) {
     return reader.failure();
   }
+
+  // At the smallest scale, read_dc_picture() has found the data wanting already.
+  const std::unique_ptr<ScanDecoder> decoder =
+      reading.trusts_data && !has_several_scans && reduction < DCTSIZE
+          ? ScanDecoder::install(source, reader)
+          : nullptr;
 
   // Inks mix by multiplying, so mix before averaging unless a profile has to see them.
   const bool is_cmyk = info.output_components == 4;
@@ -109,7 +124,10 @@ tl::expected<Raster, DecodeError> read_scaled(JpegReader& reader, const Stored& 
   const bool is_whole = reader.attempt([&] {
     while (info.output_scanline < info.output_height) {
       JSAMPROW start = row.data();
-      jpeg_read_scanlines(&info, &start, 1);
+      if (jpeg_read_scanlines(&info, &start, 1) == 0) {
+        reading.was_suspended = true;
+        return;
+      }
       if (is_cmyk && info.saw_Adobe_marker == 0) {
         std::ranges::transform(row, row.begin(), [](std::uint8_t ink) { return 255 - ink; });
       }
@@ -122,12 +140,16 @@ tl::expected<Raster, DecodeError> read_scaled(JpegReader& reader, const Stored& 
   if (!is_whole) {
     return reader.failure();
   }
+  if (reading.was_suspended) {
+    return damaged("its data does not decode");
+  }
   return check_rows_present(reader.rows_present(), info.image_height).map([&] {
     return std::move(shrinker).finish();
   });
 }
 
-StoredOrError read_picture(Source& source, JpegReader& reader, std::uint32_t side, int most_scans) {
+StoredOrError read_picture(Source& source, JpegReader& reader, std::uint32_t side,
+                           Reading& reading) {
   if (!reader.read_header()) {
     return reader.failure();
   }
@@ -155,11 +177,11 @@ StoredOrError read_picture(Source& source, JpegReader& reader, std::uint32_t sid
             return std::move(*raster);
           }
         }
-        return read_scaled(reader, stored, target, most_scans);
+        return read_scaled(source, reader, stored, target, reading);
       })
       .map([&](Raster raster) {
         stored.raster = std::move(raster);
-        stored.has_bad_data = reader.has_bad_data() || most_scans < INT_MAX;
+        stored.has_bad_data = reader.has_bad_data() || reading.most_scans < INT_MAX;
         return std::move(stored);
       });
 }
@@ -168,7 +190,12 @@ StoredOrError read_picture(Source& source, JpegReader& reader, std::uint32_t sid
 
 StoredOrError decode_jpeg(Source& source, std::uint32_t side) {
   std::optional<JpegReader> reader(std::in_place, source);
-  StoredOrError stored = read_picture(source, *reader, side, INT_MAX);
+  Reading reading{.trusts_data = true};
+  StoredOrError stored = read_picture(source, *reader, side, reading);
+  if (reading.was_suspended) {
+    reading = {};
+    stored = read_picture(source, reader.emplace(source), side, reading);
+  }
   const int whole_scans = reader->whole_scans();
   if (stored || stored.error().cause != DecodeError::Cause::kDamaged || whole_scans == 0) {
     return stored;
@@ -176,7 +203,8 @@ StoredOrError decode_jpeg(Source& source, std::uint32_t side) {
 
   // A file that is cut or damaged after a whole scan has lost only detail. libjpeg is in no state
   // to go on after an error, so start again and stop in time.
-  return read_picture(source, reader.emplace(source), side, whole_scans);
+  reading = {.most_scans = whole_scans};
+  return read_picture(source, reader.emplace(source), side, reading);
 }
 
 }  // namespace sig

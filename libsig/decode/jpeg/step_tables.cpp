@@ -34,12 +34,12 @@ StepTable join_steps(const StepTable& firsts, const StepTable& ac_steps, const H
   return joined;
 }
 
-std::unique_ptr<HuffmanCode> code_in(JHUFF_TBL* const* tables, int slot, HuffmanCode::Kind kind) {
-  const bool is_present = slot >= 0 && slot < NUM_HUFF_TBLS && tables[slot] != nullptr;
-  return is_present ? HuffmanCode::make(*tables[slot], kind) : nullptr;
-}
-
 }  // namespace
+
+std::unique_ptr<HuffmanCode> HuffmanCode::in(JHUFF_TBL* const* tables, int slot, Kind kind) {
+  const bool is_present = slot >= 0 && slot < NUM_HUFF_TBLS && tables[slot] != nullptr;
+  return is_present ? make(*tables[slot], kind) : nullptr;
+}
 
 std::unique_ptr<HuffmanCode> HuffmanCode::make(const JHUFF_TBL& table, Kind kind) {
   auto result = std::make_unique<HuffmanCode>();
@@ -138,8 +138,8 @@ const StepTables::Pair* StepTables::pair_for(const jpeg_decompress_struct& info,
   Pair& pair = *pairs_.emplace_back(std::make_unique<Pair>());
   pair.dc_slot = component.dc_tbl_no;
   pair.ac_slot = component.ac_tbl_no;
-  pair.dc = code_in(info.dc_huff_tbl_ptrs, pair.dc_slot, has_ac ? kDc : kDcAlone);
-  pair.ac = has_ac ? code_in(info.ac_huff_tbl_ptrs, pair.ac_slot, kAc) : nullptr;
+  pair.dc = HuffmanCode::in(info.dc_huff_tbl_ptrs, pair.dc_slot, has_ac ? kDc : kDcAlone);
+  pair.ac = has_ac ? HuffmanCode::in(info.ac_huff_tbl_ptrs, pair.ac_slot, kAc) : nullptr;
   if (!pair.dc || (has_ac && !pair.ac)) {
     return nullptr;
   }

@@ -32,6 +32,14 @@ inline std::uint64_t bits_at(const std::uint8_t* data, std::uint32_t position) {
   return word << (position % 8);
 }
 
+/// The term that the top `size` bits stand for, modulo 2 to the 32. A value that starts with 0
+/// stands for the negative of its complement.
+inline std::uint32_t term_in(std::uint64_t bits, unsigned size) {
+  const std::uint64_t negative = (bits >> 63) - 1;
+  const std::uint64_t magnitude = (bits ^ negative) >> 1 >> (63 - size);
+  return (magnitude ^ negative) - negative;
+}
+
 struct Step {
   /// Codes and values together. 0 in a table means: ask HuffmanCode::step().
   std::uint8_t bits = 0;
@@ -58,6 +66,11 @@ class HuffmanCode {
 
   /// Null for a table that libjpeg would refuse.
   static std::unique_ptr<HuffmanCode> make(const JHUFF_TBL& table, Kind kind);
+  /// The same for one of libjpeg's tables, which may be missing.
+  static std::unique_ptr<HuffmanCode> in(JHUFF_TBL* const* tables, int slot, Kind kind);
+
+  /// For the next kLookupBits bits. Has no length if its code is longer.
+  Symbol short_symbol(std::size_t index) const { return short_symbols_[index]; }
 
   /// The symbol at the top of `bits`.
   Symbol symbol(std::uint64_t bits) const {

@@ -6,6 +6,9 @@
 
 #include <algorithm>
 #include <array>
+#include <utility>
+
+#include "libsig/decode/png/unfilter.hpp"
 
 namespace sig {
 namespace {
@@ -17,6 +20,8 @@ constexpr std::size_t kCrcBytes = 4;
 constexpr std::size_t kCompressedBytes = 64 << 10;
 constexpr std::size_t kBlockHeaderBytes = 5;
 constexpr std::size_t kMostBlockBytes = UINT16_MAX;
+/// ISA-L copies its window at each call, so it is given as much room as stays in the cache.
+constexpr std::size_t kPixelsAhead = 192 << 10;
 
 /// Names the smallest window, so that zlib keeps next to no history of the stored blocks.
 constexpr std::array<std::uint8_t, 2> kZlibHeader = {0x08, 0x1D};
@@ -64,6 +69,19 @@ bool InflatingStream::read(std::span<std::uint8_t> bytes) {
     }
   }
   return true;
+}
+
+const std::uint8_t* InflatingStream::take_pixels(std::size_t count) {
+  if (untaken_.size() < count && failure_ == Failure::kNone &&
+      inflater_->block_state != ISAL_BLOCK_FINISH) {
+    const std::vector<std::uint8_t> begun(untaken_.begin(), untaken_.end());
+    pixels_.resize(count + kPixelsAhead + kRowSlack);
+    std::ranges::copy(begun, pixels_.begin());
+    const std::span room = std::span(pixels_).first(count + kPixelsAhead);
+    untaken_ = room.first(begun.size() + inflate(room.subspan(begun.size())));
+  }
+  return untaken_.size() < count ? nullptr
+                                 : std::exchange(untaken_, untaken_.subspan(count)).data();
 }
 
 bool InflatingStream::fail(Failure failure) {
@@ -120,23 +138,27 @@ bool InflatingStream::fetch_compressed() {
   return true;
 }
 
-/// Makes a chunk of one stored block, with as much as can be inflated before any failure.
-void InflatingStream::inflate_chunk() {
-  std::uint8_t* block = &chunk_[kChunkHeaderBytes];
-  inflater_->next_out = block + kBlockHeaderBytes;
-  inflater_->avail_out = kMostBlockBytes;
-  while (true) {
+/// Fills as much of `room` as can be inflated before any failure, and says how much that is.
+std::size_t InflatingStream::inflate(std::span<std::uint8_t> room) {
+  inflater_->next_out = room.data();
+  inflater_->avail_out = room.size();
+  do {
     if (isal_inflate(inflater_.get()) != ISAL_DECOMP_OK) {
       fail(Failure::kBadCompression);
-      return;
+      return 0;
     }
-    if (inflater_->avail_out == 0 || inflater_->block_state == ISAL_BLOCK_FINISH ||
-        !fetch_compressed()) {
-      break;
-    }
-  }
+  } while (inflater_->avail_out != 0 && inflater_->block_state != ISAL_BLOCK_FINISH &&
+           fetch_compressed());
+  return room.size() - inflater_->avail_out;
+}
 
-  const std::uint16_t length = kMostBlockBytes - inflater_->avail_out;
+/// Makes a chunk of one stored block.
+void InflatingStream::inflate_chunk() {
+  std::uint8_t* block = &chunk_[kChunkHeaderBytes];
+  const std::uint16_t length = inflate({block + kBlockHeaderBytes, kMostBlockBytes});
+  if (failure_ == Failure::kBadCompression) {
+    return;
+  }
   block[0] = 0;
   block[1] = length % 256;
   block[2] = length / 256;

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <memory>
 #include <span>
+#include <vector>
 
 #include "libsig/decode/source.hpp"
 
@@ -27,6 +28,10 @@ class InflatingStream {
   bool read_chunk_header(std::span<std::uint8_t> header);
   bool read(std::span<std::uint8_t> bytes);
 
+  /// Takes the next `count` bytes of pixel data past libpng, which must have read the header and
+  /// none of them. They are followed by kRowSlack more. Null if there are not so many.
+  const std::uint8_t* take_pixels(std::size_t count);
+
   Failure failure() const { return failure_; }
 
  private:
@@ -36,6 +41,7 @@ class InflatingStream {
   bool read_file(std::span<std::uint8_t> bytes);
   bool enter_idat();
   bool fetch_compressed();
+  std::size_t inflate(std::span<std::uint8_t> room);
   void inflate_chunk();
   void finish_pixels();
   void frame_chunk(std::size_t length);
@@ -55,6 +61,10 @@ class InflatingStream {
   /// The chunk that libpng is being shown, and what it has yet to read of that.
   std::unique_ptr<std::uint8_t[]> chunk_;
   std::span<const std::uint8_t> unread_;
+
+  /// For take_pixels(), and what that has yet to give of them.
+  std::vector<std::uint8_t> pixels_;
+  std::span<const std::uint8_t> untaken_;
 };
 
 }  // namespace sig

@@ -7,6 +7,7 @@
 
 #include "libsig/decode/exif.hpp"
 #include "libsig/decode/png/color_chunks.hpp"
+#include "libsig/decode/png/unfilter.hpp"
 
 namespace sig {
 
@@ -42,11 +43,16 @@ Verdict PngReader::read_header() {
   if (Verdict fits = check_size(size()); !fits) {
     return fits;
   }
+  const std::size_t stored_bytes = png_get_rowbytes(png_, info_);
   if (!attempt([this] { choose_layout(); })) {
     return failure();
   }
 
-  row_.resize(png_get_rowbytes(png_, info_));
+  row_.resize(png_get_rowbytes(png_, info_) + kRowSlack);
+  if (png_get_rowbytes(png_, info_) == stored_bytes && layout().colors == 3 &&
+      !layout().white_bits && !is_interlaced()) {
+    above_.resize(row_.size());
+  }
   return {};
 }
 
@@ -67,7 +73,22 @@ bool PngReader::is_interlaced() const {
 }
 
 const std::uint8_t* PngReader::read_row() {
-  return attempt([this] { png_read_row(png_, row_.data(), nullptr); }) ? row_.data() : nullptr;
+  const bool is_read = attempt(
+      [this] { above_.empty() ? png_read_row(png_, row_.data(), nullptr) : read_plain_row(); });
+  return is_read ? row_.data() : nullptr;
+}
+
+/// libpng as Debian builds it undoes the filters a byte at a time, in most of a file's time.
+void PngReader::read_plain_row() {
+  const std::size_t bytes = row_.size() - kRowSlack;
+  const std::uint8_t* filtered = stream_.take_pixels(1 + bytes);
+  if (filtered == nullptr) {
+    report(png_, stream_.failure());
+  }
+  row_.swap(above_);
+  if (!unfilter_row(filtered, above_.data(), bytes, png_get_channels(png_, info_), row_.data())) {
+    png_error(png_, "bad adaptive filter value");
+  }
 }
 
 void PngReader::read_trailer() {
@@ -94,11 +115,15 @@ void PngReader::on_error(png_structp png, const char* message) {
 void PngReader::on_read(png_structp png, png_bytep bytes, std::size_t count) {
   InflatingStream& stream = *static_cast<InflatingStream*>(png_get_io_ptr(png));
   const bool is_header = (png_get_io_state(png) & PNG_IO_CHUNK_HDR) != 0;
-  if (is_header ? stream.read_chunk_header({bytes, count}) : stream.read({bytes, count})) {
-    return;
+  if (!(is_header ? stream.read_chunk_header({bytes, count}) : stream.read({bytes, count}))) {
+    report(png, stream.failure());
   }
+}
 
-  switch (stream.failure()) {
+void PngReader::report(png_structp png, InflatingStream::Failure failure) {
+  switch (failure) {
+    case InflatingStream::Failure::kNone:
+      png_error(png, "Not enough image data");
     case InflatingStream::Failure::kWrongCrc:
       png_error(png, "its pixels fail their checksum");
     case InflatingStream::Failure::kBadCompression:

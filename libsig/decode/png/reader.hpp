@@ -48,6 +48,8 @@ class PngReader {
 
   static void on_error(png_structp png, const char* message);
   static void on_read(png_structp png, png_bytep bytes, std::size_t count);
+  [[noreturn]] static void report(png_structp png, InflatingStream::Failure failure);
+  void read_plain_row();
   void read_info();
   void choose_layout();
 
@@ -57,6 +59,8 @@ class PngReader {
   png_structp png_ = nullptr;
   png_infop info_ = nullptr;
   std::vector<std::uint8_t> row_;
+  /// Empty unless the rows are plain: RGB or RGBA of 8 bits as they stand, and not interlaced.
+  std::vector<std::uint8_t> above_;
 };
 
 }  // namespace sig

@@ -88,6 +88,9 @@ Bytes png(sig::Size size, std::span<const std::uint8_t> samples, const PngOption
   };
   png_set_write_fn(png, &file, append, [](png_structp) {});
   png_set_compression_level(png, 1);
+  if (options.filters != 0) {
+    png_set_filter(png, 0, options.filters);
+  }
   png_set_compression_buffer_size(png, options.idat_bytes);
 
   const int type = (options.channels > 2 ? PNG_COLOR_MASK_COLOR : 0) |

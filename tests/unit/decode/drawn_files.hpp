@@ -28,6 +28,8 @@ struct PngOptions {
   int depth = 8;
   bool is_interlaced = false;
   std::size_t idat_bytes = 8192;
+  /// PNG_FILTER_ flags to choose among; 0 for libpng's own choice.
+  int filters = 0;
 };
 
 Bytes png(sig::Size size, std::span<const std::uint8_t> samples, const PngOptions& options = {});

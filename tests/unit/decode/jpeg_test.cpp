@@ -6,6 +6,7 @@
 #include <random>
 
 #include "libsig/decode/jpeg/scan_data.hpp"
+#include "libsig/decode/jpeg/scan_decoder.hpp"
 #include "libsig/decode/limits.hpp"
 #include "tests/unit/catch.hpp"
 #include "tests/unit/decode/dc_oracle.hpp"
@@ -50,6 +51,30 @@ std::size_t offset_of_marker(const Bytes& file, std::uint8_t code, std::size_t f
 }
 
 constexpr std::uint8_t kStartOfScan = 0xDA;
+
+/// All the samples of a file, by libjpeg alone or with a ScanDecoder. None if that gives up, and
+/// none for a file that is in several scans or that libjpeg finds fault with.
+Bytes samples_of(const Bytes& file, bool with_own_decoder) {
+  sig::Source source(file);
+  sig::JpegReader reader(source);
+  jpeg_decompress_struct& info = reader.info();
+  if (!reader.read_header() || info.image_width * info.image_height > 2'000'000 ||
+      jpeg_has_multiple_scans(&info) != 0 ||
+      !reader.attempt([&] { jpeg_start_decompress(&info); })) {
+    return {};
+  }
+  const auto decoder = with_own_decoder ? sig::ScanDecoder::install(source, reader) : nullptr;
+  const std::size_t row_bytes = std::size_t{info.output_width} * info.output_components;
+  Bytes samples(row_bytes * info.output_height);
+  reader.attempt([&] {
+    for (JSAMPROW row = samples.data();
+         info.output_scanline < info.output_height && jpeg_read_scanlines(&info, &row, 1) == 1;) {
+      row += row_bytes;
+    }
+  });
+  const bool is_whole = info.output_scanline == info.output_height && !reader.has_bad_data();
+  return is_whole && with_own_decoder == (decoder != nullptr) ? samples : Bytes();
+}
 
 }  // namespace
 
@@ -105,6 +130,38 @@ TEST_CASE("A damaged JPEG gets libjpeg's DC terms or is left to libjpeg") {
   CHECK(outcomes[static_cast<int>(Outcome::kEqual)] > 50);
   CHECK(outcomes[static_cast<int>(Outcome::kDeclined)] > 50);
 }
+
+#if __has_include(<jpegint.h>)
+TEST_CASE("The quick Huffman decoder gives libjpeg's pixels, or leaves a damaged file to libjpeg") {
+  std::mt19937 random(6);
+  int taken = 0;
+  int declined = 0;
+  for (int round = 0; round < 120; ++round) {
+    CAPTURE(round);
+    Bytes file = random_jpeg(random, 300);
+    REQUIRE((samples_of(file, true) == samples_of(file, false)));
+
+    const std::size_t scan = std::min(offset_of_marker(file, kStartOfScan) + 14, file.size() - 1);
+    file[round % 4 == 0 ? random() % scan : scan + random() % (file.size() - scan)] = random();
+    file.resize(round % 7 == 0 ? random() % file.size() : file.size());
+    const Bytes quick = samples_of(file, true);
+    REQUIRE((quick.empty() || quick == samples_of(file, false)));
+    ++(quick.empty() ? declined : taken);
+  }
+  CHECK(std::min(taken, declined) > 15);
+
+  const sig::Picture picture = drawn::scene({1203, 501}, 60);
+  for (const unsigned interval : {0, 1, 3000}) {
+    const Bytes file = drawn::jpeg(picture.size, picture.rgb, [&](Settings& settings) {
+      jpeg_set_quality(&settings, 100, TRUE);
+      settings.restart_interval = interval;
+    });
+    REQUIRE(file.size() > sig::ScanData::kWindowBytes);
+    const Bytes quick = samples_of(file, true);
+    CHECK((!quick.empty() && quick == samples_of(file, false)));
+  }
+}
+#endif
 
 TEST_CASE("DC terms equal libjpeg's on the research sets") {
   const char* data = std::getenv("AKIN_DATA");

@@ -1,3 +1,4 @@
+#include <png.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -6,8 +7,10 @@
 #include <random>
 
 #include "libsig/decode/limits.hpp"
+#include "libsig/decode/png/reader.hpp"
 #include "tests/unit/catch.hpp"
 #include "tests/unit/decode/drawn_files.hpp"
+#include "tests/unit/vector_units.hpp"
 
 namespace {
 
@@ -45,6 +48,36 @@ TEST_CASE("A PNG of any layout and size is the average of its pixels on white") 
     REQUIRE(drawn::error_of(drawn::png(size, samples, options),
                             on_white(size, samples, options.channels)) < 0.02);
   }
+}
+
+TEST_CASE("Each filter of a PNG is undone exactly, in noise and in flat runs") {
+  std::mt19937 random(5);
+  on_every_target([&] {
+    for (int round = 0; round < 40; ++round) {
+      const auto width = static_cast<std::uint32_t>(round < 4 ? 70'001 : 1 + random() % 90);
+      const sig::Size size{width, round < 4 ? 4U : 30U};
+      const drawn::PngOptions options{.channels = 3 + round % 2,
+                                      .filters = PNG_FILTER_PAETH >> round % 5};
+      const std::size_t bytes = std::size_t{width} * options.channels;
+      drawn::Bytes samples(bytes * size.height);
+      // Few levels make ties, which Paeth must break in the right order.
+      const unsigned levels = round % 3 == 0 ? 4 : 256;
+      for (std::size_t at = 0, from = 0; at < samples.size(); ++at) {
+        from = random() % 60 == 0 ? std::array<std::size_t, 3>{0, bytes, 12}[random() % 3] : from;
+        samples[at] = from == 0 || from > at ? random() % levels : samples[at - from];
+      }
+
+      const drawn::Bytes file = drawn::png(size, samples, options);
+      sig::Source source(file);
+      sig::PngReader reader(source, 16);
+      REQUIRE(reader.read_header());
+      for (std::size_t row = 0; row < size.height; ++row) {
+        CAPTURE(round, row);
+        const std::uint8_t* read = reader.read_row();
+        REQUIRE((read != nullptr && std::equal(read, read + bytes, &samples[row * bytes])));
+      }
+    }
+  });
 }
 
 TEST_CASE("Colour under zero alpha has no effect") {
