@@ -62,6 +62,22 @@ def test_a_contact_sheet_is_private_self_contained_and_keeps_names_as_text(
         assert Image.open(io.BytesIO(jpeg)).size == (256, 192)
 
 
+def test_a_page_names_every_identical_file_and_repeats_their_thumbnail_only_so_often(
+    akin, photos, library, tmp_path
+):
+    names = [MARKUP_NAME, *(f"{n}.jpeg" for n in range(200))]
+    for name in names:
+        shutil.copy(library[0], photos / name)
+    akin.run("wait")
+
+    for command in ("dupes", photos), ("find", library[0], "-n", len(names)):
+        akin.run(*command, "--html", tmp_path / "sheet.html")
+        page = Page(tmp_path / "sheet.html")
+        assert {link["href"] for link in page.all("a")} >= {(photos / n).as_uri() for n in names}
+        assert 2 < len(page.all("img")) < 15
+        assert any(text.endswith(MARKUP_NAME) for text in page.texts)
+
+
 def test_a_page_is_never_written_over_a_picture(akin, library):
     before = library[0].read_bytes()
     assert "is not a web page" in akin.error("find", "--html", library[0], library[1])

@@ -22,6 +22,9 @@ constexpr std::uint32_t kThumbnailSide = 256;
 /// Requests in flight. More would only queue in the daemon, ahead of someone's query.
 constexpr unsigned kMostThumbnailers = 4;
 
+/// So many cards in a row show one thumbnail. Any further files that have it are only listed.
+constexpr std::size_t kMostRepeats = 12;
+
 bool is_about_the_file(const Error& error) {
   constexpr std::array kCodes = {ErrorCode::kNotFound,    ErrorCode::kDenied,
                                  ErrorCode::kNotAPicture, ErrorCode::kUnreadable,
@@ -119,6 +122,38 @@ std::string figure(const Card& card, const Preview& preview) {
   return markup + "</figcaption></figure>\n";
 }
 
+std::string list_item(const Card& card) {
+  const Path& path = card.file.path;
+  std::string markup =
+      fmt::format(R"(<li class="{}"><a href="{}">{}</a> <em>{}</em>)", card.style,
+                  escape_markup(file_uri(path, card.host)),
+                  escape_markup((card.host.empty() ? "" : card.host + ":") + path.native()),
+                  escape_markup(card.note));
+  for (const std::string& detail : card.details) {
+    markup += fmt::format(" <span>{}</span>", escape_markup(detail));
+  }
+  return markup + "\n";
+}
+
+/// Writes cards that all have one thumbnail.
+void write_run(Page& page, std::span<const Card> cards, const Preview& preview) {
+  // One more card takes no more room than a list would, and a list says too little of a file that
+  // cannot be shown.
+  const bool has_list = cards.size() > kMostRepeats + 1 && !preview.jpeg.empty();
+  const std::span<const Card> listed = cards.subspan(has_list ? kMostRepeats : cards.size());
+  for (const Card& card : cards.first(cards.size() - listed.size())) {
+    page.write(figure(card, preview));
+  }
+  if (has_list) {
+    std::string markup = fmt::format("<details><summary>{} more like the last</summary><ul>\n",
+                                     number_phrase(listed.size()));
+    for (const Card& card : listed) {
+      markup += list_item(card);
+    }
+    page.write(markup + "</ul></details>\n");
+  }
+}
+
 }  // namespace
 
 Card card_of(const Match& match, std::string note) {
@@ -139,13 +174,22 @@ void write_contact_sheet(Page& page, const std::string& title, const std::string
   for (const Section& section : sections) {
     page.write(fmt::format("<h2>{} <small>{}</small></h2>\n<div class=\"cards\">\n",
                            escape_markup(section.heading), escape_markup(section.remark)));
+    const std::span cards(section.cards);
     Preview preview;
-    for (const Card& card : section.cards) {
-      if (!card.repeats) {
-        preview = previews.next();
+    std::size_t first = 0;
+    for (std::size_t at = 0; at < cards.size(); ++at) {
+      if (cards[at].repeats) {
+        continue;
       }
-      page.write(figure(card, preview));
+      Preview next = previews.next();
+      if (std::tie(next.jpeg, next.width, next.height) !=
+          std::tie(preview.jpeg, preview.width, preview.height)) {
+        write_run(page, cards.subspan(first, at - first), preview);
+        first = at;
+        preview = std::move(next);
+      }
     }
+    write_run(page, cards.subspan(first), preview);
     page.write("</div>\n");
   }
   erase_progress();
