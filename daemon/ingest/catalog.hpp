@@ -77,6 +77,7 @@ class Catalog {
   std::size_t uncommitted(AttributeSet ignored = {}) const {
     return is_loaded() ? batch_.size(ignored) : 0;
   }
+  bool adds_files() const { return !batch_.files().empty(); }
   /// `import_bytes` is for the header, once the log of imports up to there has been put.
   void commit(std::optional<std::uint64_t> import_bytes = {});
 

@@ -137,14 +137,44 @@ void Crawler::look_at_absent(const Visit& visit) {
   }
 
   if (is_missing && !visit.is_root) {
-    // Only its parent's listing can tell whether it was deleted or the whole drive went away.
-    const std::string parent(parent_of(visit.path));
-    if (folders.children(*folders.find(parent)).contains(name_of(visit.path))) {
-      backlog_.add_folder(parent, {visit.look.since, Descent::kNone});
-    }
+    look_at_missing(visit);
   } else if (id) {
     set_presence(folders, id, Presence::kOffline);
   }
+}
+
+/// Only its parent can tell whether a folder was deleted or the whole drive went away.
+void Crawler::look_at_missing(const Visit& visit) {
+  const FolderCatalog& folders = catalog_.folders();
+  const std::string parent(parent_of(visit.path));
+  const FolderId parent_id = *folders.find(parent);
+  const std::string_view name = name_of(visit.path);
+  std::vector<FolderId> records;
+  for (auto [at, end] = folders.children(parent_id).equal_range(name); at != end; ++at) {
+    records.push_back(at->second);
+  }
+  if (records.empty()) {
+    return;
+  }
+
+  // A listing for each of many siblings would take quadratic time. A share is asked with care.
+  if (watcher_.follows(parent) && !watcher_.polled().contains(parent) &&
+      surely_lacks(folders, parent_id, name)) {
+    std::ranges::for_each(records, [&](FolderId id) { note_missing(id, visit.path); });
+  } else {
+    backlog_.add_folder(parent, {visit.look.since, Descent::kNone});
+  }
+}
+
+void Crawler::note_missing(FolderId id, const std::string& path) {
+  FolderCatalog& folders = catalog_.folders();
+  // A desktop removes the mount point along with the drive. Of a folder that only led to a root,
+  // and was never listed, nobody knows whether it was one.
+  const bool may_return = folders.leads_to(id, &Folder::is_mount) ||
+                          roots_.by_path.contains(path) ||
+                          (folders[id].identity == 0 && !below(roots_.by_path, path).empty());
+  set_presence(folders, id, may_return ? Presence::kOffline : Presence::kGone);
+  watcher_.forget(path);
 }
 
 void Crawler::compare_files(const Visit& visit, const Listing& listing) {
@@ -209,14 +239,7 @@ void Crawler::compare_folders(const Visit& visit, const Listing& listing) {
     }
   }
   for (const FolderId id : missing) {
-    const std::string path = join(visit.path, folders[id].name);
-    // A desktop removes the mount point along with the drive. Of a folder that only led to a root,
-    // and was never listed, nobody knows whether it was one.
-    const bool may_return = folders.leads_to(id, &Folder::is_mount) ||
-                            roots_.by_path.contains(path) ||
-                            (folders[id].identity == 0 && !below(roots_.by_path, path).empty());
-    set_presence(folders, id, may_return ? Presence::kOffline : Presence::kGone);
-    watcher_.forget(path);
+    note_missing(id, join(visit.path, folders[id].name));
   }
 
   for (const std::string& name : listing.folders) {

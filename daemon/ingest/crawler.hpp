@@ -41,6 +41,8 @@ class Crawler {
 
   OpenFolder reach(const std::string& path, bool is_root);
   void look_at_absent(const Visit& visit);
+  void look_at_missing(const Visit& visit);
+  void note_missing(FolderId id, const std::string& path);
   void compare_files(const Visit& visit, const Listing& listing);
   void sniff_others(const Visit& visit, std::span<const ListedFile* const> others);
   void compare_folders(const Visit& visit, const Listing& listing);

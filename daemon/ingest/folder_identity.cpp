@@ -9,22 +9,24 @@
 namespace akind {
 namespace {
 
-/// Whether a record's directory is still where the record says, as one side of a bind mount is.
-bool is_in_place(const FolderCatalog& folders, FolderId id) {
+/// Opens a record's directory if it is still where the record says, as one side of a bind mount is.
+FileDescriptor open_in_place(const FolderCatalog& folders, FolderId id) {
   if (!folders.is_reachable(id)) {
-    return false;
+    return {};
   }
   const std::string path = folders.path(id);
-  const FileDescriptor there(open(path.c_str(), O_PATH | O_NOFOLLOW | O_CLOEXEC));
+  FileDescriptor there(open(path.c_str(), O_PATH | O_NOFOLLOW | O_CLOEXEC));
   const auto status = there ? status_of(there.get()) : std::nullopt;
-  return status && identity_of(path, status->stamp, volume_of(there.get())) == folders[id].identity;
+  return status && identity_of(path, status->stamp, volume_of(there.get())) == folders[id].identity
+             ? std::move(there)
+             : FileDescriptor();
 }
 
 std::optional<FolderId> find_moved(const FolderCatalog& folders, std::uint64_t identity,
                                    FolderId new_parent, const Sighting& sighting) {
   for (const FolderId id : folders.with_identity(identity)) {
     if (!folders.is_within(new_parent, id) && sighting.may_take_from(folders.path(id)) &&
-        !is_in_place(folders, id)) {
+        !open_in_place(folders, id)) {
       return id;
     }
   }
@@ -88,6 +90,11 @@ FolderId identify(FolderCatalog& folders, const Sighting& sighting) {
     set_presence(folders, other, Presence::kGone);
   }
   return *id;
+}
+
+bool surely_lacks(const FolderCatalog& folders, FolderId id, std::string_view name) {
+  const FileDescriptor folder = open_in_place(folders, id);
+  return folder && !status_of(folder.get(), std::string(name).c_str()) && errno == ENOENT;
 }
 
 void set_presence(FolderCatalog& folders, std::optional<FolderId> id, Presence presence) {

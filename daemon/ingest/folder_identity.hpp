@@ -26,6 +26,9 @@ struct Sighting {
 /// displaces goes offline if it may only be unmounted or covered.
 FolderId identify(FolderCatalog& folders, const Sighting& sighting);
 
+/// Whether a record's directory is where the record says, and has nothing called `name`.
+bool surely_lacks(const FolderCatalog& folders, FolderId id, std::string_view name);
+
 void set_presence(FolderCatalog& folders, std::optional<FolderId> id, Presence presence);
 
 }  // namespace akind

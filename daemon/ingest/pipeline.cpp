@@ -17,6 +17,9 @@ constexpr auto kStep = 4ms;
 // watching for they come at once, but not on each other's heels.
 constexpr auto kLongestBetweenCommits = 1s;
 constexpr auto kShortestBetweenCommits = 80ms;
+// A commit also takes time for every folder. So in a run of deletions they come this much further
+// apart for each, or `rm -rf` would cost the square of its folders.
+constexpr auto kBetweenDeletionsPerFolder = 40us;
 
 // How long the first answer may wait for slow shares, which are hidden until they are crawled.
 constexpr auto kProbeTime = 500ms;
@@ -150,9 +153,12 @@ void Pipeline::schedule_commit() {
     return;
   }
   const auto now = Clock::now();
+  const auto shortest = std::clamp<Clock::duration>(
+      catalog_.adds_files() ? 0us : kBetweenDeletionsPerFolder * std::ssize(catalog_.folders()),
+      kShortestBetweenCommits, kLongestBetweenCommits);
   const auto due = catalog_.uncommitted() >= kMostRowsInACommit ? now
-                   : is_awaited ? last_commit_ + kShortestBetweenCommits
-                                : now + kLongestBetweenCommits;
+                   : is_awaited                                 ? last_commit_ + shortest
+                                                                : now + kLongestBetweenCommits;
   commit_due_ = earliest({commit_due_, due});
 }
 
