@@ -10,7 +10,8 @@ namespace akind {
 
 using FileRows = boost::container::small_vector<FileRow, 2>;
 
-/// The way from pictures back to their files. Making one reads only the twins.
+/// The way from pictures back to their files. Making one reads only the twins, and for a
+/// list of pictures only those that the index's Lookups do not cover.
 class FilesByPicture {
  public:
   /// For `pictures`, and only their files that are among `files`. It keeps references to `snapshot`
@@ -23,6 +24,9 @@ class FilesByPicture {
   FileRows operator[](PictureRow picture) const;
 
  private:
+  template <typename IsWanted>
+  void add_twins_from(FileRow first, IsWanted is_wanted);
+
   const Snapshot& snapshot_;
   const sig::RowSet& files_;
   /// Sorted.

@@ -41,6 +41,11 @@ class IndexFile {
   /// file or the new: its generation says which.
   void rewrite(const Schema& schema, Rows rows, const Source& source);
 
+  /// Gives the snapshot, and those that follow it, other Lookups or none.
+  void attach(std::shared_ptr<const Lookups> lookups) {
+    snapshot_ = std::make_shared<Snapshot>(snapshot_->with_lookups(std::move(lookups)));
+  }
+
  private:
   IndexFile(Disk& disk, std::filesystem::path path) : disk_(&disk), path_(std::move(path)) {}
 

@@ -89,6 +89,9 @@ Mapping::Mapping(const FileDescriptor& file, const Header& header)
     return;
   }
 
+  // Linux aligns a run of whole huge pages, and can then map a file's large folios as such.
+  constexpr std::size_t kHugePage = 2 << 20;
+  total = (total + kHugePage - 1) / kHugePage * kHugePage;
   void* reserved = mmap(nullptr, total, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
   checked(reserved == MAP_FAILED ? -1 : 0, "map the index");
   regions_->unused = static_cast<char*>(reserved);

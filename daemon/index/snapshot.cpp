@@ -5,6 +5,7 @@
 #include <atomic>
 #include <cwchar>
 
+#include "daemon/index/lookups.hpp"
 #include "daemon/paths.hpp"
 
 namespace akind {
@@ -14,19 +15,39 @@ constexpr std::size_t kBlock = sig::RowSet::kWordBits;
 
 std::atomic<std::uint64_t> generations;
 
+/// What Lookups say of one key: how many rows they cover, and which of those may have it.
+struct Listed {
+  std::size_t covered = 0;
+  std::span<const sig::Row> rows;
+};
+
+Listed listed_in(const Lookups* lookups, Lookups::Key key, std::uint32_t value) {
+  if (lookups == nullptr) {
+    return {};
+  }
+  return {key == Lookups::Key::kContent ? lookups->pictures() : lookups->files(),
+          lookups->rows_with(key, value)};
+}
+
 /// The last row that has `key` and `fits`.
 std::optional<sig::Row> find_last(std::span<const std::uint32_t> keys, std::uint32_t key,
-                                  const Snapshot::Fits& fits) {
+                                  Listed listed, const Snapshot::Fits& fits) {
   // wmemchr is the C library's vector search for a 32-bit value. It goes forwards, so it is given a
   // part at a time: the latest rows are the likeliest.
   static_assert(sizeof(wchar_t) == sizeof key);
   constexpr std::size_t kRowsAtOnce = 32'768;
   const auto* cells = reinterpret_cast<const wchar_t*>(keys.data());
   std::optional<sig::Row> found;
-  for (std::size_t end = keys.size(); end > 0 && !found; end -= std::min(end, kRowsAtOnce)) {
-    const wchar_t* at = cells + end - std::min(end, kRowsAtOnce);
+  for (std::size_t end = keys.size(), first = 0; end > listed.covered && !found; end = first) {
+    first = end - std::min(end - listed.covered, kRowsAtOnce);
+    const wchar_t* at = cells + first;
     for (; (at = std::wmemchr(at, static_cast<wchar_t>(key), cells + end - at)) != nullptr; ++at) {
       found = fits(at - cells) ? std::optional<sig::Row>(at - cells) : found;
+    }
+  }
+  for (auto at = listed.rows.rbegin(); at != listed.rows.rend() && !found; ++at) {
+    if (const sig::Row row = *at; row < keys.size() && keys[row] == key && fits(row)) {
+      found = row;
     }
   }
   return found;
@@ -76,6 +97,9 @@ Snapshot::Snapshot(const FileDescriptor& file, Schema schema, Header header,
     }
   }
   searchable_ = find_searchable();
+  if (previous != nullptr && previous->lookups_ && previous->lookups_->fits(*this)) {
+    lookups_ = previous->lookups_;
+  }
 }
 
 Snapshot::Snapshot(Schema schema, Header header, Table table, Ledger ledger, Verifier verifier)
@@ -86,6 +110,16 @@ Snapshot::Snapshot(Schema schema, Header header, Table table, Ledger ledger, Ver
       verifier_(std::move(verifier)),
       generation_(++generations),
       searchable_(find_searchable()) {}
+
+const Lookups* Snapshot::lookups() const {
+  return lookups_ && lookups_->is_whole() ? lookups_.get() : nullptr;
+}
+
+Snapshot Snapshot::with_lookups(std::shared_ptr<const Lookups> lookups) const {
+  Snapshot same = *this;
+  same.lookups_ = std::move(lookups);
+  return same;
+}
 
 sig::RowSet Snapshot::find_searchable() const {
   sig::RowSet found = ledger_.live - ledger_.skipped;
@@ -142,11 +176,16 @@ std::string Snapshot::path(FileRow row) const {
 }
 
 std::optional<FileRow> Snapshot::find_file(const Stamp& stamp, const Fits& fits) const {
-  return find_last(table_[column::kInodeKey], inode_key(stamp), fits);
+  const std::uint32_t key = inode_key(stamp);
+  return find_last(table_[column::kInodeKey], key, listed_in(lookups(), Lookups::Key::kInode, key),
+                   fits);
 }
 
-std::optional<FileRow> Snapshot::find_file(FolderId folder, const Fits& fits) const {
-  return find_last(folder_column(), folder, fits);
+std::optional<FileRow> Snapshot::find_file(FolderId folder, std::string_view name,
+                                           const Fits& fits) const {
+  return find_last(folder_column(), folder,
+                   listed_in(lookups(), Lookups::Key::kName, Lookups::name_key(folder, name)),
+                   [&](FileRow row) { return this->name(row) == name && fits(row); });
 }
 
 sig::RowSet Snapshot::pictures_of(const sig::RowSet& files) const {
@@ -177,7 +216,9 @@ bool Snapshot::has_signature(PictureRow row) const {
 }
 
 std::optional<PictureRow> Snapshot::find_picture(const Content& content) const {
-  return find_last(table_[column::kContentKey], content_key(content), [&](PictureRow row) {
+  const std::uint32_t key = content_key(content);
+  const Listed listed = listed_in(lookups(), Lookups::Key::kContent, key);
+  return find_last(table_[column::kContentKey], key, listed, [&](PictureRow row) {
     return table_[column::kPicture][row].content == content && has_intact_record(row);
   });
 }
@@ -266,7 +307,9 @@ sig::ShortCodeColumns Snapshot::short_codes() const {
 
 sig::CodeColumns Snapshot::codes() const {
   const AttributeId id = attribute::kCodes.id;
-  return {part<std::uint64_t>(id, 0), part<sig::WideCode>(id, 1), part<sig::Embedding>(id, 2)};
+  const Lookups* tables = lookups();
+  return {part<std::uint64_t>(id, 0), part<sig::WideCode>(id, 1), part<sig::Embedding>(id, 2),
+          tables != nullptr ? tables->hash_blocks() : std::span<const sig::HashBlock>()};
 }
 
 sig::MeaningColumns Snapshot::meanings() const {
@@ -290,6 +333,9 @@ sig::CopyColumns Snapshot::copies() const {
                            part<sig::CopyThumbnail>(id, sig::kCopyKeyWords + 1)};
   for (std::size_t word = 0; word < sig::kCopyKeyWords; ++word) {
     columns.keys[word] = part<std::uint64_t>(id, word);
+  }
+  if (const Lookups* tables = lookups()) {
+    columns.key_table = &tables->key_table();
   }
   return columns;
 }

@@ -16,6 +16,8 @@
 
 namespace akind {
 
+class Lookups;
+
 /// Completes "is ...", such as "cut short". Empty for kNone.
 std::string_view state_of(sig::Damage damage);
 
@@ -54,6 +56,12 @@ class Snapshot {
   /// Equal for snapshots whose row numbers mean the same, and different after a rewrite.
   std::uint64_t generation() const { return generation_; }
   Batch next_batch() const { return {files(), pictures()}; }
+  /// Every column, unverified.
+  const Table& table() const { return table_; }
+
+  /// Null unless the index is large. Later commits to the same file have them too.
+  const Lookups* lookups() const;
+  Snapshot with_lookups(std::shared_ptr<const Lookups> lookups) const;
 
   // The files.
 
@@ -77,10 +85,10 @@ class Snapshot {
   std::string path(FileRow row) const;
 
   /// The newest file of those that `fits`, which is asked only about the ones that may have the
-  /// inode of `stamp`, or that lie in `folder`. Dead ones are not passed over.
+  /// inode of `stamp`, or that have `name` in `folder`. Dead ones are not passed over.
   using Fits = std::function<bool(sig::Row)>;
   std::optional<FileRow> find_file(const Stamp& stamp, const Fits& fits) const;
-  std::optional<FileRow> find_file(FolderId folder, const Fits& fits) const;
+  std::optional<FileRow> find_file(FolderId folder, std::string_view name, const Fits& fits) const;
 
   // The pictures.
 
@@ -153,6 +161,7 @@ class Snapshot {
   Verifier verifier_;
   std::uint64_t generation_;
   sig::RowSet searchable_;
+  std::shared_ptr<const Lookups> lookups_;
 };
 
 }  // namespace akind

@@ -7,6 +7,7 @@
 #include "daemon/index/compaction.hpp"
 #include "daemon/index/comparisons.hpp"
 #include "daemon/index/feed.hpp"
+#include "daemon/index/lookups.hpp"
 
 namespace akind {
 namespace {
@@ -71,6 +72,7 @@ Store::Store(Disk& disk, fs::path folder, const Exclusions& exclusions,
 
   roots_ = std::make_shared<Roots>(read_roots(folder_ / kRootsName, exclusions_));
   fs::remove(draft_of(path));
+  fs::remove(draft_of(folder_ / Lookups::kFileName));
   fs::remove(draft_of(folder_ / kImportsName));
   if (const auto aside = status_of(AT_FDCWD, (folder_ / kSetAsideName).c_str())) {
     set_aside_at_ = aside->stamp.changed / 1'000'000'000;
@@ -130,6 +132,7 @@ void Store::rewrite(const Schema& schema, const Damage& damage, const OnProgress
   }
   // First: once the index is rewritten, nothing tells that there was something to erase.
   feed_->erase_traces();
+  Lookups::remove(folder_);
 
   try {
     akind::compact(*index_, imports_, view()->tree()->worth_keeping(), schema, damage, on_progress);
@@ -153,6 +156,17 @@ void Store::set_model(const std::shared_ptr<const sig::Model>& model,
 
 void Store::erase_labels(const std::function<bool(const std::string&)>& is_erased) {
   model_files_.erase_labels(is_erased);
+}
+
+void Store::open_lookups() {
+  const std::shared_ptr<const Lookups> lookups = Lookups::open(folder_, *snapshot());
+  if (lookups || snapshot()->lookups() != nullptr) {
+    index_->attach(lookups);
+    publish();
+  }
+  if (!lookups) {
+    Lookups::remove(folder_);
+  }
 }
 
 void Store::reopen_pack() {
@@ -206,6 +220,7 @@ void Store::rebuild(const std::string& damage) {
   is_lost_ = true;
   publish();
 
+  Lookups::remove(folder_);
   if (fs::exists(folder_ / kIndexName)) {
     disk_.rename(folder_ / kIndexName, folder_ / kSetAsideName);
     set_aside_at_ = date();

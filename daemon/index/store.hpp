@@ -45,6 +45,7 @@ class Store {
   const Roots& roots() const { return *roots_; }
   const Exclusions& exclusions() const { return exclusions_; }
   const std::filesystem::path& folder() const { return folder_; }
+  Disk& disk() { return disk_; }
   Log& imports() { return imports_; }
   std::int64_t date() const { return calendar_(); }
 
@@ -68,6 +69,9 @@ class Store {
   void set_model(const std::shared_ptr<const sig::Model>& model,
                  std::span<const StoredLabels> labels, const OnProgress& on_progress);
   void erase_labels(const std::function<bool(const std::string&)>& is_erased);
+
+  /// Takes up the Lookups that are in the folder, or removes them if they do not hold.
+  void open_lookups();
 
   /// Takes up the pack that is now in the folder, if any.
   void reopen_pack();

@@ -104,9 +104,8 @@ std::optional<FileRow> View::find_offline(std::string_view path) const {
 }
 
 std::optional<FileRow> View::find_in(FolderId folder, std::string_view name) const {
-  return snapshot_->find_file(folder, [&](FileRow row) {
-    return snapshot_->searchable().contains(row) && snapshot_->name(row) == name;
-  });
+  return snapshot_->find_file(folder, name,
+                              [&](FileRow row) { return snapshot_->searchable().contains(row); });
 }
 
 sig::RowSet View::in_folders(sig::RowSet files, const std::vector<bool>& chosen) const {

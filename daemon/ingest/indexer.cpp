@@ -171,6 +171,7 @@ std::string Indexer::check(const std::function<void(std::uint64_t, std::uint64_t
       upkeep_.prepare();
       upkeep_.erase_now();
     }
+    upkeep_.finish_lookups(/*verifies=*/true);
   });
   return damage;
 }
@@ -236,8 +237,8 @@ void Indexer::sleep() {
   sources.push_back({wakeup_.get(), POLLIN, 0});
 
   const auto now = Clock::now();
-  std::optional<Clock::time_point> due = pipeline_.next_due();
-  if (is_stalled || is_damaged_ || upkeep_.has_more()) {
+  std::optional<Clock::time_point> due = earliest({pipeline_.next_due(), upkeep_.next_due()});
+  if (is_stalled || is_damaged_) {
     due = is_stalled ? retry_at_ : now;
   } else if (!waiters_.empty()) {
     due = earliest({due, last_report_ + kReportInterval});
@@ -329,6 +330,7 @@ void Indexer::report(bool commit_for_waiters) {
   if (!std::ranges::all_of(waiters_, must_wait)) {
     pipeline_.commit();
     upkeep_.run();
+    upkeep_.finish_lookups();
     // What has just come into view may lack attributes.
     pipeline_.plan(preferred_);
   }

@@ -6,6 +6,7 @@
 #include <algorithm>
 
 #include "daemon/ingest/importing.hpp"
+#include "daemon/ingest/lookups_upkeep.hpp"
 
 namespace akind {
 namespace {
@@ -43,10 +44,28 @@ Upkeep::Upkeep(Store& store, Pipeline& pipeline, std::function<void()> on_progre
       pipeline_(pipeline),
       on_progress_(std::move(on_progress)),
       alarm_(checked(timerfd_create(CLOCK_REALTIME, TFD_NONBLOCK | TFD_CLOEXEC), "set a timer")),
+      lookups_(std::make_unique<LookupsUpkeep>(store)),
       opened_generation_(store.snapshot()->generation()),
       opened_rows_(store.snapshot()->files()) {}
 
-bool Upkeep::has_more() const {
+Upkeep::~Upkeep() = default;
+
+std::optional<Clock::time_point> Upkeep::next_due() const {
+  return has_rows_to_verify() ? Clock::time_point() : lookups_->next_due();
+}
+
+void Upkeep::finish_lookups(bool verifies) {
+  if (verifies) {
+    lookups_->distrust();
+  }
+  lookups_->hurry();
+  while (lookups_->is_due()) {
+    on_progress_();
+    lookups_->step();
+  }
+}
+
+bool Upkeep::has_rows_to_verify() const {
   return pipeline_.is_idle() && store_.snapshot()->generation() == opened_generation_ &&
          verified_rows_ < opened_rows_;
 }
@@ -84,7 +103,9 @@ void Upkeep::wake() {
 }
 
 void Upkeep::run() {
-  if (has_more()) {
+  if (lookups_->is_due()) {
+    lookups_->step();
+  } else if (has_rows_to_verify()) {
     verify_some(kRowsVerifiedAStep);
   }
 

@@ -10,19 +10,23 @@
 
 namespace akind {
 
+class LookupsUpkeep;
+
 /// What keeps the index small, private and sound over the years, done when the pipeline has a
-/// quiet moment: dropping the rows of folders that went, erasing, compacting and verifying.
+/// quiet moment: dropping the rows of folders that went, erasing, compacting and verifying. It also
+/// keeps the Lookups up.
 class Upkeep {
  public:
   /// `on_progress` is called during a rewrite, and may throw to give up.
   Upkeep(Store& store, Pipeline& pipeline, std::function<void()> on_progress);
+  ~Upkeep();
 
   /// Readable when a job that goes by the calendar is due, or the clock has been set.
   int alarm() const { return alarm_.get(); }
   /// Has the next run() look at the calendar, and clears the alarm.
   void wake();
-  /// Whether run() should be called again without waiting for anything.
-  bool has_more() const;
+  /// When run() should be called again, even if nothing happens.
+  std::optional<Clock::time_point> next_due() const;
 
   /// Whether prepare() has rows to add.
   bool is_behind() const {
@@ -34,6 +38,10 @@ class Upkeep {
   void prepare();
   void run();
 
+  /// Brings the Lookups up to date at once, so that queries are at their quickest after a wait.
+  /// Makes them again if `verifies` and they are damaged.
+  void finish_lookups(bool verifies = false);
+
   /// Rewrites the index without what was deleted or lies outside the roots, and without the
   /// attributes in `erased`. If that fails, it is tried again later.
   void erase_now(AttributeSet erased = {});
@@ -42,6 +50,7 @@ class Upkeep {
   const std::string& problem() const { return problem_; }
 
  private:
+  bool has_rows_to_verify() const;
   bool lacks_imports() const;
   void expire_borrowed();
   void sweep();
@@ -53,6 +62,7 @@ class Upkeep {
   Pipeline& pipeline_;
   std::function<void()> on_progress_;
   FileDescriptor alarm_;
+  std::unique_ptr<LookupsUpkeep> lookups_;
   /// The view that the last round left. While that is the present one there is nothing new to do.
   std::weak_ptr<const View> tidied_;
   /// The view whose dead rows were last counted while the pipeline was busy.

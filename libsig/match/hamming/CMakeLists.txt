@@ -1,6 +1,6 @@
-akin_library(sig-hamming nearest.cpp ranking.cpp ranking_syntax.cpp scan.cpp)
+akin_library(sig-hamming nearest.cpp ranking.cpp ranking_syntax.cpp scan.cpp shared_scan.cpp)
 target_link_libraries(sig-hamming
   PUBLIC tl::expected
   PRIVATE Boost::headers fmt::fmt PkgConfig::highway Threads::Threads)
-set_source_files_properties(scan.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+set_source_files_properties(scan.cpp shared_scan.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 target_compile_definitions(sig-hamming PRIVATE HWY_WANT_AVX3_DL)

@@ -34,6 +34,27 @@ void sort_rows(std::vector<Neighbor>& rows, const auto& key) {
   std::ranges::stable_sort(rows, {}, &Neighbor::distance);
 }
 
+/// Takes rows that are sorted by the first of `levels`, and drops those that tie with the last
+/// of the first `keep` and cannot win that tie. Codes of real pictures tie by the thousand.
+void drop_losers(std::vector<Neighbor>& rows, std::size_t keep, std::span<const Level> levels,
+                 std::span<const std::uint32_t> tie_breakers) {
+  auto tied = rows.begin();
+  for (std::size_t depth = 1; depth <= levels.size() && rows.size() > keep; ++depth) {
+    const auto last = rows.begin() + (keep - 1);
+    tied = std::partition(tied, rows.end(), [cut_off = last->distance](const Neighbor& neighbor) {
+      return neighbor.distance < cut_off;
+    });
+    for (Neighbor& neighbor : std::span(tied, rows.end())) {
+      neighbor.distance =
+          depth < levels.size() ? levels[depth].distance(neighbor.row) : tie_breakers[neighbor.row];
+    }
+    std::ranges::nth_element(tied, last, rows.end(), {}, &Neighbor::distance);
+    const auto loses = [&](const Neighbor& other) { return other.distance > last->distance; };
+    rows.erase(std::remove_if(last + 1, rows.end(), loses), rows.end());
+  }
+  std::ranges::sort(rows, {}, &Neighbor::row);
+}
+
 }  // namespace
 
 std::vector<RankingTerm> terms_of(Ranking::Mix mix, std::span<const ShortCodes> like,
@@ -69,17 +90,20 @@ std::vector<Ranked> rank(const Ranking& ranking, const ShortCodeColumns& columns
   for (const Ranking::Stage& stage : ranking.stages) {
     const bool last = &stage == &ranking.stages.back();
     const std::size_t keep = last ? std::min(stage.keep, count) : stage.keep;
-    leading = level_of(stage.levels.front(), columns, like, unlike);
+    std::vector<Level> levels(stage.levels.size());
+    std::ranges::transform(stage.levels, levels.begin(),
+                           [&](Ranking::Mix mix) { return level_of(mix, columns, like, unlike); });
+    leading = levels.front();
 
     // Only the very first level reads every row: the rest of a hierarchy cannot lift a row past
     // one that is nearer by it.
     if (&stage == &ranking.stages.front()) {
       rows = nearest(leading, keep, among, Ties::kAll);
+      drop_losers(rows, keep, levels, columns.tie_breakers);
       sort_rows(rows, [&](Row row) { return columns.tie_breakers[row]; });
     }
-    for (std::size_t depth = stage.levels.size(); depth-- > 0;) {
-      const Level level = level_of(stage.levels[depth], columns, like, unlike);
-      sort_rows(rows, [&](Row row) { return level.distance(row); });
+    for (std::size_t depth = levels.size(); depth-- > 0;) {
+      sort_rows(rows, [&](Row row) { return levels[depth].distance(row); });
     }
     rows.resize(std::min(rows.size(), keep));
   }

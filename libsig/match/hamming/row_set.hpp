@@ -91,15 +91,19 @@ class RowSet {
     rows_ = rows;
   }
 
-  bool empty() const {
-    return std::ranges::all_of(words_, [](std::uint64_t word) { return word == 0; });
-  }
+  bool empty() const { return next_word(0) == words_.size(); }
 
   std::size_t count() const {
     std::size_t total = 0;
-    for (const std::uint64_t word : words_) {
+    for (std::size_t at = next_word(0); at < words_.size();) {
       // Most words are full or empty, and not every build has an instruction for the rest.
-      total += ~word == 0 ? kWordBits : word == 0 ? 0 : std::popcount(word);
+      if (is_run_of(~std::uint64_t{0}, at)) {
+        total += kRun * kWordBits;
+        at = next_word(at + kRun);
+      } else {
+        total += std::popcount(words_[at]);
+        at = next_word(at + 1);
+      }
     }
     return total;
   }
@@ -107,7 +111,7 @@ class RowSet {
   /// The members, in rising order.
   std::vector<Row> members() const {
     std::vector<Row> found;
-    for (std::size_t at = 0; at < words_.size(); ++at) {
+    for (std::size_t at = next_word(0); at < words_.size(); at = next_word(at + 1)) {
       for (std::uint64_t word = words_[at]; word != 0; word &= word - 1) {
         found.push_back(at * kWordBits + std::countr_zero(word));
       }
@@ -115,10 +119,39 @@ class RowSet {
     return found;
   }
 
+  /// The first word of words() from `at` up to `end` that has a member; else `end`, or their count
+  /// if that is less.
+  std::size_t next_word(std::size_t at, std::size_t end = SIZE_MAX) const {
+    end = std::min(end, words_.size());
+    if (at < end && words_[at] == 0) {
+      while (at < end && is_run_of(0, at)) {
+        at += kRun;
+      }
+      while (at < end && words_[at] == 0) {
+        ++at;
+      }
+    }
+    return std::min(at, end);
+  }
+
   /// Bit `r % 64` of word `r / 64` stands for row r. Bits past rows() are clear.
   std::span<const std::uint64_t> words() const { return words_; }
 
  private:
+  /// So many words are tested at once, in vector registers.
+  static constexpr std::size_t kRun = 16;
+
+  bool is_run_of(std::uint64_t word, std::size_t at) const {
+    if (at + kRun > words_.size()) {
+      return false;
+    }
+    std::uint64_t different = 0;
+    for (const std::uint64_t other : std::span(words_).subspan(at).first<kRun>()) {
+      different |= other ^ word;
+    }
+    return different == 0;
+  }
+
   static std::uint64_t bit(std::size_t row) { return std::uint64_t{1} << (row % kWordBits); }
 
   std::vector<std::uint64_t> words_;

@@ -115,13 +115,14 @@ class VectorScan {
  public:
   VectorScan(const Level& level, const std::vector<Term<Code>>& terms, const RowSet& among,
              Shortlist& shortlist)
-      : level_(level), words_(among.words().data()), shortlist_(shortlist) {
+      : level_(level), among_(among), words_(among.words().data()), shortlist_(shortlist) {
     std::copy_n(terms.begin(), kTerms, terms_.begin());
   }
 
   /// The blocks must be whole.
   void scan(std::size_t first, std::size_t end) {
-    for (std::size_t block = first; block < end; block += kBlocksPerRun) {
+    for (std::size_t block = among_.next_word(first, end); block < end;
+         block = among_.next_word(block + kBlocksPerRun, end)) {
       const std::size_t noted = note(block, std::min(end, block + kBlocksPerRun));
       for (std::size_t group = 0; group < noted; ++group) {
         offer_group(groups_[group]);
@@ -191,6 +192,7 @@ class VectorScan {
   }
 
   const Level& level_;
+  const RowSet& among_;
   Terms terms_;
   const std::uint64_t* words_;
   Shortlist& shortlist_;
@@ -218,7 +220,8 @@ void scan_blocks(const Level& level, const RowSet& among, std::size_t first, std
   } else {
     scanned = first;
   }
-  for (std::size_t block = scanned; block < end; ++block) {
+  for (std::size_t block = among.next_word(scanned, end); block < end;
+       block = among.next_word(block + 1, end)) {
     offer_each(level, block * kBlock, among.words()[block], shortlist);
   }
 }

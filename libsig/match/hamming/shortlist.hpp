@@ -34,6 +34,9 @@ class Shortlist {
     }
   }
 
+  /// How many rows have got in, for a while at least.
+  std::size_t offered() const { return offered_.size(); }
+
   /// By rising distance, then by rising row.
   std::vector<Neighbor> sorted() const {
     std::vector<std::size_t> next(cut_off_ + 1);

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 #include <cmath>
+#include <memory>
 #include <numeric>
 #include <utility>
 
@@ -106,6 +107,56 @@ HWY_INLINE void measure_block(const WeightedCode<kWords>& query, const WordColum
 #endif
 }
 
+/// The same for a hash, from the planes of its bytes: a shuffle then weighs a nibble of every row.
+class BlockMeasure {
+ public:
+  template <std::size_t kWords>
+  explicit BlockMeasure(const WeightedCode<kWords>& query) {
+    for (std::size_t nibble = 0; nibble < tables_.size(); ++nibble) {
+      for (std::uint64_t value = 0; value < 16; ++value) {
+        const std::uint64_t different = (value ^ (query.signs[0] >> 4 * nibble & 15)) << 4 * nibble;
+        tables_[nibble][value] =
+            std::popcount(different & query.ones[0]) + 2 * std::popcount(different & query.twos[0]);
+      }
+    }
+  }
+
+  HWY_INLINE void operator()(const HashBlock& block, std::uint8_t* distances) const {
+#if HWY_TARGET == HWY_SCALAR
+    std::fill_n(distances, kBlock, 0);
+    for (std::size_t byte = 0; byte < block.size(); ++byte) {
+      for (std::size_t at = 0; at < kBlock; ++at) {
+        distances[at] +=
+            tables_[2 * byte][block[byte][at] & 15] + tables_[2 * byte + 1][block[byte][at] >> 4];
+      }
+    }
+#else
+    const hn::CappedTag<std::uint8_t, kBlock> bytes;
+    constexpr std::size_t kVectors = kBlock / hn::MaxLanes(bytes);
+    hn::Vec<decltype(bytes)> sums[kVectors];
+    for (auto& sum : sums) {
+      sum = hn::Zero(bytes);
+    }
+    for (std::size_t byte = 0; byte < block.size(); ++byte) {
+      __builtin_prefetch(block[byte].data() + kWordsAhead * sizeof(std::uint64_t));
+      const auto low = hn::LoadDup128(bytes, tables_[2 * byte].data());
+      const auto high = hn::LoadDup128(bytes, tables_[2 * byte + 1].data());
+      for (std::size_t at = 0; at < kVectors; ++at) {
+        const auto values = hn::LoadU(bytes, block[byte].data() + at * hn::Lanes(bytes));
+        sums[at] += hn::TableLookupBytes(low, values & hn::Set(bytes, 15)) +
+                    hn::TableLookupBytes(high, hn::ShiftRight<4>(values));
+      }
+    }
+    for (std::size_t at = 0; at < kVectors; ++at) {
+      hn::StoreU(sums[at], bytes, distances + at * hn::Lanes(bytes));
+    }
+#endif
+  }
+
+ private:
+  std::array<std::array<std::uint8_t, 16>, 2 * sizeof(std::uint64_t)> tables_;
+};
+
 /// A bit for each of a block of distances that is below `bound`.
 HWY_INLINE std::uint64_t below(const std::uint8_t* distances, std::uint8_t bound) {
   const hn::CappedTag<std::uint8_t, kBlock> tag;
@@ -137,18 +188,48 @@ std::size_t count_below(std::span<const std::uint8_t> distances, std::uint8_t bo
   return count;
 }
 
-/// The places of the `count` lowest distances, and of their equals. Counting is so quick that the
-/// cut-off is found by bisection.
-std::vector<Row> places_of_lowest(std::span<const std::uint8_t> distances, std::size_t count) {
+/// The lowest bound that `count` distances are below, or kAbsent; and how many are below it.
+/// Counting is so quick that it is found by bisection, of a sample if there are many.
+std::pair<std::uint8_t, std::size_t> bound_for(std::span<const std::uint8_t> distances,
+                                               std::size_t count) {
+  constexpr std::size_t kMostBisected = 1 << 17;
+  constexpr std::size_t kSampleEvery = 31;
   std::uint8_t bound = 0;
-  for (unsigned step = 128; step > 0; step /= 2) {
-    bound += count_below(distances, bound + step - 1) < count ? step : 0;
+  if (distances.size() <= kMostBisected) {
+    for (unsigned step = 128; step > 0; step /= 2) {
+      bound += count_below(distances, bound + step - 1) < count ? step : 0;
+    }
+    return {bound, count_below(distances, bound)};
   }
+
+  std::vector<std::uint8_t> sample;
+  for (std::size_t first = 0; first < distances.size(); first += kSampleEvery * kBlock) {
+    sample.insert(sample.end(), &distances[first], &distances[first] + kBlock);
+  }
+  const std::uint8_t guess = bound = bound_for(sample, count / kSampleEvery + 1).first;
+  std::size_t within = count_below(distances, bound);
+  while (within < count && bound < kAbsent) {
+    within = count_below(distances, ++bound);
+  }
+  while (bound <= guess && bound > 0) {
+    const std::size_t fewer = count_below(distances, bound - 1);
+    if (fewer < count) {
+      break;
+    }
+    within = fewer;
+    --bound;
+  }
+  return {bound, within};
+}
+
+/// The places of the `count` lowest distances, and of their equals.
+std::vector<Row> places_of_lowest(std::span<const std::uint8_t> distances, std::size_t count) {
+  const auto [bound, kept] = bound_for(distances, count);
 
   // A block has a few places or none, so that many are written whether it has them or not, to
   // spare a branch that cannot be predicted.
   constexpr std::size_t kWrittenAtOnce = 4;
-  std::vector<Row> places(count_below(distances, bound) + kWrittenAtOnce);
+  std::vector<Row> places(kept + kWrittenAtOnce);
   Row* end = places.data();
   for (std::size_t first = 0; first < distances.size(); first += kBlock) {
     std::uint64_t near = below(&distances[first], bound);
@@ -170,20 +251,31 @@ std::vector<std::uint8_t> absent_for(std::size_t places) {
 template <std::size_t kWords>
 HWY_FLATTEN std::vector<Row> nearest_of_all(const WordColumns<kWords> columns,
                                             const WeightedCode<kWords> query, std::size_t count,
-                                            const RowSet& among) {
-  std::vector<std::uint8_t> distances = absent_for(among.rows());
+                                            const RowSet& among,
+                                            std::span<const HashBlock> blocks) {
+  // With fewer members in a block, measuring them one by one is quicker.
+  constexpr int kFewestForBlock = 24;
+  const BlockMeasure measure_planes(query);
+  const std::size_t places = among.words().size() * kBlock;
+  const auto distances = std::make_unique_for_overwrite<std::uint8_t[]>(places);
+
   for (std::size_t first = 0; const std::uint64_t members : among.words()) {
-    std::uint8_t* found = distances.data() + first;
-    if (~members == 0) {
-      measure_block(query, columns, first, found);
+    std::uint8_t* found = distances.get() + first;
+    if (std::popcount(members) >= kFewestForBlock && first + kBlock <= among.rows()) {
+      first / kBlock < blocks.size() ? measure_planes(blocks[first / kBlock], found)
+                                     : measure_block(query, columns, first, found);
+      for (std::uint64_t left = ~members; left != 0; left &= left - 1) {
+        found[std::countr_zero(left)] = kAbsent;
+      }
     } else {
+      std::fill_n(found, kBlock, kAbsent);
       for (std::uint64_t left = members; left != 0; left &= left - 1) {
         found[std::countr_zero(left)] = measure_row(query, columns, first + std::countr_zero(left));
       }
     }
     first += kBlock;
   }
-  return places_of_lowest(distances, count);
+  return places_of_lowest({distances.get(), places}, count);
 }
 
 template <std::size_t kWords>
@@ -241,14 +333,14 @@ WeightedCode<kWords>::WeightedCode(std::span<const float, 64 * kWords> values) {
 template <std::size_t kWords>
 std::vector<Row> shortlist_of_all(const std::array<std::span<const std::uint64_t>, kWords>& columns,
                                   const WeightedCode<kWords>& query, std::size_t count,
-                                  const RowSet& among) {
+                                  const RowSet& among, std::span<const HashBlock> blocks) {
   if (count >= among.count()) {
     return among.members();
   }
   if constexpr (kWords == 1) {
-    return HWY_DYNAMIC_DISPATCH(nearest_of_all_1)(columns, query, count, among);
+    return HWY_DYNAMIC_DISPATCH(nearest_of_all_1)(columns, query, count, among, blocks);
   } else {
-    return HWY_DYNAMIC_DISPATCH(nearest_of_all_4)(columns, query, count, among);
+    return HWY_DYNAMIC_DISPATCH(nearest_of_all_4)(columns, query, count, among, {});
   }
 }
 

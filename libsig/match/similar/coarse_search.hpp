@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "libsig/codes/model.hpp"
-#include "libsig/match/hamming/row_set.hpp"
+#include "libsig/match/similar/look_alikes.hpp"
 
 // The coarse stages of a search by look or by meaning. Each gives its `count` nearest rows in
 // rising order, with all that tie with the last, so that no answer depends on the order of
@@ -32,10 +32,11 @@ using WeightedHash = WeightedCode<1>;
 using WeightedWideCode = WeightedCode<std::tuple_size_v<WideCode>>;
 
 /// Reads every row of `among`, from a column for each word of the code. For 1 and 4 words.
+/// A code of one word is read from `blocks`, as far as those go.
 template <std::size_t kWords>
 std::vector<Row> shortlist_of_all(const std::array<std::span<const std::uint64_t>, kWords>& columns,
                                   const WeightedCode<kWords>& query, std::size_t count,
-                                  const RowSet& among);
+                                  const RowSet& among, std::span<const HashBlock> blocks = {});
 
 /// Reads only `rows`, from one column of whole codes. For 4 and 12 words.
 template <std::size_t kWords>

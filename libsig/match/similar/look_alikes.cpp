@@ -52,6 +52,17 @@ std::vector<LookAlike> nearest_embeddings(const CodeColumns& columns, const Embe
 
 }  // namespace
 
+std::vector<HashBlock> to_hash_blocks(std::span<const std::uint64_t> hashes) {
+  constexpr std::size_t kRows = RowSet::kWordBits;
+  std::vector<HashBlock> blocks(hashes.size() / kRows);
+  for (std::size_t row = 0; row < blocks.size() * kRows; ++row) {
+    for (std::size_t byte = 0; byte < sizeof(std::uint64_t); ++byte) {
+      blocks[row / kRows][byte][row % kRows] = hashes[row] >> 8 * byte;
+    }
+  }
+  return blocks;
+}
+
 Embedding combine(std::span<const Codes> like, std::span<const Codes> unlike) {
   // Rounding it again would give other scores than likeness() does.
   if (like.size() == 1 && unlike.empty()) {
@@ -76,8 +87,9 @@ std::vector<Row> look_shortlist(const Model& model, const CodeColumns& columns,
   const WeightedHash hash(model.weights().hash(widened(query)));
   std::array<float, kDimensions> elements{};
   std::ranges::copy(query, elements.begin());
-  return shortlist_of_rows(columns.wide, WeightedWideCode(elements), shortlists.second,
-                           shortlist_of_all({columns.hashes}, hash, shortlists.first, among));
+  return shortlist_of_rows(
+      columns.wide, WeightedWideCode(elements), shortlists.second,
+      shortlist_of_all({columns.hashes}, hash, shortlists.first, among, columns.hash_blocks));
 }
 
 Shortlists Shortlists::for_count(std::size_t count, std::size_t rows) {

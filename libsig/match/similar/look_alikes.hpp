@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <span>
@@ -10,11 +11,20 @@
 
 namespace sig {
 
+/// The hashes of 64 rows, with the first bytes of all side by side, then the second, and so on. A
+/// scan of these takes half the time.
+using HashBlock = std::array<std::array<std::uint8_t, RowSet::kWordBits>, sizeof(std::uint64_t)>;
+
+/// Leaves out the rows after the last whole block.
+std::vector<HashBlock> to_hash_blocks(std::span<const std::uint64_t> hashes);
+
 /// One model's codes for every row of a collection.
 struct CodeColumns {
   std::span<const std::uint64_t> hashes;
   std::span<const WideCode> wide;
   std::span<const Embedding> embeddings;
+  /// The first of `hashes` again, if any.
+  std::span<const HashBlock> hash_blocks{};
 };
 
 struct LookAlike {

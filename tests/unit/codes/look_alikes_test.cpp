@@ -56,30 +56,35 @@ std::vector<Row> plain_sift(const std::uint64_t* codes, const WeightedCode<kWord
 }
 
 TEST_CASE("the coarse stages keep the rows that a plain loop keeps") {
-  std::mt19937_64 random(GENERATE(1, 2, 3));
+  const int seed = GENERATE(1, 2, 3);
+  std::mt19937_64 random(seed);
   std::array<float, kDimensions> values{};
   std::ranges::generate(values, [&] { return std::normal_distribution<float>()(random); });
   const WeightedHash hash{std::span(values).first<kHashBits>()};
   const WeightedWideCode wide(values);
 
   // Whole blocks, blocks with gaps, empty ones, and a last one that is cut short.
-  RowSet among(9001, false);
+  // The largest has its cut-off guessed from a sample.
+  RowSet among(seed < 3 ? 9001 : 170'001, false);
   std::vector<std::uint64_t> hashes(among.rows());
   std::vector<WideCode> codes(among.rows());
   for (Row row = 0; row < among.rows(); ++row) {
     hashes[row] = random();
     std::ranges::generate(codes[row], std::ref(random));
-    if (row < 5000 || (row > 6000 && random() % 3 != 0)) {
+    if (row < 5000 || (row > 6000 && random() % 8 <= row / 256 % 8)) {
       among.insert(row);
     }
   }
 
-  for (const std::size_t count : {1, 300, 6500}) {
+  const std::vector<HashBlock> blocks = to_hash_blocks(std::span(hashes).first(8000));
+
+  for (const std::size_t count : {1, 300, 6000}) {
     const auto by_hash = plain_sift(hashes.data(), hash, count, among.members());
     const auto by_wide_code = plain_sift(codes[0].data(), wide, count, among.members());
     for (const std::int64_t target : hwy::SupportedAndGeneratedTargets()) {
       hwy::SetSupportedTargetsForTest(target);
       CHECK((shortlist_of_all({hashes}, hash, count, among) == by_hash));
+      CHECK((shortlist_of_all({hashes}, hash, count, among, blocks) == by_hash));
       CHECK((shortlist_of_rows<4>(codes, wide, count, among.members()) == by_wide_code));
     }
     hwy::SetSupportedTargetsForTest(0);

@@ -7,7 +7,7 @@
 
 #include "libsig/match/copies/groups/clusters.hpp"
 #include "libsig/match/copies/groups/groups.hpp"
-#include "libsig/match/copies/search/probes.hpp"
+#include "libsig/match/copies/search/key_table.hpp"
 #include "tests/unit/catch.hpp"
 #include "tests/unit/copies/scenery.hpp"
 #include "tests/unit/vector_units.hpp"
@@ -77,6 +77,53 @@ TEST_CASE("the key scan finds the rows that a plain loop finds") {
     std::ranges::transform(scan_keys(collection.columns().keys, probes, among, 70),
                            std::back_inserter(found), &KeyHit::row);
     CHECK(found == expected);
+  });
+}
+
+TEST_CASE("the key table gives the hits of a scan, and gives up in a crowd") {
+  // The second has more rows than one segment of the table.
+  const std::size_t rows = GENERATE(3000, 1'050'000);
+  std::mt19937_64 random(rows);
+  const Probes probes(sign_scene(2).sketch);
+  std::array<std::vector<std::uint64_t>, kCopyKeyWords> words;
+  for (auto& column : words) {
+    column.resize(rows);
+    std::ranges::generate(column, std::ref(random));
+  }
+
+  // Some rows get several codes that are a probe's, but for a few bits.
+  for (int planted = 0; planted < 2000; ++planted) {
+    const Row row = rows - 1 - random() % 1000 * (rows / 1000);
+    const std::size_t kind = random() % kKeypointKinds;
+    const std::size_t shift = 8 * (random() % kKeyedKeypoints);
+    const Keypoint& probe = probes.keypoints[kind][random() % probes.counts[kind]];
+    const std::uint64_t code = probe.code ^ (random() & ~probe.stable) ^ random() % 8 / 7;
+    for (std::size_t byte = 0; byte < 4; ++byte) {
+      std::uint64_t& word = words[4 * kind + byte][row];
+      word = (word & ~(std::uint64_t{0xFF} << shift)) | (code >> 8 * byte & 0xFF) << shift;
+    }
+  }
+  KeyColumns keys;
+  std::ranges::copy(words, keys.begin());
+  RowSet among(rows, true);
+  among.erase_if([&](Row) { return random() % 5 == 0; });
+
+  std::vector<std::vector<std::byte>> parts;
+  for (std::size_t part = 0; part < KeyTable::parts_for(rows); ++part) {
+    parts.push_back(KeyTable::build_part(keys, rows, part));
+  }
+  const KeyTable table(rows, {parts.begin(), parts.end()});
+  const auto facts_of = [](const KeyHit& hit) {
+    const auto [kind, probe, slot, distance] = hit.best;
+    return std::tuple(hit.row, hit.evidence, hit.slots, kind, probe, slot, distance);
+  };
+
+  const std::vector<KeyHit> scanned = scan_keys(keys, probes, among);
+  REQUIRE(scanned.size() > 200);
+  on_every_target([&] {
+    CHECK(std::ranges::equal(table.look_up(probes, among, SIZE_MAX).value(), scanned, {}, facts_of,
+                             facts_of));
+    CHECK_FALSE(table.look_up(probes, among, 100));
   });
 }
 

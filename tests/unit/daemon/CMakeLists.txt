@@ -2,7 +2,7 @@
 file(ARCHIVE_EXTRACT INPUT ${PROJECT_SOURCE_DIR}/tests/system/released/0.1.0.tar.xz
   DESTINATION ${CMAKE_CURRENT_BINARY_DIR}/released PATTERNS home)
 
-akin_unit_test(daemon SOURCES index_test.cpp store_test.cpp watch_test.cpp LIBRARIES akind-index akind-process)
+akin_unit_test(daemon SOURCES index_test.cpp lookups_test.cpp store_test.cpp watch_test.cpp LIBRARIES akind-index akind-process)
 target_compile_definitions(test-daemon PRIVATE RELEASED_HOME="${CMAKE_CURRENT_BINARY_DIR}/released/home")
 
 akin_unit_test(ingest

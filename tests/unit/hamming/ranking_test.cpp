@@ -7,7 +7,8 @@
 #include <random>
 
 #include "libsig/match/hamming/nearest.hpp"
-#include "tests/unit/catch.hpp"
+#include "libsig/match/hamming/shared_scan.hpp"
+#include "tests/unit/vector_units.hpp"
 
 namespace sig {
 namespace {
@@ -125,6 +126,58 @@ TEST_CASE("every vector target ranks as a plain loop does") {
     }
   }
   hwy::SetSupportedTargetsForTest(0);
+}
+
+TEST_CASE("a scan shared between queries keeps the rows that each ranks first, and one to spare") {
+  on_every_target([] {
+    Random random(3);
+    for (int round = 0; round < 12; ++round) {
+      const Collection all(random() % (round % 4 == 1 ? 9000 : 1200), random);
+      const std::size_t count = 1 + random() % 30;
+      std::vector<ShortCodes> examples(3);
+      std::ranges::generate(examples, [&] { return any_codes(random); });
+
+      for (const char* text :
+           {"hash", "color,texture,shape", "color+texture+shape+hash", "shape+hash:50,color"}) {
+        CAPTURE(round, text);
+        const Ranking ranking = Ranking::parse(text).value();
+        const auto kept = contenders(ranking, all.columns(), examples, count, all.among);
+        for (std::size_t at = 0; at < examples.size(); ++at) {
+          const auto example = std::span(examples).subspan(at, 1);
+          RowSet few(all.among.rows(), false);
+          for (const Row row : kept[at].value()) {
+            few.insert(row);
+          }
+          RowSet every = all.among;
+          for (const Ranked best : rank(ranking, all.columns(), example, {}, 1, every)) {
+            few.erase(best.row);
+            every.erase(best.row);
+          }
+          REQUIRE(rows_of(rank(ranking, all.columns(), example, {}, count, few)) ==
+                  rows_of(rank(ranking, all.columns(), example, {}, count, every)));
+        }
+      }
+    }
+  });
+}
+
+TEST_CASE("a set of rows is counted and listed alike, whatever its runs") {
+  Random random(4);
+  for (int round = 0; round < 50; ++round) {
+    RowSet set(1 + random() % 9000, round % 2 == 0);
+    for (int run = 0; run < round % 7; ++run) {
+      const Row first = random() % set.rows();
+      set.assign(first, random() % (set.rows() - first + 1), random() % 2 == 0);
+    }
+    std::vector<Row> members;
+    for (Row row = 0; row < set.rows(); ++row) {
+      members.insert(members.end(), set.contains(row) ? 1 : 0, row);
+    }
+
+    REQUIRE(set.members() == members);
+    REQUIRE(set.count() == members.size());
+    REQUIRE(set.empty() == members.empty());
+  }
 }
 
 TEST_CASE("a scan shared between threads gives the same rows") {

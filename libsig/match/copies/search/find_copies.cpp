@@ -4,6 +4,7 @@
 
 #include "libsig/match/copies/check/check.hpp"
 #include "libsig/match/copies/search/cutouts.hpp"
+#include "libsig/match/copies/search/key_table.hpp"
 #include "libsig/match/copies/search/search.hpp"
 #include "libsig/match/thread_pool.hpp"
 
@@ -14,18 +15,26 @@ namespace {
 constexpr std::size_t kRowsAShare = 512 * RowSet::kWordBits;
 // Up to this many rows, a further scan takes about as long as describing the example for it.
 constexpr std::size_t kMostRowsToRescan = 32'768;
+// A look-up takes as long as a scan of this many rows, or of one in so many of its table's.
+constexpr std::size_t kRowsWorthALookUp = 8192;
+constexpr std::size_t kTableRowsPerScanned = 32;
+// A code that a look-up finds takes as long as a scan of this many rows.
+constexpr std::size_t kScannedPerFound = 8;
+// Up to this many rows, it takes less time to read their shapes than to describe the example anew.
+constexpr std::size_t kMostShapesRead = 512;
 
+/// `rows` is about how many of `among` there are from `first` on.
 std::vector<copies::KeyHit> scan_in_shares(const CopyColumns& columns, const copies::Probes& probes,
-                                           const RowSet& among) {
-  const ThreadPool pool = ThreadPool::for_rows(among.count(), kRowsWorthAThread);
+                                           const RowSet& among, Row first, std::size_t rows) {
+  const ThreadPool pool = ThreadPool::for_rows(rows, kRowsWorthAThread);
   if (pool.threads == 1) {
-    return scan_keys(columns.keys, probes, among);
+    return scan_keys(columns.keys, probes, among, first);
   }
 
   std::vector<std::vector<copies::KeyHit>> shares((among.rows() + kRowsAShare - 1) / kRowsAShare);
   pool.for_each(shares.size(), [&](std::size_t share) {
-    shares[share] =
-        scan_keys(columns.keys, probes, among, share * kRowsAShare, (share + 1) * kRowsAShare);
+    shares[share] = scan_keys(columns.keys, probes, among,
+                              std::max<Row>(first, share * kRowsAShare), (share + 1) * kRowsAShare);
   });
   std::vector<copies::KeyHit> hits;
   for (const auto& share : shares) {
@@ -34,18 +43,41 @@ std::vector<copies::KeyHit> scan_in_shares(const CopyColumns& columns, const cop
   return hits;
 }
 
+/// The hits among the `count` rows of `among`, by the key table as far as that is quicker.
+std::vector<copies::KeyHit> key_hits(const CopyColumns& columns, const copies::Probes& probes,
+                                     const RowSet& among, std::size_t count) {
+  const copies::KeyTable* table = columns.key_table;
+  if (table != nullptr &&
+      count >= std::max(kRowsWorthALookUp, table->rows() / kTableRowsPerScanned)) {
+    if (auto hits = table->look_up(probes, among, count / kScannedPerFound)) {
+      const std::size_t rest = std::min(count, among.rows() - table->rows());
+      std::ranges::copy(scan_in_shares(columns, probes, among, table->rows(), rest),
+                        std::back_inserter(*hits));
+      return std::move(*hits);
+    }
+  }
+  return scan_in_shares(columns, probes, among, 0, count);
+}
+
 std::vector<copies::KeyHit> hits_for(const copies::CopyQuery& query, const CopyColumns& columns,
                                      const RowSet& among) {
-  std::vector<copies::KeyHit> hits = scan_in_shares(columns, query.probes(), among);
-  if (among.count() <= kMostRowsToRescan) {
-    add_stretched_hits(hits, query, [&](copies::Aspect aspect) {
-      auto more = scan_keys(columns.keys, query.described_as(aspect).probes, among);
-      std::erase_if(more, [&](const copies::KeyHit& hit) {
-        return copies::aspect_of(columns.sketches[hit.row].size) != aspect;
-      });
-      return more;
-    });
+  const std::size_t count = among.count();
+  std::vector<copies::KeyHit> hits = key_hits(columns, query.probes(), among, count);
+  if (count > kMostRowsToRescan) {
+    return hits;
   }
+
+  add_stretched_hits(hits, query, [&](copies::Aspect aspect) {
+    const auto has_other_shape = [&](Row row) {
+      return copies::aspect_of(columns.sketches[row].size) != aspect;
+    };
+    if (count <= kMostShapesRead && std::ranges::all_of(among.members(), has_other_shape)) {
+      return std::vector<copies::KeyHit>();
+    }
+    auto more = key_hits(columns, query.described_as(aspect).probes, among, count);
+    std::erase_if(more, [&](const copies::KeyHit& hit) { return has_other_shape(hit.row); });
+    return more;
+  });
   return hits;
 }
 

@@ -14,6 +14,10 @@
 
 namespace sig {
 
+namespace copies {
+class KeyTable;
+}
+
 /// Below this many rows each, starting a thread for a search costs too much of what it saves.
 inline constexpr std::size_t kRowsWorthAThread = 125'000;
 
@@ -22,6 +26,8 @@ struct CopyColumns {
   std::array<std::span<const std::uint64_t>, kCopyKeyWords> keys;
   std::span<const CopySketch> sketches;
   std::span<const CopyThumbnail> thumbnails;
+  /// If there is one, only the rows after its own have their keys scanned.
+  const copies::KeyTable* key_table = nullptr;
 
   CopySignature at(Row row) const;
 };

@@ -25,8 +25,6 @@ constexpr std::size_t kBlockBytes = kBlockRows * kKeyedKeypoints;
 constexpr std::size_t kLineBytes = 64;
 // The processor's own prefetching stops at each page, and follows eight columns poorly.
 constexpr std::size_t kPrefetchBytes = 1024;
-// How many of a code's other bits are wrong by chance.
-constexpr int kChanceWrong = 8;
 
 /// For each four bits of a code and each value of them, a bit for every probe of a batch that the
 /// value suits. A code hits the probes whose bit is set in all eight of its look-ups, so one byte
@@ -143,13 +141,8 @@ HWY_INLINE void add_evidence(const Block& block, const Probes& probes, std::uint
       }
 
       const std::uint8_t wrong = std::popcount(code ^ probes.keypoints[kind][probe].code);
-      const std::uint16_t bit = 1U << (kind * kKeyedKeypoints + slot);
-      if (wrong < kChanceWrong) {
-        hit.best = hit.slots == 0 || wrong < hit.best.distance
-                       ? KeypointMatch{kind, probe, slot, wrong}
-                       : hit.best;
-        hit.evidence += (hit.slots & bit) == 0 ? kChanceWrong - wrong : 0;
-        hit.slots |= bit;
+      if (wrong < KeyHit::kChanceWrong) {
+        hit.add({kind, probe, slot, wrong});
       }
     }
   }
@@ -162,15 +155,13 @@ std::vector<KeyHit> scan_keys(const KeyColumns& keys, const Probes& probes, cons
   std::array<Block, kKeypointKinds> blocks;
   std::vector<KeyHit> hits;
 
-  std::uint64_t wanted = ~std::uint64_t{0} << first % kBlockRows;
-  for (std::size_t word = first / kBlockRows;
-       word < std::min(among.words().size(), end / kBlockRows); ++word) {
-    const std::uint64_t members = among.words()[word] & std::exchange(wanted, ~std::uint64_t{0});
-    if (members == 0) {
-      continue;
-    }
-
+  const std::size_t words = std::min(among.words().size(), end / kBlockRows);
+  for (std::size_t word = among.next_word(first / kBlockRows, words); word < words;
+       word = among.next_word(word + 1, words)) {
     const Row start = word * kBlockRows;
+    const std::uint64_t members = among.words()[word] & ~std::uint64_t{0}
+                                                            << (std::max(first, start) - start);
+
     std::array<std::uint64_t, kKeypointKinds> rows{};
     for (std::size_t kind = 0; kind < kKeypointKinds; ++kind) {
       for (std::size_t byte = 0; byte < kCodeBytes; ++byte) {

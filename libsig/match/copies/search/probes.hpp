@@ -40,6 +40,17 @@ enum class Aspect : std::uint8_t;
 
 /// A row with a keyed keypoint whose code has all the stable bits of a probe.
 struct KeyHit {
+  /// How many of a code's other bits are wrong by chance.
+  static constexpr int kChanceWrong = 8;
+
+  /// Counts a match whose distance is its number of wrong bits, which must be fewer than that.
+  void add(KeypointMatch match) {
+    const std::uint16_t bit = 1U << (match.kind * kKeyedKeypoints + match.slot);
+    best = slots == 0 || match.distance < best.distance ? match : best;
+    evidence += (slots & bit) == 0 ? kChanceWrong - match.distance : 0;
+    slots |= bit;
+  }
+
   Row row = 0;
   /// Grows with each such keypoint, and the more of its other bits are right.
   std::uint8_t evidence = 0;
