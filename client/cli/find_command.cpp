@@ -109,10 +109,11 @@ Exit FindCommand::run() {
   return matches_ > 0 ? Exit::kDone : Exit::kNothingFound;
 }
 
-void FindCommand::ask_each() {
-  for (const std::string& example : examples_) {
-    ask_alone(example);
-  }
+void FindCommand::answer_each(const FindEach& request, std::vector<Preview>* previews,
+                              const std::function<void(const Finding&)>& hand_on) {
+  Find first = request.query;
+  first.examples = {request.examples.front()};
+  hand_on({.answer = answer(first, previews)});
 }
 
 bool FindCommand::is_filtered() const {
@@ -138,7 +139,7 @@ std::string FindCommand::no_match_phrase(const Answer& answer) const {
 
 void FindCommand::ask_together() {
   try {
-    ask();
+    take(answer(request_, html_ ? &previews_ : nullptr));
   } catch (const Error& error) {
     const std::string words = words_among(examples_, options_.words.value_or(""));
     if (error.code() != ErrorCode::kNotFound || words.empty()) {
@@ -149,33 +150,77 @@ void FindCommand::ask_together() {
   }
 }
 
-void FindCommand::ask() {
-  Answer found = answer(request_, html_ ? &previews_ : nullptr);
+void FindCommand::ask_each() {
+  // Enough to share the daemon's scans, and few enough that it keeps to no old view for long.
+  constexpr std::size_t kMostInALot = 1024;
+  std::vector<Example> lot;
+  for (const std::string& argument : examples_) {
+    // A stream may be large, and slow to come.
+    if (is_stream(argument) || lot.size() == kMostInALot) {
+      ask_lot(std::exchange(lot, {}));
+    }
+    try {
+      lot.push_back(example_from(argument));
+    } catch (const Error& error) {
+      ask_lot(std::exchange(lot, {}));
+      take_failure({.path = argument, .bytes = {}}, error);
+    }
+    if (is_stream(argument)) {
+      ask_lot(std::exchange(lot, {}));
+    }
+  }
+  ask_lot(std::move(lot));
+}
+
+void FindCommand::ask_lot(std::vector<Example> examples) {
+  FindEach request{request_, std::move(examples)};
+  request.query.examples.clear();
+  while (!request.examples.empty()) {
+    std::size_t done = 0;
+    try {
+      answer_each(request, html_ ? &previews_ : nullptr, [&](const Finding& finding) {
+        request_.examples = {request.examples.at(done)};
+        if (finding.error) {
+          take_failure(request.examples[done], {finding.error->code, finding.error->reason});
+        } else {
+          take(finding.answer.value());
+        }
+        flush_output();
+        ++done;
+      });
+    } catch (const Error& error) {
+      // A daemon that was replaced may have left without a word, if this waited for its reader.
+      const bool is_for_next_daemon = done > 0 && (error.code() == ErrorCode::kStopping ||
+                                                   error.code() == ErrorCode::kNoDaemon);
+      if (done < request.examples.size() && !is_for_next_daemon) {
+        take_failure(request.examples[done++], error);
+      }
+    }
+    request.examples.erase(request.examples.begin(), request.examples.begin() + done);
+  }
+}
+
+void FindCommand::take(const Answer& found) {
   show(found, no_match_phrase(found));
   matches_ += found.matches.size();
-  omissions_ = {std::max(omissions_.pending, found.pending), std::move(found.offline),
+  omissions_ = {std::max(omissions_.pending, found.pending), found.offline,
                 is_by_meaning_alone() ? found.uncovered.value_or(0) : 0};
-  borrowed_ = std::move(found.borrowed);
+  borrowed_ = found.borrowed;
 }
 
 /// An example that fails gets an answer too, so that answers and examples stay in step.
-void FindCommand::ask_alone(const std::string& argument) {
-  request_.examples = {{.path = argument, .bytes = {}}};
-  try {
-    request_.examples[0] = example_from(argument);
-    ask();
-  } catch (const Error& error) {
-    if (is_daemon_gone(error) || error.code() == ErrorCode::kBadRanking ||
-        error.code() == ErrorCode::kMeaningOff) {
-      throw;
-    }
-    has_failed_ = true;
-    notify(error.what());
-
-    Answer empty;
-    empty.examples = {request_.examples[0].bytes ? "-" : request_.examples[0].path};
-    json_ ? print(wire::failed_answer_line(empty, error)) : show(empty, error.what());
+void FindCommand::take_failure(const Example& example, const Error& error) {
+  if (is_daemon_gone(error) || error.code() == ErrorCode::kBadRanking ||
+      error.code() == ErrorCode::kMeaningOff) {
+    throw error;
   }
+  has_failed_ = true;
+  notify(error.what());
+
+  request_.examples = {example};
+  Answer empty;
+  empty.examples = {example.bytes ? "-" : example.path};
+  json_ ? print(wire::failed_answer_line(empty, error)) : show(empty, error.what());
   flush_output();
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
@@ -27,8 +28,10 @@ class FindCommand : public Command {
   /// them.
   virtual Answer answer(const Find& request, std::vector<Preview>* previews) = 0;
   virtual void notify_omissions(const Omissions& omissions) const = 0;
-  /// Makes one query of each example.
-  virtual void ask_each();
+  /// Gives `hand_on` how the query of each example went, in order. It may stop after any of them,
+  /// and is then asked for the rest. If it throws, that is how the next one went.
+  virtual void answer_each(const FindEach& request, std::vector<Preview>* previews,
+                           const std::function<void(const Finding&)>& hand_on);
 
   std::vector<std::string> examples_;
   FindOptions options_;
@@ -39,8 +42,10 @@ class FindCommand : public Command {
   bool is_by_meaning_alone() const;
   std::string no_match_phrase(const Answer& answer) const;
   void ask_together();
-  void ask();
-  void ask_alone(const std::string& argument);
+  void ask_each();
+  void ask_lot(std::vector<Example> examples);
+  void take(const Answer& found);
+  void take_failure(const Example& example, const Error& error);
   void show(const Answer& answer, const std::string& if_empty);
   void print_paths(const std::vector<Match>& matches) const;
   void add_sections(const Answer& answer, const std::string& if_empty);

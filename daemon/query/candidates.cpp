@@ -101,7 +101,7 @@ std::vector<Candidate> best_candidates(const Snapshot& snapshot, const Query& qu
 
   // Most pictures have no copy, so in a large search their look-alikes are sought meanwhile.
   std::future<std::vector<sig::LookAlike>> if_no_copies;
-  if (identical < count &&
+  if (identical < count && !query.is_one_of_many &&
       sig::ThreadPool::for_rows(among.count(), sig::kRowsWorthAThread).threads > 1) {
     if_no_copies = std::async(std::launch::async, look_alikes, count - identical, among);
   }

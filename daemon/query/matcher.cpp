@@ -13,6 +13,38 @@ namespace {
 // more than the search, and the whole index is verified at each start.
 constexpr std::size_t kMatchesVerified = 50;
 
+/// A match is read from twenty columns, each with a cache miss. Asking for all at once overlaps
+/// them.
+void fetch_ahead(const Snapshot& snapshot, std::span<const Candidate> candidates) {
+  constexpr std::size_t kCacheLine = 64;
+  const auto fetch = [&](std::size_t column, sig::Row row) {
+    const std::string_view cells = snapshot.table().bytes[column];
+    const std::size_t width = snapshot.schema().columns()[column].width;
+    for (std::size_t at = row * width; at < std::min((row + 1) * width, cells.size());
+         at += kCacheLine - at % kCacheLine) {
+      __builtin_prefetch(&cells[at]);
+    }
+  };
+  candidates = candidates.first(std::min(candidates.size(), kMatchesVerified));
+
+  for (const Candidate& candidate : candidates) {
+    fetch(column::kPicture.id, candidate.picture);
+    fetch(column::kContentKey.id, candidate.picture);
+    for (const AttributeId id : {attribute::kEncoding.id, attribute::kAppearance.id,
+                                 attribute::kCodes.id, attribute::kMeaning.id}) {
+      for (std::size_t column = snapshot.schema().first_column(id);
+           column <= snapshot.schema().checksum_column(id); ++column) {
+        fetch(column, candidate.picture);
+      }
+    }
+  }
+  for (const Candidate& candidate : candidates) {
+    for (std::size_t column = column::kFile.id; column < column::kPicture.id; ++column) {
+      fetch(column, snapshot.table()[column::kPicture][candidate.picture].first_file);
+    }
+  }
+}
+
 /// Takes the copies of `picture` out of `among`. No file is read, so those in doubt stay.
 std::vector<PictureRow> take_copies_of(const Snapshot& snapshot, PictureRow picture,
                                        sig::RowSet& among) {
@@ -34,7 +66,7 @@ std::vector<PictureRow> take_copies_of(const Snapshot& snapshot, PictureRow pict
 
 }  // namespace
 
-sig::RowSet Matcher::pictures() const {
+sig::RowSet Matcher::without_own(sig::RowSet among) const {
   std::vector<PictureRow> own;
   for (const Example& example : examples_) {
     if (example.signature.picture) {
@@ -42,7 +74,6 @@ sig::RowSet Matcher::pictures() const {
     }
   }
   const FilesByPicture files(snapshot_, selection_.files, own);
-  sig::RowSet among = selection_.pictures;
   for (const PictureRow picture : own) {
     if (other_files(picture, files).empty()) {
       among.erase(picture);
@@ -53,8 +84,10 @@ sig::RowSet Matcher::pictures() const {
 
 std::vector<akin::Match> Matcher::matches(std::span<const Candidate> candidates,
                                           std::size_t count) const {
+  fetch_ahead(snapshot_, candidates);
   const FilesByPicture files = files_of(candidates);
   std::vector<akin::Match> found;
+  found.reserve(std::min(count, candidates.size()));
   for (const Candidate& candidate : candidates) {
     for (const NamedFile& file : other_files(candidate.picture, files)) {
       found.push_back(match_of(candidate, file, found.size()));

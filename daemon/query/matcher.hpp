@@ -19,8 +19,8 @@ class Matcher {
         selection_(selection),
         examples_(examples) {}
 
-  /// The selected pictures, less those that only the examples hold.
-  sig::RowSet pictures() const;
+  /// `among`, less the pictures that only the examples hold.
+  sig::RowSet without_own(sig::RowSet among) const;
 
   /// Up to `count`, with the files of one picture in the order of their paths.
   std::vector<akin::Match> matches(std::span<const Candidate> candidates, std::size_t count) const;

@@ -1,5 +1,6 @@
 """Searching: examples, folders, rankings, and what is said when a search cannot be made."""
 
+import json
 import os
 import shutil
 import subprocess
@@ -8,7 +9,7 @@ import time
 import pytest
 from contents import path_of
 from drawing import draw, draw_many, scene
-from instance import BIN, until
+from instance import BIN, is_running, until
 from PIL import Image
 
 
@@ -197,6 +198,81 @@ def test_an_index_that_takes_several_threads_gives_the_same_best_match(akin, pho
         assert best["relation"] == relation
         assert akin.matches(example)[0] == best
     akin.run("unwatch", "/virtual")
+
+
+def test_the_lookup_tables_of_a_large_index_change_no_answer_and_are_erased_with_it(akin, photos):
+    subprocess.run([BIN / "akin-bench", "fill", "--rows", "17000"], env=akin.env, check=True)
+    files = draw_many(photos, 8)
+    scene(0).resize((200, 150)).save(photos / "small.png")
+    shutil.copy(files[1], photos / "twin.jpg")
+    akin.watch(photos)
+    lookups = akin.home / "lookups"
+
+    def answers():
+        examples = [*files[:2], "/virtual/0003/0003001.jpg"]
+        return [akin.matches(e, "--by", by) for e in examples for by in ("look", "color,hash")]
+
+    # The photos came after the tables were made, and are scanned.
+    scanned = answers()
+    assert [scanned[n][0]["relation"] for n in (0, 2)] == ["copy", "identical"]
+    first = lookups.read_bytes()
+
+    os.truncate(lookups, 5000)
+    assert answers() == scanned
+    akin.run("wait")
+    sound = lookups.read_bytes()
+    assert sound != first and len(sound) >= len(first)
+    assert answers() == scanned
+
+    with open(lookups, "r+b") as damaged:
+        damaged.write(bytes(len(sound) // 2))
+    akin.run("check")
+    assert lookups.read_bytes() == sound
+    made = lookups.stat().st_mtime_ns
+    akin.run("stop")
+    akin.run("wait")
+    assert answers() == scanned and lookups.stat().st_mtime_ns == made
+
+    akin.run("unwatch", "/virtual")
+    assert not lookups.exists()
+
+
+@pytest.mark.parametrize("by", ["look", "hash", "color,texture,shape", "color:30,shape"])
+def test_each_gives_the_answers_of_single_queries_in_their_order(akin, photos, tmp_path, by):
+    subprocess.run([BIN / "akin-bench", "fill", "--rows", "17000"], env=akin.env, check=True)
+    files = draw_many(photos, 6)
+    shutil.copy(files[1], photos / "twin.jpg")
+    scene(0).resize((200, 150)).save(photos / "small.png")
+    akin.watch(photos)
+    imported = [f"/virtual/0001/000{n}.jpg" for n in range(1000, 1140)]
+    examples = [*files, draw(tmp_path / "new.jpg", 3, (240, 180)), photos / "absent", *imported]
+
+    done = akin.run("find", "--each", "--json", "--by", by, "-n", 7, *examples, codes=(2,))
+
+    answers = [json.loads(line) for line in done.stdout.splitlines()]
+    assert [answer["examples"] for answer in answers] == [[str(path)] for path in examples]
+    for example, answer in zip(examples, answers):
+        alone = akin.ask("find", examples=[str(example)], by=by, count=7)[-1]
+        assert answer["matches"] == alone.get("result", {"matches": []})["matches"]
+        assert answer.get("error") == alone.get("error")
+
+
+@pytest.mark.parametrize("reads_on", ["at once", "when it has gone"])
+def test_each_goes_on_with_a_daemon_that_takes_over_halfway(akin, photos, reads_on):
+    examples = draw_many(photos, 30) * 30
+    akin.watch(photos)
+    command = [BIN / "akin", "find", "--each", "--json", *examples]
+
+    # Until it is read, the pipe holds up the client, and that the daemon.
+    with subprocess.Popen(command, env=akin.env, stdout=subprocess.PIPE) as client:
+        lines = [client.stdout.readline()]
+        pid = akin.status()["pid"]
+        akin.ask("stop", replace=True)
+        until(lambda: reads_on == "at once" or not is_running(pid))
+        lines += client.stdout.readlines()
+
+    assert client.returncode == 0
+    assert [json.loads(line)["examples"] for line in lines] == [[str(path)] for path in examples]
 
 
 def test_a_score_belongs_to_its_pair(akin, photos):

@@ -54,6 +54,11 @@ class LocalFindCommand final : public FindCommand {
     return call(client_ ? *client_ : client_.emplace(), request);
   }
 
+  void answer_each(const FindEach& request, std::vector<Preview>* /*previews*/,
+                   const std::function<void(const Finding&)>& hand_on) override {
+    call(client_ ? *client_ : client_.emplace(), request, hand_on);
+  }
+
   void notify_omissions(const Omissions& omissions) const override {
     omissions.notify("add --offline, or see 'akin status'");
   }
