@@ -9,7 +9,7 @@ import safetensors
 import sentencepiece
 from numpy.typing import NDArray
 from onnx import TensorProto, helper, numpy_helper
-from PIL import Image
+from PIL import Image, ImageOps
 
 WIDTH, HEADS, LAYERS, SIDE, PATCH, PLACES = 768, 12, 12, 224, 16, 64
 
@@ -112,7 +112,8 @@ class PictureTower:
         self.session = graph.session([1, 3, SIDE, SIDE], output)
 
     def prepare(self, path: Path) -> Array:
-        image = Image.open(path).convert("RGB").resize((SIDE, SIDE), Image.Resampling.BILINEAR)
+        upright = ImageOps.exif_transpose(Image.open(path).convert("RGB"))
+        image = upright.resize((SIDE, SIDE), Image.Resampling.BILINEAR)
         planes = np.asarray(image, np.float32).transpose(2, 0, 1)
         return np.ascontiguousarray(planes[None] / 127.5 - 1)
 
