@@ -85,15 +85,9 @@ std::vector<akin::Group> find_groups(const akin::Dupes& request, std::span<const
     };
   };
 
-  const GroupSearch search{view.snapshot(),
-                           request.identical,
-                           pending_pictures(view),
-                           context.pool,
-                           checks,
-                           data,
-                           stage("comparing"),
-                           stage("grouping"),
-                           protection};
+  const GroupSearch search{
+      view.snapshot(),    request.identical, pending_pictures(view), context.pool, checks, data,
+      stage("comparing"), stage("checking"), stage("grouping"),      protection};
   const auto folders = named.first(request.folders.size());
   std::vector<akin::Group> groups;
   checkpoints.run([&] {

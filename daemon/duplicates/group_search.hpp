@@ -27,8 +27,10 @@ struct GroupSearch {
   CheckCache& checks;
   /// Where what has been compared is remembered.
   std::filesystem::path folder;
-  /// These are told how far the comparing is, and the dividing into groups that follows.
+  /// These are told how far the comparing of signatures is, then the checking of files, and then
+  /// the dividing into groups.
   Progress comparing;
+  Progress checking;
   Progress grouping;
   const Protection& protection;
 };

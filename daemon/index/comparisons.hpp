@@ -23,7 +23,12 @@ struct ClusterMember {
   static constexpr const char* kFileName = "clusters";
 
   std::array<std::uint64_t, 1> pictures{};
-  std::uint64_t cluster = 0;
+  /// A picture has one of these for each strictness at which it was compared.
+  std::uint32_t strictness = 0;
+  std::uint32_t cluster = 0;
+  /// A digest of the pictures among which that was last split, and its part then.
+  std::uint32_t split_among = 0;
+  std::uint32_t part = 0;
 };
 
 struct StoredCheck {
@@ -34,7 +39,7 @@ struct StoredCheck {
   /// The two that were compared.
   std::array<std::uint64_t, 2> pictures{};
   Kind kind = Kind::kFindings;
-  std::array<std::byte, 264> bytes{};
+  std::array<std::byte, 392> bytes{};
 };
 
 struct StoredFrame {

@@ -49,6 +49,19 @@ namespace sig {
 
 HWY_EXPORT(luma_row);
 
+namespace {
+
+/// `red` and `blue` are the sums, over `count` pixels, of what those have more than green.
+std::array<std::uint8_t, 2> chroma_of(int red, int blue, int count) {
+  const auto level = [&](float sum) {
+    return static_cast<std::uint8_t>(
+        std::min(sum / static_cast<float>(count) + kNeutral + 0.5F, 255.0F));
+  };
+  return {level(0.5F * blue - 0.169F * red), level(0.5F * red - 0.081F * blue)};
+}
+
+}  // namespace
+
 FloatPlane luma(const Picture& picture, int top, int count) {
   const std::size_t width = picture.size.width;
   FloatPlane grey(static_cast<int>(width), count);
@@ -71,11 +84,33 @@ std::array<std::uint8_t, 2> mean_chroma(const Picture& picture, Pixel begin, Pix
       ++count;
     }
   }
-  const auto level = [&](float sum) {
-    return static_cast<std::uint8_t>(
-        std::min(sum / static_cast<float>(count) + kNeutral + 0.5F, 255.0F));
-  };
-  return {level(0.5F * blue - 0.169F * red), level(0.5F * red - 0.081F * blue)};
+  return chroma_of(red, blue, count);
+}
+
+void mean_chromas(const Picture& picture, int top, int side, std::uint8_t* blue,
+                  std::uint8_t* red) {
+  // Down the columns first, where all three colours go through one vector loop.
+  std::vector<std::uint16_t> columns(std::size_t{3} * picture.size.width);
+  for (int y = top; y < top + side; ++y) {
+    std::transform(columns.begin(), columns.end(), &picture.rgb[columns.size() * y],
+                   columns.begin(), std::plus());
+  }
+
+  const std::size_t count = picture.size.width / side;
+  std::vector<int> reds(count);
+  std::vector<int> blues(count);
+  for (int offset = 0; offset < side; ++offset) {
+    for (std::size_t x = 0; x < count; ++x) {
+      const std::uint16_t* column = &columns[3 * (x * side + offset)];
+      reds[x] += column[0] - column[1];
+      blues[x] += column[2] - column[1];
+    }
+  }
+  for (std::size_t x = 0; x < count; ++x) {
+    const std::array chroma = chroma_of(reds[x], blues[x], side * side);
+    blue[x] = chroma[0];
+    red[x] = chroma[1];
+  }
 }
 
 }  // namespace sig

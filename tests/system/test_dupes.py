@@ -188,7 +188,7 @@ def test_what_was_compared_is_remembered_and_can_be_lost(akin, photos, harm):
     record = akin.home / "clusters"
     held = record.read_bytes()
     assert record.stat().st_mode & 0o777 == 0o600
-    assert len(held) == 16 * 9 + 8
+    assert len(held) == 24 * 9 + 8
     if harm == "removed":
         record.unlink()
     elif harm != "none":

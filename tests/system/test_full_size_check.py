@@ -2,14 +2,16 @@
 
 import json
 import os
+import random
 import signal
+import subprocess
 import time
 from pathlib import Path
 
 import pytest
 from drawing import scene
 from editing import EDITS, save, scaled
-from instance import Instance, until
+from instance import TOP, Instance, until
 from paperwork import TEMPLATES, bill, chart, letter, post, product, scanned, slide
 from PIL import Image, ImageDraw, ImageFont
 from test_copies import copies_of
@@ -113,11 +115,59 @@ def test_each_copy_finds_its_page_among_many_and_nothing_is_read_twice(akin, pho
     record = akin.home / "checks"
     written = record.stat()
     assert written.st_mode & 0o777 == 0o600
-    assert written.st_size < 280 * 8 * len(pages), "far fewer checks than there are pairs"
+    assert written.st_size < 416 * 8 * len(pages), "far fewer checks than there are pairs"
     assert sorted(groups(akin)) == pairs
     assert record.stat().st_ino == written.st_ino, "no check was new"
     record.write_bytes(record.read_bytes()[::-1])
     assert sorted(groups(akin)) == pairs
+
+
+@pytest.mark.parametrize("kind", ["webcam", "screens"])
+def test_a_crowd_is_read_about_once_and_its_copies_are_found(akin, photos, kind):
+    count = {"webcam": 60, "screens": 24}[kind]
+    subprocess.run([TOP / "tools/cases/crowd", kind, str(count), photos], check=True)
+    crowd = sorted(photos.iterdir())
+
+    def edited(number, name, edit, **options):
+        copy = photos / f"{name}{crowd[number].suffix}"
+        edit(Image.open(crowd[number])).save(copy, **options)
+        return {crowd[number], copy}
+
+    pairs = [
+        edited(3, "saved again", lambda image: image, quality=80, compress_level=9),
+        edited(11, "darker", lambda image: image.point(lambda level: 0.9 * level), quality=80),
+        edited(17, "smaller", lambda image: scaled(image, 0.75)),
+    ]
+    akin.watch(photos)
+
+    found = [set(group) for group in groups(akin)]
+    assert all(pair in found for pair in pairs)
+    assert len(found) == len(pairs)
+    assert (akin.home / "checks").stat().st_size < 416 * (1.5 * count + 8 * len(pairs))
+    assert [set(found) for found in copies_of(akin, [crowd[3]])] == [pairs[0] - {crowd[3]}]
+
+
+def test_groups_do_not_depend_on_when_dupes_ran_before(akin, photos):
+    subprocess.run([TOP / "tools/cases/crowd", "webcam", "20", photos / "all"], check=True)
+    for seed in range(8):
+        image = scene(seed)
+        save(image, photos / "all" / f"{seed}.jpg")
+        for name in random.Random(seed).sample(sorted(EDITS), 3):
+            save(EDITS[name][0](image), photos / "all" / f"{seed} {name}.jpg")
+    waiting = sorted((photos / "all").iterdir())
+    random.Random(1).shuffle(waiting)
+    (photos / "in").mkdir()
+
+    for start in range(0, len(waiting), 13):
+        for path in waiting[start : start + 13]:
+            path.rename(photos / "in" / path.name)
+        (photos / "in" / waiting[start].name).unlink()
+        remembered = groups(akin, photos / "in")
+
+    akin.run("stop")
+    for name in ("clusters", "checks"):
+        (akin.home / name).unlink()
+    assert groups(akin, photos / "in") == remembered != []
 
 
 def test_what_the_index_erases_is_forgotten_and_the_rest_is_not(akin, photos):
@@ -130,7 +180,7 @@ def test_what_the_index_erases_is_forgotten_and_the_rest_is_not(akin, photos):
     before = {name: (akin.home / name).read_bytes() for name in ("clusters", "checks")}
 
     akin.run("unwatch", photos / "secret")
-    for name, size in (("clusters", 16), ("checks", 280)):
+    for name, size in (("clusters", 24), ("checks", 416)):
         assert (akin.home / name).stat().st_size - 8 == (len(before[name]) - 8) // 2 >= size
     written = (akin.home / "checks").stat().st_ino
     assert groups(akin) == [pairs["kept"]]

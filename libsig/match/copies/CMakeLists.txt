@@ -7,14 +7,16 @@ akin_library(sig-copies
   full_size/lettering.cpp full_size/noise.cpp full_size/outline.cpp full_size/patch.cpp
   full_size/pyramid.cpp full_size/registration.cpp full_size/residual.cpp full_size/locate.cpp
   search/buckets.cpp search/key_table.cpp
+  full_size/regression.cpp
   search/confirmation.cpp search/cutouts.cpp search/find_copies.cpp search/placement.cpp
   search/probes.cpp search/query.cpp search/search.cpp full_size/grounds.cpp
   groups/candidate_set.cpp groups/clusters.cpp groups/copy_finder.cpp groups/counterparts.cpp
-  groups/groups.cpp groups/template_set.cpp)
+  groups/groups.cpp groups/keypoint_join.cpp groups/template_set.cpp)
 target_link_libraries(sig-copies
   PUBLIC sig-hamming sig-image Threads::Threads
   PRIVATE PkgConfig::highway)
-set_source_files_properties(search/buckets.cpp search/probes.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+set_source_files_properties(full_size/regression.cpp search/buckets.cpp search/probes.cpp
+  PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 # Without this, the compiler will not turn a loop with a clamp or a comparison into vector code.
 target_compile_options(sig-copies PRIVATE -fno-trapping-math)
 

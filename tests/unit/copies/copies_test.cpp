@@ -3,7 +3,6 @@
 #include <cstring>
 #include <numeric>
 #include <set>
-#include <stdexcept>
 
 #include "libsig/match/copies/groups/clusters.hpp"
 #include "libsig/match/copies/groups/groups.hpp"
@@ -193,10 +192,10 @@ TEST_CASE("a signature with any bytes changed is safe to compare") {
   CHECK(copies > 100);
 }
 
-TEST_CASE("clusters are the same when compared at once, bit by bit, or with an interruption") {
+TEST_CASE("clusters are the same when compared at once or bit by bit, at any strictness") {
   // Rows 0 to 39 are scenes. Then come crops of the first ten, and 60 re-saves of the last.
   Collection collection;
-  std::vector<Clusters::Label> expected;
+  std::vector<std::uint32_t> expected;
   for (unsigned row = 0; row < 110; ++row) {
     const unsigned scene = row < 40 ? row : row < 50 ? row - 40 : 39;
     collection.add(sign_scene(scene, row / 10 == 4 ? kCrop : Affine{}, row));
@@ -204,33 +203,41 @@ TEST_CASE("clusters are the same when compared at once, bit by bit, or with an i
   }
   const CopyColumns columns = collection.columns();
   const std::vector<Row> rows = numbers(collection.rows());
-  std::vector<Clusters::Label> known(rows.size());
+  const std::vector<ClusterLabel> none(rows.size());
+  CHECK(find_clusters(columns, rows, none, strictness_for(rows.size()), {3}) == expected);
 
-  SECTION("at once") {}
-  SECTION("bit by bit") {
-    std::vector<Row> some;
-    std::ranges::copy_if(rows, std::back_inserter(some), [](Row row) { return row % 3 == 0; });
-    Clusters earlier(columns, some, known);
-    earlier.compare({1});
-    for (std::size_t at = 0; at < some.size(); ++at) {
-      known[some[at]] = earlier.labels()[at];
-    }
-  }
-  SECTION("with an interruption") {
-    Clusters earlier(columns, rows, known);
-    const auto stop = [](std::size_t done, std::size_t) {
-      if (done > 0) {
-        throw std::runtime_error("stopped");
+  std::mt19937 random(1);
+  for (const std::size_t pictures : {100, 100'000, 500'000, 10'000'000}) {
+    const Strictness strictness = strictness_for(pictures);
+    std::vector<ClusterLabel> known = none;
+    std::vector<std::uint32_t> labels;
+    for (const unsigned share : {5, 2, 1}) {
+      std::vector<Row> some;
+      std::ranges::copy_if(rows, std::back_inserter(some),
+                           [&](Row row) { return known[row] || random() % share == 0; });
+      std::vector<ClusterLabel> theirs(some.size());
+      std::ranges::transform(some, theirs.begin(), [&](Row row) { return known[row]; });
+      labels = find_clusters(columns, some, theirs, strictness, {2});
+      for (std::size_t at = 0; at < some.size(); ++at) {
+        known[some[at]] = labels[at];
       }
-    };
-    CHECK_THROWS(earlier.compare({1, stop}));
-    known = earlier.labels();
-    CHECK((known.front() && !known.back()));
+    }
+    CHECK(labels == find_clusters(columns, rows, none, strictness, {1}));
+    CHECK(std::ranges::count(labels, 39) == 61);
   }
+}
 
-  Clusters clusters(columns, rows, known);
-  clusters.compare({3});
-  CHECK(clusters.labels() == expected);
+TEST_CASE("a cluster is split where only the files can tell, or its link has gone") {
+  Collection collection;
+  for (const unsigned scene : {1, 2}) {
+    collection.add(sign_scene(scene));
+    collection.add(sign_scene(scene, {}, 1));
+    collection.add(sign_scene(scene, {}, 2));
+  }
+  FileEvidence files = files_that_agree();
+  files.may_be_same = [](Row a, Row b) { return a != 5 && b != 5; };
+  CHECK(split_cluster(collection.columns(), numbers(6), strictness_for(6), files, {1}) ==
+        std::vector<std::uint32_t>{0, 0, 0, 3, 3, 5});
 }
 
 TEST_CASE("a group is gathered around the leader that is chosen for it") {

@@ -93,6 +93,10 @@ struct Copy {
 /// each other leave against one example point the same way.
 using ResidualHash = std::array<std::int8_t, 256>;
 
+/// Samples of the fine detail by which a picture differs from an example of its size and encoding.
+/// That is mostly noise, which a copy shares and another frame of the camera does not.
+using NoiseSamples = std::array<std::int8_t, 128>;
+
 /// What the derivation test can still settle after a full-size check, as it knows how a JPEG was
 /// rounded and can fit a resampler.
 enum class Appeal : std::uint8_t {
@@ -111,6 +115,10 @@ struct Findings {
   /// The zone in which they differ most.
   std::uint8_t zone = 0;
   ResidualHash trace{};
+  /// All zeros unless they may be two frames.
+  NoiseSamples noise{};
+  /// Whether they have other text, and not even noise between them elsewhere.
+  bool differ_only_in_text = false;
   Appeal appeal = Appeal::kNone;
 };
 

@@ -22,6 +22,8 @@ constexpr float kFiltered = 12;
 constexpr float kRetoningOverRecoloring = 3;
 // Pages of one batch have tones within this many levels. Two scans of a print have not.
 constexpr float kSameTones = 3;
+// In grey levels. Fitting leaves less than this between equal pixels.
+constexpr float kNoNoise = 0.5F;
 // In pixels. Less cannot be aligned.
 constexpr int kLeastSide = 8;
 // No text is legible up to this many.
@@ -111,7 +113,8 @@ bool has_changed_text(const Changes& changes, const Registration& registration,
 }
 
 bool are_encoded_alike(const Pyramid& a, const Pyramid& b) {
-  return a.greys()[0].extent() == b.greys()[0].extent() && a.coding_noise() == b.coding_noise() &&
+  return a.greys()[0].width() == b.greys()[0].width() &&
+         a.greys()[0].height() == b.greys()[0].height() && a.coding_noise() == b.coding_noise() &&
          a.is_inexact() == b.is_inexact();
 }
 
@@ -198,6 +201,11 @@ Findings check_full_size(const Pyramid& example, const Pyramid& other, const Dou
   using enum Ownership::Owner;
   Findings findings{.is_same = decide(facts) == FileReason::kExplained, .trace = residual.trace};
   findings.appeal = appeal_against(decide(facts), registration, doubt);
+  if (doubt.may_be_frames && are_encoded_alike(example, other)) {
+    findings.noise = sample_noise(registration, residual);
+    findings.differ_only_in_text =
+        decide(facts) == FileReason::kOtherText && residual.noise < kNoNoise;
+  }
   findings.marked = static_cast<std::int8_t>(int{facts.changes.owner == kOther} -
                                              int{facts.changes.owner == kExample});
   if (!residual.cells.empty()) {

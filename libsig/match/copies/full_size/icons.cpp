@@ -58,8 +58,14 @@ bool is_icon(const Pyramid& pyramid, bool has_background) {
 
   std::int64_t travel = 0;
   for (int y = 1; y < layer.height(); ++y) {
-    for (int x = 1; x < layer.width(); ++x) {
-      travel += std::abs(layer[y][x] - layer[y][x - 1]) + std::abs(layer[y][x] - layer[y - 1][x]);
+    const std::uint8_t* row = layer[y];
+    const std::uint8_t* above = layer[y - 1];
+    int along = 0;
+    for (int x = 1, width = layer.width(); x < width; ++x) {
+      along += std::abs(row[x] - row[x - 1]) + std::abs(row[x] - above[x]);
+    }
+    if (static_cast<float>(travel += along) > kMostEdges * UINT8_MAX * side) {
+      return false;
     }
   }
   const auto [darkest, lightest] = std::ranges::minmax(layer.samples());

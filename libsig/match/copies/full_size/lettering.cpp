@@ -6,6 +6,8 @@
 #include <cstdlib>
 #include <numeric>
 
+#include "libsig/image/filters.hpp"
+
 namespace sig::copies {
 namespace {
 
@@ -37,6 +39,11 @@ constexpr float kTallestLine = 0.07F;
 enum class Square : std::uint8_t { kBlank, kLettered, kOther };
 
 Square kind_of(const Pyramid::Layer& layer, Pixel corner, int side) {
+  const int span = 1 + span_of(layer, corner, {corner.x + side, corner.y + side});
+  if (span < kBlankSpan) {
+    return Square::kBlank;
+  }
+
   std::array<int, 256> counts{};
   int travel = 0;
   for (int y = corner.y; y < corner.y + side; ++y) {
@@ -49,11 +56,7 @@ Square kind_of(const Pyramid::Layer& layer, Pixel corner, int side) {
 
   const auto is_used = [](int count) { return count > 0; };
   const auto darkest = std::ranges::find_if(counts, is_used);
-  const auto lightest = std::find_if(counts.rbegin(), counts.rend(), is_used).base();
-  const auto span = static_cast<int>(lightest - darkest);
-  if (span < kBlankSpan) {
-    return Square::kBlank;
-  }
+  const auto lightest = darkest + span;
   if (span < kInkSpan) {
     // The edge of a panel or a bubble has two levels and little between.
     const int between = std::accumulate(darkest + span / 4, lightest - span / 4, 0);

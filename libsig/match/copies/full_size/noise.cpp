@@ -106,4 +106,31 @@ bool have_independent_noise(const Registration& registration, const Residual& re
          share * kPassed * coarser * coarser;
 }
 
+NoiseSamples sample_noise(const Registration& registration, const Residual& residual) {
+  constexpr int kAcross = 16;
+  constexpr int kDown = std::tuple_size_v<NoiseSamples> / kAcross;
+  // In ninths of a level. More is a change, and not noise.
+  constexpr float kMostNoise = 60;
+  const Pyramid::Layer& fixed = registration.fixed().greys().front();
+  const Pyramid::Layer& moving = registration.moving().greys().front();
+  const auto square_at = [&](int left, int top) {
+    float sum = 0;
+    for (int at = 0; at < kLag * kLag; ++at) {
+      const float a = fixed[top + at / kLag][left + at % kLag];
+      const float b = moving[top + at / kLag][left + at % kLag];
+      sum += a - b - tone_gap(residual.overall, (a + b) / 2);
+    }
+    return registration.is_first_fixed() ? sum : -sum;
+  };
+
+  NoiseSamples samples{};
+  for (int at = 0; at < kAcross * kDown; ++at) {
+    const int left = (2 * (at % kAcross) + 1) * (fixed.width() - 2 * kLag) / (2 * kAcross);
+    const int top = (2 * (at / kAcross) + 1) * (fixed.height() - kLag) / (2 * kDown);
+    const float step = square_at(left, top) - square_at(left + kLag, top);
+    samples[at] = static_cast<std::int8_t>(std::fmin(std::fmax(step, -kMostNoise), kMostNoise));
+  }
+  return samples;
+}
+
 }  // namespace sig::copies

@@ -8,4 +8,7 @@ namespace sig::copies {
 /// source's noise or loses it.
 bool have_independent_noise(const Registration& registration, const Residual& residual);
 
+/// For two pictures of one size, read as they stand.
+NoiseSamples sample_noise(const Registration& registration, const Residual& residual);
+
 }  // namespace sig::copies

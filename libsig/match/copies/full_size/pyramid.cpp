@@ -99,13 +99,8 @@ std::string Pyramid::pack(const Decoded& decoded, Size size) {
   const int level = color_level_of(picture.size);
   const int width = static_cast<int>(picture.size.width >> level);
   const int height = static_cast<int>(picture.size.height >> level);
-  for (int y = 0; y < height; ++y) {
-    for (int x = 0; x < width; ++x, ++to) {
-      const auto [blue, red] =
-          mean_chroma(picture, {x << level, y << level}, {(x + 1) << level, (y + 1) << level}, 1);
-      to[0] = blue;
-      to[width * height] = red;
-    }
+  for (int y = 0; y < height; ++y, to += width) {
+    mean_chromas(picture, y << level, 1 << level, to, to + width * height);
   }
   packed[packed.size() - 2] =
       static_cast<char>((decoded.format == Format::kJpeg || decoded.format == Format::kGif));

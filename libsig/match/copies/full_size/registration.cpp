@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <span>
 
 #include "libsig/image/filters.hpp"
 #include "libsig/image/warp.hpp"
@@ -48,17 +47,8 @@ std::array<Pixel, 2> bounds_in(const Pyramid::Layer& layer, const Affine& to_lay
 
 int span_in(const Pyramid::Layer& layer, const Affine& to_layer, Pixel size) {
   const auto [from, end] = bounds_in(layer, to_layer, size);
-  const int left = std::max(from.x, 0);
-  const int count = std::min(end.x, layer.width()) - left;
-  std::uint8_t darkest = 255;
-  std::uint8_t lightest = 0;
-  for (int y = std::max(from.y, 0); y < std::min(end.y, layer.height()); ++y) {
-    for (const std::uint8_t level : std::span(layer[y] + left, count)) {
-      darkest = std::min(darkest, level);
-      lightest = std::max(lightest, level);
-    }
-  }
-  return lightest - darkest;
+  return span_of(layer, {std::max(from.x, 0), std::max(from.y, 0)},
+                 {std::min(end.x, layer.width()), std::min(end.y, layer.height())});
 }
 
 }  // namespace
@@ -160,6 +150,23 @@ const Pyramid::Layer& Registration::partner_of(const Pyramid::Layer& layer) cons
   });
 }
 
+bool Registration::share_pixels(const Pyramid::Layer& layer, const Pyramid::Layer& partner) const {
+  return coincide_ && nearest_orientation(to_moving_) == 0 && layer.width() == partner.width() &&
+         layer.height() == partner.height();
+}
+
+bool Registration::is_equal(const Pyramid::Layer& layer, Pixel corner, Pixel size) const {
+  const Pyramid::Layer& partner = partner_of(layer);
+  const int left = std::max(corner.x - kRim, 0);
+  const int right = std::min(corner.x + size.x + kRim, layer.width());
+  bool is_equal = share_pixels(layer, partner);
+  for (int y = std::max(corner.y - kRim, 0);
+       is_equal && y < std::min(corner.y + size.y + kRim, layer.height()); ++y) {
+    is_equal = std::equal(layer[y] + left, layer[y] + right, partner[y] + left);
+  }
+  return is_equal;
+}
+
 std::array<FloatPlane, 2> Registration::cut(const Pyramid::Layer& layer,
                                             const Pyramid::Layer& partner, Pixel corner, Pixel size,
                                             float share) const {
@@ -167,8 +174,7 @@ std::array<FloatPlane, 2> Registration::cut(const Pyramid::Layer& layer,
   const auto own_part = [&](const Pyramid::Layer& of) {
     return blur(of.cut(corner.x, corner.y, size.x, size.y), {hiding, hiding});
   };
-  if (coincide_ && nearest_orientation(to_moving_) == 0 && layer.width() == partner.width() &&
-      layer.height() == partner.height()) {
+  if (share_pixels(layer, partner)) {
     return {own_part(layer), own_part(partner)};
   }
 

@@ -38,11 +38,16 @@ class Registration {
   int span(const Pyramid::Layer& layer, const Pyramid::Layer& partner, Pixel corner,
            Pixel size) const;
 
+  /// Whether such a part, with a rim, is the same in both pixel for pixel.
+  bool is_equal(const Pyramid::Layer& layer, Pixel corner, Pixel size) const;
+
   /// Whether both pictures show a pixel of a layer of the fixed one.
   bool is_shared(const Pyramid::Layer& layer, Pixel pixel) const;
 
  private:
   Affine between(const Pyramid::Layer& layer, const Pyramid::Layer& partner) const;
+  /// Whether each pixel of one lies on the same pixel of the other.
+  bool share_pixels(const Pyramid::Layer& layer, const Pyramid::Layer& partner) const;
   void align_at(const Pyramid::Layer& layer);
 
   const Pyramid& first_;

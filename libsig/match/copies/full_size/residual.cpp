@@ -3,7 +3,9 @@
 #include <algorithm>
 #include <cmath>
 #include <map>
+#include <optional>
 
+#include "libsig/image/filters.hpp"
 #include "libsig/match/copies/check/quantile.hpp"
 
 namespace sig::copies {
@@ -77,6 +79,10 @@ class Subtraction {
 
   Residual finish() {
     for (std::size_t at = 0; at < corners_.size(); ++at) {
+      if (registration_.is_equal(layer_, corners_[at], {kPatch, kPatch})) {
+        add_equal_patch(corners_[at]);
+        continue;
+      }
       const auto cut = surveyed_.try_emplace(at, registration_, layer_, corners_[at]).first;
       const Patch patch = std::move(surveyed_.extract(cut).mapped());
       for (int top = 0; top < kPatch; top += kSquare) {
@@ -107,18 +113,31 @@ class Subtraction {
     return usual == 0 ? 0 : std::clamp(quantile(peaks_, 0.95F) / 2, usual, 1.5F * usual);
   }
 
+  /// Such a one only shows how little noise there is. Most of two screenshots is like that.
+  void add_equal_patch(Pixel corner) {
+    const Pixel end{std::min(corner.x + kPatch, layer_.width()),
+                    std::min(corner.y + kPatch, layer_.height())};
+    for (int top = corner.y; top + kCell <= end.y; top += kCell) {
+      for (int left = corner.x; left + kCell <= end.x; left += kCell) {
+        if (span_of(layer_, {left, top}, {left + kCell, top + kCell}) > 2 * kShowing) {
+          peaks_.push_back(0);
+        }
+      }
+    }
+  }
+
   void add_square(const Patch& patch, Pixel corner) {
     const Differences rough(patch, corner, overall_);
-    Differences differences = rough;
-    if (differences.peak > kWorthAFit) {
+    std::optional<Differences> refitted;
+    if (rough.peak > kWorthAFit) {
       std::vector<Observation> observations;
       observe(patch, corner, kSquare, 2, observations);
-      differences = {patch, corner, fit_regressors(observations, overall_, {20})};
+      refitted.emplace(patch, corner, fit_regressors(observations, overall_, {20}));
     }
     for (int top = 0; top < kSquare; top += kCell) {
       for (int left = 0; left < kSquare; left += kCell) {
         const Pixel cell{corner.x + left, corner.y + top};
-        if (add_cell(patch, differences, cell)) {
+        if (add_cell(patch, refitted ? *refitted : rough, cell)) {
           CellDifferences& kept = kept_.emplace_back();
           for (int at = 0; at < kCell * kCell; ++at) {
             kept[at] = static_cast<std::int8_t>(std::fmin(
@@ -132,19 +151,9 @@ class Subtraction {
 
   /// Gives whether it differs.
   bool add_cell(const Patch& patch, const Differences& differences, Pixel corner) {
-    std::array<float, kCell> peaks{};
-    std::array<float, kCell> steps{};
-    for (int y = corner.y; y < corner.y + kCell; ++y) {
-      const float* a = patch.row(0, y) + corner.x;
-      const float first = patch.row(0, corner.y)[corner.x];
-      for (int x = 0; x < kCell; ++x) {
-        peaks[x] = std::max(peaks[x], std::abs(differences.at(corner.x, y)[x]));
-        steps[x] = std::max(steps[x], std::abs(a[x] - first));
-      }
-    }
-    const float peak = std::ranges::max(peaks);
+    const auto [peak, step] = differences.cell_at(corner.x, corner.y);
     const auto [begin, end] = patch.spans[corner.y];
-    if (std::ranges::max(steps) > kShowing && corner.x >= begin && corner.x < end) {
+    if (step > kShowing && corner.x >= begin && corner.x < end) {
       peaks_.push_back(peak);
     }
     if (peak <= Residual::kFaintest) {

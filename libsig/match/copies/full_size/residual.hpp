@@ -3,13 +3,13 @@
 #include <vector>
 
 #include "libsig/match/copies/check/mismatches.hpp"
-#include "libsig/match/copies/full_size/patch.hpp"
+#include "libsig/match/copies/full_size/regression.hpp"
 
 namespace sig::copies {
 
 /// What differs between registered pictures that tones, blur and a slight shift do not explain.
 struct Residual {
-  static constexpr int kCellSide = 8;
+  static constexpr int kCellSide = Differences::kCellSide;
   /// No difference of fewer grey levels is of interest.
   static constexpr float kFaintest = 8;
 

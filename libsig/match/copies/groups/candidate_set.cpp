@@ -3,60 +3,29 @@
 #include <algorithm>
 
 namespace sig::copies {
-namespace {
 
-// Compression moves the edge of a picture's content by this many lines.
-constexpr int kContentSlack = 1;
-
-bool is_barred(const CopySketch& sketch) {
-  const auto [left, top, right, bottom] = sketch.content;
-  return sketch.plain != 0 && sketch.framed != 0 && top > 0;
-}
-
-}  // namespace
-
-CandidateSet::CandidateSet(const CopyColumns& columns, std::span<const Row> rows,
-                           std::vector<std::uint32_t> members)
-    : columns_(columns),
-      rows_(rows),
-      members_(std::move(members)),
-      with_aspect_(kAspects, RowSet(members_.size(), false)) {
+CandidateSet::CandidateSet(const CopyColumns& columns, std::span<const Row> rows)
+    : columns_(columns), rows_(rows), with_aspect_(kAspects, RowSet(rows.size(), false)) {
   for (std::size_t word = 0; word < kCopyKeyWords; ++word) {
     // The scan is quicker over whole blocks.
-    keys_[word].resize(members_.size() + RowSet::kWordBits);
-    std::ranges::transform(members_, keys_[word].begin(),
-                           [&](std::uint32_t place) { return columns.keys[word][rows[place]]; });
+    keys_[word].resize(rows.size() + RowSet::kWordBits);
+    std::ranges::transform(rows, keys_[word].begin(),
+                           [&](Row row) { return columns.keys[word][row]; });
   }
-  for (Row at = 0; at < members_.size(); ++at) {
-    const Aspect aspect = aspect_of(columns.sketches[rows[members_[at]]].size);
-    with_aspect_[static_cast<std::size_t>(aspect)].insert(at);
-    if (const CopySketch& sketch = columns.sketches[rows[members_[at]]]; is_barred(sketch)) {
-      barred_.emplace(sketch.content.back(), at);
-    }
+  for (Row place = 0; place < rows.size(); ++place) {
+    const CopySketch& sketch = columns.sketches[rows[place]];
+    with_aspect_[static_cast<std::size_t>(aspect_of(sketch.size))].insert(place);
+    barred_.add(sketch, place);
   }
 }
 
-/// If one line of a title bar is left in a picture's content, its side margins stay in too. Its
-/// keypoints are then all other ones, and no scan finds it.
-void CandidateSet::add_retrimmed(const CopySketch& example, Row first, const RowSet& among,
+void CandidateSet::add_retrimmed(const CopySketch& example, const RowSet& among,
                                  std::vector<KeyHit>& hits) const {
-  const auto has_margins = [](const CopySketch& sketch) {
-    const auto [left, top, right, bottom] = sketch.content;
-    return left > 0 || right < kSide;
-  };
   const auto scanned = std::ssize(hits);
-  const auto [left, top, right, bottom] = example.content;
-  for (auto at = barred_.lower_bound(bottom - kContentSlack);
-       at != barred_.end() && at->first <= bottom + kContentSlack; ++at) {
-    const Row row = at->second;
-    if (row < first || !among.contains(row)) {
-      continue;
-    }
-    const CopySketch& other = columns_.sketches[rows_[members_[row]]];
-    if (has_margins(other) != has_margins(example) &&
-        std::abs(other.content[1] - top) <= kContentSlack) {
+  for (const Row place : barred_.retrimmed_from(example)) {
+    if (among.contains(place)) {
       // With several slots, a hit is followed up whatever its keypoint is worth.
-      hits.push_back({.row = row, .evidence = 1, .slots = UINT16_MAX, .best = {}});
+      hits.push_back({.row = place, .evidence = 1, .slots = UINT16_MAX, .best = {}});
     }
   }
   if (std::ssize(hits) > scanned) {
@@ -69,30 +38,22 @@ void CandidateSet::add_retrimmed(const CopySketch& example, Row first, const Row
   }
 }
 
-void CandidateSet::search(std::uint32_t place, std::uint32_t first, const RowSet& among,
-                          const std::function<bool(std::uint32_t)>& is_wanted,
-                          const std::function<bool(Copy)>& found, const RowSet* stretched) const {
-  const auto start = static_cast<Row>(std::ranges::lower_bound(members_, first) - members_.begin());
-  if (start == members_.size() && stretched != nullptr && stretched->empty()) {
+void CandidateSet::search(Row place, const RowSet& among, const std::function<bool(Row)>& is_wanted,
+                          const std::function<bool(Copy)>& found) const {
+  if (among.empty()) {
     return;
   }
 
   KeyColumns keys;
   std::ranges::copy(keys_, keys.begin());
   const CopyQuery example(columns_.sketches[rows_[place]], columns_.thumbnails[rows_[place]]);
-  std::vector<KeyHit> hits = scan_keys(keys, example.probes(), among, start);
+  std::vector<KeyHit> hits = scan_keys(keys, example.probes(), among);
   add_stretched_hits(hits, example, [&](Aspect aspect) {
-    const RowSet& shaped = with_aspect_[static_cast<std::size_t>(aspect)];
-    const RowSet wanted = stretched == nullptr ? among & shaped : among & shaped & *stretched;
+    const RowSet wanted = among & with_aspect_[static_cast<std::size_t>(aspect)];
     return wanted.empty() ? std::vector<KeyHit>()
                           : scan_keys(keys, example.described_as(aspect).probes, wanted);
   });
-  if (is_barred(example.sketch)) {
-    add_retrimmed(example.sketch, start, among, hits);
-  }
-  for (KeyHit& hit : hits) {
-    hit.row = members_[hit.row];
-  }
+  add_retrimmed(example.sketch, among, hits);
 
   follow_up(std::move(hits), {columns_, example, is_wanted, found, rows_, true});
 }

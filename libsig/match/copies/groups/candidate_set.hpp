@@ -1,12 +1,11 @@
 #pragma once
 
-#include <cstddef>
 #include <cstdint>
 #include <functional>
-#include <map>
 #include <span>
 #include <vector>
 
+#include "libsig/match/copies/groups/barred_pictures.hpp"
 #include "libsig/match/copies/search/search.hpp"
 
 namespace sig::copies {
@@ -15,33 +14,24 @@ namespace sig::copies {
 /// others. A place is a position in that order.
 class CandidateSet {
  public:
-  /// `rows[place]` is the row at each place. Only `members`, which rise, can be found.
-  CandidateSet(const CopyColumns& columns, std::span<const Row> rows,
-               std::vector<std::uint32_t> members);
+  CandidateSet(const CopyColumns& columns, std::span<const Row> rows);
 
-  std::span<const std::uint32_t> members() const { return members_; }
-
-  /// Searches for copies of the picture at `place`, in the members from `first` on whose positions
-  /// in members() are in `among`. The callbacks are as Search has them, but with places for rows.
-  /// Near misses are found too. The further scan for stretched copies ignores `first`, and is kept
-  /// to the positions in `stretched`, if that is given.
-  void search(std::uint32_t place, std::uint32_t first, const RowSet& among,
-              const std::function<bool(std::uint32_t)>& is_wanted,
-              const std::function<bool(Copy)>& found, const RowSet* stretched = nullptr) const;
+  /// Searches the places in `among` for copies of the picture at `place`. The callbacks are as
+  /// Search has them, but with places for rows. Near misses are found too.
+  void search(Row place, const RowSet& among, const std::function<bool(Row)>& is_wanted,
+              const std::function<bool(Copy)>& found) const;
 
  private:
-  /// Adds the members from `first` on that may be `example` with other margins.
-  void add_retrimmed(const CopySketch& example, Row first, const RowSet& among,
+  /// Adds the places that may be `example` with other margins.
+  void add_retrimmed(const CopySketch& example, const RowSet& among,
                      std::vector<KeyHit>& hits) const;
 
   const CopyColumns& columns_;
   std::span<const Row> rows_;
-  std::vector<std::uint32_t> members_;
   std::array<std::vector<std::uint64_t>, kCopyKeyWords> keys_;
-  /// By Aspect, the positions in `members_` of those that have it.
+  /// By Aspect, the places that have it.
   std::vector<RowSet> with_aspect_;
-  /// The members that have a bar above a plain background, by where their content ends below.
-  std::multimap<int, Row> barred_;
+  BarredPictures barred_;
 };
 
 }  // namespace sig::copies

@@ -1,152 +1,206 @@
 #include "libsig/match/copies/groups/clusters.hpp"
 
 #include <algorithm>
-#include <numeric>
+#include <cmath>
+#include <mutex>
 #include <unordered_map>
-#include <utility>
+#include <unordered_set>
 
-#include "libsig/match/copies/groups/candidate_set.hpp"
+#include "libsig/match/copies/check/check.hpp"
+#include "libsig/match/copies/groups/barred_pictures.hpp"
+#include "libsig/match/copies/groups/keypoint_join.hpp"
+#include "libsig/match/copies/search/cutouts.hpp"
+#include "libsig/match/copies/search/placement.hpp"
 
-namespace sig {
+namespace sig::copies {
 namespace {
 
-// Pictures are handed to the threads in runs of this many.
-constexpr std::size_t kRun = 32;
-// A cluster this large is kept out of its members' scans, or each of them would hit all the others.
-constexpr std::size_t kLargeCluster = 32;
-
-/// The members of a candidate set that are not in one large cluster.
-struct Outsiders {
-  RowSet rows;
-  /// Tells when they must be worked out again.
-  std::pair<std::uint32_t, std::size_t> cluster{};
+struct Tier {
+  std::size_t most_pictures = 0;
+  JoinLimits limits;
 };
 
-}  // namespace
+// By Strictness. Each leaves a picture of the benchmark's mosaics up to a hundred chance hits, and
+// a photograph a fifth of that.
+constexpr std::array<Tier, 5> kTiers{{{24'000, {Tolerance::kThreeNibbles, 10, 14}},
+                                      {64'000, {Tolerance::kThreeNibbles, 6, 14}},
+                                      {256'000, {Tolerance::kTwoNibbles, 5, 14}},
+                                      {1'000'000, {Tolerance::kTwoNibbles, 3, 10}},
+                                      {SIZE_MAX, {Tolerance::kTwoNibbles, 2, 8}}}};
 
-Clusters::Clusters(const CopyColumns& columns, std::span<const Row> rows,
-                   std::span<const Label> known)
-    : columns_(columns),
-      rows_(rows),
-      known_(rows.size()),
-      finished_(rows.size()),
-      heads_(rows.size()),
-      members_(rows.size()) {
-  std::iota(heads_.begin(), heads_.end(), 0);
-  std::unordered_map<std::uint32_t, std::uint32_t> first_with;
-  for (std::uint32_t place = 0; place < rows.size(); ++place) {
-    if (const Label label = known[place]) {
-      known_[place] = 1;
-      join(first_with.try_emplace(*label, place).first->second, place);
+// Two views whose blocks match this well, and whose areas are within this ratio, are linked
+// unchecked. A burst so becomes one cluster, and its frames are not all compared in pairs.
+constexpr float kSameScene = 0.85F;
+constexpr float kSameSceneArea = 1.5F;
+// A barred picture is placed on at most so many others that it is not.
+constexpr int kMostFalseRetrimmed = 48;
+
+/// Compares pictures by their signatures, and keeps those that may be copies in one set. It names
+/// them by their positions in the rows.
+class Linker {
+ public:
+  Linker(const CopyColumns& columns, std::span<const Row> rows, const ThreadPool& pool)
+      : columns_(columns), rows_(rows), pool_(pool), sets_(rows.size()) {}
+
+  DisjointSets& sets() { return sets_; }
+  const CopySketch& sketch(std::uint32_t picture) const {
+    return columns_.sketches[rows_[picture]];
+  }
+  const CopyThumbnail& thumbnail(std::uint32_t picture) const {
+    return columns_.thumbnails[rows_[picture]];
+  }
+
+  /// Gives whether they are now in one set. An item's sketch may be one in another shape.
+  bool link(const JoinItem& example, const JoinItem& other) {
+    const CopyQuery query(*example.sketch, thumbnail(example.picture));
+    const std::optional<Placement> placed =
+        place_unstretched(query, *other.sketch, thumbnail(other.picture));
+    const bool is_cutout = ground_of(sketch(example.picture)) != ground_of(*other.sketch);
+    if (!placed && !is_cutout) {
+      return false;
     }
-  }
-}
 
-void Clusters::join(std::uint32_t a, std::uint32_t b) {
-  const std::scoped_lock lock(mutex_);
-  a = heads_[a];
-  b = heads_[b];
-  if (a == b) {
-    return;
-  }
-  if (members_[a].size() < members_[b].size()) {
-    std::swap(a, b);
-  }
-  members_[b].push_back(b);
-  for (const std::uint32_t member : std::exchange(members_[b], {})) {
-    heads_[member] = a;
-    members_[a].push_back(member);
-  }
-}
-
-bool Clusters::share_a_cluster(std::uint32_t a, std::uint32_t b) {
-  const std::scoped_lock lock(mutex_);
-  return heads_[a] == heads_[b];
-}
-
-void Clusters::compare(const ThreadPool& pool) {
-  std::vector<std::uint32_t> everyone(rows_.size());
-  std::iota(everyone.begin(), everyone.end(), 0);
-  std::vector<std::uint32_t> newcomers;
-  std::ranges::copy_if(everyone, std::back_inserter(newcomers),
-                       [&](std::uint32_t place) { return known_[place] == 0; });
-  if (newcomers.empty()) {
-    return;
-  }
-  // Indexed by whether the example is known, in which case only newcomers are news to it.
-  const std::array candidates{copies::CandidateSet(columns_, rows_, std::move(everyone)),
-                              copies::CandidateSet(columns_, rows_, std::move(newcomers))};
-  const std::array all{RowSet(candidates[0].members().size(), true),
-                       RowSet(candidates[1].members().size(), true)};
-
-  // Describing a picture in another shape takes time, so that falls to a newcomer, and of two
-  // newcomers to the square, which is the rarer shape.
-  const RowSet no_newcomer(all[1].rows(), false);
-  RowSet known(rows_.size(), true);
-  for (const std::uint32_t place : candidates[1].members()) {
-    known.erase(place);
-  }
-  const auto stretched_from = [&](std::uint32_t place) -> const RowSet& {
-    if (known_[place] != 0) {
-      return no_newcomer;
+    const bool is_linked =
+        (placed && is_same_scene(*placed)) ||
+        (is_new_pair(example, other) && passes_check(example.picture, other.picture, placed));
+    if (is_linked) {
+      sets_.merge(example.picture, other.picture);
     }
-    const copies::Aspect aspect = copies::aspect_of(columns_.sketches[rows_[place]].size);
-    return aspect == copies::Aspect::kSmallSquare ? all[0] : known;
-  };
+    return is_linked;
+  }
 
-  const auto outsiders_to = [&](std::uint32_t place, Outsiders& cached) -> const RowSet& {
+  /// With the earlier picture as the example.
+  bool link_in_order(const JoinItem& a, const JoinItem& b) {
+    return a.picture < b.picture ? link(a, b) : link(b, a);
+  }
+
+ private:
+  static bool is_same_scene(const Placement& placed) {
+    const float area = std::abs(placed.to_other.determinant());
+    return placed.match > kSameScene && std::max(area, 1 / area) < kSameSceneArea;
+  }
+
+  /// Two pictures meet once for each keypoint that they share.
+  bool is_new_pair(const JoinItem& example, const JoinItem& other) {
+    const bool is_stretched = example.sketch != &sketch(example.picture);
     const std::scoped_lock lock(mutex_);
-    const std::vector<std::uint32_t>& related = members_[heads_[place]];
-    if (related.size() < kLargeCluster) {
-      return all[known_[place]];
-    }
-    if (const std::pair cluster(heads_[place], related.size()); cached.cluster != cluster) {
-      cached = {all[known_[place]], cluster};
-      const auto members = candidates[known_[place]].members();
-      for (std::uint32_t at = 0; at < members.size(); ++at) {
-        if (heads_[members[at]] == heads_[place]) {
-          cached.rows.erase(at);
-        }
+    return checked_[is_stretched ? 1 : 0]
+        .insert(std::uint64_t{example.picture} << 32 | other.picture)
+        .second;
+  }
+
+  bool passes_check(std::uint32_t example, std::uint32_t other,
+                    const std::optional<Placement>& placed) const {
+    pool_.progress(0, 0);
+    return (placed && check({sketch(example), thumbnail(example)},
+                            {sketch(other), thumbnail(other)}, placed->to_other)) ||
+           check_across_grounds({sketch(example), thumbnail(example)}, sketch(other),
+                                thumbnail(other));
+  }
+
+  const CopyColumns& columns_;
+  std::span<const Row> rows_;
+  const ThreadPool& pool_;
+  DisjointSets sets_;
+  std::mutex mutex_;
+  std::array<std::unordered_set<std::uint64_t>, 2> checked_;
+};
+
+using Items = std::vector<JoinItem>;
+
+Items of_aspect(const Items& items, Aspect aspect) {
+  Items chosen;
+  std::ranges::copy_if(items, std::back_inserter(chosen), [&](const JoinItem& item) {
+    return aspect_of(item.sketch->size) == aspect;
+  });
+  return chosen;
+}
+
+/// Links small squares to the pictures of one aspect that they may have been squeezed from.
+void link_squeezed(Linker& linker, Items squares, const Items& oblongs, Aspect aspect,
+                   JoinLimits limits, const ThreadPool& pool) {
+  if (oblongs.empty()) {
+    return;
+  }
+  std::vector<CopySketch> sketches(squares.size());
+  pool.for_each(squares.size(), [&](std::size_t at) {
+    pool.progress(0, 0);
+    sketches[at] = sketch_as(aspect, *squares[at].sketch, linker.thumbnail(squares[at].picture));
+    squares[at].sketch = &sketches[at];
+  });
+  const auto compare = [&](const JoinItem& oblong, const JoinItem& square) {
+    return linker.link(square, oblong);
+  };
+  KeypointJoin{oblongs, squares, false, limits, linker.sets(), compare}.run(pool);
+}
+
+void link_retrimmed(Linker& linker, const Items& old, const Items& fresh) {
+  BarredPictures barred;
+  for (const JoinItem& item : old) {
+    barred.add(*item.sketch, item.picture);
+  }
+  for (const JoinItem& item : fresh) {
+    int false_hits = 0;
+    for (const std::uint32_t other : barred.retrimmed_from(*item.sketch)) {
+      if (!linker.sets().are_together(item.picture, other) &&
+          !linker.link_in_order(item, {&linker.sketch(other), other}) &&
+          ++false_hits == kMostFalseRetrimmed) {
+        break;
       }
     }
-    return cached.rows;
-  };
-
-  std::atomic<std::size_t> done = 0;
-  pool.for_each((rows_.size() + kRun - 1) / kRun, [&](std::size_t run) {
-    std::array<Outsiders, 2> outsiders;
-    for (std::uint32_t place = run * kRun; place < std::min((run + 1) * kRun, rows_.size());
-         ++place) {
-      const auto is_wanted = [&](std::uint32_t other) { return !share_a_cluster(place, other); };
-      const auto found = [&](const Copy& copy) {
-        join(place, copy.row);
-        pool.progress(done, rows_.size());
-        return true;
-      };
-      candidates[known_[place]].search(place, place + 1,
-                                       outsiders_to(place, outsiders[known_[place]]), is_wanted,
-                                       found, &stretched_from(place));
-      const std::scoped_lock lock(mutex_);
-      finished_[place] = 1;
-    }
-    pool.progress(std::min(done += kRun, rows_.size()), rows_.size());
-  });
+    barred.add(*item.sketch, item.picture);
+  }
 }
 
-std::vector<Clusters::Label> Clusters::labels() const {
-  const std::scoped_lock lock(mutex_);
-  // A newcomer has met everyone once it, and all before it, have searched.
-  const auto finished =
-      static_cast<std::size_t>(std::ranges::find(finished_, 0) - finished_.begin());
-  std::vector<Label> labels(rows_.size());
-  std::vector<Label> first_of(rows_.size());
-  for (std::uint32_t place = 0; place < rows_.size(); ++place) {
-    if (known_[place] != 0 || place < finished) {
-      Label& first = first_of[heads_[place]];
-      labels[place] = first = first.value_or(place);
+}  // namespace
+}  // namespace sig::copies
+
+namespace sig {
+
+Strictness strictness_for(std::size_t pictures) {
+  using copies::kTiers;
+  const auto* tier = std::ranges::lower_bound(kTiers, pictures, {}, &copies::Tier::most_pictures);
+  return Strictness(tier - kTiers.begin());
+}
+
+std::vector<std::uint32_t> find_clusters(const CopyColumns& columns, std::span<const Row> rows,
+                                         std::span<const ClusterLabel> known, Strictness strictness,
+                                         const ThreadPool& pool) {
+  using namespace copies;
+  // The first join is nearly all of the work, so it alone moves the count.
+  std::atomic<std::size_t> done = 0;
+  const ThreadPool uncounted{pool.threads, [&](auto, auto) { pool.progress(done, rows.size()); }};
+  const ThreadPool counted{pool.threads, [&](std::size_t tables, std::size_t total) {
+                             pool.progress(done = rows.size() * tables / total, rows.size());
+                           }};
+
+  Linker linker(columns, rows, uncounted);
+  Items old;
+  Items fresh;
+  std::unordered_map<std::uint32_t, std::uint32_t> first_with;
+  for (std::uint32_t picture = 0; picture < rows.size(); ++picture) {
+    (known[picture] ? old : fresh).push_back({&linker.sketch(picture), picture});
+    if (const ClusterLabel label = known[picture]) {
+      linker.sets().merge(first_with.try_emplace(*label, picture).first->second, picture);
     }
   }
-  return labels;
+
+  const JoinLimits limits = kTiers.at(static_cast<std::size_t>(strictness)).limits;
+  KeypointJoin{old,    fresh,         true,
+               limits, linker.sets(), std::bind_front(&Linker::link_in_order, &linker)}
+      .run(counted);
+  link_retrimmed(linker, old, fresh);
+
+  using enum Aspect;
+  const Items old_squares = of_aspect(old, kSmallSquare);
+  const Items fresh_squares = of_aspect(fresh, kSmallSquare);
+  for (const Aspect aspect : {kTall, kPortrait, kLandscape, kWide}) {
+    Items oblongs = of_aspect(fresh, aspect);
+    link_squeezed(linker, old_squares, oblongs, aspect, limits, uncounted);
+    std::ranges::copy(of_aspect(old, aspect), std::back_inserter(oblongs));
+    link_squeezed(linker, fresh_squares, oblongs, aspect, limits, uncounted);
+  }
+  return linker.sets().labels();
 }
 
 }  // namespace sig

@@ -1,18 +1,10 @@
 #include "libsig/match/copies/groups/copy_finder.hpp"
 
-#include <numeric>
-
 namespace sig::copies {
 namespace {
 
 // A picture with this many near misses is in a template set. Fewer are quicker to compare in pairs.
 constexpr int kTemplateSetMisses = 6;
-
-std::vector<std::uint32_t> all_places(std::size_t count) {
-  std::vector<std::uint32_t> places(count);
-  std::iota(places.begin(), places.end(), 0);
-  return places;
-}
 
 }  // namespace
 
@@ -22,7 +14,7 @@ CopyFinder::CopyFinder(const CopyColumns& columns, std::span<const Row> rows,
       rows_(rows),
       files_(files),
       pool_(pool),
-      candidates_(columns, rows, all_places(rows.size())),
+      candidates_(columns, rows),
       template_set_of_(rows.size()),
       outside_all_(rows.size(), true) {}
 
@@ -58,7 +50,7 @@ bool CopyFinder::search(Row place, const RowSet& among, std::size_t count,
     return misses < kTemplateSetMisses && copies.size() < count;
   };
   candidates_.search(
-      place, 0, among,
+      place, among,
       [&](Row other) { return other != place && files_.may_be_same(rows_[place], rows_[other]); },
       found);
   return misses < kTemplateSetMisses;
@@ -72,7 +64,7 @@ void CopyFinder::form_template_set(Row place) {
     return true;
   };
   candidates_.search(
-      place, 0, outside_all_, [&](Row other) { return other != place; }, found);
+      place, outside_all_, [&](Row other) { return other != place; }, found);
 
   TemplateGroup& group = template_sets_.emplace_back(
       TemplateGroup{{place, related, check_from(place), pool_}, {rows_.size(), true}});

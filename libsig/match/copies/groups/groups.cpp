@@ -1,8 +1,10 @@
 #include "libsig/match/copies/groups/groups.hpp"
 
 #include <algorithm>
+#include <map>
 
 #include "libsig/match/copies/groups/copy_finder.hpp"
+#include "libsig/match/copies/groups/disjoint_sets.hpp"
 
 namespace sig {
 namespace {
@@ -10,7 +12,51 @@ namespace {
 // Pictures are judged in pairs, which may go round in a circle, so the lead changes only so often.
 constexpr int kMostChallenges = 3;
 
+/// Calls `link` for enough pairs of sure copies to connect all that are connected.
+void link_sure_copies(copies::CopyFinder finder, std::size_t count,
+                      const std::function<void(Row, Row)>& link) {
+  RowSet alone(count, true);
+  RowSet linked(count, false);
+  for (Row seed = 0; seed < count; ++seed) {
+    if (!alone.contains(seed)) {
+      continue;
+    }
+    std::vector<Copy> found = finder.copies_of(seed, alone);
+    if (!linked.empty()) {
+      std::ranges::move(finder.copies_of(seed, linked, 1), std::back_inserter(found));
+    }
+    for (const Copy& copy : found) {
+      link(seed, copy.row);
+      for (const Row place : {seed, copy.row}) {
+        alone.erase(place);
+        linked.insert(place);
+      }
+    }
+  }
+}
+
 }  // namespace
+
+std::vector<std::uint32_t> split_cluster(const CopyColumns& columns, std::span<const Row> rows,
+                                         Strictness strictness, const FileEvidence& files,
+                                         const ThreadPool& pool) {
+  const std::vector<std::uint32_t> labels = find_clusters(
+      columns, rows, std::vector<ClusterLabel>(rows.size()), strictness, {1, pool.progress});
+  std::map<std::uint32_t, std::vector<std::uint32_t>> chains;
+  for (std::uint32_t place = 0; place < rows.size(); ++place) {
+    chains[labels[place]].push_back(place);
+  }
+
+  copies::DisjointSets parts(rows.size());
+  for (const auto& chain : chains) {
+    const std::vector<std::uint32_t>& places = chain.second;
+    std::vector<Row> own(places.size());
+    std::ranges::transform(places, own.begin(), [&](std::uint32_t place) { return rows[place]; });
+    link_sure_copies({columns, own, files, pool}, own.size(),
+                     [&](Row a, Row b) { parts.merge(places[a], places[b]); });
+  }
+  return parts.labels();
+}
 
 std::vector<CopyGroup> group_cluster(const CopyColumns& columns, std::span<const Row> rows,
                                      const FileEvidence& files, const ChooseLeader& choose_leader,

@@ -3,6 +3,7 @@
 #include <span>
 #include <vector>
 
+#include "libsig/match/copies/groups/clusters.hpp"
 #include "libsig/match/copies/groups/file_evidence.hpp"
 #include "libsig/match/copies/search/find_copies.hpp"
 #include "libsig/match/thread_pool.hpp"
@@ -18,6 +19,13 @@ struct CopyGroup {
 
 /// The member that should lead a group, whose rows are places in the cluster.
 using ChooseLeader = std::function<Row(const CopyGroup&)>;
+
+/// Splits a cluster into the parts that sure copies connect, and gives each picture's part. The
+/// result depends on `rows` alone, even if they were chained through other pictures. The pool's
+/// progress is called with no counts.
+std::vector<std::uint32_t> split_cluster(const CopyColumns& columns, std::span<const Row> rows,
+                                         Strictness strictness, const FileEvidence& files,
+                                         const ThreadPool& pool);
 
 /// Divides a cluster into groups of two or more, with no picture in two. The pool's progress is
 /// called with no counts.

@@ -19,22 +19,29 @@ constexpr int kRefusals = 3;
 // Among so few, trying all costs little, and also finds copies that are too unlike the reference
 // to leave a steady hash.
 constexpr std::size_t kFewMembers = 12;
+// Pages that differ from the reference in nothing but text leave all but equal hashes, if copies.
+constexpr float kLeastExactLikeness = 0.9F;
+// The cosine between the noise of two frames deviates from zero by 0.09, and a copy's is over 0.6.
+constexpr float kLeastSharedNoise = 0.25F;
+// The length of noise samples that are of a third of a level. Less tells nothing.
+constexpr float kLeastNoiseLength = 22;
 
-float dot(const ResidualHash& a, const ResidualHash& b) {
+float dot(const auto& a, const auto& b) {
   return static_cast<float>(std::inner_product(a.begin(), a.end(), b.begin(), 0));
 }
 
-/// What only the reference has is in nearly every hash, and would make them all alike.
-void subtract_median_hash(std::map<Row, Findings>& by_row) {
-  for (std::size_t at = 0; at < std::tuple_size_v<ResidualHash>; ++at) {
-    std::vector<float> values;
-    values.reserve(by_row.size());
-    for (const auto& [row, found] : by_row) {
-      values.push_back(found.trace[at]);
+/// What only the reference has is in nearly every one of these, and would make them all alike.
+template <typename Values>
+void subtract_median(const std::vector<Values*>& all) {
+  for (std::size_t at = 0; at < std::tuple_size_v<Values> && !all.empty(); ++at) {
+    std::vector<float> column;
+    column.reserve(all.size());
+    for (const Values* values : all) {
+      column.push_back((*values)[at]);
     }
-    const float median = quantile(std::move(values), 0.5F);
-    for (auto& [row, found] : by_row) {
-      found.trace[at] = static_cast<std::int8_t>((found.trace[at] - median) / 2);
+    const float median = quantile(std::move(column), 0.5F);
+    for (Values* values : all) {
+      (*values)[at] = static_cast<std::int8_t>(((*values)[at] - median) / 2);
     }
   }
 }
@@ -57,21 +64,37 @@ TemplateSet::TemplateSet(Row reference, std::span<const Copy> related,
       by_row.emplace(related[at].row, findings[at]);
     }
   }
+  std::vector<ResidualHash*> traces;
+  std::vector<NoiseSamples*> noises;
   // An empty hash says nothing, but that the picture is as near the reference as its copies are.
   for (auto& [row, found] : by_row) {
     found.is_same |= found.trace == ResidualHash{};
+    traces.push_back(&found.trace);
+    if (found.noise != NoiseSamples{}) {
+      noises.push_back(&found.noise);
+    }
   }
-  subtract_median_hash(by_row);
+  subtract_median(traces);
+  subtract_median(noises);
   for (const auto& [row, found] : by_row) {
     rows_.push_back(row);
-    members_.push_back({found, std::sqrt(dot(found.trace, found.trace) + 1)});
+    members_.push_back({found, std::sqrt(dot(found.trace, found.trace) + 1),
+                        std::sqrt(dot(found.noise, found.noise))});
   }
 }
 
 float TemplateSet::likeness(const Member& a, const Member& b) {
-  const float cosine = dot(a.findings.trace, b.findings.trace) / (a.length * b.length);
+  const float cosine = dot(a.findings.trace, b.findings.trace) / (a.trace_length * b.trace_length);
   // What a copy of the reference leaves is only noise.
   return a.findings.is_same && b.findings.is_same ? 1 + cosine / 2 : cosine;
+}
+
+bool TemplateSet::are_told_apart(const Member& a, const Member& b, float likeness) {
+  const bool are_exact = a.findings.differ_only_in_text && b.findings.differ_only_in_text;
+  return likeness <= (are_exact ? kLeastExactLikeness : kLeastLikeness) ||
+         (std::min(a.noise_length, b.noise_length) > kLeastNoiseLength &&
+          dot(a.findings.noise, b.findings.noise) <
+              kLeastSharedNoise * a.noise_length * b.noise_length);
 }
 
 void TemplateSet::offer(Row row, const std::function<bool(Row)>& is_open,
@@ -80,10 +103,10 @@ void TemplateSet::offer(Row row, const std::function<bool(Row)>& is_open,
   const bool is_small = rows_.size() <= kFewMembers;
   std::vector<std::pair<float, Row>> nearest;
   for (std::size_t at = 0; at < rows_.size(); ++at) {
-    if (rows_[at] != row && is_open(rows_[at])) {
-      if (const float like = likeness(own, members_[at]); is_small || like > kLeastLikeness) {
-        nearest.emplace_back(-like, rows_[at]);
-      }
+    const float like = likeness(own, members_[at]);
+    if (rows_[at] != row && (is_small || !are_told_apart(own, members_[at], like)) &&
+        is_open(rows_[at])) {
+      nearest.emplace_back(-like, rows_[at]);
     }
   }
 

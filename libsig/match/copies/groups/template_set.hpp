@@ -28,10 +28,13 @@ class TemplateSet {
  private:
   struct Member {
     Findings findings;
-    float length = 0;
+    float trace_length = 0;
+    float noise_length = 0;
   };
 
   static float likeness(const Member& a, const Member& b);
+  /// Whether what they have left against the reference shows them to be no copies of each other.
+  static bool are_told_apart(const Member& a, const Member& b, float likeness);
 
   /// Rising.
   std::vector<Row> rows_;

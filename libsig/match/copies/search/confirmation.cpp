@@ -16,12 +16,19 @@ constexpr std::size_t kRankedThumbnails = 4000;
 constexpr std::size_t kFailedChecks = 96;
 // Once one has held, its like would have been near it.
 constexpr std::size_t kFailedAfterOne = 24;
+// Between files with no noise, as screenshots are, any gap in the thumbnails is a change. Once so
+// many of them have had other text, the rest of that size are checked only if there is no gap.
+constexpr std::size_t kFailedWithoutNoise = 3;
 
 /// Settles the doubts about one example's copies, a few at once.
 class Verifier {
  public:
-  Verifier(const FullSizeCheck& check_files, std::size_t count)
-      : check_files_(check_files), count_(count) {}
+  /// `is_other_screenshot` tells those that are PNG files like the example, with another thumbnail.
+  Verifier(const FullSizeCheck& check_files, std::size_t count,
+           std::function<bool(const Copy&)> is_other_screenshot)
+      : check_files_(check_files),
+        count_(count),
+        is_other_screenshot_(std::move(is_other_screenshot)) {}
 
   /// Checks the doubtful ones until there are enough, or `patience` have failed in a row.
   void verify(std::vector<Copy> copies, std::size_t patience) {
@@ -39,6 +46,9 @@ class Verifier {
       rank(rest);
       check_batch(rest.first(size));
       rest = rest.subspan(size);
+      if (failed_without_noise_ >= kFailedWithoutNoise) {
+        rest = {rest.begin(), std::ranges::remove_if(rest, is_other_screenshot_).begin()};
+      }
     }
   }
 
@@ -74,6 +84,7 @@ class Verifier {
       const bool holds = settle(batch[at], [&](Row, const Doubt&) { return findings[at]; });
       if (!holds && findings[at]) {
         zones_.insert(findings[at]->zone);
+        failed_without_noise_ += findings[at]->differ_only_in_text ? 1 : 0;
       }
       record(batch[at], holds);
     }
@@ -89,10 +100,12 @@ class Verifier {
 
   const FullSizeCheck& check_files_;
   std::size_t count_;
+  std::function<bool(const Copy&)> is_other_screenshot_;
   ThreadPool pool_;
   std::vector<Copy> sure_;
   std::set<Row> tried_;
   std::size_t failed_ = 0;
+  std::size_t failed_without_noise_ = 0;
   /// Where the refuted ones differed.
   std::set<std::uint8_t> zones_;
   std::size_t ranked_zones_ = 0;
@@ -137,7 +150,11 @@ std::vector<Copy> find_sure_copies(const CopyColumns& columns, const CopySignatu
     return found;
   }
 
-  Verifier verifier(check_files, count);
+  Verifier verifier(check_files, count, [&](const Copy& copy) {
+    return copy.verdict.doubt->may_be_frames && example.sketch.png != 0 &&
+           columns.sketches[copy.row].png != 0 &&
+           !have_same_bytes(example.thumbnail, columns.thumbnails[copy.row]);
+  });
   verifier.verify(found, 1);
   if (verifier.has_refuted() && !verifier.is_done()) {
     const bool has_all = found.size() < count;

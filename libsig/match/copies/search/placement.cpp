@@ -208,17 +208,76 @@ void add_placements(const CopyQuery& example, Aspect aspect, const CopySketch& s
   }
 }
 
+std::optional<Placement> best_of(const std::vector<Affine>& maps, const CopyThumbnail& example,
+                                 const CopyThumbnail& other) {
+  Placement best{{}, kLeastRoughMatch};
+  for (const Affine& to_other : maps) {
+    const float match = std::abs(to_other.determinant()) >= 1
+                            ? rough_match(example, other, to_other)
+                            : rough_match(other, example, to_other.inverse());
+    if (match > best.match) {
+      best = {to_other, match};
+    }
+  }
+  return best.match > kLeastRoughMatch ? std::optional(best) : std::nullopt;
+}
+
 }  // namespace
+
+bool may_correspond(const Keypoint& probe, Point shape, const Keypoint& keypoint,
+                    Point other_shape) {
+  return (probe.size == 0) == (keypoint.size == 0) &&
+         (keypoint.size == 0 || vote_of(probe, shape, keypoint, other_shape));
+}
+
+bool is_supported(const KeypointInPicture& example, const KeypointInPicture& other) {
+  const Keypoint& probe = example.keypoint;
+  if (probe.size == 0) {
+    return true;
+  }
+  const std::optional<Vote> first = vote_of(probe, example.shape, other.keypoint, other.shape);
+  if (!first) {
+    return false;
+  }
+
+  const auto supports = [&](const Keypoint& a, const Keypoint& b) {
+    if (a.size == 0 || b.size == 0 || (a.x == probe.x && a.y == probe.y) ||
+        orientation_between(a, b) != first->orientation ||
+        descriptor_distance(a, b) > kVoteDistance) {
+      return false;
+    }
+    const std::optional<Vote> vote = vote_of(a, example.shape, b, other.shape);
+    return vote && agree(*first, *vote);
+  };
+  for (std::size_t kind = 0; kind < kKeypointKinds; ++kind) {
+    // Side by side, so that one vector loop finds the few keypoints that have any match.
+    std::array<std::uint32_t, kKeypointsOfKind> codes{};
+    std::array<std::uint32_t, kKeypointsOfKind> stables{};
+    std::ranges::transform(other.sketch.keypoints[kind], codes.begin(), &Keypoint::code);
+    std::ranges::transform(other.sketch.keypoints[kind], stables.begin(), &Keypoint::stable);
+    for (const Keypoint& a : example.sketch.keypoints[kind]) {
+      int matches = 0;
+#pragma GCC unroll 1
+      for (std::size_t slot = 0; slot < kKeypointsOfKind; ++slot) {
+        matches += static_cast<int>(share_stable_bits(a, {codes[slot], stables[slot]}));
+      }
+      if (matches > 0 && std::ranges::any_of(other.sketch.keypoints[kind], [&](const Keypoint& b) {
+            return share_stable_bits(a, b) && supports(a, b);
+          })) {
+        return true;
+      }
+    }
+  }
+  return false;
+}
 
 int weigh_hit(const CopyQuery& example, const CopySketch& other, const KeyHit& hit) {
   const auto& [shape, probes] = example.described_as(hit.aspect);
   const Keypoint& probe = probes.keypoints[hit.best.kind][hit.best.probe];
   const Keypoint& keypoint = other.keypoints[hit.best.kind][hit.best.slot];
   const int distance = descriptor_distance(probe, keypoint);
-  const bool holds = distance <= kHitDistance && keypoint.stable != 0 &&
-                     (probe.size == 0) == (keypoint.size == 0) &&
-                     (keypoint.size == 0 || vote_of(probe, shape, keypoint, Frame(other).shape));
-  if (holds) {
+  if (distance <= kHitDistance && keypoint.stable != 0 &&
+      may_correspond(probe, shape, keypoint, Frame(other).shape)) {
     return hit.evidence + kHitDistance + 1 - distance;
   }
   return std::has_single_bit(hit.slots) ? 0 : hit.evidence;
@@ -235,18 +294,15 @@ std::vector<Affine> placements(const CopyQuery& example, const CopySketch& sketc
 
 std::optional<Affine> place(const CopyQuery& example, const CopySketch& sketch,
                             const CopyThumbnail& thumbnail) {
-  std::optional<Affine> best;
-  float best_match = kLeastRoughMatch;
-  for (const Affine& to_other : placements(example, sketch)) {
-    const float match = std::abs(to_other.determinant()) >= 1
-                            ? rough_match(example.thumbnail, thumbnail, to_other)
-                            : rough_match(thumbnail, example.thumbnail, to_other.inverse());
-    if (match > best_match) {
-      best_match = match;
-      best = to_other;
-    }
-  }
-  return best;
+  const auto best = best_of(placements(example, sketch), example.thumbnail, thumbnail);
+  return best ? std::optional(best->to_other) : std::nullopt;
+}
+
+std::optional<Placement> place_unstretched(const CopyQuery& example, const CopySketch& sketch,
+                                           const CopyThumbnail& thumbnail) {
+  std::vector<Affine> maps;
+  add_placements(example, Aspect::kOwn, sketch, maps);
+  return best_of(maps, example.thumbnail, thumbnail);
 }
 
 }  // namespace sig::copies

@@ -19,18 +19,18 @@ constexpr float kLeastWide = 1.6F;
 constexpr std::array<Point, kAspects> kTypicalSides{
     {{1, 1}, {1, 1}, {9, 16}, {5, 7}, {7, 5}, {16, 9}}};
 
-Description describe(const CopyQuery& example, Point sides) {
+}  // namespace
+
+CopySketch sketch_as(Aspect aspect, CopySketch sketch, const CopyThumbnail& thumbnail) {
   constexpr float kAnyScale = 1000;
-  CopySketch sketch = example.sketch;
+  const Point sides = kTypicalSides[static_cast<std::size_t>(aspect)];
   sketch.size = {static_cast<std::uint32_t>(sides.x * kAnyScale),
                  static_cast<std::uint32_t>(sides.y * kAnyScale)};
-  const Point shape = Frame(sketch).shape;
-  sketch.keypoints = find_keypoints(decode_thumbnail(example.thumbnail),
-                                    {0, 0, CopyThumbnail::kSide, CopyThumbnail::kSide}, shape);
-  return {shape, Probes(sketch)};
+  sketch.keypoints =
+      find_keypoints(decode_thumbnail(thumbnail),
+                     {0, 0, CopyThumbnail::kSide, CopyThumbnail::kSide}, Frame(sketch).shape);
+  return sketch;
 }
-
-}  // namespace
 
 Aspect aspect_of(Size size) {
   using enum Aspect;
@@ -67,7 +67,9 @@ const Description& CopyQuery::described_as(Aspect aspect) const {
   }
   const auto index = static_cast<std::size_t>(aspect);
   if (!stretched_[index]) {
-    stretched_[index] = std::make_unique<Description>(describe(*this, kTypicalSides[index]));
+    const CopySketch stretched = sketch_as(aspect, sketch, thumbnail);
+    stretched_[index] =
+        std::make_unique<Description>(Description{Frame(stretched).shape, Probes(stretched)});
   }
   return *stretched_[index];
 }

@@ -21,6 +21,9 @@ inline constexpr std::size_t kAspects = 6;
 
 Aspect aspect_of(Size size);
 
+/// The sketch that a picture would have in a typical file of that aspect.
+CopySketch sketch_as(Aspect aspect, CopySketch sketch, const CopyThumbnail& thumbnail);
+
 /// An example's keypoints in one shape.
 struct Description {
   /// As Frame has it.

@@ -1,0 +1,170 @@
+#include "libsig/match/copies/full_size/regression.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+#include "libsig/image/least_squares.hpp"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "libsig/match/copies/full_size/regression.cpp"
+#include <hwy/foreach_target.h>
+
+#include "libsig/image/lanes.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace sig::copies::HWY_NAMESPACE {
+
+using namespace sig::HWY_NAMESPACE;
+
+HWY_INLINE Regressors regressors_at(const float* a, const float* b, int stride) {
+  const auto mean = [&](int offset) HWY_ATTR { return (a[offset] + b[offset]) / 2; };
+  const float tone = mean(0) / 128 - 1;
+  return {kToneUnit,
+          kToneUnit * tone,
+          kToneUnit * tone * tone,
+          kToneUnit * tone * tone * tone,
+          (mean(1) - mean(-1)) / 2,
+          (mean(stride) - mean(-stride)) / 2,
+          mean(1) + mean(-1) - 2 * mean(0),
+          mean(stride) + mean(-stride) - 2 * mean(0)};
+}
+
+HWY_INLINE float explained(const Regressors& regressors, const Regressors& amounts) {
+  float sum = 0;
+  for (std::size_t at = 0; at < regressors.size(); ++at) {
+    sum += regressors[at] * amounts[at];
+  }
+  return sum;
+}
+
+constexpr int kUnknowns = std::tuple_size_v<Regressors>;
+
+/// For a change from `prior`, with each observation weighted by how well `amounts` explain it.
+NormalEquations<kUnknowns> equations_of(const std::vector<Observation>& observations,
+                                        const Regressors& prior, const Regressors& amounts,
+                                        float outlier) {
+  // Scalar work first, so that the sums below can stay in registers.
+  std::vector<std::array<float, 2>> terms(observations.size());
+  for (std::size_t at = 0; at < terms.size(); ++at) {
+    const auto& [regressors, difference] = observations[at];
+    const float error = (difference - explained(regressors, amounts)) / outlier;
+    terms[at] = {robust_weight(error), difference - explained(regressors, prior)};
+  }
+
+  NormalEquations<kUnknowns> equations;
+  for (int column = 0; column < kUnknowns; column += kStep) {
+    Vector normal[kUnknowns];
+    std::fill_n(normal, kUnknowns, all(0));
+    Vector target = all(0);
+    for (std::size_t at = 0; at < terms.size(); ++at) {
+      const Regressors& regressors = observations[at].regressors;
+      const Vector weighted = load(&regressors[column]) * all(terms[at][0]);
+      target = hn::MulAdd(weighted, all(terms[at][1]), target);
+      for (int row = 0; row < kUnknowns; ++row) {
+        normal[row] = hn::MulAdd(weighted, all(regressors[row]), normal[row]);
+      }
+    }
+    store(target, &equations.target[column]);
+    for (int row = 0; row < kUnknowns; ++row) {
+      store(normal[row], &equations.normal[row][column]);
+    }
+  }
+  return equations;
+}
+
+/// The most that a cell's samples differ from `level`.
+HWY_INLINE float peak_of(const float* corner, int stride, float level) {
+  Vector peaks = all(0);
+  for (int y = 0; y < Differences::kCellSide; ++y) {
+    for (int x = 0; x < Differences::kCellSide; x += kStep) {
+      peaks = hn::Max(peaks, hn::Abs(load(corner + y * stride + x) - all(level)));
+    }
+  }
+  return hn::GetLane(hn::MaxOfLanes(kFloats, peaks));
+}
+
+void subtract(const Patch& patch, Pixel corner, Regressors amounts, Differences& differences) {
+  constexpr int kSquare = Differences::kSide;
+  const int stride = patch.stride();
+  for (int y = 0; y < kSquare; ++y) {
+    const float* a = patch.row(0, corner.y + y) + corner.x;
+    const float* b = patch.row(1, corner.y + y) + corner.x;
+    const auto [begin, end] = patch.spans[corner.y + y];
+    std::array<float, kSquare> line;
+#pragma GCC unroll 1
+    for (int x = 0; x < kSquare; ++x) {
+      const float left = a[x] - b[x] - explained(regressors_at(a + x, b + x, stride), amounts);
+      line[x] = left * static_cast<float>((corner.x + x >= begin) & (corner.x + x < end));
+    }
+    differences.rows[y] = line;
+  }
+
+  for (int top = 0; top < kSquare; top += Differences::kCellSide) {
+    for (int left = 0; left < kSquare; left += Differences::kCellSide) {
+      const float* levels = patch.row(0, corner.y + top) + corner.x + left;
+      Differences::Cell& cell =
+          differences.cells[top / Differences::kCellSide][left / Differences::kCellSide];
+      cell = {peak_of(differences.at(left, top), kSquare, 0), peak_of(levels, stride, *levels)};
+      differences.peak = std::max(differences.peak, cell.peak);
+    }
+  }
+}
+
+void observe(const Patch& patch, Pixel corner, int side, int step,
+             std::vector<Observation>& observations) {
+  for (int y = corner.y; y < corner.y + side; y += step) {
+    const auto [begin, end] = patch.spans[y];
+    for (int x = std::max(corner.x, begin) + y / step % step; x < std::min(corner.x + side, end);
+         x += step) {
+      const float* a = patch.row(0, y) + x;
+      const float* b = patch.row(1, y) + x;
+      observations.push_back({regressors_at(a, b, patch.stride()), *a - *b});
+    }
+  }
+}
+
+}  // namespace sig::copies::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace sig::copies {
+
+HWY_EXPORT(observe);
+HWY_EXPORT(equations_of);
+HWY_EXPORT(subtract);
+
+float tone_gap(const Regressors& amounts, float level) {
+  const float tone = level / 128 - 1;
+  return kToneUnit * (amounts[0] + tone * (amounts[1] + tone * (amounts[2] + tone * amounts[3])));
+}
+
+float Observation::explained_by(const Regressors& amounts) const {
+  return std::inner_product(regressors.begin(), regressors.end(), amounts.begin(), 0.0F);
+}
+
+void observe(const Patch& patch, Pixel corner, int side, int step,
+             std::vector<Observation>& observations) {
+  HWY_DYNAMIC_DISPATCH(observe)(patch, corner, side, step, observations);
+}
+
+Regressors fit_regressors(const std::vector<Observation>& observations, const Regressors& prior,
+                          std::initializer_list<float> outliers) {
+  // How firmly a square keeps to the whole picture's fit, in samples of a strong edge.
+  constexpr float kLoyalty = 2;
+  Regressors amounts = prior;
+  for (const float outlier : outliers) {
+    const Regressors change =
+        HWY_DYNAMIC_DISPATCH(equations_of)(observations, prior, amounts, outlier)
+            .solve(kLoyalty * kToneUnit * kToneUnit);
+    std::ranges::transform(prior, change, amounts.begin(), std::plus());
+  }
+  return amounts;
+}
+
+Differences::Differences(const Patch& patch, Pixel corner, Regressors amounts) {
+  HWY_DYNAMIC_DISPATCH(subtract)(patch, corner, amounts, *this);
+}
+
+}  // namespace sig::copies
+#endif
