@@ -12,6 +12,26 @@ namespace {
 // Pictures are judged in pairs, which may go round in a circle, so the lead changes only so often.
 constexpr int kMostChallenges = 3;
 
+/// A small copy of one frame of a burst may pass for a copy of the others. This takes out of
+/// `group` each picture that is closer to a larger one of `ungrouped`, which the group does not
+/// have.
+void leave_to_closer_sources(CopyGroup& group, RowSet ungrouped, copies::CopyFinder& finder) {
+  for (const Copy& copy : group.copies) {
+    ungrouped.erase(copy.row);
+  }
+  if (ungrouped.empty()) {
+    return;
+  }
+  std::erase_if(group.copies, [&](const Copy& copy) {
+    RowSet larger = ungrouped;
+    larger.assign(copy.row, larger.rows() - copy.row, false);
+    return !larger.empty() &&
+           std::ranges::any_of(finder.copies_of(copy.row, larger), [&](const Copy& source) {
+             return source.verdict.score > copy.verdict.score;
+           });
+  });
+}
+
 /// Calls `link` for enough pairs of sure copies to connect all that are connected.
 void link_sure_copies(copies::CopyFinder finder, std::size_t count,
                       const std::function<void(Row, Row)>& link) {
@@ -91,6 +111,7 @@ std::vector<CopyGroup> group_cluster(const CopyColumns& columns, std::span<const
     }
 
     ungrouped.erase(group.best);
+    leave_to_closer_sources(group, ungrouped, finder);
     if (group.copies.empty()) {
       continue;
     }
