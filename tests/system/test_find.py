@@ -251,7 +251,7 @@ def test_each_gives_the_answers_of_single_queries_in_their_order(akin, photos, t
 
     answers = [json.loads(line) for line in done.stdout.splitlines()]
     assert [answer["examples"] for answer in answers] == [[str(path)] for path in examples]
-    for example, answer in zip(examples, answers):
+    for example, answer in zip(examples, answers, strict=True):
         alone = akin.ask("find", examples=[str(example)], by=by, count=7)[-1]
         assert answer["matches"] == alone.get("result", {"matches": []})["matches"]
         assert answer.get("error") == alone.get("error")
