@@ -2,9 +2,10 @@
 
 #include <curl/curl.h>
 #include <fcntl.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
+#include <boost/algorithm/string/erase.hpp>
 #include <charconv>
 #include <chrono>
 #include <cinttypes>
@@ -101,7 +102,7 @@ class Transfer {
         continue;
       }
 
-      const seconds asked(info<curl_off_t>(CURLINFO_RETRY_AFTER));
+      const seconds asked = pause_asked_for();
       if (!may_pass(outcome) || ++fruitless == kMostAttempts || asked > kLongestPause) {
         throw failure(cause_of(outcome));
       }
@@ -170,6 +171,21 @@ class Transfer {
       std::rethrow_exception(thrown_);
     }
     return outcome;
+  }
+
+  /// The hub sends no Retry-After, but the seconds left of its window: `"resolvers";r=0;t=55`.
+  seconds pause_asked_for() const {
+    curl_off_t pause = info<curl_off_t>(CURLINFO_RETRY_AFTER);
+    curl_header* limit = nullptr;
+    if (pause == 0 && info<long>(CURLINFO_RESPONSE_CODE) == kTooManyRequests &&
+        curl_easy_header(curl_.get(), "RateLimit", 0, CURLH_HEADER, -1, &limit) == CURLHE_OK) {
+      constexpr std::string_view kKey = ";t=";
+      const std::string fields = boost::erase_all_copy(std::string(limit->value), " ");
+      if (const std::size_t at = fields.find(kKey); at != std::string::npos) {
+        std::from_chars(&fields[at + kKey.size()], fields.data() + fields.size(), pause);
+      }
+    }
+    return seconds(pause);
   }
 
   bool may_pass(CURLcode outcome) const {

@@ -154,6 +154,8 @@ def test_a_busy_or_stalled_server_is_asked_again_but_not_for_ever(meaning, hub):
     assert "status 429" in meaning.run("on", code=2) and hub.faults == []
     hub.faults = [{"status": 429, "headers": {"Retry-After": 86400}}]
     assert "status 429" in meaning.run("on", code=2)
+    hub.faults = [{"status": 429, "headers": {"RateLimit": '"resolvers";r=0;t=86400'}}]
+    assert "status 429" in meaning.run("on", code=2)
 
     released = threading.Event()
     hub.faults = [{"status": 503}, {"end": 10, "held_until": released}]
