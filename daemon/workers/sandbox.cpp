@@ -1,5 +1,6 @@
 #include "daemon/workers/sandbox.hpp"
 
+#include <dlfcn.h>
 #include <fcntl.h>
 #include <linux/landlock.h>
 #include <sched.h>
@@ -14,7 +15,9 @@
 #include <cerrno>
 #include <initializer_list>
 #include <memory>
+#include <string>
 #include <system_error>
+#include <vector>
 
 #include "libsig/decode/module_folder.hpp"
 
@@ -36,6 +39,31 @@ void lower_limit(int resource, rlim_t most) {
   limit.rlim_cur = std::min(limit.rlim_cur, most);
   limit.rlim_max = limit.rlim_cur;
   require_success(setrlimit(resource, &limit), "cannot limit a decoder");
+}
+
+/// The folders that the loader searches, by this program's run path and LD_LIBRARY_PATH. Only those
+/// named as folders of libraries are, since that variable may also have the current or the home
+/// one.
+std::vector<std::string> library_folders() {
+  void* program = dlopen(nullptr, RTLD_LAZY);
+  Dl_serinfo sizes{};
+  if (dlinfo(program, RTLD_DI_SERINFOSIZE, &sizes) != 0) {
+    return {};
+  }
+  std::vector<Dl_serinfo> room(sizes.dls_size / sizeof sizes + 1, sizes);
+  if (dlinfo(program, RTLD_DI_SERINFO, room.data()) != 0) {
+    return {};
+  }
+
+  std::vector<std::string> folders;
+  const Dl_serpath* entry = room.front().dls_serpath;
+  for (unsigned count = sizes.dls_cnt; count > 0; --count, ++entry) {
+    const std::string folder = entry->dls_name;
+    if (folder.starts_with('/') && (folder.ends_with("/lib") || folder.ends_with("/lib64"))) {
+      folders.push_back(folder);
+    }
+  }
+  return folders;
 }
 
 /// Leaves only what loading a codec needs to read.
@@ -62,6 +90,9 @@ void hide_files() {
   for (const char* folder : {"/usr", "/lib", "/lib64", "/nix/store", "/gnu/store", "/proc/self",
                              "/sys/devices/system/cpu", sig::module_folder().c_str()}) {
     allow(folder, LANDLOCK_ACCESS_FS_READ_FILE | LANDLOCK_ACCESS_FS_READ_DIR);
+  }
+  for (const std::string& folder : library_folders()) {
+    allow(folder.c_str(), LANDLOCK_ACCESS_FS_READ_FILE | LANDLOCK_ACCESS_FS_READ_DIR);
   }
   allow("/etc/ld.so.cache", LANDLOCK_ACCESS_FS_READ_FILE);
 

@@ -16,7 +16,9 @@ struct Magic {
 
 /// The first match wins, so RAW formats come before the TIFF that some of them extend.
 constexpr std::array kMagics = {
+    Magic{"\xFF\xD8\xFF\xF7"sv, Format::kUnsupported},  // JPEG-LS
     Magic{"\xFF\xD8\xFF"sv, Format::kJpeg},
+    Magic{"\x89PNG\r\n\x1A\n\0\0\0\4CgBI"sv, Format::kUnsupported},  // Apple's, in apps
     Magic{"\x89PNG"sv, Format::kPng},
     Magic{"GIF87a"sv, Format::kGif},
     Magic{"GIF89a"sv, Format::kGif},

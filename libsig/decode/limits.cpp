@@ -1,6 +1,6 @@
 #include "libsig/decode/limits.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 

@@ -6,6 +6,8 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <cstdio>
+#include <cstdlib>
 #include <span>
 #include <string>
 #include <vector>
@@ -66,4 +68,7 @@ int main(int count, char** arguments) {
     first = &file == files.data() ? info : first;
     print(info, first);
   }
+
+  // The sandbox would refuse some of what exit handlers do, such as a sanitizer's check for leaks.
+  std::_Exit(std::fflush(stdout) == 0 ? EXIT_SUCCESS : EXIT_FAILURE);
 }

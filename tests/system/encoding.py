@@ -1,6 +1,7 @@
 """Writes a picture in each format, through Pillow, the codecs' own tools, or byte by byte."""
 
 import io
+import re
 import struct
 import subprocess
 import tempfile
@@ -51,8 +52,10 @@ def save(image, path, orientation=1, profile=None, flags=()):
             source = Path(scratch, "source.png" if orientation == 1 else "source.jpg")
             image.save(source, quality=95, **options)
             convert(source, path, flags)
-        if path.suffix != ".jxl" and orientation != 1:
-            path.write_bytes(with_properties(path.read_bytes(), turns(orientation)))
+        # Later versions of heif-enc add these themselves.
+        file = path.read_bytes()
+        if path.suffix != ".jxl" and orientation != 1 and not re.search(b"irot|imir", file):
+            path.write_bytes(with_properties(file, turns(orientation)))
     else:
         image.save(path, **options, **({"quality": 90} if path.suffix != ".tif" else {}))
     return path
@@ -214,9 +217,9 @@ def tiff_directory(fields, following=0):
     return struct.pack("<H", len(entries)) + b"".join(entries) + struct.pack("<I", following)
 
 
-def dng(image, orientation=1, has_preview=True):
+def dng(image, orientation=1, has_preview=True, sensor_size=None):
     """A RAW file. With a preview its sensor is blank, which shows which of the two was read."""
-    width, height = image.size
+    width, height = sensor_size or image.size
     preview = encoded(image, "JPEG", quality=90)
     pixels = image.load()
     sensor = (
@@ -238,6 +241,7 @@ def dng(image, orientation=1, has_preview=True):
     raw = both | {254: 0, 258: short(16), 259: short(1), 262: short(32803), 277: short(1)}
     raw |= {273: data, 279: len(sensor), 33421: (3, 2, b"\2\0\2\0"), 33422: (1, 4, b"\0\1\1\2")}
     small = both | {254: 1, 258: short(8), 259: short(7), 262: short(6), 277: short(3)}
+    small |= {256: image.width, 257: image.height, 278: image.height}
     small |= {273: data + len(sensor), 279: len(preview), 330: data // 2}
 
     first = tiff_directory(small if has_preview else raw)

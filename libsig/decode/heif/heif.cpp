@@ -72,7 +72,8 @@ tl::unexpected<DecodeError> failure(const heif_error& error) {
     return out_of_memory();
   }
   if (error.code == heif_error_Unsupported_feature ||
-      error.code == heif_error_Unsupported_filetype) {
+      error.code == heif_error_Unsupported_filetype ||
+      error.code == heif_error_Plugin_loading_error) {
     return refusal(DecodeError::Cause::kUnsupported,
                    std::string("is beyond the installed libheif: ") + error.message);
   }
@@ -172,12 +173,23 @@ Raster shrink_rgba(const heif_image* image, bool is_premultiplied, Size target) 
   return std::move(shrinker).finish();
 }
 
+/// profile_in() applies the colour numbers, so a libheif that would do that too is told not to.
+void keep_colors(auto& options) {
+  constexpr int kFirstVersion = 10;
+  if constexpr (requires { options.output_image_nclx_profile_passthrough; }) {
+    if (options.version >= kFirstVersion) {
+      options.output_image_nclx_profile_passthrough = 1;
+    }
+  }
+}
+
 tl::expected<Raster, DecodeError> read_pixels(const heif_image_handle* handle, Size target) {
   // libheif works in planes, so taking those saves a pass.
   const bool takes_planes = heif_image_handle_has_alpha_channel(handle) == 0;
   const HeifOwned<heif_decoding_options, heif_decoding_options_free> options(
       heif_decoding_options_alloc());
   options->convert_hdr_to_8bit = takes_planes ? 0 : 1;
+  keep_colors(*options);
   heif_image* decoded = nullptr;
   const heif_error error = heif_decode_image(
       handle, &decoded, heif_colorspace_RGB,
@@ -193,31 +205,32 @@ tl::expected<Raster, DecodeError> read_pixels(const heif_image_handle* handle, S
 }
 
 tl::expected<Raster, DecodeError> read_item(const heif_image_handle* handle, Size target,
-                                            const FrameCodec& codec) {
+                                            const FrameCodec* codec) {
   const Size stored_size = size_from(heif_image_handle_get_ispe_width(handle),
                                      heif_image_handle_get_ispe_height(handle));
   if (Verdict fits = check_size(stored_size, kHeldBytesAPixel); !fits) {
     return tl::unexpected(fits.error());
   }
 
-  {
-    const FramePlugin plugin(
-        codec, {stored_size, colors_in(handle), heif_image_handle_has_alpha_channel(handle) != 0,
-                shows_blocks(size_of(handle), target)});
-    if (auto raster = read_pixels(handle, target);
-        raster || raster.error().cause == DecodeError::Cause::kTooLarge) {
-      return raster;
-    }
+  std::optional<FramePlugin> plugin;
+  if (codec != nullptr) {
+    plugin.emplace(*codec, FramePlugin::Request{stored_size, colors_in(handle),
+                                                heif_image_handle_has_alpha_channel(handle) != 0,
+                                                shows_blocks(size_of(handle), target)});
   }
-  // libheif's own decoders forgive more, and some systems have libavcodec without HEVC.
   return read_pixels(handle, target);
 }
 
-StoredOrError read_primary(Input input, std::uint32_t side, const FrameCodec& codec) {
+/// Without a `codec`, libheif's own decoders do the work.
+StoredOrError read_primary(Input input, std::uint32_t side, const FrameCodec* codec) {
   static const heif_reader reader = make_reader();
   const Context context(heif_context_alloc());
   // Each core has a decoder process of its own.
   heif_context_set_max_decoding_threads(context.get(), 0);
+#if LIBHEIF_NUMERIC_VERSION >= 0x01130000
+  // From 1.19 on it stops at a thousand items, and each tile of a large picture is one.
+  heif_context_get_security_limits(context.get())->max_items = UINT16_MAX;
+#endif
 
   heif_image_handle* opened = nullptr;
   heif_error error = heif_context_read_from_reader(context.get(), &reader, &input, nullptr);
@@ -246,20 +259,32 @@ StoredOrError read_primary(Input input, std::uint32_t side, const FrameCodec& co
       });
 }
 
+StoredOrError read_by_any_decoder(const Input& input, std::uint32_t side, const FrameCodec& codec) {
+  StoredOrError stored = read_primary(input, side, &codec);
+  if (stored || stored.error().cause == DecodeError::Cause::kTooLarge) {
+    return stored;
+  }
+  // libheif's own decoders forgive more, some systems have libavcodec without HEVC, and a later
+  // libheif may refuse the plugin.
+  return read_primary(input, side, nullptr);
+}
+
 }  // namespace
 
 StoredOrError decode_heif(Source& source, std::uint32_t side, const FrameCodec& codec) {
-  static const heif_error started = heif_init(nullptr);
-  if (started.code != heif_error_Ok) {
-    return failure(started);
-  }
+  // It fails if any plugin does not load, be that only an encoder.
+  [[maybe_unused]] static const heif_error started = heif_init(nullptr);
 
-  StoredOrError stored = read_primary({{source}, {}}, side, codec);
+  StoredOrError stored = read_by_any_decoder({{source}, {}}, side, codec);
   if (stored || stored.error().cause != DecodeError::Cause::kDamaged) {
     return stored;
   }
+  if (has_only_other_codecs(source)) {
+    return refusal(DecodeError::Cause::kUnsupported, "is a HEIF file in neither HEVC nor AV1");
+  }
   std::vector<std::uint64_t> needless = needless_references(source);
-  return needless.empty() ? stored : read_primary({{source}, std::move(needless)}, side, codec);
+  return needless.empty() ? stored
+                          : read_by_any_decoder({{source}, std::move(needless)}, side, codec);
 }
 
 }  // namespace sig

@@ -3,6 +3,7 @@
 #include <libheif/heif_plugin.h>
 
 #include <new>
+#include <utility>
 #include <vector>
 
 #include "libsig/decode/heif/frame_images.hpp"
@@ -51,10 +52,13 @@ FramePlugin::~FramePlugin() {
 
 heif_error FramePlugin::decode(void* data, heif_image** image) {
   return guarded([&] {
+    const Data coded = std::exchange(*static_cast<Data*>(data), {});
+    if (active_plugin == nullptr || coded.empty()) {
+      return kNoFrame;
+    }
     const Request& request = active_plugin->request_;
     const std::optional<Frame> frame = active_plugin->codec_.decode(
-        {*static_cast<Data*>(data),
-         (request.size.width + kLargestBlock) * (request.size.height + kLargestBlock),
+        {coded, (request.size.width + kLargestBlock) * (request.size.height + kLargestBlock),
          request.is_filtered});
     if (!frame) {
       return kNoFrame;
@@ -90,6 +94,28 @@ heif_error FramePlugin::install() {
     });
   };
   plugin.decode_image = decode;
+
+#if LIBHEIF_NUMERIC_VERSION >= 0x01150000
+  // From 1.21 on, libheif calls only these, which can decode sequences too.
+  plugin.plugin_api_version = 5;
+  plugin.id_name = "akin";
+  plugin.does_support_format2 =
+      [](const heif_decoder_plugin_compressed_format_description* wanted) {
+        return plugin.does_support_format(wanted->format);
+      };
+  plugin.new_decoder2 = [](void** data, const heif_decoder_plugin_options*) {
+    return plugin.new_decoder(data);
+  };
+  plugin.push_data2 = [](void* data, const void* more, std::size_t count, std::uintptr_t) {
+    return plugin.push_data(data, more, count);
+  };
+  plugin.flush_data = [](void*) { return kDone; };
+  plugin.decode_next_image = [](void* data, heif_image** image, const heif_security_limits*) {
+    return decode(data, image);
+  };
+  plugin.decode_next_image2 = [](void* data, heif_image** image, std::uintptr_t*,
+                                 const heif_security_limits*) { return decode(data, image); };
+#endif
   return heif_register_decoder_plugin(&plugin);
 }
 

@@ -7,7 +7,8 @@
 namespace sig {
 
 /// While one of these lives, libheif has this thread's frames decoded by `codec`. Its own decoders
-/// cannot be told to leave out their filters, and its conversion to RGB is slow.
+/// cannot be told to leave out their filters, and its conversion to RGB is slow. libheif
+/// remembers the decoder of each picture, so a second try without this needs a new context.
 class FramePlugin {
  public:
   /// What libheif knows of a picture, and does not tell its decoders.

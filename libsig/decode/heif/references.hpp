@@ -15,4 +15,8 @@ namespace sig {
 /// before 1.18 refuses the whole file for that, but passes over references of an unknown kind.
 std::vector<std::uint64_t> needless_references(Source& source);
 
+/// Whether a file lists items, and none of them is in HEVC or AV1. To libheif, a picture in a codec
+/// that it has never heard of is a missing one.
+bool has_only_other_codecs(Source& source);
+
 }  // namespace sig

@@ -1,6 +1,6 @@
 #include "libsig/decode/jpeg/reader.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <jerror.h>
 
 #include <algorithm>
@@ -14,6 +14,7 @@ namespace {
 
 constexpr int kExifMarker = JPEG_APP0 + 1;
 constexpr int kProfileMarker = JPEG_APP0 + 2;
+constexpr std::array kLosslessFrames = {0xC3, 0xCB};
 constexpr unsigned kWholeMarker = 0xFFFF;
 constexpr std::array<JOCTET, 2> kEndOfImage = {0xFF, JPEG_EOI};
 
@@ -28,6 +29,13 @@ bool JpegReader::read_header() {
     jpeg_save_markers(&info_, kExifMarker, kWholeMarker);
     jpeg_save_markers(&info_, kProfileMarker, kWholeMarker);
     jpeg_read_header(&info_, TRUE);
+    // From version 3 on, libjpeg-turbo takes these headers, and has other calls for their rows.
+    if (is_lossless_) {
+      ERREXIT1(&info_, JERR_SOF_UNSUPPORTED, kLosslessFrames[0]);
+    }
+    if (info_.data_precision != BITS_IN_JSAMPLE) {
+      ERREXIT1(&info_, JERR_BAD_PRECISION, info_.data_precision);
+    }
   });
 }
 
@@ -92,6 +100,7 @@ void JpegReader::pad_after_end() {
 }
 
 void JpegReader::note_message(int code) {
+  is_lossless_ |= code == JTRC_SOF && std::ranges::count(kLosslessFrames, info_.unread_marker) > 0;
   has_bad_data_ |=
       code == JWRN_HIT_MARKER || code == JWRN_HUFF_BAD_CODE || code == JWRN_MUST_RESYNC;
   has_spare_data_ |= code == JWRN_EXTRANEOUS_DATA && info_.input_scan_number > 0;
@@ -125,6 +134,13 @@ tl::unexpected<DecodeError> JpegReader::failure() const {
     case JERR_BAD_PRECISION:
       return refusal(kUnsupported, fmt::format("is a {}-bit JPEG, which akin does not read",
                                                errors_.msg_parm.i[0]));
+    case JERR_EMPTY_IMAGE:
+      return info_.image_width > 0 && info_.image_height == 0
+                 ? refusal(kUnsupported, "is a JPEG that gives its height only at its end")
+                 : damaged("it has no pixels");
+    case JERR_FRACT_SAMPLE_NOTIMPL:
+    case JERR_ARITH_NOTIMPL:
+      return refusal(kUnsupported, "is a JPEG of a kind that the installed libjpeg does not read");
     case JERR_SOF_UNSUPPORTED:
       return refusal(kUnsupported, "is a lossless or hierarchical JPEG, which akin does not read");
     default:

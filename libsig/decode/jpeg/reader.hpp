@@ -84,6 +84,7 @@ class JpegReader {
   std::uint64_t next_offset_ = 0;
   std::uint32_t rows_before_end_ = UINT32_MAX;
   int whole_scans_ = 0;
+  bool is_lossless_ = false;
   bool has_bad_data_ = false;
   bool has_spare_data_ = false;
 

@@ -2,7 +2,9 @@
 
 #include <libraw.h>
 
+#include <algorithm>
 #include <array>
+#include <cmath>
 #include <cstdio>
 #include <memory>
 #include <new>
@@ -72,6 +74,8 @@ class RawStream : public LibRaw_abstract_datastream {
 tl::unexpected<DecodeError> failure(int code) {
   switch (code) {
     case LIBRAW_FILE_UNSUPPORTED:
+    case LIBRAW_NOT_IMPLEMENTED:
+    case LIBRAW_UNSUPPORTED_THUMBNAIL:
       return refusal(DecodeError::Cause::kUnsupported,
                      "is a RAW file that the installed LibRaw does not know");
     case LIBRAW_UNSUFFICIENT_MEMORY:
@@ -139,6 +143,34 @@ bool is_plain_tiff(const LibRaw& raw, Source& source) {
          2.0 * page.width * page.height > 1.0 * sensor.raw_width * sensor.raw_height;
 }
 
+/// Previews are rounded, and leave out a sensor's margins, by less than this.
+constexpr double kShapeTolerance = 1.02;
+
+double aspect_of(Size size) {
+  return 1.0 * size.width / std::max(size.height, 1U);
+}
+
+/// Previews lie as the sensor does, except for a few that come turned already. One that is cut to
+/// an upright shape, such as 3:4, is less long than the sensor.
+bool is_turned_already(Size preview, Size sensor, int orientation) {
+  constexpr int kFirstQuarterTurn = 5;
+  const double shape = std::log(aspect_of(preview));
+  const double own = std::log(aspect_of(sensor));
+  return orientation >= kFirstQuarterTurn && shape * own < 0 &&
+         std::abs(shape) > std::abs(own) - std::log(kShapeTolerance);
+}
+
+/// The part of `sensor` that a preview shows. A camera that is set to 1:1 or 16:9 cuts only that.
+Size part_shown(Size sensor, Size preview) {
+  const double widening = aspect_of(preview) / aspect_of(sensor);
+  if (widening > kShapeTolerance) {
+    sensor.height = std::lround(std::max(sensor.height / widening, 1.0));
+  } else if (widening < 1 / kShapeTolerance) {
+    sensor.width = std::lround(std::max(sensor.width * widening, 1.0));
+  }
+  return sensor;
+}
+
 StoredOrError decode_raw(Format format, Source& source, std::uint32_t side) {
   RawStream stream(source);
   const auto raw = std::make_unique<LibRaw>();
@@ -160,10 +192,9 @@ StoredOrError decode_raw(Format format, Source& source, std::uint32_t side) {
   }
 
   if (stored) {
-    // Previews lie as the sensor does, except for a few that come turned already.
-    const bool is_turned =
-        (stored->full_size.width < stored->full_size.height) != (size.width < size.height);
-    stored->full_size = is_turned ? Size{size.height, size.width} : size;
+    const bool is_turned = is_turned_already(stored->full_size, size, orientation);
+    stored->full_size =
+        part_shown(is_turned ? Size{size.height, size.width} : size, stored->full_size);
     stored->orientation = is_turned ? 1 : orientation;
     stored->quality = kLosslessQuality;
   }

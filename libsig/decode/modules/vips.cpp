@@ -61,6 +61,17 @@ tl::unexpected<DecodeError> failure() {
   if (message.find("out of memory") != std::string_view::npos) {
     return out_of_memory();
   }
+  // libvips, libtiff and ImageMagick have no codes for their errors.
+  for (const char* words :
+       {"nsupported", "not supported", "not implemented", "not configured", "bits per sample",
+        "samples per pixel", "samples_per_pixel", "photometric"}) {
+    if (const std::size_t at = message.find(words); at != std::string_view::npos) {
+      const std::string_view line = message.substr(message.rfind('\n', at) + 1);
+      return refusal(
+          DecodeError::Cause::kUnsupported,
+          "is beyond the installed libvips: " + std::string(line.substr(0, line.find('\n'))));
+    }
+  }
   return damaged(message.empty() ? "its codec gives no reason" : std::string(message));
 }
 
@@ -88,7 +99,11 @@ class Input {
     const Reference<VipsSourceCustom> stream(vips_source_custom_new());
     g_signal_connect(stream.get(), "read", G_CALLBACK(on_read), &cursor_);
     g_signal_connect(stream.get(), "seek", G_CALLBACK(on_seek), &cursor_);
-    vips_call(loader.operation, stream.get(), &image, "access", VIPS_ACCESS_SEQUENTIAL, nullptr);
+    // From 8.17 on, libvips refuses a strip of over 50 MB. The sandbox has a limit of its own.
+    const bool has_limit =
+        format_ == Format::kTiff && 100 * vips_version(0) + vips_version(1) >= 817;
+    vips_call(loader.operation, stream.get(), &image, "access", VIPS_ACCESS_SEQUENTIAL,
+              has_limit ? "unlimited" : nullptr, TRUE, nullptr);
     return Image(image);
   }
 
