@@ -90,8 +90,9 @@ std::optional<FolderListing> FolderListing::of(const std::string& folder) {
        entry.increment(failure)) {
     const std::string& path = entry->path().native();
     const std::string name = lower_name_of(path);
-    if (std::error_code dangling;
-        (!has_picture_suffix(name) || has_raw_suffix(name)) && entry->is_regular_file(dangling)) {
+    // A link is not followed, since it may lead into a share that hangs.
+    if (std::error_code gone; (!has_picture_suffix(name) || has_raw_suffix(name)) &&
+                              (entry->is_symlink(gone) || entry->is_regular_file(gone))) {
       listing.others_.emplace(name, path);
     }
     if (has_picture_suffix(name)) {

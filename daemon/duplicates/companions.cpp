@@ -7,6 +7,7 @@
 #include "daemon/index/checksum.hpp"
 #include "daemon/ingest/sniffing.hpp"
 #include "daemon/paths.hpp"
+#include "daemon/watch/links.hpp"
 #include "daemon/watch/stamp.hpp"
 
 namespace akind {
@@ -27,12 +28,11 @@ std::string_view kind_of(std::string_view name) {
                                                            : "sidecar";
 }
 
-/// One that cannot be read is equal only to itself.
-std::uint64_t digest_of(const std::string& path) {
+std::optional<std::uint64_t> read_digest(const std::string& path) {
   const FileDescriptor file = open_quietly(AT_FDCWD, path.c_str());
   const auto status = file ? status_of(file.get()) : std::nullopt;
   if (!status) {
-    return checksum(path);
+    return std::nullopt;
   }
   const std::uint64_t size = status->stamp.size;
   std::uint64_t digest = size;
@@ -42,6 +42,11 @@ std::uint64_t digest_of(const std::string& path) {
     digest = checksum(length < 0 ? path : std::string_view(block).substr(0, length), digest);
   }
   return digest;
+}
+
+/// One that cannot be read is equal only to itself.
+std::uint64_t digest_of(const std::string& path) {
+  return ask_about_file(path, [path] { return read_digest(path); }).value_or(checksum(path));
 }
 
 }  // namespace
@@ -60,7 +65,11 @@ std::optional<std::vector<Companion>> CompanionFinder::companions_of(const std::
   for (const std::string& file : *files) {
     found.push_back({kind_of(akin::in_lower_case(file)), digest_of(file), file});
   }
-  for (const std::string& tag : akin::tags_of(path)) {
+  const auto tags = ask_about_file(path, [path] { return std::optional(akin::tags_of(path)); });
+  if (!tags) {
+    return std::nullopt;
+  }
+  for (const std::string& tag : *tags) {
     found.push_back({"tags", checksum(tag)});
   }
   return found;
@@ -70,7 +79,7 @@ const std::optional<akin::FolderListing>& CompanionFinder::listing_of(const std:
   const std::lock_guard lock(mutex_);
   const auto [known, is_new] = listings_.try_emplace(folder);
   if (is_new) {
-    known->second = akin::FolderListing::of(folder);
+    known->second = ask_about(folder, [folder] { return akin::FolderListing::of(folder); });
   }
   return known->second;
 }

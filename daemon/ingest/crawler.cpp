@@ -7,12 +7,10 @@
 #include "daemon/ingest/folder_identity.hpp"
 #include "daemon/ingest/sniffing.hpp"
 #include "daemon/paths.hpp"
+#include "daemon/watch/shares.hpp"
 
 namespace akind {
 namespace {
-
-// Time for a sleeping disk to spin up. A share that takes longer counts as offline.
-constexpr std::chrono::seconds kMountPatience{20};
 
 std::uint64_t digest_of(const ListedFile& file) {
   const Stamp& stamp = *file.stamp;
@@ -30,6 +28,9 @@ bool was_mount(const FolderCatalog& folders, std::string_view path) {
 
 /// Whether inotify would tell of a missing folder's return.
 bool is_reported(std::string_view missing) {
+  if (is_on_share(missing)) {
+    return false;
+  }
   FileDescriptor nearest;
   while (!nearest && missing != "/") {
     missing = parent_of(missing);
@@ -54,6 +55,13 @@ void Crawler::look(const std::string& path, FolderLook look) {
   FolderCatalog& folders = catalog_.folders();
   // Without its parent it is gone, or will be reached from above.
   if (root == nullptr || (!is_root && !folders.find(parent_of(path)))) {
+    return;
+  }
+
+  // An automounter has put it away, and its files stay listed, since opening one brings it back.
+  // It is mounted again only for someone who waits.
+  if (look.since == backlog_.epoch() && is_on_idle_automount(path) && folders.find(path)) {
+    watcher_.retry(path);
     return;
   }
 
@@ -105,11 +113,11 @@ void Crawler::look(const std::string& path, FolderLook look) {
 /// A root or a mount may be a share, and so may what lies in a polled folder.
 OpenFolder Crawler::reach(const std::string& path, bool is_root) {
   const bool is_top = is_root || was_mount(catalog_.folders(), path);
-  if (is_top && !prober_.identity_at(path, kMountPatience)) {
+  if (is_silent(path) || (is_top && !prober_.identity_at(path, kSharePatience))) {
     return OpenFolder(ETIMEDOUT);
   }
-  if (is_top || watcher_.polled().contains(parent_of(path))) {
-    return prober_.open_and_list(path, is_root, exclusions_, kMountPatience);
+  if (is_top || is_on_share(path) || watcher_.polled().contains(parent_of(path))) {
+    return prober_.open_and_list(path, is_root, exclusions_, kSharePatience);
   }
   return {path, is_root};
 }
@@ -218,10 +226,11 @@ void Crawler::sniff_others(const Visit& visit, std::span<const ListedFile* const
 
   if (digest != catalog_.folders()[visit.id].others) {
     for (const ListedFile* file : others) {
-      const FileType type = sniff(open_quietly(visit.folder.descriptor.get(), file->name.c_str()));
+      const std::string path = join(visit.path, file->name);
+      const auto [descriptor, type] = open_and_sniff(path);
       // A change of permissions changes the digest; the end of any other failure does not.
       if (type == FileType::kPicture || (type == FileType::kUnreadable && errno != EACCES)) {
-        backlog_.add_file(join(visit.path, file->name), {.since = visit.look.since});
+        backlog_.add_file(path, {.since = visit.look.since});
         digest -= digest_of(*file);
       }
     }

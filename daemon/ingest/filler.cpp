@@ -4,6 +4,7 @@
 
 #include "daemon/ingest/intake.hpp"
 #include "daemon/paths.hpp"
+#include "daemon/watch/shares.hpp"
 
 namespace akind {
 namespace {
@@ -147,11 +148,16 @@ bool Filler::start_reading(const Item& item, const FileEntry& file, const Conten
 }
 
 void Filler::take_values(const Content& content, const Outcome<job::Read>& values) {
-  const Reading reading = std::move(under_way_.extract(content).mapped());
+  Reading reading = std::move(under_way_.extract(content).mapped());
   for (const Item& item : reading.items) {
     plan_.push_back(item);
     std::ranges::push_heap(plan_, {}, &Item::rank);
   }
+
+  const int descriptor = reading.descriptor.get();
+  const auto status =
+      ask_about(path_of_open(descriptor), [descriptor] { return status_of(descriptor); });
+  close_without_waiting(std::move(reading.descriptor));
 
   ++read_;
   if (!values && values.error().fault == Fault::kNoNetwork) {
@@ -161,7 +167,6 @@ void Filler::take_values(const Content& content, const Outcome<job::Read>& value
   }
 
   // A picture that was erased meanwhile must not come back.
-  const auto status = status_of(reading.descriptor.get());
   const bool counts = status && is_unchanged(reading.stamp, status->stamp, false);
   if (counts && values && catalog_.picture_with(content)) {
     catalog_.put(content, *values);
@@ -183,6 +188,9 @@ void Filler::take_values(const Content& content, const Outcome<job::Read>& value
 }
 
 void Filler::abandon() {
+  for (auto& [content, reading] : under_way_) {
+    close_without_waiting(std::move(reading.descriptor));
+  }
   under_way_.clear();
   plan_.clear();
   pending_ = 0;

@@ -22,6 +22,9 @@ constexpr auto kSettleTime = 15ms;
 // A file that is still open is read once its writer has paused for this long.
 constexpr auto kWriterPause = 1s;
 
+// Time for a file server to get a lease back from its client.
+constexpr std::chrono::milliseconds kLeasePause = 250ms;
+
 // A file that has changed under the reader this often holds up `wait` no longer.
 constexpr int kPatience = 4;
 
@@ -31,6 +34,27 @@ constexpr std::size_t kMostWaitingTwins = 256;
 std::chrono::nanoseconds age_of(const Stamp& stamp) {
   const auto now = std::chrono::system_clock::now().time_since_epoch();
   return std::chrono::abs(now - std::chrono::nanoseconds(std::max<std::int64_t>(stamp.changed, 0)));
+}
+
+std::optional<FileStatus> status_at(const std::string& path) {
+  return ask_about(path, [path] { return status_of(AT_FDCWD, path.c_str()); });
+}
+
+bool has_stable_inode(const std::string& path) {
+  return ask_about(path, [path] {
+    return volume_of(FileDescriptor(open(path.c_str(), O_PATH | O_CLOEXEC)).get()).stable_inodes;
+  });
+}
+
+/// For a file that is named as a picture, and does not start as any.
+Failure unknown_content(std::string_view path, std::uint64_t bytes) {
+  if (bytes == 0) {
+    return {Fault::kDamaged, "is empty"};
+  }
+  // Some cameras write their sensor's values with no header at all.
+  return has_raw_suffix(name_of(path))
+             ? Failure{Fault::kUnsupported, "is not a RAW file of a kind that akin knows"}
+             : Failure{Fault::kDamaged, "is not a picture, despite its name"};
 }
 
 }  // namespace
@@ -70,10 +94,10 @@ void Intake::start(std::string path, FileLook look) {
   }
 
   OpenFile file{std::move(path), look};
-  auto status = status_of(AT_FDCWD, file.path.c_str());
+  auto status = status_at(file.path);
   if (status && status->kind == Kind::kLink) {
     watcher_.note_new_link(std::string(parent_of(file.path)), look.since);
-    LinkTarget target = std::move(follow_links({file.path}, store_.exclusions()).front());
+    LinkTarget target = follow_link(file.path, store_.exclusions());
     if (!target.status) {
       target.is_away ? set_aside(*slot, file) : drop(*slot, file);
       return;
@@ -84,24 +108,35 @@ void Intake::start(std::string path, FileLook look) {
   if (!status || status->kind != Kind::kFile) {
     if (status || errno == ENOENT || errno == ENOTDIR) {
       drop(*slot, file);
+    } else {
+      meets_silent_share(file);
     }
     return;
   }
   file.status = *status;
-  if (!look.written && reuse_by_stamp(*slot, file)) {
-    return;
+  if (look.written || !reuse_by_stamp(*slot, file)) {
+    open_and_read(*slot, std::move(file));
   }
+}
 
-  file.descriptor = open_quietly(AT_FDCWD, file.real_path());
-  const FileType type = sniff(file.descriptor);
+void Intake::open_and_read(const Slot& slot, OpenFile file) {
+  auto [descriptor, type] = open_and_sniff(file.real_path());
   const int cause = type == FileType::kUnreadable ? errno : 0;
+  file.descriptor = std::move(descriptor);
   const bool is_expected = has_picture_suffix(name_of(file.path));
   if (cause == EMFILE || cause == ENFILE || cause == ENOMEM) {
     throw std::system_error(cause, std::generic_category(), "cannot open " + file.path);
   }
-  if (cause == ENOENT ||
-      (type != FileType::kPicture && !is_expected && !(cause != 0 && slot->row))) {
-    drop(*slot, file);
+  if (cause == ETIMEDOUT && meets_silent_share(file)) {
+    return;
+  }
+
+  if (cause == EWOULDBLOCK || cause == EINTR) {
+    // Its lease, as Samba takes them. Our attempt has asked the holder to give that up.
+    try_again(file, file.look.open ? kWriterPause : kLeasePause);
+  } else if (cause == ENOENT ||
+             (type != FileType::kPicture && !is_expected && !(cause != 0 && slot.row))) {
+    drop(slot, file);
   } else if (put_off(file)) {
     return;
   } else if (type == FileType::kPicture) {
@@ -110,12 +145,19 @@ void Intake::start(std::string path, FileLook look) {
     queue_.submit(job::Digest{}, held.descriptor, held.status.stamp.size,
                   [this, key](const Outcome<job::Digest>& digest) { take_digest(key, digest); });
   } else if (type == FileType::kUnreadable) {
-    skip(*slot, file, {Fault::kUnreadable, std::string("cannot be read: ") + std::strerror(cause)});
+    skip(slot, file, {Fault::kUnreadable, std::string("cannot be read: ") + std::strerror(cause)});
   } else {
-    const bool is_empty = status->stamp.size == 0;
-    skip(*slot, file,
-         {Fault::kDamaged, is_empty ? "is empty" : "is not a picture, despite its name"});
+    skip(slot, file, unknown_content(file.path, file.status.stamp.size));
   }
+}
+
+/// Then its folder is looked at, which goes offline and is polled until the share answers.
+bool Intake::meets_silent_share(const OpenFile& file) {
+  if (!is_silent(file.real_path())) {
+    return false;
+  }
+  backlog_.add_folder(std::string(parent_of(file.path)), {file.look.since, Descent::kNone});
+  return true;
 }
 
 bool Intake::reuse_by_stamp(const Slot& slot, const OpenFile& file) {
@@ -135,7 +177,7 @@ bool Intake::reuse_by_stamp(const Slot& slot, const OpenFile& file) {
   // inode numbers are dealt out anew at each mount, that row may be any other file's.
   const auto former = catalog_.renamed_from(stamp);
   if (!former || !(file.look.renamed || catalog_.file(*former).stamp == stamp) ||
-      !volume_of(FileDescriptor(open(file.path.c_str(), O_PATH | O_CLOEXEC)).get()).stable_inodes) {
+      !has_stable_inode(file.real_path())) {
     return false;
   }
   const auto picture = catalog_.picture_with(catalog_.content(catalog_.file(*former).picture));
@@ -222,8 +264,9 @@ void Intake::take_values(const Content& content, const Outcome<job::Read>& value
 /// What was read counts only if the path still leads to the file, and that has not changed.
 std::optional<Intake::Slot> Intake::confirm(OpenFile& file) {
   const auto slot = slot_of(file.path);
-  const auto named = status_of(AT_FDCWD, file.real_path());
-  const auto held = status_of(file.descriptor.get());
+  const auto named = status_at(file.real_path());
+  const auto held =
+      ask_about(file.real_path(), [number = file.descriptor.get()] { return status_of(number); });
   if (slot &&
       (!named || !held || named->stamp != file.status.stamp || held->stamp != file.status.stamp)) {
     try_again(file, kSettleTime);
@@ -233,7 +276,7 @@ std::optional<Intake::Slot> Intake::confirm(OpenFile& file) {
 }
 
 void Intake::finish(const std::string& path) {
-  under_way_.erase(path);
+  close_without_waiting(std::move(under_way_.extract(path).mapped().descriptor));
   if (under_way_.empty() && backlog_.files() == 0) {
     failures_.clear();
   }
@@ -290,6 +333,9 @@ void Intake::drop(const Slot& slot, const OpenFile& file) {
 }
 
 void Intake::abandon() {
+  for (auto& [path, file] : under_way_) {
+    close_without_waiting(std::move(file.descriptor));
+  }
   under_way_.clear();
   decoding_.clear();
   waiting_twins_ = 0;

@@ -47,7 +47,7 @@ class Intake {
     /// Where it leads, if it is a symbolic link.
     std::string target{};
 
-    const char* real_path() const { return (target.empty() ? path : target).c_str(); }
+    const std::string& real_path() const { return target.empty() ? path : target; }
   };
 
   /// Where a file's row is or would be.
@@ -57,6 +57,8 @@ class Intake {
   };
 
   std::optional<Slot> slot_of(const std::string& path) const;
+  void open_and_read(const Slot& slot, OpenFile file);
+  bool meets_silent_share(const OpenFile& file);
   bool reuse_by_stamp(const Slot& slot, const OpenFile& file);
   bool put_off(OpenFile& file);
   void try_again(OpenFile& file, Clock::duration delay);

@@ -4,6 +4,7 @@
 
 #include <array>
 
+#include "daemon/watch/shares.hpp"
 #include "libsig/decode/format.hpp"
 
 namespace akind {
@@ -23,6 +24,14 @@ FileType sniff(const FileDescriptor& file) {
   }
   const bool is_picture = sig::sniff(std::span(start).first(length)) != sig::Format::kNone;
   return is_picture ? FileType::kPicture : FileType::kOther;
+}
+
+SniffedFile open_and_sniff(const std::string& path) {
+  return ask_about(path, [path] {
+    SniffedFile file{open_quietly(AT_FDCWD, path.c_str())};
+    file.type = sniff(file.descriptor);
+    return file;
+  });
 }
 
 }  // namespace akind

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <string>
 
 #include "client/protocol/companions.hpp"
 #include "daemon/file_descriptor.hpp"
@@ -17,5 +18,13 @@ enum class FileType : std::uint8_t { kPicture, kOther, kUnreadable };
 
 /// What a file's first bytes say. For kUnreadable the cause is in errno.
 FileType sniff(const FileDescriptor& file);
+
+struct SniffedFile {
+  FileDescriptor descriptor{};
+  FileType type = FileType::kUnreadable;
+};
+
+/// Both, without hanging along with a share. `path` is no symbolic link.
+SniffedFile open_and_sniff(const std::string& path);
 
 }  // namespace akind

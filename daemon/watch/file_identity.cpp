@@ -7,6 +7,7 @@
 #include <filesystem>
 
 #include "daemon/paths.hpp"
+#include "daemon/watch/links.hpp"
 #include "daemon/watch/volume.hpp"
 
 namespace akind {
@@ -27,9 +28,7 @@ bool has_change_time(const FileIdentity& file) {
   return (!file.is_view && file.has_stable_inode) || file.stamp.changed != file.stamp.modified;
 }
 
-}  // namespace
-
-std::optional<FileIdentity> FileIdentity::at(const std::string& path) {
+std::optional<FileIdentity> identity_of_file(const std::string& path) {
   const FileDescriptor file(open(path.c_str(), O_PATH | O_CLOEXEC));
   const auto status = file ? status_of(file.get()) : std::nullopt;
   if (!status || status->kind != Kind::kFile) {
@@ -38,6 +37,12 @@ std::optional<FileIdentity> FileIdentity::at(const std::string& path) {
   const Volume volume = volume_of(file.get());
   return FileIdentity{status->stamp, status->device, volume.is_view, volume.stable_inodes,
                       status->links};
+}
+
+}  // namespace
+
+std::optional<FileIdentity> FileIdentity::at(const std::string& path) {
+  return ask_about_file(path, [path] { return identity_of_file(path); });
 }
 
 FileIdentity FileIdentity::of(const Stamp& stamp) {

@@ -2,25 +2,35 @@
 
 #include <optional>
 #include <string>
-#include <vector>
 
 #include "daemon/watch/exclusions.hpp"
+#include "daemon/watch/shares.hpp"
 #include "daemon/watch/stamp.hpp"
 
 namespace akind {
 
 /// What a symbolic link leads to.
 struct LinkTarget {
-  /// Set only for a regular file that is not excluded, which has this real path.
+  /// Set only for a regular file.
   std::optional<FileStatus> status{};
+  /// That file's real path, or where the way to it ended.
   std::string path{};
   /// Whether it may lie on a drive that is unplugged, or a share that does not answer.
   bool is_away = false;
 };
 
-/// Follows the link at each of `paths`, whose folders are real paths. A file system that hangs is
-/// waited for once, and then not entered until it has answered. Any thread may call it.
-std::vector<LinkTarget> follow_links(const std::vector<std::string>& paths,
-                                     const Exclusions& exclusions);
+/// What `path`, whose folder is a real path, leads to. It need not be a link. A share that hangs is
+/// waited for once, and then not entered until it has answered. Any thread may call these.
+LinkTarget resolve(const std::string& path);
+
+/// The same for a link that is to be indexed, which leads to nothing if it leads to what is not.
+LinkTarget follow_link(const std::string& link, const Exclusions& exclusions);
+
+/// ask_about() for a file that may be a symbolic link.
+template <typename Call>
+auto ask_about_file(const std::string& path, Call call) {
+  const std::string place = resolve(path).path;
+  return ask_about(place.empty() ? path : place, std::move(call));
+}
 
 }  // namespace akind

@@ -41,13 +41,15 @@ bool add_entry(Listing& listing, const FileDescriptor& folder, const dirent64& e
 }
 
 void add_links(Listing& listing, const std::vector<std::string>& links,
-               const Exclusions& exclusions) {
-  const std::vector<LinkTarget> targets = follow_links(links, exclusions);
-  for (std::size_t at = 0; at < links.size(); ++at) {
-    const auto& [status, path, is_away] = targets[at];
+               const Exclusions& exclusions, Pulse* pulse) {
+  for (const std::string& link : links) {
+    if (pulse != nullptr) {
+      ++*pulse;
+    }
+    const auto [status, path, is_away] = follow_link(link, exclusions);
     listing.links_passed_over = listing.links_passed_over.value_or(0) + (status ? 0 : 1);
     if (status || is_away) {
-      listing.files.push_back({std::string(name_of(links[at])),
+      listing.files.push_back({std::string(name_of(link)),
                                status ? std::optional(status->stamp) : std::nullopt, is_away});
     }
   }
@@ -77,7 +79,7 @@ std::optional<Listing> read_entries(const FileDescriptor& folder, std::string_vi
     }
   }
 
-  add_links(listing, links, exclusions);
+  add_links(listing, links, exclusions, pulse);
 
   // A name that was replaced during the listing may have been listed twice.
   std::ranges::sort(listing.files, {}, &ListedFile::name);

@@ -3,12 +3,27 @@
 #include <fcntl.h>
 #include <sys/stat.h>
 
+#include "daemon/watch/links.hpp"
+
 namespace akind {
 namespace {
 
 std::int64_t nanoseconds(const statx_timestamp& time) {
   // Unsigned, so that an absurd date wraps round instead of overflowing.
   return static_cast<std::uint64_t>(time.tv_sec) * 1'000'000'000 + time.tv_nsec;
+}
+
+FileDescriptor open_if_as_stamped(const std::string& path, const Stamp& stamp) {
+  // Opening a device may do something, so the kind of file is checked first.
+  const FileDescriptor handle(open(path.c_str(), O_PATH | O_CLOEXEC));
+  const auto status = handle ? status_of(handle.get()) : std::nullopt;
+  if (!status || status->kind != Kind::kFile || status->stamp.size != stamp.size ||
+      status->stamp.modified != stamp.modified) {
+    return {};
+  }
+  // Only a file's owner may ask for O_NOATIME.
+  const int number = open(handle.link().c_str(), O_RDONLY | O_NOATIME | O_CLOEXEC);
+  return FileDescriptor(number >= 0 ? number : open(handle.link().c_str(), O_RDONLY | O_CLOEXEC));
 }
 
 }  // namespace
@@ -47,16 +62,7 @@ bool is_unchanged(const Stamp& before, const Stamp& now, bool stable_inodes) {
 }
 
 FileDescriptor open_unchanged(const std::string& path, const Stamp& stamp) {
-  // Opening a device may do something, so the kind of file is checked first.
-  const FileDescriptor handle(open(path.c_str(), O_PATH | O_CLOEXEC));
-  const auto status = handle ? status_of(handle.get()) : std::nullopt;
-  if (!status || status->kind != Kind::kFile || status->stamp.size != stamp.size ||
-      status->stamp.modified != stamp.modified) {
-    return {};
-  }
-  // Only a file's owner may ask for O_NOATIME.
-  const int number = open(handle.link().c_str(), O_RDONLY | O_NOATIME | O_CLOEXEC);
-  return FileDescriptor(number >= 0 ? number : open(handle.link().c_str(), O_RDONLY | O_CLOEXEC));
+  return ask_about_file(path, [path, stamp] { return open_if_as_stamped(path, stamp); });
 }
 
 }  // namespace akind

@@ -10,6 +10,7 @@
 
 #include "daemon/paths.hpp"
 #include "daemon/watch/inotify.hpp"
+#include "daemon/watch/shares.hpp"
 
 namespace akind {
 namespace {
@@ -63,6 +64,10 @@ void Surroundings::guard_one(const std::string& path) {
   std::string folder = "/";
   for (const std::string_view part : parts_of(path)) {
     const std::string next = join(folder, part);
+    // What is on a share is polled. A watch could hang there, or wake an automounter.
+    if (is_on_share(next)) {
+      return;
+    }
     if (!add(next, IN_MOVE_SELF | IN_DELETE_SELF)) {
       awaited_.emplace(part);
       add(folder, IN_CREATE | IN_MOVED_TO | IN_ATTRIB);

@@ -19,6 +19,7 @@
 #include <mutex>
 
 #include "daemon/file_descriptor.hpp"
+#include "daemon/watch/shares.hpp"
 
 namespace akind {
 namespace {
@@ -105,20 +106,11 @@ Volume volume_of(int descriptor) {
     case EXFAT_SUPER_MAGIC:
       volume.stable_inodes = false;
       break;
-    case FUSE_SUPER_MAGIC:
-    case CIFS_SUPER_MAGIC:
-    case SMB2_SUPER_MAGIC:
-    case V9FS_MAGIC:
-      volume.stable_inodes = false;
-      [[fallthrough]];
-    case NFS_SUPER_MAGIC:
-    case CEPH_SUPER_MAGIC:
-    case AFS_FS_MAGIC:
-    case CODA_SUPER_MAGIC:
-    case OCFS2_SUPER_MAGIC:
-      volume.reports_changes = false;
-      break;
     default:
+      if (const ShareKind* share = share_kind(volume.type)) {
+        volume.reports_changes = false;
+        volume.stable_inodes = share->has_stable_inodes;
+      }
       break;
   }
 

@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "daemon/watch/shares.hpp"
+
 namespace akind {
 namespace {
 
@@ -21,6 +23,14 @@ constexpr std::uint64_t kLoadAhead = 4 << 20;
 // collected in rounds, since waking for each would interrupt it for a twentieth of its time.
 constexpr std::ptrdiff_t kWellStocked = 12;
 constexpr auto kRounds = 4ms;
+
+Reply no_answer() {
+  return tl::unexpected(Failure{Fault::kUnreadable, "is on a share that does not answer"});
+}
+
+bool needs_silent_share(const JobFiles& files) {
+  return std::ranges::any_of(files, [](int file) { return file >= 0 && is_silent(file); });
+}
 
 }  // namespace
 
@@ -62,21 +72,29 @@ void JobQueue::collect() {
     if (ending && ending->attempts == 0) {
       throw std::runtime_error("cannot start a decoder: " + ending->verdict.reason);
     }
-    if (ending && !lane->tasks.empty()) {
-      if (Task& first = lane->tasks.front(); (first.attempts += ending->attempts) >= kMaxAttempts) {
+    if (lane->tasks.empty()) {
+      if (!ending) {
+        pool_.give_back(std::move(lane->worker));
+      }
+    } else if (Task& first = lane->tasks.front(); ending || needs_silent_share(first.files)) {
+      if (ending && ending->is_standstill && std::ranges::count_if(first.files, blame_share) > 0) {
+        finished.emplace_back(std::move(first), no_answer());
+        lane->tasks.pop_front();
+      } else if (ending && (first.attempts += ending->attempts) >= kMaxAttempts) {
         finished.emplace_back(std::move(first), tl::unexpected(ending->verdict));
         lane->tasks.pop_front();
       }
       std::ranges::move(std::exchange(lane->tasks, {}), std::back_inserter(orphans));
     }
-    if (!ending && lane->tasks.empty()) {
-      pool_.give_back(std::move(lane->worker));
-    }
     lane = lane->tasks.empty() ? lanes_.erase(lane) : std::next(lane);
   }
 
   for (Task& task : orphans) {
-    dispatch(std::move(task));
+    if (needs_silent_share(task.files)) {
+      finished.emplace_back(std::move(task), no_answer());
+    } else {
+      dispatch(std::move(task));
+    }
   }
   for (const auto& [task, reply] : finished) {
     task.done(reply);

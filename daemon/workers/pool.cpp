@@ -46,7 +46,7 @@ std::unique_ptr<Worker> Pool::take(Priority priority) {
       }
     }
   }
-  return std::make_unique<Worker>(priority);
+  return std::make_unique<Worker>(spawner_, priority);
 }
 
 void Pool::give_back(std::unique_ptr<Worker> worker) {

@@ -53,6 +53,7 @@ class Pool {
 
   void end_unused();
 
+  Spawner spawner_;
   unsigned cores_;
   std::array<std::counting_semaphore<>, 4> turns_;
   std::mutex mutex_;

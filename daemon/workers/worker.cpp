@@ -1,13 +1,14 @@
 #include "daemon/workers/worker.hpp"
 
-#include <fcntl.h>
 #include <fmt/format.h>
-#include <spawn.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
 
 #include <csignal>
 #include <cstring>
+
+#include "daemon/watch/detached.hpp"
+#include "daemon/workers/passing.hpp"
 
 namespace akind {
 namespace {
@@ -15,51 +16,23 @@ namespace {
 // Room for the largest preview or pyramid.
 constexpr std::uint32_t kMaxReplyBytes = 24 << 20;
 
-/// Starts the program with `socket` as its input, and with nothing else of the daemon's.
-pid_t spawn(const FileDescriptor& socket, const char* priority) {
-  posix_spawn_file_actions_t actions;
-  posix_spawn_file_actions_init(&actions);
-  posix_spawn_file_actions_adddup2(&actions, socket.get(), STDIN_FILENO);
-  posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, "/dev/null", O_WRONLY, 0);
-  posix_spawn_file_actions_adddup2(&actions, STDOUT_FILENO, STDERR_FILENO);
-  posix_spawn_file_actions_addclosefrom_np(&actions, STDERR_FILENO + 1);
-
-  sigset_t all;
-  sigset_t none;
-  sigfillset(&all);
-  sigemptyset(&none);
-  posix_spawnattr_t attributes;
-  posix_spawnattr_init(&attributes);
-  posix_spawnattr_setsigdefault(&attributes, &all);
-  posix_spawnattr_setsigmask(&attributes, &none);
-  posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGDEF | POSIX_SPAWN_SETSIGMASK);
-
-  pid_t pid = 0;
-  const std::array<const char*, 4> arguments{"akin-decoder", kWorkerArgument, priority, nullptr};
-  const int cause = posix_spawn(&pid, "/proc/self/exe", &actions, &attributes,
-                                const_cast<char* const*>(arguments.data()), environ);
-  posix_spawnattr_destroy(&attributes);
-  posix_spawn_file_actions_destroy(&actions);
-  if (cause != 0) {
-    throw std::system_error(cause, std::generic_category(), "cannot start a decoder");
-  }
-  return pid;
-}
-
 }  // namespace
 
 Failure nonsense() {
   return {Fault::kCrashed, "made its decoder talk nonsense"};
 }
 
-Worker::Worker(Priority priority) : priority_(priority) {
+Worker::Worker(Spawner& spawner, Priority priority) : priority_(priority) {
   std::array<int, 2> ends{};
   checked(socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()), "start a decoder");
   socket_ = FileDescriptor(ends[0]);
-  pid_ = spawn(FileDescriptor(ends[1]), is_idle(priority) ? kIdleArgument : "normal");
+  pid_ = spawner.spawn(FileDescriptor(ends[1]), is_idle(priority));
 }
 
 Worker::~Worker() {
+  if (jobs_ > 0) {
+    abandon();
+  }
   reap();
 }
 
@@ -68,17 +41,7 @@ void Worker::send(const Job& job, JobFiles files) {
     last_sign_of_life_ = Clock::now();
   }
 
-  iovec data{const_cast<Job*>(&job), sizeof job};
-  const std::size_t bytes = sizeof(int) * (files[1] < 0 ? 1 : 2);
-  alignas(cmsghdr) std::array<char, CMSG_SPACE(sizeof files)> control{};
-  const msghdr message{nullptr, 0, &data, 1, control.data(), CMSG_SPACE(bytes), 0};
-  cmsghdr* rights = CMSG_FIRSTHDR(&message);
-  rights->cmsg_len = CMSG_LEN(bytes);
-  rights->cmsg_level = SOL_SOCKET;
-  rights->cmsg_type = SCM_RIGHTS;
-  std::memcpy(CMSG_DATA(rights), files.data(), bytes);
-
-  if (sendmsg(socket_.get(), &message, MSG_NOSIGNAL | MSG_DONTWAIT) != sizeof job) {
+  if (!send_with_files(socket_.get(), std::as_bytes(std::span(&job, 1)), files)) {
     // The process has ended or now will; receive() reports that after its last reply.
     shutdown(socket_.get(), SHUT_WR);
   }
@@ -98,7 +61,8 @@ std::optional<Reply> Worker::receive() {
     } else if (length == 0 || errno != EAGAIN) {
       end_by_itself();
     } else if (stands_still()) {
-      end({Fault::kTooSlow, "made its decoder hang"}, kMaxAttempts / 2);
+      abandon();
+      ending_ = Ending{{Fault::kTooSlow, "made its decoder hang"}, kMaxAttempts / 2, true};
     } else {
       break;
     }
@@ -150,6 +114,19 @@ bool Worker::stands_still() {
     }
   }
   return now - last_sign_of_life_ > kMaxStandstill;
+}
+
+void Worker::abandon() {
+  if (pid_ == 0) {
+    return;
+  }
+  kill(pid_, SIGKILL);
+  try {
+    start_detached([pid = pid_] { waitpid(pid, nullptr, 0); });
+    pid_ = 0;
+  } catch (const std::exception&) {
+    reap();
+  }
 }
 
 int Worker::reap() {

@@ -9,6 +9,7 @@
 #include "daemon/clock.hpp"
 #include "daemon/file_descriptor.hpp"
 #include "daemon/workers/jobs.hpp"
+#include "daemon/workers/spawner.hpp"
 
 namespace akind {
 
@@ -49,6 +50,7 @@ struct Ending {
   Failure verdict;
   /// How many of kMaxAttempts that file has used up by this; 0 if the process could not start.
   int attempts = 0;
+  bool is_standstill = false;
 };
 
 /// The daemon's handle on one sandboxed process, which does its jobs in order. Nothing that the
@@ -56,7 +58,7 @@ struct Ending {
 class Worker {
  public:
   /// Runs this very program again, so that an upgrade cannot mix two extractors.
-  explicit Worker(Priority priority);
+  Worker(Spawner& spawner, Priority priority);
   Worker(const Worker&) = delete;
   Worker& operator=(const Worker&) = delete;
   ~Worker();
@@ -78,6 +80,8 @@ class Worker {
  private:
   std::optional<Reply> take_reply();
   bool stands_still();
+  /// Ends the process without waiting, since it cannot end within some calls to a dead share.
+  void abandon();
   int reap();
   void end_by_itself();
   void end(Failure verdict, int attempts);

@@ -5,9 +5,8 @@
 #include <sys/socket.h>
 #include <sys/time.h>
 
-#include <cstring>
-
 #include "daemon/priority.hpp"
+#include "daemon/workers/passing.hpp"
 #include "daemon/workers/perform.hpp"
 #include "daemon/workers/sandbox.hpp"
 #include "daemon/workers/worker.hpp"
@@ -19,19 +18,6 @@ namespace {
 // will keep.
 constexpr int kKeptHeapBytes = 128 << 20;
 constexpr int kKeptBlockBytes = 32 << 20;
-
-/// Gives no descriptor once the daemon has closed its end.
-std::array<FileDescriptor, 2> receive_job(Job& job) {
-  iovec data{&job, sizeof job};
-  alignas(cmsghdr) std::array<char, CMSG_SPACE(sizeof(JobFiles))> control{};
-  msghdr message{nullptr, 0, &data, 1, control.data(), control.size(), 0};
-  JobFiles files = {-1, -1};
-  if (recvmsg(STDIN_FILENO, &message, MSG_WAITALL) == sizeof job && message.msg_controllen > 0) {
-    const cmsghdr* rights = CMSG_FIRSTHDR(&message);
-    std::memcpy(files.data(), CMSG_DATA(rights), rights->cmsg_len - CMSG_LEN(0));
-  }
-  return {FileDescriptor(files[0]), FileDescriptor(files[1])};
-}
 
 bool send_reply(Reply reply) {
   std::string bytes = reply ? std::move(*reply) : reply.error().reason.substr(0, kMaxReasonBytes);
@@ -68,7 +54,8 @@ int answer_jobs(std::string_view priority, const Attributes& attributes) {
 
   for (Reply reply; send_reply(std::move(reply));) {
     Job job;
-    const auto [file, second] = receive_job(job);
+    const auto [file, second] =
+        receive_with_files(STDIN_FILENO, std::as_writable_bytes(std::span(&job, 1)));
     if (!file) {
       break;
     }

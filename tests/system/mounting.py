@@ -34,13 +34,15 @@ class Namespace:
 
 
 @contextlib.contextmanager
-def served(namespace, behind, place, cached_seconds=0):
+def served(namespace, behind, place, cached_seconds=0, under=()):
     """Shows one folder at another through FUSE, and gives the process between."""
     if not os.access("/dev/fuse", os.W_OK):
         pytest.skip("this system has no FUSE")
     place.mkdir(exist_ok=True)
     caching = f"attr_timeout={cached_seconds},entry_timeout={cached_seconds}"
-    server = subprocess.Popen(namespace.command("bindfs", "-f", "-o", caching, behind, place))
+    server = subprocess.Popen(
+        namespace.command(*under, "bindfs", "-f", "-o", caching, behind, place)
+    )
     try:
         until(lambda: f"{place} fuse" in Path(f"/proc/{namespace.holder.pid}/mounts").read_text())
         yield server
