@@ -20,6 +20,8 @@ function(akin_fuzzer name)
   if(AKIN_FUZZ)
     add_executable(fuzz-${name} ${name}.cpp)
     target_link_options(fuzz-${name} PRIVATE -fsanitize=fuzzer)
+    # The modules report their coverage to it.
+    set_target_properties(fuzz-${name} PROPERTIES ENABLE_EXPORTS ON)
   else()
     add_library(fuzz-${name} OBJECT ${name}.cpp)
   endif()
