@@ -1,6 +1,6 @@
 #include "client/meaning/hub.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <unistd.h>
 
 #include <boost/algorithm/string/case_conv.hpp>

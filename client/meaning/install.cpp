@@ -1,7 +1,7 @@
 #include "client/meaning/install.hpp"
 
 #include <fcntl.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <sys/file.h>
 
 #include <future>

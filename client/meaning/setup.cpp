@@ -1,6 +1,6 @@
 #include "client/meaning/setup.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <sys/wait.h>
 
 #include <csignal>

@@ -2,7 +2,7 @@
 
 #include "client/text/file_uri.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <strings.h>
 #include <sys/utsname.h>
 

@@ -1,6 +1,6 @@
 #include "client/text/syntax.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <getopt.h>
 
 #include <algorithm>

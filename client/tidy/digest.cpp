@@ -1,7 +1,7 @@
 #include "client/tidy/digest.hpp"
 
 #include <fcntl.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 // Compiled in, so that a static program needs no further archive.
 #define XXH_INLINE_ALL
 #include <xxhash.h>

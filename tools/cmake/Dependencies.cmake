@@ -8,10 +8,17 @@ find_package(tl-expected REQUIRED)
 pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
 pkg_check_modules(highway REQUIRED IMPORTED_TARGET libhwy)
 
-# SSE4 and AVX2 earn their compile time. Only the Hamming scan adds AVX-512, for its popcount.
-# On Arm the kernels use NEON: they keep vectors in arrays, which SVE does not allow.
+# Highway gives a better target a lower bit, so these masks hold for targets that it adds later.
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(arm|aarch64)")
+  # The kernels keep vectors in arrays, which SVE does not allow.
+  set(unwanted "(HWY_NEON-1)")
+else()
+  # SSE4 and AVX2 earn their compile time. A target with AKIN_WIDE_POPCOUNT adds AVX-512 for that.
+  set(wants_popcount "$<BOOL:$<TARGET_PROPERTY:AKIN_WIDE_POPCOUNT>>")
+  set(unwanted "(HWY_SSSE3|((HWY_AVX2-1)$<${wants_popcount}:^HWY_AVX3_DL>))")
+endif()
 set_property(TARGET PkgConfig::highway APPEND PROPERTY INTERFACE_COMPILE_DEFINITIONS
-  "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_AVX3|HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128)")
+  "HWY_DISABLED_TARGETS=${unwanted}" "$<$<BOOL:$<TARGET_PROPERTY:AKIN_WIDE_POPCOUNT>>:HWY_WANT_AVX3_DL>")
 
 akin_library(boost-json tools/cmake/boost_json.cpp)
 target_link_libraries(boost-json PUBLIC Boost::headers)

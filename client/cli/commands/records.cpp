@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include "client/cli/command.hpp"
 #include "client/cli/files.hpp"
 #include "client/cli/output/notices.hpp"

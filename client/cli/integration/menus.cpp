@@ -1,6 +1,6 @@
 #include "client/cli/integration/menus.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <glob.h>
 
 #include "client/cli/files.hpp"

@@ -1,12 +1,16 @@
 #include "client/cli/integration/thunar.hpp"
 
 #include <expat.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <memory>
 #include <vector>
 
 #include "akin/protocol.hpp"
+
+// Expat 2.9 deprecates its calls for positions, for 64-bit ones that earlier versions lack.
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wdeprecated-declarations"
 
 namespace akin::cli {
 namespace {
@@ -106,3 +110,5 @@ std::string with_thunar_actions(std::string_view list, std::string_view actions)
 }
 
 }  // namespace akin::cli
+
+#pragma GCC diagnostic pop

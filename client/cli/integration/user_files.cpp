@@ -1,6 +1,6 @@
 #include "client/cli/integration/user_files.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <boost/algorithm/string/replace.hpp>
 

@@ -1,6 +1,6 @@
 #include "client/cli/output/curves.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 

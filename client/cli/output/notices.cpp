@@ -1,6 +1,6 @@
 #include "client/cli/output/notices.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <span>

@@ -1,7 +1,7 @@
 #include "client/cli/output/page.hpp"
 
 #include <fcntl.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <strings.h>
 
 #include "client/lib/system_failure.hpp"

@@ -1,6 +1,6 @@
 #include "client/cli/output/terminal.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <unistd.h>
 
 #include <cstdio>

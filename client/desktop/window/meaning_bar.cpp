@@ -1,6 +1,6 @@
 #include "client/desktop/window/meaning_bar.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "client/desktop/window/notices.hpp"
 #include "client/meaning/setup.hpp"

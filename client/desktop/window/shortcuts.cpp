@@ -1,6 +1,6 @@
 #include "client/desktop/window/shortcuts.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 #include <span>

@@ -1,6 +1,6 @@
 #include "client/desktop/window/thumbnails.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,4 +1,8 @@
-find_package(Eigen3 3.4 REQUIRED NO_MODULE)
+# With a version named, Eigen would turn down every other major one.
+find_package(Eigen3 REQUIRED NO_MODULE)
+if(Eigen3_VERSION VERSION_LESS 3.4)
+  message(FATAL_ERROR "akin needs Eigen 3.4 or later, and this is ${Eigen3_VERSION}")
+endif()
 
 akin_library(sig-train
   affine_map.cpp fitting.cpp hashers.cpp matrix.cpp meaning_metric.cpp metric.cpp split.cpp

@@ -1,6 +1,6 @@
 #include "libsig/codes/train/split.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <xxhash.h>
 
 #include <algorithm>

@@ -1,6 +1,6 @@
 #include "libsig/codes/train/training.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <optional>

@@ -3,4 +3,4 @@ target_link_libraries(sig-hamming
   PUBLIC tl::expected
   PRIVATE Boost::headers fmt::fmt PkgConfig::highway Threads::Threads)
 set_source_files_properties(scan.cpp shared_scan.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
-target_compile_definitions(sig-hamming PRIVATE HWY_WANT_AVX3_DL)
+set_target_properties(sig-hamming PROPERTIES AKIN_WIDE_POPCOUNT ON)

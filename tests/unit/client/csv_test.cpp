@@ -1,7 +1,7 @@
 #include "client/protocol/csv.hpp"
 
-#include <catch2/catch.hpp>
 #include <random>
+#include "tests/unit/catch.hpp"
 
 namespace akin {
 

@@ -1,2 +1,2 @@
 akin_unit_test(hamming SOURCES ranking_test.cpp LIBRARIES sig-hamming PkgConfig::highway)
-target_compile_definitions(test-hamming PRIVATE HWY_WANT_AVX3_DL)
+set_target_properties(test-hamming PROPERTIES AKIN_WIDE_POPCOUNT ON)

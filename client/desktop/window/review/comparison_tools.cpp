@@ -1,6 +1,6 @@
 // The keys and the buttons of a ComparisonPanel.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "client/desktop/window/review/comparison.hpp"
 

@@ -1,7 +1,7 @@
 #include "client/desktop/window/review/memory.hpp"
 
 #include <fcntl.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <sys/file.h>
 #include <xxhash.h>
 

@@ -1,6 +1,6 @@
 #include "client/desktop/window/review/renditions.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 

@@ -1,6 +1,6 @@
 #include "client/desktop/window/review/stage.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "client/desktop/window/notices.hpp"
 #include "client/desktop/window/review/difference.hpp"
