@@ -10,11 +10,11 @@ akin_library(sig-codecs
   boxes.cpp row_shrinker.cpp source.cpp ycbcr.cpp
   png/color_chunks.cpp png/inflating_stream.cpp png/png.cpp png/reader.cpp png/unfilter.cpp
   jpeg/block_finder.cpp jpeg/dc_picture.cpp jpeg/dc_terms.cpp jpeg/encoder.cpp jpeg/jpeg.cpp
-  jpeg/reader.cpp jpeg/scan_data.cpp jpeg/scan_decoder.cpp jpeg/step_tables.cpp)
+  jpeg/reader.cpp jpeg/scan_data.cpp jpeg/scan_decoder.cpp jpeg/step_tables.cpp jpeg/term_table.cpp)
 target_link_libraries(sig-codecs
   PUBLIC sig-picture tl::expected PkgConfig::codecs fmt::fmt
   PRIVATE PkgConfig::highway)
-set_source_files_properties(jpeg/block_finder.cpp jpeg/scan_decoder.cpp png/unfilter.cpp row_kernels.cpp
+set_source_files_properties(jpeg/block_finder.cpp png/unfilter.cpp row_kernels.cpp
   PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 # What HEIC and AVIF share, which is all but the video codec.

@@ -1,8 +1,10 @@
 #include "libsig/features/features.hpp"
 
+#include "libsig/image/wide_clones.hpp"
+
 namespace sig {
 
-Features measure_features(const Lab& lab, Size full_size, const CellBasis& basis) {
+SIG_WIDE_CLONES Features measure_features(const Lab& lab, Size full_size, const CellBasis& basis) {
   // Most files hold colour at half the resolution, so its finest level would measure the codec.
   const Lab half = halved(lab);
   const Wavelet lightness = lifting_wavelet(lab.lightness);

@@ -78,7 +78,10 @@ void JpegReader::install_callbacks() {
 
 void JpegReader::refill() {
   input_.next_input_byte = buffer_.get();
-  input_.bytes_in_buffer = source_.read(next_offset_, {buffer_.get(), kBufferBytes});
+  // Mostly libjpeg needs only the header, as the scan is read past it.
+  constexpr std::size_t kFirstReadBytes = 2048;
+  input_.bytes_in_buffer = source_.read(
+      next_offset_, {buffer_.get(), next_offset_ == 0 ? kFirstReadBytes : kBufferBytes});
   if (input_.bytes_in_buffer == 0) {
     // libjpeg then delivers what it has, with grey for the rest.
     input_.next_input_byte = kEndOfImage.data();

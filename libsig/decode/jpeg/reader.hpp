@@ -66,7 +66,7 @@ class JpegReader {
   std::vector<std::uint8_t> profile();
 
  private:
-  /// Most small pictures arrive in one read, and a camera's metadata in one or two.
+  /// A camera's metadata arrives in one or two reads of this.
   static constexpr std::size_t kBufferBytes = 64 << 10;
   /// What libjpeg wants to have in hand for its fast loop: 512 bytes for each block of an MCU.
   static constexpr std::size_t kPaddingBytes = 512 * D_MAX_BLOCKS_IN_MCU;

@@ -10,13 +10,46 @@
 #include "libsig/decode/jpeg/dc_terms.hpp"
 #include "libsig/decode/jpeg/scan_data.hpp"
 #include "libsig/decode/jpeg/standard_steps.hpp"
-#include "libsig/decode/jpeg/step_tables.hpp"
+#include "libsig/decode/jpeg/term_table.hpp"
 
 namespace sig {
 namespace {
 
 // A term takes 31 bits at most.
 constexpr std::size_t kMostMcuBytes = std::size_t{4} * DCTSIZE2 * D_MAX_BLOCKS_IN_MCU;
+
+/// The next bits of a scan, in a register.
+class BitBuffer {
+ public:
+  BitBuffer(const std::uint8_t* data, std::uint32_t position)
+      : data_(data), next_(data + position / 8) {
+    refilled();
+    skip(position % 8);
+  }
+
+  std::uint64_t position() const { return 8 * (next_ - data_) - count_; }
+
+  /// At least 56 bits, in the top of the result. It takes no branch.
+  std::uint64_t refilled() {
+    bits_ |= bits_at(next_, 0) >> count_;
+    next_ += (63 - count_) / 8;
+    count_ |= 56;
+    return bits_;
+  }
+  /// Those that are left of them, which is enough for a look-up that need not wait for a refill.
+  std::uint64_t left() const { return bits_; }
+
+  void skip(unsigned count) {
+    bits_ <<= count;
+    count_ -= count;
+  }
+
+ private:
+  const std::uint8_t* data_;
+  const std::uint8_t* next_;
+  std::uint64_t bits_ = 0;
+  unsigned count_ = 0;
+};
 
 class HuffmanScanDecoder final : public ScanDecoder, public jpeg_entropy_decoder {
  public:
@@ -36,11 +69,10 @@ class HuffmanScanDecoder final : public ScanDecoder, public jpeg_entropy_decoder
     Tables& known = tables_[{tables.dc_tbl_no, tables.ac_tbl_no}];
     if (!known.dc) {
       known.dc = HuffmanCode::in(info.dc_huff_tbl_ptrs, tables.dc_tbl_no, HuffmanCode::Kind::kDc);
-      known.ac = HuffmanCode::in(info.ac_huff_tbl_ptrs, tables.ac_tbl_no, HuffmanCode::Kind::kAc);
+      known.ac = TermTable::in(info.ac_huff_tbl_ptrs, tables.ac_tbl_no);
       if (!known.dc || !known.ac) {
         return false;
       }
-      known.ac_steps = known.ac->single_steps();
     }
     mcu_.push_back({&known, component});
     return true;
@@ -49,8 +81,7 @@ class HuffmanScanDecoder final : public ScanDecoder, public jpeg_entropy_decoder
  private:
   struct Tables {
     std::unique_ptr<HuffmanCode> dc;
-    std::unique_ptr<HuffmanCode> ac;
-    StepTable ac_steps;
+    std::shared_ptr<const TermTable> ac;
   };
   struct Block {
     const Tables* tables;
@@ -63,11 +94,13 @@ class HuffmanScanDecoder final : public ScanDecoder, public jpeg_entropy_decoder
       return false;
     }
     const std::uint64_t end = restarts_.empty() ? scan_.bytes().size() : restarts_[0] - dropped_;
-    for (std::size_t at = 0; at < mcu_.size(); ++at) {
-      if (!read_block(mcu_[at], *blocks[at]) || position_ > 8 * end) {
+    BitBuffer buffer(scan_.bytes().data(), position_);
+    for (const Block& block : mcu_) {
+      if (!read_block(block, buffer, **blocks++) || buffer.position() > 8 * end) {
         return false;
       }
     }
+    position_ = buffer.position();
     return true;
   }
 
@@ -97,46 +130,40 @@ class HuffmanScanDecoder final : public ScanDecoder, public jpeg_entropy_decoder
   }
 
   /// `terms` are all zero.
-  bool read_block(Block block, JCOEF* terms) {
-    const std::uint8_t* data = scan_.bytes().data();
-    const Tables& tables = *block.tables;
-    const HuffmanCode& ac = *tables.ac;
-    std::uint32_t position = position_;
-    std::uint64_t bits = bits_at(data, position);
-
-    const auto [dc_length, dc_size] = tables.dc->symbol(bits);
+  bool read_block(Block block, BitBuffer& buffer, JCOEF* terms) {
+    const auto [dc_length, dc_size] = block.tables->dc->symbol(buffer.left());
     if (dc_length == 0) {
       return false;
     }
-    predictions_[block.component] += term_in(bits << dc_length, dc_size);
+    predictions_[block.component] += term_in(buffer.refilled() << dc_length, dc_size);
     terms[0] = static_cast<JCOEF>(predictions_[block.component]);
+    buffer.skip(dc_length + dc_size);
 
-    // Each look-up takes its index from the bits of the symbol before, and so waits for no load but
-    // that of the last look-up.
-    Step step{.bits = static_cast<std::uint8_t>(dc_length + dc_size)};
-    for (unsigned last = 0; last < DCTSIZE2 - 1;) {
-      const std::size_t index = bits << step.bits >> (64 - kLookupBits);
-      position += step.bits;
-      bits = bits_at(data, position);
-      step = tables.ac_steps[index];
-      HuffmanCode::Symbol symbol = ac.short_symbol(index);
-      if (step.bits == 0) [[unlikely]] {
-        symbol = ac.symbol(bits);
-        step = ac.step(bits);
-        if (step.bits == 0) {
-          return false;
-        }
+    const TermTable& ac = *block.tables->ac;
+    for (std::size_t last = 0; last < DCTSIZE2 - 1;) {
+      const TermPair& pair = ac.pairs[buffer.left() >> (64 - kLookupBits)];
+      const std::uint64_t bits = buffer.refilled();
+      if (last + pair.second < DCTSIZE2) [[likely]] {
+        const std::int16_t second = pair.second_value(bits);
+        buffer.skip(pair.bits);
+        terms[kZigzag[last + pair.first]] = pair.first_value;
+        terms[kZigzag[last + pair.second]] = second;
+        last += pair.terms;
+        continue;
       }
 
+      const HuffmanCode::Symbol symbol = ac.code->symbol(bits);
+      const Step step = ac.code->step_over(symbol);
       const unsigned size = symbol.value % 16;
+      buffer.skip(step.bits);
       last += step.terms;
-      if (last >= DCTSIZE2) {
-        position_ = position + step.bits;
-        return size == 0;
+      if (step.bits == 0 || (last >= DCTSIZE2 && size != 0)) {
+        return false;
       }
-      terms[kZigzag[last]] = static_cast<JCOEF>(term_in(bits << symbol.length, size));
+      if (last < DCTSIZE2) {
+        terms[kZigzag[last]] = static_cast<JCOEF>(term_in(bits << symbol.length, size));
+      }
     }
-    position_ = position + step.bits;
     return true;
   }
 

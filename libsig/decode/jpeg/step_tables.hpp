@@ -69,9 +69,6 @@ class HuffmanCode {
   /// The same for one of libjpeg's tables, which may be missing.
   static std::unique_ptr<HuffmanCode> in(JHUFF_TBL* const* tables, int slot, Kind kind);
 
-  /// For the next kLookupBits bits. Has no length if its code is longer.
-  Symbol short_symbol(std::size_t index) const { return short_symbols_[index]; }
-
   /// The symbol at the top of `bits`.
   Symbol symbol(std::uint64_t bits) const {
     const Symbol known = short_symbols_[bits >> (64 - kLookupBits)];
@@ -80,6 +77,7 @@ class HuffmanCode {
 
   /// The step over that symbol. Has no bits when there is none.
   Step step(std::uint64_t bits) const { return step_over(symbol(bits)); }
+  Step step_over(Symbol symbol) const;
 
   /// Steps over one symbol at a time.
   StepTable single_steps() const;
@@ -88,7 +86,6 @@ class HuffmanCode {
   static constexpr int kLongestCode = 16;
 
   Symbol long_symbol(std::uint64_t bits) const;
-  Step step_over(Symbol symbol) const;
 
   Kind kind_ = Kind::kAc;
   std::array<Symbol, 1 << kLookupBits> short_symbols_{};

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <numeric>
 
+#include "libsig/image/wide_clones.hpp"
 #include "libsig/match/copies/signature/dct.hpp"
 
 namespace sig::copies {
@@ -160,7 +161,7 @@ std::uint32_t stablest(const std::array<float, kCodeBits>& sizes, int count) {
 
 }  // namespace
 
-Keypoint describe_patch(const FloatPlane& samples, int stable_bits) {
+SIG_WIDE_CLONES Keypoint describe_patch(const FloatPlane& samples, int stable_bits) {
   const Coefficients all = transform(samples);
   Point gradient{all[0][1], all[1][0]};
   SignCoefficients coefficients = sign_coefficients(all);

@@ -5,6 +5,7 @@
 #include <numeric>
 
 #include "libsig/image/resize.hpp"
+#include "libsig/image/wide_clones.hpp"
 #include "libsig/match/copies/signature/dct.hpp"
 
 namespace sig::copies {
@@ -101,7 +102,7 @@ float mean_square(const Band& band) {
 
 }  // namespace
 
-CopyThumbnail encode_thumbnail(const FloatPlane& grey, const Box& box) {
+SIG_WIDE_CLONES CopyThumbnail encode_thumbnail(const FloatPlane& grey, const Box& box) {
   static const LineFilter forward = block_transform(true);
   const FloatPlane small = filter(grey, triangle_filter(box.left, box.right, CopyThumbnail::kSide),
                                   triangle_filter(box.top, box.bottom, CopyThumbnail::kSide));
