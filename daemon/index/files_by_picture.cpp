@@ -34,7 +34,7 @@ FilesByPicture::FilesByPicture(const Snapshot& snapshot, const sig::RowSet& file
 FilesByPicture::FilesByPicture(const Snapshot& snapshot, const sig::RowSet& files,
                                std::span<const PictureRow> pictures)
     : snapshot_(snapshot), files_(files) {
-  const Lookups* lookups = snapshot.twins().empty() ? nullptr : snapshot.lookups();
+  const Lookups* lookups = snapshot.lookups();
   for (const PictureRow picture : lookups != nullptr ? pictures : pictures.first(0)) {
     for (const FileRow row : lookups->rows_with(Lookups::Key::kPicture, picture)) {
       if (row < files.rows() && snapshot.twins().contains(row) && files.contains(row) &&

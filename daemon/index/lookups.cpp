@@ -11,7 +11,7 @@ namespace {
 using sig::copies::KeyTable;
 
 // A file of another version fails its checksum, and is made again.
-constexpr std::uint64_t kLookupsVersion = 1;
+constexpr std::uint64_t kLookupsVersion = 2;
 
 // A section for each Lookups::Key, one of hashes, and then the parts of the key table.
 constexpr std::size_t kHashSection = 4;

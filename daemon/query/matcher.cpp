@@ -23,6 +23,8 @@ void fetch_ahead(const Snapshot& snapshot, std::span<const Candidate> candidates
     for (std::size_t at = row * width; at < std::min((row + 1) * width, cells.size());
          at += kCacheLine - at % kCacheLine) {
       __builtin_prefetch(&cells[at]);
+      // Or GCC drops the whole function, as one that does nothing.
+      asm volatile("");
     }
   };
   candidates = candidates.first(std::min(candidates.size(), kMatchesVerified));

@@ -200,6 +200,42 @@ class VectorScan {
   std::array<Row, kBlocksPerRun * kBlock / kGroup> groups_{};
 };
 
+#if HWY_TARGET != HWY_SCALAR
+
+/// The distances of a vector of rows from `row` on, without the weight.
+template <typename Code>
+HWY_INLINE auto distances_by(const Term<Code>& term, std::size_t row) {
+  const Tag<Code> tag;
+  const auto* codes = reinterpret_cast<const std::make_signed_t<Code>*>(term.codes) + row;
+  __builtin_prefetch(codes + kPrefetchBytes / sizeof(Code));
+  const hn::Vec<Tag<Code>> different[]{hn::LoadU(tag, codes) ^ hn::Set(tag, term.query)};
+  return hn::BitCast(Tag<std::uint32_t>(),
+                     hn::ShiftRight<kCountShift<Code>>(count_bits<Code>(different)));
+}
+
+/// The scan for any terms, as several examples make: those of a whole block that are below `bound`.
+HWY_INLINE std::uint64_t rows_below(const Level& level, Row first, std::uint32_t bound) {
+  const Tag<std::uint32_t> tag;
+  std::uint64_t near = 0;
+  for (std::size_t at = 0; at < kBlock; at += hn::Lanes(tag)) {
+    auto sum = hn::Zero(tag);
+    for (const auto& term : level.narrow) {
+      sum += distances_by(term, first + at) * hn::Set(tag, term.weight);
+    }
+    for (const auto& term : level.wide) {
+      sum += hn::ConcatEven(tag, distances_by(term, first + at + hn::Lanes(tag) / 2),
+                            distances_by(term, first + at)) *
+             hn::Set(tag, term.weight);
+    }
+    std::uint64_t bits = 0;
+    hn::StoreMaskBits(tag, sum < hn::Set(tag, bound), reinterpret_cast<std::uint8_t*>(&bits));
+    near |= bits << at;
+  }
+  return near;
+}
+
+#endif
+
 }  // namespace
 
 void scan_blocks(const Level& level, const RowSet& among, std::size_t first, std::size_t end,
@@ -222,7 +258,15 @@ void scan_blocks(const Level& level, const RowSet& among, std::size_t first, std
   }
   for (std::size_t block = among.next_word(scanned, end); block < end;
        block = among.next_word(block + 1, end)) {
-    offer_each(level, block * kBlock, among.words()[block], shortlist);
+    std::uint64_t rows = among.words()[block];
+#if HWY_TARGET != HWY_SCALAR
+    // With fewer members in a block, measuring them one by one is quicker.
+    constexpr int kFewestForBlock = 16;
+    if (block < among.rows() / kBlock && std::popcount(rows) >= kFewestForBlock) {
+      rows &= rows_below(level, block * kBlock, shortlist.bound());
+    }
+#endif
+    offer_each(level, block * kBlock, rows, shortlist);
   }
 }
 

@@ -115,11 +115,14 @@ HWY_INLINE void scan_tile(const std::uint8_t* planes, Row first, const RowSet& a
 
     HWY_ALIGN std::uint8_t found[kVectors * kLanes];
     std::array<std::uint64_t, kVectors> near{};
+    unsigned vectors = 0;
     for (std::size_t at = 0; at < kVectors; ++at) {
       hn::Store(sums[at], tag, found + at * kLanes);
       hn::StoreMaskBits(tag, sums[at] < bound, reinterpret_cast<std::uint8_t*>(&near[at]));
+      vectors |= unsigned{near[at] != 0} << at;
     }
-    for (std::size_t at = 0; at < kVectors; ++at) {
+    for (; vectors != 0; vectors &= vectors - 1) {
+      const std::size_t at = std::countr_zero(vectors);
       for (std::uint64_t left = near[at]; left != 0; left &= left - 1) {
         const std::size_t place = at * kLanes + std::countr_zero(left);
         offer_if_among(first + row + place, found[place], among, query.shortlist);

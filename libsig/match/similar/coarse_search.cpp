@@ -232,6 +232,7 @@ std::vector<Row> places_of_lowest(std::span<const std::uint8_t> distances, std::
   std::vector<Row> places(kept + kWrittenAtOnce);
   Row* end = places.data();
   for (std::size_t first = 0; first < distances.size(); first += kBlock) {
+    __builtin_prefetch(distances.data() + first + kWordsAhead * sizeof(std::uint64_t));
     std::uint64_t near = below(&distances[first], bound);
     Row* next = std::exchange(end, end + std::popcount(near));
     do {

@@ -50,6 +50,9 @@ class Cosines {
   }
 
   std::size_t size() const { return size_; }
+  std::span<const float> of(std::size_t one) const {
+    return std::span(cosines_).subspan(one * size_, size_);
+  }
   float operator()(std::size_t one, std::size_t other) const {
     return cosines_[one * size_ + other];
   }
@@ -62,23 +65,59 @@ class Cosines {
 /// Nearest first.
 using Nearest = std::array<std::size_t, kLinks>;
 
-Nearest nearest_to(std::size_t picture, const Cosines& cosines) {
-  Nearest nearest{};
-  std::array<float, kLinks> best;
-  best.fill(kToItself);
-  for (std::size_t other = 0; other < cosines.size(); ++other) {
-    const float cosine = cosines(picture, other);
-    if (cosine <= best.back()) {
-      continue;
+/// The pictures are dealt into so many groups. Whoever is among the nearest is at least as near as
+/// the best of the group that comes kLinks-th, which rules out most.
+constexpr std::size_t kGroups = 16;
+
+/// How many of `values` come before the one at `at`, from the highest down and equals in order.
+/// Counting takes no branch, and a sort of so few would mispredict most of its own.
+/// There must be a multiple of kGroups.
+std::size_t rank_of(std::span<const float> values, std::size_t at) {
+  const float value = values[at];
+  int before = 0;
+  for (std::size_t first = 0; first < values.size(); first += kGroups) {
+    const int place = static_cast<int>(at - first);
+#pragma GCC unroll 1
+    for (int other = 0; other < int{kGroups}; ++other) {
+      const float its = values[first + other];
+      before += int{its > value} | (int{its == value} & int{other < place});
     }
-    std::size_t at = kLinks - 1;
-    for (; at > 0 && best[at - 1] < cosine; --at) {
-      best[at] = best[at - 1];
-      nearest[at] = nearest[at - 1];
-    }
-    best[at] = cosine;
-    nearest[at] = other;
   }
+  return before;
+}
+
+Nearest nearest_to(std::size_t picture, const Cosines& cosines) {
+  const std::span<const float> all = cosines.of(picture);
+  std::array<float, kGroups> best;
+  best.fill(kToItself);
+  for (std::size_t first = 0; first + kGroups <= all.size(); first += kGroups) {
+#pragma GCC unroll 1
+    for (std::size_t group = 0; group < kGroups; ++group) {
+      best[group] = std::max(best[group], all[first + group]);
+    }
+  }
+  std::array<float, kGroups> sorted{};
+  for (std::size_t group = 0; group < kGroups; ++group) {
+    sorted[rank_of(best, group)] = best[group];
+  }
+
+  std::array<float, kNeighborhood + kGroups> near;
+  std::array<std::uint8_t, kNeighborhood + 1> places;
+  std::size_t count = 0;
+  for (std::size_t other = 0; other < all.size(); ++other) {
+    near[count] = all[other];
+    places[count] = other;
+    count += all[other] >= sorted[kLinks - 1] ? 1 : 0;
+  }
+  std::fill_n(&near[count], kGroups - 1, kToItself);
+
+  const std::span padded = std::span(near).first((count + kGroups - 1) / kGroups * kGroups);
+  std::array<std::uint8_t, kNeighborhood + kGroups> ranked{};
+  for (std::size_t at = 0; at < count; ++at) {
+    ranked[rank_of(padded, at)] = places[at];
+  }
+  Nearest nearest{};
+  std::copy_n(ranked.begin(), kLinks, nearest.begin());
   return nearest;
 }
 

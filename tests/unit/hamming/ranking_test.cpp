@@ -128,6 +128,29 @@ TEST_CASE("every vector target ranks as a plain loop does") {
   hwy::SetSupportedTargetsForTest(0);
 }
 
+TEST_CASE("every vector target adds up terms of several weights as a plain loop does") {
+  on_every_target([] {
+    Random random(5);
+    for (int round = 0; round < 10; ++round) {
+      const Collection all(500 + random() % 500, random);
+      Level level;
+      for (const std::uint32_t weight : {3, 3, 1, 700}) {
+        const ShortCodes codes = any_codes(random);
+        level.narrow.push_back({all.properties[weight % 3].data(), codes.properties[0], weight});
+        level.wide.push_back({all.hashes.data(), codes.hash, weight});
+      }
+      std::vector<Row> rows = all.among.members();
+      std::ranges::stable_sort(rows, {}, [&](Row row) { return level.distance(row); });
+      std::vector<Neighbor> expected;
+      for (const Row row : std::span(rows).first(10)) {
+        expected.push_back({level.distance(row), row});
+      }
+
+      REQUIRE(nearest(level, expected.size(), all.among, Ties::kFirstRows) == expected);
+    }
+  });
+}
+
 TEST_CASE("a scan shared between queries keeps the rows that each ranks first, and one to spare") {
   on_every_target([] {
     Random random(3);

@@ -20,8 +20,9 @@ constexpr std::size_t kRowsWorthALookUp = 8192;
 constexpr std::size_t kTableRowsPerScanned = 32;
 // A code that a look-up finds takes as long as a scan of this many rows.
 constexpr std::size_t kScannedPerFound = 8;
-// Up to this many rows, it takes less time to read their shapes than to describe the example anew.
-constexpr std::size_t kMostShapesRead = 512;
+// Up to this many rows are dealt with as a list, unless more than so many lie side by side.
+constexpr std::size_t kMostGathered = 16'384;
+constexpr std::size_t kMostGatheredWholeWords = 8;
 
 /// `rows` is about how many of `among` there are from `first` on.
 std::vector<copies::KeyHit> scan_in_shares(const CopyColumns& columns, const copies::Probes& probes,
@@ -59,10 +60,49 @@ std::vector<copies::KeyHit> key_hits(const CopyColumns& columns, const copies::P
   return scan_in_shares(columns, probes, among, 0, count);
 }
 
+/// The members of `among`, if they are few or far apart.
+std::optional<std::vector<Row>> members_if_few(const RowSet& among) {
+  std::vector<Row> rows;
+  std::size_t whole_words = 0;
+  for (std::size_t at = among.next_word(0); at < among.words().size();
+       at = among.next_word(at + 1)) {
+    for (std::uint64_t word = among.words()[at]; word != 0; word &= word - 1) {
+      rows.push_back(at * RowSet::kWordBits + std::countr_zero(word));
+    }
+    whole_words += ~among.words()[at] == 0 ? 1 : 0;
+    if (rows.size() > kMostGathered || whole_words > kMostGatheredWholeWords) {
+      return std::nullopt;
+    }
+  }
+  return rows;
+}
+
+/// Rows that lie far apart are read soonest in one go, and scanned side by side.
+std::vector<copies::KeyHit> gathered_hits(const CopyColumns& columns, const copies::Probes& probes,
+                                          std::span<const Row> rows) {
+  std::array<std::vector<std::uint64_t>, kCopyKeyWords> words;
+  copies::KeyColumns keys;
+  for (std::size_t word = 0; word < kCopyKeyWords; ++word) {
+    words[word].resize(rows.size() + RowSet::kWordBits);
+    std::ranges::transform(rows, words[word].begin(),
+                           [&](Row row) { return columns.keys[word][row]; });
+    keys[word] = words[word];
+  }
+  std::vector<copies::KeyHit> hits = scan_keys(keys, probes, RowSet(rows.size(), true));
+  for (copies::KeyHit& hit : hits) {
+    hit.row = rows[hit.row];
+  }
+  return hits;
+}
+
 std::vector<copies::KeyHit> hits_for(const copies::CopyQuery& query, const CopyColumns& columns,
                                      const RowSet& among) {
-  const std::size_t count = among.count();
-  std::vector<copies::KeyHit> hits = key_hits(columns, query.probes(), among, count);
+  const std::optional<std::vector<Row>> few = members_if_few(among);
+  const std::size_t count = few ? few->size() : among.count();
+  const auto hits_of = [&](const copies::Probes& probes) {
+    return few ? gathered_hits(columns, probes, *few) : key_hits(columns, probes, among, count);
+  };
+  std::vector<copies::KeyHit> hits = hits_of(query.probes());
   if (count > kMostRowsToRescan) {
     return hits;
   }
@@ -71,10 +111,11 @@ std::vector<copies::KeyHit> hits_for(const copies::CopyQuery& query, const CopyC
     const auto has_other_shape = [&](Row row) {
       return copies::aspect_of(columns.sketches[row].size) != aspect;
     };
-    if (count <= kMostShapesRead && std::ranges::all_of(among.members(), has_other_shape)) {
+    // That takes less time than describing the example anew.
+    if (few && std::ranges::all_of(*few, has_other_shape)) {
       return std::vector<copies::KeyHit>();
     }
-    auto more = key_hits(columns, query.described_as(aspect).probes, among, count);
+    auto more = hits_of(query.described_as(aspect).probes);
     std::erase_if(more, [&](const copies::KeyHit& hit) { return has_other_shape(hit.row); });
     return more;
   });

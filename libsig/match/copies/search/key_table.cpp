@@ -12,6 +12,9 @@ namespace {
 // The rows are filed in segments of this many, which bounds the memory for building a part.
 constexpr std::size_t kSegmentRows = std::size_t{1} << 20;
 
+// Reading so many entries takes as long as one that matches.
+constexpr std::size_t kEntriesPerMatch = 64;
+
 constexpr std::size_t kHalves = 2;
 constexpr std::size_t kPartsASegment = kKeypointKinds * kHalves;
 constexpr std::size_t kBuckets = std::size_t{1} << 16;
@@ -25,9 +28,9 @@ struct PartLayout {
         kind(part / kHalves % kKeypointKinds),
         half(part % kHalves) {}
 
-  /// The place of each entry comes first, then the other half of each one's code, and then the
-  /// first entry of each bucket, with one more for the end.
-  std::size_t rests_at() const { return entries * sizeof(std::uint32_t); }
+  /// The place of each entry comes first, then, from a cache line on, the other half of each one's
+  /// code, and then the first entry of each bucket, with one more for the end.
+  std::size_t rests_at() const { return (entries * sizeof(std::uint32_t) + 63) / 64 * 64; }
   std::size_t starts_at() const { return rests_at() + entries * sizeof(std::uint16_t); }
   std::size_t bytes() const { return starts_at() + (kBuckets + 1) * sizeof(std::uint32_t); }
 
@@ -178,9 +181,18 @@ std::optional<std::vector<KeyHit>> KeyTable::look_up(const Probes& probes, const
     const PartLayout layout(rows_, part);
     const std::byte* bytes = parts_[part].data();
     const auto* starts = reinterpret_cast<const std::uint32_t*>(bytes + layout.starts_at());
-    const std::vector<BucketMatch> suited = search_buckets(
-        reinterpret_cast<const std::uint16_t*>(bytes + layout.rests_at()),
-        reinterpret_cast<const std::uint32_t*>(bytes), visits_to(layout, starts, probes), most);
+    const std::vector<BucketVisit> visits = visits_to(layout, starts, probes);
+    const auto length = [](const BucketVisit& visit) -> std::size_t {
+      return visit.end - visit.first;
+    };
+    if (std::transform_reduce(visits.begin(), visits.end(), std::size_t{0}, std::plus(), length) /
+            kEntriesPerMatch >
+        most) {
+      return std::nullopt;
+    }
+    const std::vector<BucketMatch> suited =
+        search_buckets(reinterpret_cast<const std::uint16_t*>(bytes + layout.rests_at()),
+                       reinterpret_cast<const std::uint32_t*>(bytes), visits, most);
     if (suited.size() > most) {
       return std::nullopt;
     }
