@@ -1,8 +1,10 @@
 """What the benchmarks of search and of a running daemon share."""
 
 import contextlib
+import ctypes
 import json
 import os
+import resource
 import socket
 import statistics
 import subprocess
@@ -31,6 +33,20 @@ class Akin:
     def status(self) -> Json:
         found: Json = json.loads(self.run("status", "--json"))
         return found
+
+    def processor_time(self, work: Callable[[], object]) -> float:
+        """What `work` costs the daemon, without its workers, and the commands that it runs."""
+        clock = ctypes.c_int()
+        if ctypes.CDLL(None).clock_getcpuclockid(self.status()["pid"], ctypes.byref(clock)) != 0:
+            raise RuntimeError("the daemon has gone")
+
+        def used() -> float:
+            commands = resource.getrusage(resource.RUSAGE_CHILDREN)
+            return time.clock_gettime(clock.value) + commands.ru_utime + commands.ru_stime
+
+        before = used()
+        work()
+        return used() - before
 
     def time_from_start(self, *arguments: object) -> float:
         """How long a command takes that has to start the daemon."""

@@ -1,4 +1,4 @@
-"""Times akin's search beside FAISS and USearch, from the bare scan up to the whole command."""
+"""Times akin's search beside FAISS and USearch, from the whole command down to the bare scan."""
 
 import argparse
 import base64
@@ -38,6 +38,7 @@ ROWS = 1_000_000
 TOP = 20
 QUERIES = 100
 STARTS = 9
+EACH = 1000
 
 # Each side's best median of these many turns counts, which evens out a noisy machine.
 TURNS = 3
@@ -76,6 +77,12 @@ def faiss_scan(codes: Codes) -> tuple[float, float]:
     index.add(codes)
     taken = median_seconds([partial(index.search, codes[n : n + 1], TOP) for n in range(QUERIES)])
     return taken, float(index.search(codes[:QUERIES], TOP)[0].mean())
+
+
+def faiss_best(width: int) -> float:
+    """Over random codes of `width` bytes."""
+    codes = random_codes(width)
+    return min(faiss_scan(codes)[0] for _ in range(TURNS))
 
 
 def usearch_scan(codes: Codes) -> float:
@@ -126,12 +133,42 @@ def compare_with_reading() -> None:
         row(f"{rows:,}", duration(read), duration(ours), f"{read / ours:.0%}", duration(together))
 
 
+def time_each(akin: Akin, pictures: Path) -> None:
+    examples = some_of(pictures, EACH)
+    rankings = {"hash": 8, "color,texture,shape": 16, "default": 32}
+
+    def time_rankings() -> list[float]:
+        akin.run("stop")
+        akin.await_rest()
+        commands = [partial(akin.run, "find", "--each", "--by", by, *examples) for by in rankings]
+        return [min(seconds(command) for _ in range(TURNS)) / EACH for command in commands]
+
+    with one_core():
+        alone = time_rankings()
+        bare = [faiss_best(width) for width in rankings.values()]
+    table(
+        f"`akin find --each`, {EACH:,} examples among 1M",
+        "akin, an example",
+        "FAISS's bare scan",
+        "akin is faster by",
+        "With akin on one core",
+    )
+    for (by, width), ours, one, theirs in zip(
+        rankings.items(), time_rankings(), alone, bare, strict=True
+    ):
+        peer = f"{duration(theirs)}, {8 * width} bits"
+        row(f"`--by {by}`", duration(ours), peer, f"{theirs / ours:.1f}x", f"{theirs / one:.1f}x")
+
+
 def time_queries(akin: Akin, pictures: Path, outside: list[Path]) -> None:
     examples = some_of(pictures, QUERIES)
     kinds: dict[str, Callable[[int], Json]] = {
         "indexed example": lambda n: {},
         "--by color+texture+shape": lambda n: {"by": "color+texture+shape"},
         "--in one folder": lambda n: {"in": [str(examples[n].parent)]},
+        "--min-side 200": lambda n: {"min_side": 200},
+        "--after 2020": lambda n: {"after": "2020"},
+        "200 stacks, as the window asks": lambda n: {"count": 200, "stack": True},
         "-n 10000": lambda n: {"count": 10_000},
         "three examples": lambda n: {"examples": [str(examples[n - back]) for back in range(3)]},
         "small example, not indexed": lambda n: {"examples": [str(outside[n])]},
@@ -140,20 +177,20 @@ def time_queries(akin: Akin, pictures: Path, outside: list[Path]) -> None:
         },
     }
     with one_core():
-        bare = min(faiss_scan(random_codes(32))[0] for _ in range(TURNS))
+        bare = faiss_best(32)
 
     def time_kinds() -> list[float]:
         akin.run("stop")
         akin.await_rest()
         times = []
         with akin.connected() as prepare:
-            for name, fields in kinds.items():
-                count = 10 if name.startswith("-n") else QUERIES
+            for fields in kinds.values():
+                count = 10 if "count" in fields(0) else QUERIES
                 asks = [
                     prepare({"op": "find", "examples": [str(examples[n])], **fields(n)})
                     for n in range(count)
                 ]
-                times.append(median_seconds(asks))
+                times.append(min(median_seconds(asks) for _ in range(TURNS)))
         return times
 
     with one_core():
@@ -161,11 +198,11 @@ def time_queries(akin: Akin, pictures: Path, outside: list[Path]) -> None:
     table(
         "`find` through the socket, 1M rows",
         "One core",
-        f"Against FAISS's {duration(bare)}",
+        f"Faster than FAISS's {duration(bare)} by",
         "All cores",
     )
     for name, one, every in zip(kinds, alone, time_kinds(), strict=True):
-        row(name, duration(one), f"{one / bare:.2f}x", duration(every))
+        row(name, duration(one), f"{bare / one:.2f}x", duration(every))
 
 
 def time_starts(akin: Akin, pictures: Path) -> dict[str, float]:
@@ -220,6 +257,15 @@ def main() -> None:
         real_rows, real = akin.status()["indexed"], real_codes(akin)
         small_starts = time_starts(akin, options.pictures)
 
+    with running(options.work / "million") as akin:
+        akin.run("fill", "--rows", ROWS - real_rows, program="akin-bench")
+        akin.run("watch", "--wait", options.pictures)
+        time_each(akin, options.pictures)
+        time_queries(akin, options.pictures, some_of(options.data / "wang", QUERIES))
+        table("Start to first answer", f"{real_rows:,} rows", f"{ROWS:,} rows")
+        for name, taken in time_starts(akin, options.pictures).items():
+            row(name, duration(small_starts[name]), duration(taken))
+
     table(
         "Exact top 20 of 1M rows, one thread", "Code", "akin", "FAISS", "USearch", "akin is faster"
     )
@@ -227,14 +273,6 @@ def main() -> None:
         compare_scans("random", random_codes(20), options.work)
         compare_scans("real", real, options.work)
     compare_with_reading()
-
-    with running(options.work / "million") as akin:
-        akin.run("fill", "--rows", ROWS - real_rows, program="akin-bench")
-        akin.run("watch", "--wait", options.pictures)
-        time_queries(akin, options.pictures, some_of(options.data / "wang", QUERIES))
-        table("Start to first answer", f"{real_rows:,} rows", f"{ROWS:,} rows")
-        for name, taken in time_starts(akin, options.pictures).items():
-            row(name, duration(small_starts[name]), duration(taken))
 
 
 if __name__ == "__main__":
