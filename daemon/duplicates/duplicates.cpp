@@ -65,6 +65,18 @@ sig::RowSet pending_pictures(const View& view) {
          snapshot.present(attribute::kInfo.id);
 }
 
+sig::Shot shot_of(const Snapshot& snapshot, PictureRow picture) {
+  const sig::FileInfo info = snapshot.info(picture);
+  if (info.taken == 0 || info.picture_digest == 0) {
+    return {};
+  }
+  const std::uint64_t writer = checksum(
+      info.camera(),
+      checksum(info.software(), checksum(bytes_of(snapshot.get(picture, attribute::kEncoding)))));
+  return {static_cast<std::uint32_t>(writer), static_cast<std::uint32_t>(info.picture_digest),
+          static_cast<std::uint32_t>(info.taken)};
+}
+
 std::vector<akin::Group> find_groups(const akin::Dupes& request, std::span<const std::string> named,
                                      const View& view, const Protection& protection,
                                      const Context& context) {
@@ -106,7 +118,8 @@ sig::FileEvidence GroupSearch::evidence() const {
           std::bind_front(&CheckCache::check, &checks),
           [this](PictureRow a, PictureRow b) {
             return may_be_same_picture(snapshot.info(a), snapshot.info(b));
-          }};
+          },
+          std::bind_front(shot_of, std::cref(snapshot))};
 }
 
 std::pair<std::vector<akin::Group>, akin::DupesSummary> find_duplicates(const akin::Dupes& request,

@@ -147,6 +147,20 @@ def test_a_crowd_is_read_about_once_and_its_copies_are_found(akin, photos, kind)
     assert [set(found) for found in copies_of(akin, [crowd[3]])] == [pairs[0] - {crowd[3]}]
 
 
+def test_a_dated_time_lapse_is_not_read_again(akin, photos):
+    subprocess.run([TOP / "tools/cases/crowd", "webcam", "12", photos], check=True)
+    for hour, frame in enumerate(sorted(photos.iterdir())):
+        tags = Image.Exif()
+        tags[0x8769] = {0x9003: f"2020:01:01 {hour:02}:00:00"}
+        Image.open(frame).save(frame, exif=tags)
+    corrected = photos / "corrected.jpg"
+    corrected.write_bytes(frame.read_bytes().replace(b"01 11:00", b"01 18:00"))
+    akin.watch(photos)
+
+    assert [set(group) for group in groups(akin)] == [{frame, corrected}]
+    assert (akin.home / "checks").stat().st_size < 416 * 4
+
+
 def test_groups_do_not_depend_on_when_dupes_ran_before(akin, photos):
     subprocess.run([TOP / "tools/cases/crowd", "webcam", "20", photos / "all"], check=True)
     for seed in range(8):

@@ -1,5 +1,7 @@
 #include "libsig/match/copies/groups/copy_finder.hpp"
 
+#include <algorithm>
+
 namespace sig::copies {
 namespace {
 
@@ -15,8 +17,24 @@ CopyFinder::CopyFinder(const CopyColumns& columns, std::span<const Row> rows,
       files_(files),
       pool_(pool),
       candidates_(columns, rows),
+      shots_(rows.size()),
       template_set_of_(rows.size()),
-      outside_all_(rows.size(), true) {}
+      outside_all_(rows.size(), true) {
+  std::ranges::transform(rows, shots_.begin(), files.shot_of);
+}
+
+RowSet CopyFinder::without_other_shots(Row place, RowSet among) const {
+  const Shot own = shots_[place];
+  for (std::size_t word = 0; own.writer != 0 && word < among.words().size(); ++word) {
+    const std::size_t first = word * RowSet::kWordBits;
+    std::uint64_t others = 0;
+    for (std::size_t at = first; at < std::min(first + RowSet::kWordBits, shots_.size()); ++at) {
+      others |= std::uint64_t{own.is_other_than(shots_[at])} << (at - first);
+    }
+    among.mask_word(word, ~others);
+  }
+  return among;
+}
 
 FullSizeCheck CopyFinder::check_from(Row place) const {
   return [this, place](Row other, const Doubt& doubt) {
@@ -50,7 +68,7 @@ bool CopyFinder::search(Row place, const RowSet& among, std::size_t count,
     return misses < kTemplateSetMisses && copies.size() < count;
   };
   candidates_.search(
-      place, among,
+      place, without_other_shots(place, among),
       [&](Row other) { return other != place && files_.may_be_same(rows_[place], rows_[other]); },
       found);
   return misses < kTemplateSetMisses;
@@ -102,7 +120,8 @@ std::vector<Copy> CopyFinder::copies_of(Row place, const RowSet& among, std::siz
   pictures.offer(
       place,
       [&](Row other) {
-        return among.contains(other) && files_.may_be_same(rows_[place], rows_[other]);
+        return among.contains(other) && !shots_[place].is_other_than(shots_[other]) &&
+               files_.may_be_same(rows_[place], rows_[other]);
       },
       accept);
 

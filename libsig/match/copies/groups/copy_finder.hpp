@@ -36,6 +36,7 @@ class CopyFinder {
   };
 
   FullSizeCheck check_from(Row place) const;
+  RowSet without_other_shots(Row place, RowSet among) const;
   void form_template_set(Row place);
 
   const CopyColumns& columns_;
@@ -43,6 +44,7 @@ class CopyFinder {
   const FileEvidence& files_;
   const ThreadPool& pool_;
   CandidateSet candidates_;
+  std::vector<Shot> shots_;
   std::deque<TemplateGroup> template_sets_;
   /// For each place, its template set or null.
   std::vector<const TemplateGroup*> template_set_of_;
