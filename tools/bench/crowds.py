@@ -5,7 +5,7 @@ import subprocess
 from functools import partial
 from pathlib import Path
 
-from harness import Akin, duration, median_seconds, row, running, seconds, table
+from harness import duration, median_seconds, row, running, seconds, table
 
 CROWD = Path(__file__).resolve().parents[1] / "cases" / "crowd"
 FINDS = 9
