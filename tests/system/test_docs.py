@@ -97,6 +97,19 @@ def test_every_command_that_is_shown_runs(user):
     assert Instance(user.home.parents[2] / "hosts/server").status()["indexed"] > 30
 
 
+def test_the_guide_can_be_followed(user):
+    home = user.env["HOME"]
+    shutil.copy(f"{home}/some.jpg", f"{home}/mountain.jpg")
+    commands = [c for c in commands_in("docs/guide.md") if not re.search("meaning on|--words", c)]
+    assert len(commands) > 8
+
+    for command in commands:
+        shell = ["bash", "-c", ABSOLUTE.sub(f"{home}/", command)]
+        done = subprocess.run(shell, env=user.env, cwd=home, capture_output=True, timeout=PATIENCE)
+        # These pictures hold no burst.
+        assert done.returncode == (1 if "series" in command else 0), (command, done)
+
+
 def test_the_line_for_numpy_gives_a_row_of_bytes_for_each_picture(akin, photos):
     records = akin.json("signature", *draw_many(photos, 3))
     names = {"np": np, "records": records}
