@@ -237,7 +237,8 @@ std::vector<Row> places_of_lowest(std::span<const std::uint8_t> distances, std::
     Row* next = std::exchange(end, end + std::popcount(near));
     do {
       for (std::size_t at = 0; at < kWrittenAtOnce; ++at, near &= near - 1) {
-        *next++ = first + std::countr_zero(near);
+        // With a bit that is always set, or the compiler would branch on there being none.
+        *next++ = first + std::countr_zero(near | std::uint64_t{1} << (kBlock - 1));
       }
     } while (near != 0);
   }

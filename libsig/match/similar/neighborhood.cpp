@@ -93,7 +93,9 @@ Nearest nearest_to(std::size_t picture, const Cosines& cosines) {
   for (std::size_t first = 0; first + kGroups <= all.size(); first += kGroups) {
 #pragma GCC unroll 1
     for (std::size_t group = 0; group < kGroups; ++group) {
-      best[group] = std::max(best[group], all[first + group]);
+      const float cosine = all[first + group];
+      const float so_far = best[group];
+      best[group] = cosine > so_far ? cosine : so_far;
     }
   }
   std::array<float, kGroups> sorted{};
