@@ -33,6 +33,8 @@ void Catalog::discard() {
 
 void Catalog::load() {
   if (is_loaded()) {
+    // The same commit, perhaps with other lookups. Holding both would cost its sets of rows twice.
+    snapshot_ = store_.snapshot();
     return;
   }
   discard();

@@ -37,7 +37,7 @@ void LookupsUpkeep::step() {
         std::exchange(opened_generation_, generation) != generation) {
       writer_.reset();
       rests_until_ = {};
-      store_.open_lookups();
+      take_up_file();
     } else {
       write_section();
     }
@@ -62,6 +62,15 @@ bool LookupsUpkeep::is_behind() const {
          LookupsWriter::can_cover(snapshot);
 }
 
+void LookupsUpkeep::take_up_file() {
+  store_.open_lookups();
+  if (store_.snapshot()->lookups() != nullptr) {
+    // The catalog then lets go of the snapshot that was without them.
+    pipeline_.catalog();
+    malloc_trim(0);
+  }
+}
+
 void LookupsUpkeep::write_section() {
   const auto start = Clock::now();
   if (!writer_) {
@@ -72,8 +81,7 @@ void LookupsUpkeep::write_section() {
   spent_ += Clock::now() - start;
   if (is_done) {
     writer_.reset();
-    store_.open_lookups();
-    malloc_trim(0);
+    take_up_file();
     // A signature was filled in meanwhile, or the disk does not keep what it is given.
     has_failed_ = store_.snapshot()->lookups() == nullptr;
     rests_until_ = Clock::now() + (has_failed_ ? kRestAfterFailure : kRestPerWork * spent_);

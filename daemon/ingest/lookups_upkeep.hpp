@@ -5,7 +5,7 @@
 
 #include "daemon/clock.hpp"
 #include "daemon/index/lookups.hpp"
-#include "daemon/index/store.hpp"
+#include "daemon/ingest/pipeline.hpp"
 
 namespace akind {
 
@@ -13,7 +13,7 @@ namespace akind {
 /// failure, such as a full disk, only leaves queries slower until the next try.
 class LookupsUpkeep {
  public:
-  explicit LookupsUpkeep(Store& store) : store_(store) {}
+  LookupsUpkeep(Store& store, Pipeline& pipeline) : store_(store), pipeline_(pipeline) {}
 
   /// When step() has something to do, if ever.
   std::optional<Clock::time_point> next_due() const;
@@ -27,9 +27,11 @@ class LookupsUpkeep {
 
  private:
   bool is_behind() const;
+  void take_up_file();
   void write_section();
 
   Store& store_;
+  Pipeline& pipeline_;
   std::optional<LookupsWriter> writer_;
   /// That of the index whose file has been looked at.
   std::uint64_t opened_generation_ = 0;

@@ -44,7 +44,7 @@ Upkeep::Upkeep(Store& store, Pipeline& pipeline, std::function<void()> on_progre
       pipeline_(pipeline),
       on_progress_(std::move(on_progress)),
       alarm_(checked(timerfd_create(CLOCK_REALTIME, TFD_NONBLOCK | TFD_CLOEXEC), "set a timer")),
-      lookups_(std::make_unique<LookupsUpkeep>(store)),
+      lookups_(std::make_unique<LookupsUpkeep>(store, pipeline)),
       opened_generation_(store.snapshot()->generation()),
       opened_rows_(store.snapshot()->files()) {}
 
