@@ -41,7 +41,9 @@ void LookupsUpkeep::step() {
     } else {
       write_section();
     }
-  } catch (const std::system_error&) {
+  } catch (const DamagedIndex&) {
+    throw;
+  } catch (const std::exception&) {
     writer_.reset();
     has_failed_ = true;
     rests_until_ = Clock::now() + kRestAfterFailure;

@@ -17,6 +17,9 @@ using Take = std::function<void(const akin::Finding&)>;
 constexpr std::size_t kMostInAScan = 64;
 constexpr std::size_t kFewestInAScan = 4;
 
+// A query may hold several large pictures for its full-size checks, so this bounds the memory.
+constexpr unsigned kMostThreads = 8;
+
 // Bounds the memory of the answers that wait for an earlier, slow one.
 constexpr std::size_t kMostWaitingMatches = 100'000;
 
@@ -96,7 +99,7 @@ void answer_lot(std::span<const akin::Example> given, std::size_t first, const S
   }
 }
 
-/// Answers the examples on every core. Throws akin::Error, before any finding, if the query is
+/// Answers the examples side by side. Throws akin::Error, before any finding, if the query is
 /// refused whatever its example.
 void answer_together(const akin::FindEach& request, const Context& context, const Take& take) {
   akin::Find query = request.query;
@@ -107,7 +110,7 @@ void answer_together(const akin::FindEach& request, const Context& context, cons
   searcher.prepare({}, read_examples(query, searcher.view(), context), context);
 
   const std::span<const akin::Example> examples = request.examples;
-  const sig::ThreadPool pool;
+  const sig::ThreadPool pool{.threads = std::min(sig::usable_cores(), kMostThreads)};
   const std::size_t most_waiting =
       std::max<std::size_t>(pool.threads, kMostWaitingMatches / query.count);
   const std::size_t lot =

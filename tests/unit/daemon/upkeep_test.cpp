@@ -69,6 +69,45 @@ TEST_CASE("a deleted picture is erased within a day, even if the clock was far a
   CHECK(rig.store.snapshot()->pictures() == 1);
 }
 
+TEST_CASE("a disk too full for the lookups holds up no indexing, and keeps no draft of them") {
+  struct FullForLookups : Disk {
+    FileDescriptor create(const std::filesystem::path& path) override {
+      FileDescriptor file = Disk::create(path);
+      drafts += path.filename() == "lookups.new" ? 1 : 0;
+      return file;
+    }
+    std::size_t write(int file, std::string_view bytes, std::uint64_t offset) override {
+      if (std::filesystem::read_symlink("/proc/self/fd/" + std::to_string(file)).stem() ==
+          "lookups") {
+        throw std::system_error(ENOSPC, std::generic_category());
+      }
+      return Disk::write(file, bytes, offset);
+    }
+    int drafts = 0;
+  } disk;
+  const ScratchFolder home;
+  const ScratchFolder photos;
+  draw(photos / "first.jpg", 1);
+  Rig rig(home.path(), standard_attributes(), disk);
+  rig.watch(photos.path());
+
+  // So many files with one picture are enough for lookups.
+  Catalog& catalog = rig.pipeline.catalog();
+  const FolderId folder = catalog.folders().make("/elsewhere", kTopOfImports);
+  for (int number = 100'000; number < 117'000; ++number) {
+    catalog.put({folder, std::to_string(number), {}, 0});
+  }
+  rig.pipeline.commit();
+  rig.upkeep.finish_lookups();
+  draw(photos / "second.jpg", 2);
+  rig.settle();
+  rig.upkeep.finish_lookups();
+
+  CHECK(disk.drafts == 1);
+  CHECK_FALSE(std::filesystem::exists(home / "lookups.new"));
+  CHECK(rig.paths().contains(photos / "second.jpg"));
+}
+
 TEST_CASE("a changed byte in any column costs only its own row") {
   const ScratchFolder home;
   const ScratchFolder photos;
