@@ -142,7 +142,6 @@ tl::unexpected<DecodeError> JpegReader::failure() const {
                  ? refusal(kUnsupported, "is a JPEG that gives its height only at its end")
                  : damaged("it has no pixels");
     case JERR_FRACT_SAMPLE_NOTIMPL:
-    case JERR_ARITH_NOTIMPL:
       return refusal(kUnsupported, "is a JPEG of a kind that the installed libjpeg does not read");
     case JERR_SOF_UNSUPPORTED:
       return refusal(kUnsupported, "is a lossless or hierarchical JPEG, which akin does not read");
