@@ -135,7 +135,7 @@ Result Database::checked(PGresult* result) const {
     throw Interruption("lost the database: " + on_one_line(PQerrorMessage(connection_.get())));
   }
   std::string reason = "the database says";
-  for (const int field : {PG_DIAG_MESSAGE_PRIMARY, PG_DIAG_MESSAGE_DETAIL, PG_DIAG_MESSAGE_HINT}) {
+  for (const char field : {PG_DIAG_MESSAGE_PRIMARY, PG_DIAG_MESSAGE_DETAIL, PG_DIAG_MESSAGE_HINT}) {
     if (const char* part = PQresultErrorField(result, field)) {
       reason += (field == PG_DIAG_MESSAGE_PRIMARY ? ": " : ". ") + on_one_line(part);
     }

@@ -4,6 +4,7 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <cmath>
 #include <map>
 #include <set>
 
@@ -16,6 +17,9 @@ namespace {
 
 // Past this many hits, as among pages from one template, keys that fit worse would add only noise.
 constexpr std::size_t kMostHits = 30'000;
+
+// One row in fifteen is this many standard deviations nearer than a random code.
+constexpr double kNearDeviations = 1.5;
 
 Ids ids_in(const Result& rows) {
   Ids ids;
@@ -80,11 +84,14 @@ Ids Narrowing::likely_copies(std::span<const KeyProbe> probes, std::size_t most)
       break;
     }
     Parameters parameters = parameters_;
-    const std::string each = partitions_.each(
-        fmt::format("SELECT k.id FROM akin.keypoints_# k{} WHERE key = ANY ({}){} LIMIT {}",
-                    conditions_.empty() ? "" : " JOIN akin.files_# f ON f.id = k.id",
-                    parameters.add(bigints(ring.keys)), conditions_, kMostHits));
-    for (const std::uint64_t id : ids_in(look_up(each, parameters))) {
+    // The subquery hides the keys from the planner, which would take as long over them as the
+    // index.
+    const std::string each = partitions_.each(fmt::format(
+        "SELECT k.id FROM akin.keypoints_# k{} WHERE key = ANY ((SELECT {})::bigint[]){}",
+        conditions_.empty() ? "" : " JOIN akin.files_# f ON f.id = k.id",
+        parameters.add(bigints(ring.keys)), conditions_));
+    for (const std::uint64_t id : ids_in(look_up(
+             fmt::format("SELECT id FROM ({}) AS found LIMIT {}", each, kMostHits), parameters))) {
       evidence[id] += ring.evidence;
       ++hits;
     }
@@ -99,7 +106,14 @@ Ids Narrowing::likely_copies(std::span<const KeyProbe> probes, std::size_t most)
 }
 
 Ids Narrowing::nearest(const Shortlist& shortlist) {
-  const Ids scanned = nearest_by_codes(shortlist);
+  // Among many rows the nearest are all well within chance, which one distance tells.
+  Ids scanned;
+  if (conditions_.empty() && !shortlist.vector.empty() && !shortlist.uncovered) {
+    scanned = nearest_by_codes(shortlist, /*only_near=*/true);
+  }
+  if (scanned.size() < shortlist.scanned) {
+    scanned = nearest_by_codes(shortlist, /*only_near=*/false);
+  }
   return scanned.size() <= shortlist.kept ? scanned : nearest_by_vector(shortlist, scanned);
 }
 
@@ -128,6 +142,7 @@ void Narrowing::require_folders(const std::vector<Path>& folders) {
   }
 
   std::vector<std::string> choices;
+  choices.reserve(starts.size());
   for (const std::string& start : starts) {
     choices.push_back(is_utf8(start)
                           ? fmt::format("starts_with(path, {})", parameters_.add(text(start)))
@@ -139,7 +154,7 @@ void Narrowing::require_folders(const std::vector<Path>& folders) {
   }
 }
 
-Ids Narrowing::nearest_by_codes(const Shortlist& shortlist) {
+Ids Narrowing::nearest_by_codes(const Shortlist& shortlist, bool only_near) {
   Parameters parameters = parameters_;
   std::map<std::uint32_t, std::vector<std::string>> levels;
   for (const CodeDistance& distance : shortlist.distances) {
@@ -154,9 +169,17 @@ Ids Narrowing::nearest_by_codes(const Shortlist& shortlist) {
     sums.push_back(fmt::format("{} AS {}", fmt::join(terms, " + "), names.back()));
   }
 
-  const char* among = shortlist.uncovered             ? "meaning_code IS NULL"
+  std::string among = shortlist.uncovered             ? "meaning_code IS NULL"
                       : shortlist.vector == "meaning" ? "meaning_code IS NOT NULL"
                                                       : "true";
+  if (only_near) {
+    const CodeDistance& signs =
+        *std::ranges::max_element(shortlist.distances, {}, &CodeDistance::weight);
+    const double width = signs.bits.size();
+    among += fmt::format(" AND {}_code <~> {} < {:.0f}", known_code(signs.code),
+                         parameters.add(bits(signs.bits)),
+                         (width - kNearDeviations * std::sqrt(width)) / 2);
+  }
   const std::string order =
       fmt::format("ORDER BY {} LIMIT {}", fmt::join(names, ", "), shortlist.scanned);
   const std::string each =

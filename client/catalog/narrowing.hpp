@@ -33,7 +33,8 @@ class Narrowing {
  private:
   void require(const std::string& condition);
   void require_folders(const std::vector<Path>& folders);
-  Ids nearest_by_codes(const Shortlist& shortlist);
+  /// With `only_near`, it takes half the time, and may give too few.
+  Ids nearest_by_codes(const Shortlist& shortlist, bool only_near);
   Ids nearest_by_vector(const Shortlist& shortlist, const Ids& among);
   /// For a statement that an index should answer, whatever the table's statistics say.
   Result look_up(const std::string& statement, const Parameters& parameters);

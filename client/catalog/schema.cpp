@@ -115,6 +115,11 @@ CREATE FOREIGN TABLE akin.hosts_{number} (id integer)
   SERVER {server} OPTIONS (table_name 'hosts');
 )";
 
+// Nothing analyses a foreign table. Without the server's own estimate, the planner would take it
+// for tiny, and fetch all of it to sort it here.
+constexpr const char* kForeignOptions =
+    "use_remote_estimate 'true', async_capable 'true', fetch_size '10000'";
+
 [[noreturn]] void refuse_database(const std::string& reason) {
   throw Error(ErrorCode::kFailed, reason);
 }
@@ -149,10 +154,9 @@ void add_foreign_partition(Database& database, const std::string& server, std::s
     refuse_database(fmt::format(
         "the database has no foreign server {} with the option extensions 'vector'", server));
   }
-  database.run_script(fmt::format(fmt::runtime(kForeignPartition), fmt::arg("number", number),
-                                  fmt::arg("count", count),
-                                  fmt::arg("server", database.quoted_name(server)),
-                                  fmt::arg("options", "fetch_size '10000', async_capable 'true'")));
+  database.run_script(fmt::format(
+      fmt::runtime(kForeignPartition), fmt::arg("number", number), fmt::arg("count", count),
+      fmt::arg("server", database.quoted_name(server)), fmt::arg("options", kForeignOptions)));
 
   bool is_free = false;
   try {
@@ -237,7 +241,8 @@ std::string Partitions::each(const std::string& query) const {
     all += fmt::format("{}({})", number == 0 ? "" : " UNION ALL ",
                        boost::replace_all_copy(query, "_#", fmt::format("_{}", number)));
   }
-  return all;
+  // The OFFSET hides an outer ORDER BY, for which the servers would be asked one after another.
+  return count_ == 1 ? all : all + " OFFSET 0";
 }
 
 }  // namespace akin::catalog

@@ -23,6 +23,10 @@ constexpr std::uint32_t kMostRows = 5000;
 // Copies and the examples' own files leave a shortlist before it is ranked.
 constexpr std::size_t kSpareRows = 32;
 
+// Beside a database's scan, more vectors cost little. Among a million rows, this many times those
+// of an index's own search keep 0.96 of the best 20, and not 0.93.
+constexpr std::size_t kLookReach = 3;
+
 // The best ranking lifts what also looks alike, from this many times as far down by meaning.
 constexpr std::size_t kBlendReach = 3;
 
@@ -62,7 +66,7 @@ akin::Shortlist by_look(const Wanted& wanted) {
                     direction.begin());
   return {.distances = weighted_distances("look", sig::WeightedWideCode(direction)),
           .scanned = static_cast<std::uint32_t>(
-              sig::Shortlists::for_count(wanted.rows_to_rank(), 0).second),
+              kLookReach * sig::Shortlists::for_count(wanted.rows_to_rank(), 0).second),
           .vector = "look",
           .direction = {direction.begin(), direction.end()},
           .kept = wanted.rows_to_rank()};

@@ -5,13 +5,13 @@
 #include <map>
 
 #include "daemon/index/index_file.hpp"
+#include "daemon/mirror/local_checks.hpp"
 #include "daemon/query/candidates.hpp"
 #include "daemon/query/filter.hpp"
 #include "daemon/query/find_steps.hpp"
 #include "daemon/query/stored_thumbnail.hpp"
 #include "daemon/refusal.hpp"
 #include "daemon/watch/file_identity.hpp"
-#include "daemon/workers/job_queue.hpp"
 
 namespace akind {
 namespace {
@@ -26,16 +26,6 @@ class MemoryDisk final : public Disk {
   }
   void sync_folder(const std::filesystem::path& /*folder*/) override {}
 };
-
-struct HostedFile {
-  std::string host;
-  ImportedFile file;
-
-  Stamp stamp() const { return {.size = file.size, .modified = file.modified}; }
-};
-
-/// The files of each picture, by host and path.
-using HostedPictures = std::vector<std::vector<HostedFile>>;
 
 bool is_one_file(const std::string& path, const std::string& other_path) {
   const auto file = FileIdentity::at(path);
@@ -95,64 +85,6 @@ std::shared_ptr<const Snapshot> index_of(const HostedPictures& pictures) {
   return index.snapshot();
 }
 
-/// Full-size checks, as far as this machine can read the files.
-class LocalChecks {
- public:
-  LocalChecks(const akin::Find& query, std::span<const Signature> like,
-              const HostedPictures& pictures, const Context& context)
-      : like_(like),
-        pictures_(pictures),
-        pool_(context.pool),
-        view_(context.indexer.view()),
-        checks_(pool_, Priority::kInteractive) {
-    // Most queries leave no doubt, and need not read an example again.
-    for (const akin::Example& given : query.examples) {
-      examples_.emplace_back(std::async(
-          std::launch::deferred, [this, &given] { return read_example(given, *view_, pool_); }));
-    }
-  }
-
-  std::optional<sig::Findings> check(std::size_t example, PictureRow picture,
-                                     const sig::Doubt& doubt) {
-    const std::optional<Original> other = local_original(pictures_[picture]);
-    if (!other) {
-      return std::nullopt;
-    }
-    const std::shared_future<Example> read = examples_[example];
-    const Original& original = read.get().original;
-    return original.content == like_[example].content ? checks_.check(original, *other, doubt)
-                                                      : std::nullopt;
-  }
-
- private:
-  /// This machine's index may have the same bytes, or it may see the other's storage at its path.
-  std::optional<Original> local_original(std::span<const HostedFile> files) const {
-    const ImportedFile& first = files.front().file;
-    const Snapshot& snapshot = view_->snapshot();
-    const std::optional<PictureRow> known = snapshot.find_picture(first.content);
-    if (known && view_->select()->pictures.contains(*known)) {
-      if (Original indexed = original_of(snapshot, *known); indexed.open()) {
-        return indexed;
-      }
-    }
-    for (const HostedFile& row : files) {
-      const auto open = [&row] { return open_unchanged(row.file.path, row.stamp()); };
-      const FileDescriptor file = open();
-      if (file && run_job(pool_, Priority::kInteractive, job::Digest{}, file) == first.content) {
-        return Original{first.content, first.values.get(attribute::kEncoding).size, open};
-      }
-    }
-    return std::nullopt;
-  }
-
-  std::span<const Signature> like_;
-  const HostedPictures& pictures_;
-  Pool& pool_;
-  std::shared_ptr<const View> view_;
-  FullSizeChecks checks_;
-  std::vector<std::shared_future<Example>> examples_;
-};
-
 std::vector<Signature> signatures_for(const Snapshot& snapshot, std::span<ImportedFile> examples) {
   std::vector<Signature> signatures;
   for (ImportedFile& example : examples) {
@@ -174,6 +106,34 @@ void check_fits(const akin::RankRecords& request, std::span<const ImportedFile> 
       (order.basis == Basis::kMeaning && !std::ranges::all_of(examples, has_meaning))) {
     refuse(akin::ErrorCode::kBadRequest,
            "the examples and words are not those of the query's plan");
+  }
+}
+
+/// Where a copy is in doubt, its file is mostly on another machine. It stays `similar`, but says
+/// so, and follows the copies if those come first.
+void mark_unchecked(std::vector<Candidate>& found, sig::RowSet unchecked, const Query& query,
+                    const Snapshot& snapshot) {
+  const auto is_similar = [](const Candidate& one) {
+    return one.relation == akin::Relation::kSimilar;
+  };
+  for (const Candidate& candidate : found) {
+    if (!is_similar(candidate)) {
+      unchecked.erase(candidate.picture);
+    }
+  }
+  const auto is_unchecked = [&](const Candidate& one) { return unchecked.contains(one.picture); };
+
+  if (puts_copies_first(query.order) && !unchecked.empty()) {
+    std::erase_if(found, is_unchecked);
+    auto place = std::ranges::find_if(found, is_similar);
+    for (const auto& [row, score] : rank_pictures(snapshot, query, unchecked.count(), unchecked)) {
+      place = found.insert(place, {row, akin::Relation::kSimilar, score, {}}) + 1;
+    }
+  }
+  for (Candidate& candidate : found) {
+    if (is_unchecked(candidate)) {
+      candidate.differences = {"may be a copy"};
+    }
   }
 }
 
@@ -214,9 +174,12 @@ akin::Answer rank_records(const akin::RankRecords& request, std::vector<Imported
     query.words.emplace(sig::normalized(words));
   }
 
+  std::vector<Candidate> found =
+      find_candidates(*snapshot, query, find.count, {pictures.size(), true});
+  mark_unchecked(found, checks.unchecked(), query, *snapshot);
+
   akin::Answer answer;
-  for (const Candidate& candidate :
-       find_candidates(*snapshot, query, find.count, {pictures.size(), true})) {
+  for (const Candidate& candidate : found) {
     for (const HostedFile& row : pictures[candidate.picture]) {
       answer.matches.push_back(match_of(candidate, row, *snapshot));
     }

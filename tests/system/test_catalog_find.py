@@ -33,13 +33,18 @@ def test_it_answers_as_one_index_of_all_the_machines_would(laptop_and_nas, akin,
     shutil.copy(here[0], nas.photos / "twin.jpg")
     os.link(here[0], laptop.photos / "link.jpg")
     scene(0).transpose(Image.FLIP_LEFT_RIGHT).resize((240, 180)).save(nas.photos / "mirrored.jpg")
-    # Its look is another, so only its keypoints bring it.
     scene(0).crop((80, 50, 320, 240)).convert("L").rotate(90, expand=True).save(
         nas.photos / "c.jpg"
     )
     laptop.publish()
     nas.publish()
     akin.watch(laptop.photos, nas.photos)
+
+    # The crop has another look, so that only its keypoints can bring it.
+    look = "(SELECT look FROM akin.signatures JOIN akin.files USING (id) WHERE path LIKE '%/{}')"
+    twin, crop = look.format("twin.jpg"), look.format("c.jpg")
+    nearer = f"SELECT count(*) FROM akin.signatures WHERE (look <=> {twin}) < ({crop} <=> {twin})"
+    assert laptop.database.number(nearer) > 200
 
     found = laptop.found(here[0])
     assert [match["relation"] for match in found[:4]] == ["identical", "copy", "copy", "similar"]
@@ -124,12 +129,16 @@ def test_a_page_is_called_a_copy_only_where_both_files_can_be_read(laptop_and_na
         ImageDraw.Draw(page).text((60, 300 + 22 * line), f"Item {line**3} " * 6, "black")
     page.save(tmp_path / "page.png")
     page.save(nas.photos / "page.jpg", quality=90)
+    draw_many(nas.photos, 2, 10)
     nas.publish()
     assert laptop.found(tmp_path / "page.png")[0]["relation"] == "copy"
 
     nas.close()
     (nas.photos / "page.jpg").rename(laptop.photos / "saved.jpg")
-    assert laptop.found(tmp_path / "page.png")[0]["relation"] == "similar"
+    first, *others = laptop.found(tmp_path / "page.png")
+    assert (first["relation"], first["differences"]) == ("similar", ["may be a copy"])
+    assert [match["differences"] for match in others] == [[], []]
+    assert b"similar (may be a copy)" in laptop.catalog("find", tmp_path / "page.png").stdout
     laptop.watch(laptop.photos)
     assert laptop.found(tmp_path / "page.png")[0]["relation"] == "copy"
 

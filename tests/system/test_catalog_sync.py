@@ -3,6 +3,7 @@
 import contextlib
 import json
 import random
+import re
 import shutil
 
 import pytest
@@ -227,3 +228,18 @@ def test_a_catalogue_works_alike_over_two_further_servers(machine, database, fur
     shares = [further.number("SELECT count(*) FROM akin.files") for further in further_databases]
     assert sum(shares) == 191 and min(shares) > 50
     assert list(map(strays, further_databases)) == [0, 0]
+
+    # With more rows than a shortlist has, the servers scan at the same time, and send only theirs.
+    nas.import_many(files[20:], 1500, "/archive")
+    nas.publish()
+    for further in further_databases:
+        further.sql("ANALYZE")
+    log = database.server.folder / "log"
+    start = log.stat().st_size
+    explain = "session_preload_libraries=auto_explain auto_explain.log_min_duration=0"
+    explain += " auto_explain.log_verbose=on"
+    laptop.env["PGOPTIONS"] = " ".join(f"-c {setting}" for setting in explain.split())
+    assert laptop.found(example, "--in", "/archive", "--by", "hash")
+    plans = log.read_bytes()[start:].decode()
+    scans = re.findall(r"(Async )?Foreign Scan.*\n.*\n.*Remote SQL: (.*<~>.*)", plans)
+    assert len(scans) == 2 and all(is_async and "LIMIT" in sql for is_async, sql in scans)

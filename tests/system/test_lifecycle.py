@@ -143,10 +143,14 @@ def test_systemd_finds_no_fault_in_the_units(tmp_path):
     service = (TOP / "systemd" / "akin.service.in").read_text()
     (tmp_path / "akin.service").write_text(service.replace("@AKIND_PATH@", str(BIN / "akind")))
     shutil.copy(TOP / "systemd" / "akin.socket", tmp_path)
+    mirror = (TOP / "client/catalog/akin-catalog.service.in").read_text()
+    (tmp_path / "akin-catalog.service").write_text(
+        mirror.replace("@AKIN_CATALOG_PATH@", str(BIN / "akin"))
+    )
     command = ["systemd-analyze", "--user", "verify", "--recursive-errors=no", "--man=no"]
 
     done = subprocess.run(
-        [*command, tmp_path / "akin.service", tmp_path / "akin.socket"],
+        [*command, *tmp_path.glob("akin*")],
         env={**os.environ, "XDG_RUNTIME_DIR": str(tmp_path)},
         capture_output=True,
     )

@@ -15,9 +15,10 @@ does for one: identical files first, then edited copies, then look-alikes. Each
 is written HOST:PATH. The examples are files on this machine.
 
 --words needs meaning to be on here, and finds the pictures of the machines that
-have it on. Rankings use akin's built-in model, whatever a machine was trained
-on. A copy of a page, a screenshot or a drawing is called one only if this
-machine can read both files; otherwise it is listed as similar.)";
+have it on. Rankings use the built-in model, whatever a machine was trained on.
+
+Some copies, as of a page or a drawing, can be told only from the files. If this
+machine cannot read both, such a match is called similar, and may be a copy.)";
 
 class CatalogFindCommand final : public cli::FindCommand {
  public:
