@@ -5,8 +5,9 @@
 
 namespace bench {
 
-/// Writes a collection that is random in every column as the index of $AKIN_HOME.
-void fill(std::size_t rows, bool with_meaning);
+/// Writes a collection that is random in every column as the index of $AKIN_HOME. With `like`, a
+/// file of records, its rows are blended from those instead.
+void fill(std::size_t rows, bool with_meaning, const std::string& like);
 
 struct ScanOptions {
   std::string by = "color,texture,shape";

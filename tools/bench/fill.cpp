@@ -10,6 +10,7 @@
 #include "daemon/serve/listener.hpp"
 #include "daemon/watch/roots.hpp"
 #include "tools/bench/bench.hpp"
+#include "tools/bench/sources.hpp"
 
 namespace bench {
 namespace {
@@ -37,13 +38,10 @@ void add_meaning(akind::Values& values, std::mt19937_64& random) {
   values.set(akind::attribute::kMeaningCodes, sig::MeaningCodes::of(vector, nullptr));
 }
 
-void add_random(akind::Batch& batch, std::size_t row, FolderId folder, bool with_meaning,
-                std::mt19937_64& random) {
-  akind::Content content;
+akind::Values random_values(bool with_meaning, std::mt19937_64& random) {
   sig::Appearance appearance;
   sig::CopySignature copy;
   sig::Codes codes;
-  randomise(content, random);
   randomise(appearance, random);
   randomise(copy, random);
   randomise(codes, random);
@@ -56,18 +54,21 @@ void add_random(akind::Batch& batch, std::size_t row, FolderId folder, bool with
   if (with_meaning) {
     add_meaning(values, random);
   }
-  batch.add({folder, fmt::format("{:07}.jpg", row), {.size = 100'000}, batch.add(content, values)});
+  return values;
 }
 
 }  // namespace
 
-void fill(std::size_t rows, bool with_meaning) {
+void fill(std::size_t rows, bool with_meaning, const std::string& like) {
   if (const char* home = std::getenv("AKIN_HOME"); home == nullptr || *home == '\0') {
     throw std::runtime_error("set AKIN_HOME to a scratch folder, whose index this replaces");
   }
   const auto data = akin::Places::from_environment().data;
   akind::make_private_folder(data);
   const akind::FileDescriptor lock = akind::lock_instance(data, akind::Rival::kReplace);
+
+  const auto sources = like.empty() ? std::nullopt : std::optional<Sources>(like);
+  with_meaning = sources ? sources->has_meaning() : with_meaning;
 
   akind::Disk& disk = akind::Disk::real();
   const akind::Schema schema;
@@ -84,7 +85,14 @@ void fill(std::size_t rows, bool with_meaning) {
                  batch.put(folder, {{.parent = kVirtualFolder, .has_rows = 1},
                                     fmt::format("{:04}", first / kRowsPerFolder)});
                  for (std::size_t row = first; row < end; ++row) {
-                   add_random(batch, row, folder, with_meaning, random);
+                   akind::Content content;
+                   randomise(content, random);
+                   const akind::Values values =
+                       sources ? sources->blend(random) : random_values(with_meaning, random);
+                   batch.add({folder,
+                              fmt::format("{:07}.jpg", row),
+                              {.size = 100'000},
+                              batch.add(content, values)});
                  }
                  return end < rows;
                });

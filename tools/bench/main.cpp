@@ -15,7 +15,11 @@ int main(int argc, char** argv) {
     fill->add_option("--rows", rows)->required()->check(CLI::Range(1, 20'000'000));
     bool with_meaning = false;
     fill->add_flag("--meaning", with_meaning, "Give each row a vector of meaning too");
-    fill->callback([&] { bench::fill(rows, with_meaning); });
+    std::string like;
+    fill->add_option("--like", like, "Blend the rows from these exported records")
+        ->check(CLI::ExistingFile)
+        ->excludes("--meaning");
+    fill->callback([&] { bench::fill(rows, with_meaning, like); });
 
     bench::ScanOptions options;
     CLI::App* scan = app.add_subcommand("scan", "Time the exact top 20 of a Hamming ranking");
