@@ -1,7 +1,6 @@
 #include "daemon/query/candidates.hpp"
 
 #include <algorithm>
-#include <future>
 #include <unordered_map>
 
 #include "daemon/query/meaning.hpp"
@@ -93,24 +92,11 @@ void take_copies(const Snapshot& snapshot, const Query& query, std::size_t count
 
 std::vector<Candidate> best_candidates(const Snapshot& snapshot, const Query& query,
                                        std::size_t count, sig::RowSet& among) {
-  const auto look_alikes = [&](std::size_t wanted, const sig::RowSet& pictures) {
-    return rank_pictures(snapshot, query, wanted, pictures);
-  };
   std::vector<Candidate> found = take_identical(query, among);
-  const std::size_t identical = found.size();
-
-  // Most pictures have no copy, so in a large search their look-alikes are sought meanwhile.
-  std::future<std::vector<sig::LookAlike>> if_no_copies;
-  if (identical < count && !query.is_one_of_many &&
-      sig::ThreadPool::for_rows(among.count(), sig::kRowsWorthAThread).threads > 1) {
-    if_no_copies = std::async(std::launch::async, look_alikes, count - identical, among);
-  }
-
   take_copies(snapshot, query, count, among, found);
   if (found.size() < count && !among.empty()) {
-    const bool is_known = found.size() == identical && if_no_copies.valid();
     for (const sig::LookAlike& alike :
-         is_known ? if_no_copies.get() : look_alikes(count - found.size(), among)) {
+         rank_pictures(snapshot, query, count - found.size(), among)) {
       found.push_back({alike.row, akin::Relation::kSimilar, alike.score, {}});
     }
   }

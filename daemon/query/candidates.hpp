@@ -31,8 +31,6 @@ struct Query {
   std::function<std::optional<sig::Findings>(std::size_t, PictureRow, const sig::Doubt&)> check{};
   /// Only by meaning.
   std::optional<sig::Words> words{};
-  /// Other queries keep the other cores busy.
-  bool is_one_of_many = false;
 };
 
 /// The first `count` pictures of `among` for a query. All of those must have signatures.

@@ -92,7 +92,7 @@ void answer_lot(std::span<const akin::Example> given, std::size_t first, const S
   std::size_t next = 0;
   const auto ask_next = [&] {
     const std::size_t at = next++;
-    return searcher.answer({examples[at]}, context, /*is_one_of_many=*/true, contenders[at]);
+    return searcher.answer({examples[at]}, context, contenders[at]);
   };
   for (std::size_t at = 0; at < given.size(); ++at) {
     findings.put(first + at, refusals[at] ? std::move(*refusals[at]) : finding_of(ask_next));

@@ -128,7 +128,7 @@ std::vector<Searcher::Contenders> Searcher::contenders(std::span<const Example> 
 }
 
 akin::Answer Searcher::answer(std::vector<Example> liked, const Context& context,
-                              bool is_one_of_many, const Contenders& contenders) const {
+                              const Contenders& contenders) const {
   if (needs_meanings_) {
     add_meanings(liked, order_, *first_view_, context);
   }
@@ -152,12 +152,8 @@ akin::Answer Searcher::answer(std::vector<Example> liked, const Context& context
                ? std::nullopt
                : checks.check(examples[example].original, original_of(snapshot, picture), doubt);
   };
-  const Query query{std::span(signatures).first(wanted),
-                    std::span(signatures).subspan(wanted),
-                    order_,
-                    check,
-                    words_,
-                    is_one_of_many};
+  const Query query{std::span(signatures).first(wanted), std::span(signatures).subspan(wanted),
+                    order_, check, words_};
 
   answer.matches = best_matches(request_, query, snapshot, Matcher(*view_, *selection_, examples),
                                 selection_->pictures, contenders);

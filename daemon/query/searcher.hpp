@@ -32,9 +32,8 @@ class Searcher {
   /// For each of `examples`, as the only one of a query.
   std::vector<Contenders> contenders(std::span<const Example> examples) const;
 
-  /// `is_one_of_many` if other threads keep the other cores busy.
   akin::Answer answer(std::vector<Example> liked, const Context& context,
-                      bool is_one_of_many = false, const Contenders& contenders = {}) const;
+                      const Contenders& contenders = {}) const;
 
  private:
   const akin::Find& request_;
