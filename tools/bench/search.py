@@ -196,13 +196,10 @@ def time_queries(akin: Akin, pictures: Path, outside: list[Path]) -> None:
     with one_core():
         alone = time_kinds()
     table(
-        "`find` through the socket, 1M rows",
-        "One core",
-        f"Faster than FAISS's {duration(bare)} by",
-        "All cores",
+        "`find` through the socket, 1M rows", "One core", f"Faster than FAISS's {duration(bare)} by"
     )
-    for name, one, every in zip(kinds, alone, time_kinds(), strict=True):
-        row(name, duration(one), f"{bare / one:.2f}x", duration(every))
+    for name, one in zip(kinds, alone, strict=True):
+        row(name, duration(one), f"{bare / one:.2f}x")
 
 
 def time_starts(akin: Akin, pictures: Path) -> dict[str, float]:
