@@ -234,7 +234,8 @@ def gather_sources(
 def fill(akin: Akin, rows: int, data: Path, work: Path) -> None:
     akin.run("fill", "--rows", rows, "--like", work / "sources.jsonl", program="akin-bench")
     akin.run("watch", "--wait", *(data / name for name in REAL_SETS), work / "copies")
-    akin.run("import", work / "meaning.jsonl")
+    if (work / "meaning.jsonl").stat().st_size:
+        akin.run("import", work / "meaning.jsonl")
 
 
 def compare_by_meaning(bench: Bench, data: Path, work: Path) -> None:
