@@ -13,6 +13,7 @@
 
 #include <algorithm>
 #include <cerrno>
+#include <cstdlib>
 #include <initializer_list>
 #include <memory>
 #include <string>
@@ -212,6 +213,9 @@ void enter_sandbox() {
   lower_limit(RLIMIT_CORE, 0);
   require_success(prctl(PR_SET_DUMPABLE, 0, 0, 0, 0), "cannot turn off a decoder's core dumps");
   require_success(prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0), "cannot confine a decoder");
+
+  // LLVM's OpenMP, which a codec may bring, aborts if it may not pin its threads to cores.
+  setenv("KMP_AFFINITY", "disabled", 1);
 
   hide_files();
 
