@@ -5,6 +5,6 @@ akin_library(akin-tidy digest.cpp
 target_link_libraries(akin-tidy PUBLIC akin-text)
 target_include_directories(akin-tidy SYSTEM PRIVATE ${xxhash_INCLUDE_DIRS})
 akin_client_target(akin-tidy)
-# The hash is the one hot loop here.
+# The hash is the one hot loop here, and GCC cannot compile it at -Og.
 set_source_files_properties(digest.cpp PROPERTIES
-  SKIP_UNITY_BUILD_INCLUSION ON COMPILE_OPTIONS $<$<CONFIG:Release>:-O2>)
+  SKIP_UNITY_BUILD_INCLUSION ON COMPILE_OPTIONS -O2)
