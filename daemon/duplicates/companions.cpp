@@ -3,6 +3,7 @@
 #include <fcntl.h>
 
 #include <algorithm>
+#include <filesystem>
 
 #include "daemon/index/checksum.hpp"
 #include "daemon/ingest/sniffing.hpp"
@@ -49,6 +50,24 @@ std::uint64_t digest_of(const std::string& path) {
   return ask_about_file(path, [path] { return read_digest(path); }).value_or(checksum(path));
 }
 
+/// Those of gThumb, Geeqie, NX Studio and Capture One, which has one for each of its versions.
+std::vector<akin::FolderListing> list_sidecar_folders(const std::filesystem::path& folder) {
+  std::vector folders{folder / ".comments", folder / ".metadata", folder / "NKSC_PARAM"};
+  std::error_code absent;
+  for (std::filesystem::directory_iterator entry(folder / "CaptureOne", absent);
+       entry != end(entry); entry.increment(absent)) {
+    folders.push_back(entry->path());
+  }
+
+  std::vector<akin::FolderListing> listings;
+  for (const std::filesystem::path& one : folders) {
+    if (std::optional<akin::FolderListing> listing = akin::FolderListing::of(one)) {
+      listings.push_back(std::move(*listing));
+    }
+  }
+  return listings;
+}
+
 }  // namespace
 
 std::optional<std::vector<std::string>> CompanionFinder::files_beside(const std::string& path) {
@@ -65,6 +84,11 @@ std::optional<std::vector<Companion>> CompanionFinder::companions_of(const std::
   for (const std::string& file : *files) {
     found.push_back({kind_of(akin::in_lower_case(file)), digest_of(file), file});
   }
+  for (const akin::FolderListing& listing : sidecar_folders_in(std::string(parent_of(path)))) {
+    for (const std::string& file : listing.companions_of(path)) {
+      found.push_back({"sidecar", digest_of(file)});
+    }
+  }
   const auto tags = ask_about_file(path, [path] { return std::optional(akin::tags_of(path)); });
   if (!tags) {
     return std::nullopt;
@@ -80,6 +104,16 @@ const std::optional<akin::FolderListing>& CompanionFinder::listing_of(const std:
   const auto [known, is_new] = listings_.try_emplace(folder);
   if (is_new) {
     known->second = ask_about(folder, [folder] { return akin::FolderListing::of(folder); });
+  }
+  return known->second;
+}
+
+const std::vector<akin::FolderListing>& CompanionFinder::sidecar_folders_in(
+    const std::string& folder) {
+  const std::lock_guard lock(mutex_);
+  const auto [known, is_new] = sidecar_folders_.try_emplace(folder);
+  if (is_new) {
+    known->second = ask_about(folder, [folder] { return list_sidecar_folders(folder); });
   }
   return known->second;
 }

@@ -23,7 +23,7 @@ struct Companion {
   /// "sidecar", "video", "audio", "RAW file" or "tags".
   std::string_view kind;
   std::uint64_t digest = 0;
-  /// Empty for tags.
+  /// Empty for what does not move with the file: tags, and what a program keeps in its own folder.
   std::string path = {};
 };
 
@@ -34,14 +34,16 @@ class CompanionFinder {
  public:
   /// The paths of a file's companions. Nothing if its folder cannot be listed.
   std::optional<std::vector<std::string>> files_beside(const std::string& path);
-  /// Reads those, and the file's extended attributes.
+  /// Reads those, the sidecars in programs' folders beside it, and its extended attributes.
   std::optional<std::vector<Companion>> companions_of(const std::string& path);
 
  private:
   const std::optional<akin::FolderListing>& listing_of(const std::string& folder);
+  const std::vector<akin::FolderListing>& sidecar_folders_in(const std::string& folder);
 
   std::mutex mutex_;
   std::map<std::string, std::optional<akin::FolderListing>> listings_;
+  std::map<std::string, std::vector<akin::FolderListing>> sidecar_folders_;
 };
 
 }  // namespace akind

@@ -81,8 +81,8 @@ Picture colors_of(Stored& stored, bool converts) {
   return picture;
 }
 
-tl::expected<Decoded, DecodeError> decode_source(Source& source, std::uint32_t side,
-                                                 bool converts) {
+tl::expected<Unconverted, DecodeError> decode_source(Source& source, std::uint32_t side,
+                                                     bool converts) {
   std::array<std::uint8_t, kSniffBytes> start{};
   Format format = sniff(std::as_bytes(std::span(start).first(source.read(0, start))));
   if (format == Format::kNone) {
@@ -92,19 +92,17 @@ tl::expected<Decoded, DecodeError> decode_source(Source& source, std::uint32_t s
   return check_file_size(source.size())
       .and_then([&] { return run_codec(format, source, side); })
       .map([&](Stored stored) {
+        const bool hides_detail = stored.raster.hides_detail;
         Picture picture = colors_of(stored, converts);
-        return Decoded{on_contrasting_ground(upright(std::move(picture), stored.orientation)),
-                       upright(stored.full_size, stored.orientation),
-                       format,
-                       stored.quality,
-                       stored.gain_bits,
-                       stored.has_bad_data,
-                       std::move(stored.profile)};
+        return Unconverted{{on_contrasting_ground(upright(std::move(picture), stored.orientation)),
+                            upright(stored.full_size, stored.orientation), format, stored.quality,
+                            stored.gain_bits, stored.has_bad_data, std::move(stored.profile)},
+                           hides_detail};
       });
 }
 
-tl::expected<Decoded, DecodeError> decode_guarded(Source& source, std::uint32_t side,
-                                                  bool converts) {
+tl::expected<Unconverted, DecodeError> decode_guarded(Source& source, std::uint32_t side,
+                                                      bool converts) {
   try {
     auto decoded = decode_source(source, side, converts);
     // To a codec, a failing disk looks like a file that is cut short.
@@ -117,7 +115,8 @@ tl::expected<Decoded, DecodeError> decode_guarded(Source& source, std::uint32_t 
   }
 }
 
-tl::expected<Decoded, DecodeError> decode_file(int descriptor, std::uint32_t side, bool converts) {
+tl::expected<Unconverted, DecodeError> decode_file(int descriptor, std::uint32_t side,
+                                                   bool converts) {
   struct stat status {};
   if (fstat(descriptor, &status) != 0) {
     return unreadable(errno);
@@ -140,7 +139,7 @@ tl::expected<Decoded, DecodeError> decode(Source& source, std::uint32_t side) {
   return decode_guarded(source, side, true);
 }
 
-tl::expected<Decoded, DecodeError> decode_unconverted(int descriptor, std::uint32_t side) {
+tl::expected<Unconverted, DecodeError> decode_unconverted(int descriptor, std::uint32_t side) {
   return decode_file(descriptor, side, false);
 }
 

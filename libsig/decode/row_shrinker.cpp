@@ -22,6 +22,19 @@ void flatten_premultiplied(std::span<const std::uint8_t> samples, std::size_t co
   }
 }
 
+/// Whether the wholly transparent pixels of a row change colour more often than they do by
+/// resampling, which leaves a few next to each outline.
+bool hides_detail(std::span<const std::uint8_t> samples, std::size_t colors) {
+  constexpr int kMostStraySteps = 24;
+  int steps = 0;
+  for (std::size_t at = colors + 1; at < samples.size(); at += colors + 1) {
+    const std::uint8_t* pixel = &samples[at];
+    steps += static_cast<int>((pixel[colors] | pixel[-1]) == 0 &&
+                              pixel[colors / 2] != (pixel - colors - 1)[colors / 2]);
+  }
+  return steps > kMostStraySteps;
+}
+
 }  // namespace
 
 RowShrinker::RowShrinker(Size source, const RowLayout& layout, Size target, Shrinker::Order order)
@@ -74,6 +87,7 @@ Raster RowShrinker::finish() && {
     std::ranges::fill(transparent_, 0);
     transparency_->add_row(last, transparent_.data());
   }
+  raster.hides_detail = hides_detail_;
   raster.alpha = std::move(*transparency_).finish().samples;
   for (std::uint8_t& level : raster.alpha) {
     level = UINT8_MAX - level;
@@ -89,6 +103,11 @@ void RowShrinker::add_transparency(int row, const std::uint8_t* samples, Columns
   take_transparency(samples, layout_.colors, std::span(transparent_).first(columns.count));
   transparency_->add_row(row, spread(transparent_.data(), 1, columns));
   last_transparent_row_ = row;
+
+  constexpr int kRowsASample = 8;
+  hides_detail_ = hides_detail_ ||
+                  (row % kRowsASample == 0 &&
+                   hides_detail({samples, columns.count * (layout_.colors + 1)}, layout_.colors));
 }
 
 /// A whole row, with zeros for the pixels that other sweeps bring.

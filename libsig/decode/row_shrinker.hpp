@@ -58,6 +58,7 @@ class RowShrinker {
   /// Of 255 less alpha, to which an opaque row adds nothing.
   std::optional<Shrinker> transparency_;
   int last_transparent_row_ = 0;
+  bool hides_detail_ = false;
   /// The bits that are set in any deep sample.
   std::uint16_t bits_seen_ = 0;
 

@@ -20,6 +20,8 @@ struct Raster {
   /// How many bits the highest sample took in a file of 16 without alpha, but at least 8. Zero for
   /// other files, and for a black one.
   int used_bits = 0;
+  /// Whether the file has detail in pixels that are wholly transparent.
+  bool hides_detail = false;
 };
 
 /// A picture's size in the pixels of the rows that carry it. See area_filter() for the fractions.

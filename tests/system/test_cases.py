@@ -17,5 +17,5 @@ def test_no_file_that_holds_anything_of_its_own_is_redundant():
     report = subprocess.run(command, env=environment, capture_output=True, text=True).stdout
     result = json.loads(report.splitlines()[-1])
 
-    assert result["kinds"].get("needed", 0) == 0, report
+    assert not {"needed", "kept"} & set(result["kinds"]), report
     assert result["wrong"] <= MOST_WRONG * result["rules"], report

@@ -40,7 +40,8 @@ def assert_found(akin, folder, bursts):
     assert found == {(frames[0], frozenset(frames)) for frames in bursts}
 
 
-@pytest.mark.parametrize("step, sway", [(None, 0.03), (0, 0.03), (1, 0), (1, 0.03), (20, 0.03)])
+@pytest.mark.parametrize("sway", [0, 0.03])
+@pytest.mark.parametrize("step", [None, 0, 1, 20])
 def test_each_burst_is_one_series_with_its_sharp_frame_first(akin, photos, rng, step, sway):
     bursts = []
     for seed in range(4):
@@ -48,14 +49,6 @@ def test_each_burst_is_one_series_with_its_sharp_frame_first(akin, photos, rng, 
         start = None if step is None else seed * (1 + 6 * step)
         bursts.append(burst(photos / str(seed), view(seed), rng, start, None, step, sway))
     assert_found(akin, photos, bursts)
-
-
-@pytest.mark.parametrize("start", [None, 0])
-def test_from_a_tripod_and_without_times_to_tell_the_sharp_frame_is_first(akin, photos, rng, start):
-    bursts = [burst(photos / str(n), view(n), rng, start, step=0, sway=0) for n in range(4)]
-    # Two frames that are blurred alike may pass for copies.
-    for found, frames in zip(series_in(akin, photos), bursts, strict=True):
-        assert found[0] == frames[0] and set(found) <= set(frames)
 
 
 def test_noise_and_blocks_do_not_pass_for_sharpness(akin, photos, rng):

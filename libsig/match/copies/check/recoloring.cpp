@@ -104,6 +104,17 @@ ColorFilter fit_filter(std::span<const ColorPair> pairs, int from) {
   return filter;
 }
 
+std::vector<Pixel> strays_of(const ColorFilter& filter, std::span<const ColorPair> pairs,
+                             int from) {
+  std::vector<Pixel> places;
+  for (const ColorPair& pair : pairs) {
+    if (miss_of(filter, pair, from) > 1) {
+      places.push_back(pair.place);
+    }
+  }
+  return places;
+}
+
 float share_of(std::span<const ColorPair> pairs, const auto& holds) {
   return static_cast<float>(std::ranges::count_if(pairs, holds)) / static_cast<float>(pairs.size());
 }
@@ -138,22 +149,24 @@ Recoloring compare_colors(std::span<const ColorPair> pairs, bool plain) {
     return recoloring;
   }
 
-  const auto fits = [&](const ColorFilter& filter, int from) {
-    const auto strays = [&](const ColorPair& pair) { return miss_of(filter, pair, from) > 1; };
-    return share_of(pairs, strays) < kStrayShare;
-  };
-  const auto explains = [&](int from) {
+  // Faint colours, heavily compressed, fit any filter: so none at all is tried first.
+  recoloring.strays = strays_of({}, pairs, 0);
+  for (int from = 0; from < 2 && !recoloring.strays.empty(); ++from) {
     const ColorFilter filter = fit_filter(pairs, from);
     const auto changes = [&](const ColorPair& pair) {
       return (filter(pair.chroma[from], pair.grey[from]) - pair.chroma[from]).length() >
              kSeenChange;
     };
-    const bool is_overall =
-        !plain && filter.is_simple() && share_of(pairs, changes) > kOverallShare;
-    return (is_overall || filter.is_mild()) && fits(filter, from);
-  };
-  // Faint colours, heavily compressed, fit any filter: so none at all is tried first.
-  recoloring.is_partial = !fits({}, 0) && !explains(0) && !explains(1);
+    if (filter.is_mild() ||
+        (!plain && filter.is_simple() && share_of(pairs, changes) > kOverallShare)) {
+      std::vector<Pixel> strays = strays_of(filter, pairs, from);
+      if (strays.size() < recoloring.strays.size()) {
+        recoloring.strays = std::move(strays);
+      }
+    }
+  }
+  recoloring.is_partial = static_cast<float>(recoloring.strays.size()) >=
+                          kStrayShare * static_cast<float>(pairs.size());
   return recoloring;
 }
 

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <span>
+#include <vector>
 
 #include "libsig/image/color.hpp"
 #include "libsig/image/geometry.hpp"
@@ -15,6 +16,8 @@ struct ColorPair {
   std::array<float, 2> grey{};
   /// How far noise and resampling may have put the two chromas apart.
   float slack = 0;
+  /// For the caller, who is told which places stray.
+  Pixel place{};
 };
 
 /// How the colours of a second picture differ from those of a first.
@@ -26,6 +29,8 @@ struct Recoloring {
   int richness = 0;
   /// The mean change of chroma beyond the slack, in levels.
   float change = 0;
+  /// The places that the best filter does not explain.
+  std::vector<Pixel> strays{};
 };
 
 /// A `plain` picture whose hues all turned is another variant of an icon or a product. A

@@ -89,12 +89,15 @@ bool may_be_source(const Kinship& files) {
   if (second.zoom != 1) {
     return false;
   }
-  // If each passes for a noisy copy of the other, nothing is proved. And an edit that is weaker
-  // than its source's rounding gives that source back.
-  return surplus_of(first) == Surplus::kNone
-             ? std::min(first.excess, second.excess) > kMostClippedExcess
-             : second.rounding <
-                   (second.excess > kUsualDirectExcess ? kPerhapsRoundedBefore : kRoundedBefore);
+  // An edit that is weaker than its source's rounding gives that source back.
+  if (surplus_of(first) != Surplus::kNone) {
+    return second.rounding <
+           (second.excess > kUsualDirectExcess ? kPerhapsRoundedBefore : kRoundedBefore);
+  }
+  // Each passes for a copy of the other. That proves nothing if both are noisy; or if the second
+  // shows no rounding, neither its own nor the first's, as a master beside its finest JPEG.
+  return std::min(first.excess, second.excess) > kMostClippedExcess ||
+         (second.rounding == 1 && first.rounding >= kRoundedBefore && first.excess < second.excess);
 }
 
 }  // namespace
@@ -129,7 +132,7 @@ Derivation measure_derivation(const Rendition& source, const Rendition& copy, Co
   const Noise noise = noise_in(residual, source, copy);
   const ToneShifts shifts = tone_shifts_in(residual, noise.chroma);
   result.tone = shifts.luma;
-  result.color = shifts.chroma;
+  result.color = std::max(shifts.chroma, noise.blotches);
   result.change =
       std::max({shifts.region, noise.worst_block, is_touched_up(source, copy) ? 2.0F : 0});
   result.noise = noise.coarse;

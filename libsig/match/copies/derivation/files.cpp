@@ -69,7 +69,8 @@ tl::expected<Rendition, DecodeError> read(const PictureFile& file,
                    decoded->format,
                    !is_jpeg && decoded->quality == kLosslessQuality,
                    is_jpeg ? quantisation_of(file.descriptor, file.full_size) : Quantisation{},
-                   std::move(decoded->profile)};
+                   std::move(decoded->profile),
+                   decoded->hides_detail};
 }
 
 /// `file` as an opaque picture on a grey `level`.
@@ -99,7 +100,11 @@ Derivation measure(const Rendition& source, const Rendition& copy, Coverage cove
   if ((surplus_of(on_white) == Surplus::kNone) == is_opaque) {
     return on_white;
   }
-  const Derivation on_black = measure_on(kBlack);
+  Derivation on_black = measure_on(kBlack);
+  // What a lossy file has there is its encoder's doing.
+  if (copy.hides_detail && copy.is_lossless) {
+    on_black.invention = INFINITY;
+  }
   return is_opaque && surplus_of(on_black) != Surplus::kNone ? on_white : on_black;
 }
 

@@ -21,9 +21,7 @@ constexpr std::size_t kLeastBlocksToSum = 128;
 constexpr float kNeighborShare = 0.03F;
 constexpr float kStrayShare = 0.25F;
 
-// A block's root mean square error in a band may be this many times the usual one of its class,
-constexpr float kErrorOverUsual = 3.4F;
-/// plus these two.
+/// How large a block's root mean square error in a band may be: the sum of three terms.
 struct Tolerance {
   /// In grey levels, for the differences between decoders.
   float least = 0;
@@ -32,15 +30,19 @@ struct Tolerance {
   float of_activity = 0;
   /// They count for more in the coarse bands, which have few coefficients and strong ones.
   Bands weights = {2, 1.4F, 1};
+  /// Times the usual error of the block's class.
+  float of_usual = 3.4F;
 };
 // For a lossless copy of the same size.
 constexpr Tolerance kUntouchedLuma = {1.4F, 0.007F};
 constexpr Tolerance kLuma = {1.4F, 0.03F};
-// Nearly every codec resamples chroma, each in its own way.
-constexpr Tolerance kChroma = {2, 0.08F, {2, 2, 1.6F}};
+// Nearly every codec resamples chroma, each in its own way, but errs more evenly in it.
+constexpr Tolerance kChroma = {2, 0.08F, {2, 2, 1.6F}, 2.65F};
 
 // The usual error of the coarsest band at the lowest qualities in common use.
 constexpr float kMostCoarseError = 11;
+// That of chroma exceeds the luma's by at most so many levels.
+constexpr float kMostChromaOverLuma = 4;
 // Invented detail counts from this many grey levels on, plus this share of the activity, or
 // a resampler's if the size has changed.
 constexpr float kLeastInvented = 0.25F;
@@ -163,7 +165,7 @@ Bands judge_blocks(const Blocks& blocks, std::span<const float> activity,
       for (int band = 0; band < kBands; ++band) {
         const float limit =
             (tolerance.least + tolerance.of_activity * activity[place]) * tolerance.weights[band] +
-            kErrorOverUsual * std::max(usual[at][band], kStrayShare * most[band]);
+            tolerance.of_usual * std::max(usual[at][band], kStrayShare * most[band]);
         worst =
             std::max(worst, blocks.all[place].excess[band] / kBandSizes[band] / (limit * limit));
       }
@@ -265,12 +267,17 @@ Noise noise_in(const Residual& residual, const Rendition& source, const Renditio
   noise.excess = static_cast<float>(std::sqrt(all.excess / all.samples));
   noise.invented = static_cast<float>(std::sqrt(all.invented / all.samples));
 
+  // A larger copy is no proof, and is measured to tell an enlargement: there, strictness is a risk.
+  const bool is_larger = copy.full_size.width > source.full_size.width;
+  Tolerance of_chroma = kChroma;
+  of_chroma.of_usual = is_larger ? kLuma.of_usual : kChroma.of_usual;
   const std::vector<float> chroma_activity = activities(residual, 1);
   for (const Blocks& chroma : std::span(residual.channels).subspan(1)) {
     noise.chroma =
-        std::max(noise.chroma, judge_blocks(chroma, chroma_activity, kChroma, ratios).front());
+        std::max(noise.chroma, judge_blocks(chroma, chroma_activity, of_chroma, ratios).front());
     noise.worst_block = std::max(noise.worst_block, std::ranges::max(ratios));
   }
+  noise.blotches = is_larger ? 0 : (noise.chroma - usual.front()) / kMostChromaOverLuma;
   return noise;
 }
 

@@ -19,6 +19,8 @@ struct Noise {
   /// Likewise, how even the error is between calm blocks and busy ones. Then it is grain or dither,
   /// which was added to the source or taken off the copy.
   float grain = 0;
+  /// Likewise, how far the usual error of chroma exceeds that of luma.
+  float blotches = 0;
   /// Likewise, the noise that each of two JPEGs with the same steps has of its own.
   float independence = 0;
 

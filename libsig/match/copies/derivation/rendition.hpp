@@ -33,6 +33,8 @@ struct Rendition {
   Quantisation quantisation{};
   /// The ICC profile of the pixels, unless they are sRGB.
   std::vector<std::uint8_t> profile{};
+  /// Whether it has detail under its mask, which `picture` lacks.
+  bool hides_detail = false;
 };
 
 }  // namespace sig

@@ -76,9 +76,10 @@ float chroma_shift(const Residual& residual, float rounding, float noise) {
     variance += std::norm(chroma(at, &Block::level) - mean) + kLeastVariance;
   }
   const double spread = std::sqrt(variance / (2 * count));
-  const double most =
-      kMostSaturation + rounding / 2 / spread + (covariance.real() < 0 ? noise / 8 / spread : 0);
-  return static_cast<float>(std::abs(covariance) / variance / most);
+  std::complex<double> slope = covariance / variance;
+  // A codec that drops chroma fades the colours, but turns no hue.
+  slope += std::clamp(-slope.real(), 0.0, noise / 8 / spread);
+  return static_cast<float>(std::abs(slope) / (kMostSaturation + rounding / 2 / spread));
 }
 
 /// The largest mean shift of any square of `side` blocks, beyond `rounding`.

@@ -22,6 +22,8 @@ constexpr int kLineShape = 2;
 constexpr float kOneInk = 0.82F;
 // It may hardly show, and then the texture beneath it can have this share of its outline.
 constexpr float kEdgesUnderInk = 0.39F;
+// Colour bleeds in fewer cells than this at a time.
+constexpr float kLeastStrays = 3;
 
 bool is_in_one_ink(const Mismatch& change) {
   return change.length() >= kLineShape * change.thickness() && change.evenness() > kOneInk;
@@ -64,6 +66,24 @@ std::vector<Mismatch> Changes::whole() const {
   return found;
 }
 
+std::vector<Mismatch> color_changes(std::span<const Pixel> strays, const Registration& registration,
+                                    const Residual& residual) {
+  std::vector<Mismatch> cells;
+  for (const auto [x, y] : strays) {
+    cells.push_back({x, y, x + 1, y + 1, 1, 0, {}});
+  }
+  const int step = residual.layer->width() / registration.fixed().blue().width();
+  std::vector<Mismatch> changes = join_touching(cells, kMarkReach + step / Residual::kCellSide);
+  std::erase_if(changes, [&](const Mismatch& change) {
+    if (change.mass < kLeastStrays) {
+      return true;
+    }
+    const Outline outline = outline_of(change, registration, residual);
+    return static_cast<float>(std::ranges::max(outline.edges)) <= kChanceInOneChange;
+  });
+  return changes;
+}
+
 Ownership ownership_of(std::span<const Mismatch> changes, const Registration& registration,
                        const Residual& residual) {
   if (changes.empty()) {
@@ -75,6 +95,7 @@ Ownership ownership_of(std::span<const Mismatch> changes, const Registration& re
   std::array<int, 2> edges{};
   std::array<float, 2> surplus{};
   std::array<float, 2> worst{};
+  std::array<bool, 2> owns_one{};
   int longest = 0;
   for (const Mismatch& change : changes) {
     const Outline outline = outline_of(change, registration, residual);
@@ -83,6 +104,8 @@ Ownership ownership_of(std::span<const Mismatch> changes, const Registration& re
       edges[which] += outline.edges[which];
       surplus[which] += own;
       worst[which] = std::max(worst[which], own);
+      owns_one[which] |=
+          own > kChanceInOneChange && outline.edges[which] > outline.edges[1 - which];
     }
     longest = std::max(longest, (change.length() - 1) * Residual::kCellSide);
   }
@@ -91,8 +114,9 @@ Ownership ownership_of(std::span<const Mismatch> changes, const Registration& re
   const int bare = edges[0] > edges[1] ? 1 : 0;
   const bool is_shared = surplus[bare] >= 0 || worst[bare] > kChanceInOneChange;
   const int side = std::max(residual.layer->width(), residual.layer->height());
-  return {is_shared ? kEach : (bare == 0 ? kOther : kExample),
-          static_cast<float>(longest) / static_cast<float>(side)};
+  return {
+      is_shared ? (owns_one[0] && owns_one[1] ? kEach : kUnclear) : (bare == 0 ? kOther : kExample),
+      static_cast<float>(longest) / static_cast<float>(side)};
 }
 
 }  // namespace sig::copies

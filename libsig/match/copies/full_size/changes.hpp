@@ -22,9 +22,18 @@ struct Changes {
   std::vector<Mismatch> whole() const;
 };
 
+/// The things with an outline among `strays`, the cells whose colours no filter explains. One that
+/// is as light as what it covers leaves nothing in the residual.
+std::vector<Mismatch> color_changes(std::span<const Pixel> strays, const Registration& registration,
+                                    const Residual& residual);
+
 /// Whose some changes are, going by their outlines.
 struct Ownership {
-  enum class Owner : std::uint8_t { kNeither, kExample, kOther, kEach } owner = Owner::kNeither;
+  /// kEach if each picture has a change that is clearly its own, and kUnclear if the outlines are
+  /// edges in both or in neither.
+  enum class Owner : std::uint8_t { kNeither, kExample, kOther, kEach, kUnclear };
+
+  Owner owner = Owner::kNeither;
   /// Of the longest, as a share of the picture's length.
   float length = 0;
 };

@@ -46,9 +46,8 @@ void add_square(Pixel corner, const Registration& registration, const Residual& 
   for (int y = kRim; y < kRim + size.y; y += kColorStep) {
     for (int x = kRim; x < kRim + size.x; x += kColorStep) {
       const Pixel pixel{corner.x + x - kRim, corner.y + y - kRim};
-      const auto covers = [&](const Mismatch& mark) {
-        return is_near(mark, to_cell(as_point(pixel)));
-      };
+      const Point cell = to_cell(as_point(pixel));
+      const auto covers = [&](const Mismatch& mark) { return is_near(mark, cell); };
       if (!registration.is_shared(layer, pixel) || std::ranges::any_of(marks, covers)) {
         continue;
       }
@@ -60,7 +59,8 @@ void add_square(Pixel corner, const Registration& registration, const Residual& 
       pairs.push_back({{chroma(0, x, y), chroma(1, x, y)},
                        {greys[0][y][x], greys[1][y][x]},
                        kLeastColorSlack + residual.noise +
-                           kColorOverGradient * std::max(gradient(0), gradient(1)) / 2});
+                           kColorOverGradient * std::max(gradient(0), gradient(1)) / 2,
+                       {static_cast<int>(cell.x), static_cast<int>(cell.y)}});
     }
   }
 }

@@ -8,7 +8,8 @@
 
 namespace sig::copies {
 
-/// The colours of the places that both pictures show, away from `marks`.
+/// The colours of the places that both pictures show, away from `marks`. Each place is named by
+/// its cell in the residual.
 std::vector<ColorPair> color_pairs(const Registration& registration, const Residual& residual,
                                    std::span<const Mismatch> marks);
 

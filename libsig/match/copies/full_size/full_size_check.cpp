@@ -39,6 +39,8 @@ struct FileFacts {
   bool has_independent_noise = false;
   /// Both its tones and its framing are other ones, as when a picture is posted again.
   bool is_reworked = false;
+  /// And so are its colours, which a change of the light leaves alone.
+  bool is_refiltered = false;
   Ownership changes{};
   bool is_recolored_in_part = false;
 };
@@ -69,8 +71,10 @@ FileReason decide(const FileFacts& facts) {
   if (facts.has_independent_noise) {
     return kOtherExposure;
   }
-  // A filter bends the outlines by which a caption's owner is told.
-  if (facts.changes.owner == Ownership::Owner::kEach && !facts.is_reworked) {
+  // Other tones bend the outlines by which a caption's owner is told, and clipped colours can erase
+  // a thing.
+  if ((facts.changes.owner == Ownership::Owner::kEach && !facts.is_refiltered) ||
+      (facts.changes.owner == Ownership::Owner::kUnclear && !facts.is_reworked)) {
     return kEachHasItsOwn;
   }
   if (facts.changes.owner != Ownership::Owner::kNeither && facts.changes.length < kShortestMark &&
@@ -115,18 +119,21 @@ bool has_changed_text(const Changes& changes, const Registration& registration,
 bool are_encoded_alike(const Pyramid& a, const Pyramid& b) {
   return a.greys()[0].width() == b.greys()[0].width() &&
          a.greys()[0].height() == b.greys()[0].height() && a.coding_noise() == b.coding_noise() &&
-         a.is_inexact() == b.is_inexact();
+         a.format() == b.format();
 }
 
 /// Whether they may be two JPEG frames of a camera, whose coefficients show their noise best.
-bool may_be_jpeg_frames(const Registration& registration, const Doubt& doubt) {
+bool may_be_jpeg_frames(const Registration& registration, const Residual& residual,
+                        const Doubt& doubt) {
   return doubt.may_be_frames && registration.fixed().is_inexact() &&
-         are_encoded_alike(registration.fixed(), registration.moving());
+         are_encoded_alike(registration.fixed(), registration.moving()) &&
+         !is_one_crushed(registration, residual);
 }
 
-Appeal appeal_against(FileReason reason, const Registration& registration, const Doubt& doubt) {
+Appeal appeal_against(FileReason reason, const Registration& registration, const Residual& residual,
+                      const Doubt& doubt) {
   if (reason == FileReason::kExplained) {
-    return may_be_jpeg_frames(registration, doubt) ? Appeal::kNoise : Appeal::kNone;
+    return may_be_jpeg_frames(registration, residual, doubt) ? Appeal::kNoise : Appeal::kNone;
   }
   // Pages of one template, and frames of one camera, come in thousands.
   const bool may_be_derived = reason != FileReason::kOtherText &&
@@ -139,6 +146,7 @@ FileFacts measure(const Registration& registration, const Residual& residual, co
   const Changes changes(residual);
   FileFacts facts{.differ_all_over = residual.is_everywhere()};
   facts.is_reworked = !doubt.may_be_frames && residual.retoning >= kFiltered;
+  facts.is_refiltered = facts.is_reworked && doubt.recoloring > 0;
   facts.has_changed_text = has_changed_text(changes, registration, residual, doubt.is_plain);
   if (doubt.may_be_scans && residual.retoning > kSameTones) {
     return facts;
@@ -160,8 +168,14 @@ FileFacts measure(const Registration& registration, const Residual& residual, co
     facts.changes = ownership_of(places, registration, residual);
   }
   if (decide(facts) == FileReason::kExplained) {
-    facts.is_recolored_in_part =
-        compare_colors(color_pairs(registration, residual, places), doubt.is_plain).is_partial;
+    const Recoloring colors =
+        compare_colors(color_pairs(registration, residual, places), doubt.is_plain);
+    facts.is_recolored_in_part = colors.is_partial;
+    if (!colors.is_partial && !colors.strays.empty()) {
+      std::ranges::copy(color_changes(colors.strays, registration, residual),
+                        std::back_inserter(places));
+      facts.changes = ownership_of(places, registration, residual);
+    }
   }
   return facts;
 }
@@ -200,7 +214,7 @@ Findings check_full_size(const Pyramid& example, const Pyramid& other, const Dou
 
   using enum Ownership::Owner;
   Findings findings{.is_same = decide(facts) == FileReason::kExplained, .trace = residual.trace};
-  findings.appeal = appeal_against(decide(facts), registration, doubt);
+  findings.appeal = appeal_against(decide(facts), registration, residual, doubt);
   if (doubt.may_be_frames && are_encoded_alike(example, other)) {
     findings.noise = sample_noise(registration, residual);
     findings.differ_only_in_text =

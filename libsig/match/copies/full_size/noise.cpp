@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 #include <span>
 
 #include "libsig/match/copies/check/quantile.hpp"
@@ -24,9 +25,16 @@ constexpr float kSameEncoder = 1.2F;
 // level between their tones adds the second, as they round apart, until they are independent.
 constexpr float kReencoding = 0.25F;
 constexpr float kReencodingALevel = 0.1F;
-constexpr float kMostReencoding = 1.2F;
+constexpr float kMostReencoding = 2;
 // It also leaves their ratio of contrasts in doubt by this much.
 constexpr float kContrastDoubtALevel = 0.0025F;
+// A video codec predicts the level, so tones this near do not make it round apart. Its quality is
+// not known, but two frames have noises of their own within this ratio.
+constexpr float kPredictedTones = 12;
+constexpr float kSameNoise = 1.8F;
+// A coarse JPEG leaves more noise than this, and this many times the blockiness of its source.
+constexpr float kCrushingNoise = 4;
+constexpr float kFarBlockier = 1.25F;
 
 /// Mean products of the detail in a square.
 struct Moments {
@@ -56,12 +64,39 @@ Moments moments_of(const std::array<FloatPlane, 2>& planes, float gain) {
   return sums;
 }
 
+/// The steps between rows at the edges of a JPEG's blocks, over those in their middles.
+float blockiness(const Pyramid::Layer& layer) {
+  constexpr int kBlockSide = 8;
+  const auto step_above = [&](int y) {
+    return std::transform_reduce(layer[y], layer[y] + layer.width(), layer[y - 1], 0, std::plus(),
+                                 [](int a, int b) { return std::abs(a - b); });
+  };
+  float edges = 1;
+  float middles = 1;
+  for (int y = kBlockSide; y < layer.height(); y += kBlockSide) {
+    edges += static_cast<float>(step_above(y));
+    middles += static_cast<float>(step_above(y - kBlockSide / 2));
+  }
+  return edges / middles;
+}
+
 }  // namespace
+
+bool is_one_crushed(const Registration& registration, const Residual& residual) {
+  if (residual.noise < kCrushingNoise) {
+    return false;
+  }
+  const auto [less, more] = std::minmax({blockiness(registration.fixed().greys().front()),
+                                         blockiness(registration.moving().greys().front())});
+  return more > kFarBlockier * less;
+}
 
 bool have_independent_noise(const Registration& registration, const Residual& residual) {
   const auto [finer, coarser] =
       std::minmax({registration.fixed().coding_noise(), registration.moving().coding_noise()});
-  if (coarser > kSameEncoder * finer) {
+  const bool is_video = registration.fixed().is_by_video_codec();
+  if (coarser > kSameEncoder * finer || is_one_crushed(registration, residual) ||
+      (is_video && registration.fixed().format() != registration.moving().format())) {
     return false;
   }
 
@@ -88,22 +123,25 @@ bool have_independent_noise(const Registration& registration, const Residual& re
     return false;
   }
 
-  // In the flattest quarter, no error of the tones or the registration passes for noise.
+  // In the flattest quarter, no error of the tones or the registration passes for noise. A video
+  // codec smooths that quarter, and keeps noise only amid texture.
   std::ranges::sort(squares, {}, &Moments::of_sum);
   const float doubt = 1 + kContrastDoubtALevel * residual.retoning;
+  const std::size_t quarter = squares.size() / 4;
   std::array<std::vector<float>, 2> own;
-  for (const auto& [fixed, moving, both] : std::span(squares).first(squares.size() / 4)) {
+  for (const auto& [fixed, moving, both] :
+       std::span(squares).subspan(is_video ? quarter : 0, is_video ? 2 * quarter : quarter)) {
     const float contrast = std::fmin(std::fmax(std::sqrt(fixed / moving), 1 / doubt), doubt);
     own[0].push_back(fixed / contrast - both);
     own[1].push_back(moving * contrast - both);
   }
 
-  const float share =
-      finer < coarser
-          ? kMostReencoding
-          : std::min(kReencoding + kReencodingALevel * residual.retoning, kMostReencoding);
-  return std::min(quantile(own[0], 0.5F), quantile(own[1], 0.5F)) >
-         share * kPassed * coarser * coarser;
+  const float retoning = std::max(residual.retoning - (is_video ? kPredictedTones : 0), 0.0F);
+  const float share = finer < coarser
+                          ? kMostReencoding
+                          : std::min(kReencoding + kReencodingALevel * retoning, kMostReencoding);
+  const auto [less, more] = std::minmax({quantile(own[0], 0.5F), quantile(own[1], 0.5F)});
+  return less > share * kPassed * coarser * coarser && (!is_video || more < kSameNoise * less);
 }
 
 NoiseSamples sample_noise(const Registration& registration, const Residual& residual) {
@@ -116,8 +154,9 @@ NoiseSamples sample_noise(const Registration& registration, const Residual& resi
   const auto square_at = [&](int left, int top) {
     float sum = 0;
     for (int at = 0; at < kLag * kLag; ++at) {
-      const float a = fixed[top + at / kLag][left + at % kLag];
-      const float b = moving[top + at / kLag][left + at % kLag];
+      const Pixel pixel{left + at % kLag, top + at / kLag};
+      const float a = fixed[pixel.y][pixel.x];
+      const float b = moving[pixel.y][pixel.x];
       sum += a - b - tone_gap(residual.overall, (a + b) / 2);
     }
     return registration.is_first_fixed() ? sum : -sum;

@@ -102,8 +102,7 @@ std::string Pyramid::pack(const Decoded& decoded, Size size) {
   for (int y = 0; y < height; ++y, to += width) {
     mean_chromas(picture, y << level, 1 << level, to, to + width * height);
   }
-  packed[packed.size() - 2] =
-      static_cast<char>((decoded.format == Format::kJpeg || decoded.format == Format::kGif));
+  packed[packed.size() - 2] = static_cast<char>(decoded.format);
   packed.back() = static_cast<char>(
       std::lround(std::min(kNoiseUnits * coding_noise_of(decoded, size), 255.0F)));
   return packed;
@@ -112,7 +111,7 @@ std::string Pyramid::pack(const Decoded& decoded, Size size) {
 Pyramid::Pyramid(Size size, std::string_view packed)
     : color_level_(color_level_of(size)),
       coding_noise_(static_cast<float>(static_cast<std::uint8_t>(packed.back())) / kNoiseUnits),
-      is_inexact_(packed[packed.size() - 2] != 0) {
+      format_(static_cast<Format>(packed[packed.size() - 2])) {
   const auto take = [&](Layer layer) {
     std::memcpy(layer[0], packed.data(), layer.extent());
     packed.remove_prefix(layer.extent());

@@ -56,7 +56,10 @@ class Pyramid {
   /// The deviation of what the file's encoding may have added to coarse detail, in grey levels.
   float coding_noise() const { return coding_noise_; }
   /// Whether its format changes even flat colours: JPEG, or GIF with its palette.
-  bool is_inexact() const { return is_inexact_; }
+  bool is_inexact() const { return format_ == Format::kJpeg || format_ == Format::kGif; }
+  /// As WebP, AVIF or HEIC mostly are: lossy, and of unknown quality.
+  bool is_by_video_codec() const { return !is_inexact() && coding_noise_ > 1; }
+  Format format() const { return format_; }
 
  private:
   void halve_greys();
@@ -68,7 +71,7 @@ class Pyramid {
   Layer blue_;
   Layer red_;
   float coding_noise_;
-  bool is_inexact_;
+  Format format_;
 };
 
 }  // namespace sig
