@@ -18,10 +18,11 @@ class ClusterCache {
       : search_(search),
         strictness_(static_cast<std::uint32_t>(strictness)),
         members_(load_comparisons<ClusterMember>(search.folder)) {
-    const auto others = std::ranges::stable_partition(
-        members_, [&](const ClusterMember& member) { return member.strictness == strictness_; });
-    others_.assign(others.begin(), others.end());
-    members_.erase(others.begin(), others.end());
+    const auto others = std::stable_partition(
+        members_.begin(), members_.end(),
+        [&](const ClusterMember& member) { return member.strictness == strictness_; });
+    others_.assign(others, members_.end());
+    members_.erase(others, members_.end());
   }
 
   std::size_t size() const { return members_.size(); }
@@ -172,8 +173,8 @@ Labels split(const Cluster& cluster, sig::Strictness strictness, ClusterCache& c
   files.is_readable = noting(files.is_readable);
   files.look = noting(files.look);
 
-  const Labels parts = sig::split_cluster(search.snapshot.copies(), cluster, strictness, files,
-                                          {.progress = search.checking});
+  Labels parts = sig::split_cluster(search.snapshot.copies(), cluster, strictness, files,
+                                    {.progress = search.checking});
   if (is_sure) {
     cache.set_parts(cluster, parts);
   }

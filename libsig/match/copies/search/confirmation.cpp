@@ -47,7 +47,7 @@ class Verifier {
       check_batch(rest.first(size));
       rest = rest.subspan(size);
       if (failed_without_noise_ >= kFailedWithoutNoise) {
-        rest = {rest.begin(), std::ranges::remove_if(rest, is_other_screenshot_).begin()};
+        rest = {rest.begin(), std::remove_if(rest.begin(), rest.end(), is_other_screenshot_)};
       }
     }
   }
