@@ -39,9 +39,9 @@ std::optional<std::vector<Decision>> decode_decisions(std::string_view entry) {
   return reader.has_failed() ? std::nullopt : std::optional(std::move(decisions));
 }
 
-std::vector<Decision> DecisionLog::read() const {
+std::pair<std::vector<Decision>, bool> DecisionLog::salvage() const {
   std::vector<Decision> all;
-  log_.read([&](std::string_view entry) {
+  const bool is_whole = log_.read([&](std::string_view entry) {
     std::optional<std::vector<Decision>> some = decode_decisions(entry);
     if (!some) {
       refuse(akin::ErrorCode::kFailed,
@@ -49,7 +49,24 @@ std::vector<Decision> DecisionLog::read() const {
     }
     std::ranges::move(*some, std::back_inserter(all));
   });
-  return all;
+  return {std::move(all), is_whole};
+}
+
+std::vector<Decision> DecisionLog::read() const {
+  auto [all, is_whole] = salvage();
+  if (!is_whole) {
+    refuse(akin::ErrorCode::kFailed,
+           "the list of files that you keep is damaged; `akin check` saves what is left of it");
+  }
+  return std::move(all);
+}
+
+bool DecisionLog::repair() {
+  const auto [all, is_whole] = salvage();
+  if (!is_whole) {
+    replace(all);
+  }
+  return !is_whole;
 }
 
 void DecisionLog::add(std::span<const Decision> decisions) {

@@ -30,13 +30,18 @@ class DecisionLog {
  public:
   DecisionLog(Disk& disk, const std::filesystem::path& folder) : log_(disk, folder / "decisions") {}
 
-  /// Passes over damaged entries. Refuses one of a later release, which may protect any file.
+  /// Refuses an entry that is damaged or of a later release, since it may protect any file.
   std::vector<Decision> read() const;
+  /// Drops the damaged entries, and says whether there were any.
+  bool repair();
   /// Both store all or nothing.
   void add(std::span<const Decision> decisions);
   void replace(std::span<const Decision> decisions);
 
  private:
+  /// Those of the sound entries, and whether that was all.
+  std::pair<std::vector<Decision>, bool> salvage() const;
+
   Log log_;
 };
 

@@ -216,6 +216,11 @@ std::vector<akin::KeptFile> list_kept_files(const Context& context) {
   return files;
 }
 
+bool repair_decisions(const std::filesystem::path& folder) {
+  const std::lock_guard lock(log_mutex);
+  return DecisionLog(Disk::real(), folder).repair();
+}
+
 std::set<std::string> kept_paths(const Snapshot& snapshot, const std::filesystem::path& folder) {
   const std::lock_guard lock(log_mutex);
   std::set<std::string> paths;

@@ -18,6 +18,10 @@ void forget_files(std::span<const akin::Path> files, const Context& context);
 
 std::vector<akin::KeptFile> list_kept_files(const Context& context);
 
+/// Drops the decisions that are damaged, and says whether there were any. Until then, the other
+/// functions refuse.
+bool repair_decisions(const std::filesystem::path& folder);
+
 /// All the names that those files have now. `folder` is that of the index.
 std::set<std::string> kept_paths(const Snapshot& snapshot, const std::filesystem::path& folder);
 

@@ -12,6 +12,7 @@
 #include "daemon/query/named_folders.hpp"
 #include "daemon/query/query.hpp"
 #include "daemon/query/vectors.hpp"
+#include "daemon/refusal.hpp"
 #include "daemon/serve/changes.hpp"
 #include "daemon/serve/mirror.hpp"
 #include "daemon/serve/records.hpp"
@@ -89,7 +90,13 @@ struct Handlers {
 
   akin::CheckReport operator()(const akin::Check& /*request*/) const {
     const std::size_t files = context.indexer.view()->snapshot().live().count();
-    return {files, context.indexer.check(context.stage("checking"))};
+    std::string damage = context.indexer.check(context.stage("checking"));
+    if (damage.empty() && repair_decisions(context.indexer.folder())) {
+      refuse(akin::ErrorCode::kFailed,
+             "damage has cost some of your decisions to keep files; `akin keep --list` shows "
+             "those that are left");
+    }
+    return {files, std::move(damage)};
   }
 
   /// The dispatcher does the stopping.

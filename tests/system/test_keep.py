@@ -105,4 +105,9 @@ def test_damage_to_one_decision_costs_no_other(owner, kept):
     with open(owner.akin.home / "decisions", "r+b") as log:
         log.seek(40)
         log.write(b"damage")
+    assert "damaged" in owner.text("tidy", owner.home / "lib", "--yes", codes=(2,))
+    assert all(file.exists() for file in kept)
+
+    assert "akin keep --list" in owner.akin.error("check")
     assert set(listed(owner)) == {other}
+    owner.run("check")
