@@ -5,9 +5,56 @@
 #include "daemon/duplicates/group_builder.hpp"
 #include "daemon/duplicates/keep.hpp"
 #include "libsig/match/copies/groups/groups.hpp"
+#include "libsig/match/copies/search/confirmation.hpp"
 
 namespace akind {
 namespace {
+
+// An edit's source is sought among so many of the largest, which keeps a crowd's time linear.
+constexpr std::size_t kMostSources = 16;
+
+/// A picture that holds something which the first of its group lacks.
+struct Edit {
+  PictureRow picture = 0;
+  /// Sorted.
+  Words surplus;
+};
+
+bool holds_all_of(const Edit& source, const Edit& other, const GroupSearch& search) {
+  const Snapshot& snapshot = search.snapshot;
+  const sig::FileEvidence files = search.evidence();
+  if (!std::ranges::includes(source.surplus, other.surplus) ||
+      !files.may_be_same(source.picture, other.picture)) {
+    return false;
+  }
+  const auto copy = sig::check_sure_copy(snapshot.copies().at(source.picture),
+                                         snapshot.copies().at(other.picture), other.picture,
+                                         std::bind_front(files.look, source.picture));
+  return copy && surplus_of_picture(source.picture, *copy, search).empty();
+}
+
+/// Finds the edits that are only smaller or recompressed copies of other edits.
+Sources sources_among(std::vector<Edit> edits, const FilesOf& files, const GroupSearch& search) {
+  const Snapshot& snapshot = search.snapshot;
+  std::ranges::stable_sort(edits, std::greater(), [&](const Edit& edit) {
+    const auto [width, height] = snapshot.get(edit.picture, attribute::kEncoding).size;
+    return std::pair(std::uint64_t{width} * height, files.at(edit.picture).front().stamp.size);
+  });
+
+  Sources sources;
+  std::vector<Edit> largest;
+  for (Edit& edit : edits) {
+    search.grouping(0, 0);
+    const auto source = std::ranges::find_if(
+        largest, [&](const Edit& larger) { return holds_all_of(larger, edit, search); });
+    if (source != largest.end()) {
+      sources[hex_of(snapshot.content(edit.picture))] = hex_of(snapshot.content(source->picture));
+    } else if (largest.size() < kMostSources) {
+      largest.push_back(std::move(edit));
+    }
+  }
+  return sources;
+}
 
 /// A group of `leader`'s files, and then those of `copies`.
 akin::Group build_group(PictureRow leader, std::span<const sig::Copy> copies, const FilesOf& files,
@@ -19,14 +66,19 @@ akin::Group build_group(PictureRow leader, std::span<const sig::Copy> copies, co
   for (const SurveyedFile& twin : std::span(own).subspan(1)) {
     group.add_twin(twin);
   }
+  std::vector<Edit> edits;
   for (const sig::Copy& copy : copies) {
     search.grouping(0, 0);
-    const Words surplus = surplus_of_picture(leader, copy, search);
+    Words surplus = surplus_of_picture(leader, copy, search);
     for (const SurveyedFile& file : files.at(copy.row)) {
       group.add_copy(file, copy, surplus);
     }
+    if (!surplus.empty()) {
+      std::ranges::sort(surplus);
+      edits.push_back({copy.row, std::move(surplus)});
+    }
   }
-  return group.take_with_stand_ins();
+  return group.take_with_stand_ins(sources_among(std::move(edits), files, search));
 }
 
 /// As choose_leader(), but a picture that is only imported leads no group that has a file here.

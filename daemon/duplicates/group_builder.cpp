@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "daemon/duplicates/stand_ins.hpp"
-
 namespace akind {
 
 GroupBuilder::GroupBuilder(const Snapshot& snapshot, PictureRow picture, SurveyedFile first,
@@ -28,8 +26,8 @@ void GroupBuilder::add_copy(const SurveyedFile& file, const sig::Copy& copy, con
   judge(match, file, std::move(has));
 }
 
-akin::Group GroupBuilder::take_with_stand_ins() {
-  choose_stand_ins(group_, files_);
+akin::Group GroupBuilder::take_with_stand_ins(const Sources& sources) {
+  choose_stand_ins(group_, files_, sources);
   return take();
 }
 

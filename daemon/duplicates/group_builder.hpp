@@ -3,6 +3,7 @@
 #include <span>
 
 #include "daemon/duplicates/redundancy.hpp"
+#include "daemon/duplicates/stand_ins.hpp"
 
 namespace akind {
 
@@ -18,7 +19,7 @@ class GroupBuilder {
 
   akin::Group take() { return std::move(group_); }
   /// The same, after choose_stand_ins().
-  akin::Group take_with_stand_ins();
+  akin::Group take_with_stand_ins(const Sources& sources);
 
  private:
   akin::Match& add(const SurveyedFile& file, PictureRow picture);

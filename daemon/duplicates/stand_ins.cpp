@@ -1,7 +1,7 @@
 #include "daemon/duplicates/stand_ins.hpp"
 
 #include <algorithm>
-#include <map>
+#include <numeric>
 
 #include "daemon/duplicates/redundancy.hpp"
 
@@ -26,8 +26,9 @@ bool has_better_folder(const SurveyedFile& file, const SurveyedFile& kept_twin) 
 /// The files of a group that stay, so far.
 class StayingFiles {
  public:
-  StayingFiles(const akin::Group& group, std::span<const SurveyedFile> files)
-      : group_(group), files_(files) {
+  StayingFiles(const akin::Group& group, std::span<const SurveyedFile> files,
+               const Sources& sources)
+      : group_(group), files_(files), sources_(sources) {
     add(0);
   }
 
@@ -41,9 +42,13 @@ class StayingFiles {
 
   std::optional<std::size_t> stand_in_for(std::size_t place) {
     const akin::Match& match = group_.files[place];
-    const auto like_first =
-        match.redundant == true ? find(place, group_.files.front().content) : std::nullopt;
-    return like_first ? like_first : find(place, match.content);
+    std::optional<std::size_t> better;
+    if (match.redundant == true) {
+      better = find(place, group_.files.front().content);
+    } else if (const auto source = sources_.find(match.content); source != sources_.end()) {
+      better = find(place, source->second);
+    }
+    return better ? better : find(place, match.content);
   }
 
  private:
@@ -62,14 +67,23 @@ class StayingFiles {
 
   const akin::Group& group_;
   std::span<const SurveyedFile> files_;
+  const Sources& sources_;
   std::map<std::string, std::vector<std::size_t>> by_content_;
 };
 
 }  // namespace
 
-void choose_stand_ins(akin::Group& group, std::span<const SurveyedFile> files) {
-  StayingFiles staying(group, files);
-  for (std::size_t place = 1; place < files.size(); ++place) {
+void choose_stand_ins(akin::Group& group, std::span<const SurveyedFile> files,
+                      const Sources& sources) {
+  // Which files of a source stay must be known before its copies are judged.
+  std::vector<std::size_t> places(files.size() - 1);
+  std::iota(places.begin(), places.end(), 1);
+  std::stable_partition(places.begin(), places.end(), [&](std::size_t place) {
+    return !sources.contains(group.files[place].content);
+  });
+
+  StayingFiles staying(group, files, sources);
+  for (const std::size_t place : places) {
     akin::Match& match = group.files[place];
     const std::optional<std::size_t> stand_in = staying.stand_in_for(place);
     if (!stand_in) {

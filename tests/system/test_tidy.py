@@ -7,7 +7,7 @@ from urllib.parse import unquote_to_bytes
 
 import pytest
 from drawing import draw, draw_many
-from editing import scaled
+from editing import captioned, scaled
 from PIL import Image
 from tidying import copy, files_below
 
@@ -255,3 +255,18 @@ def test_a_long_plan_has_a_line_for_each_folder_and_ends_with_the_trees(owner):
     lines = owner.text("tidy", top).splitlines()
     assert len(lines) < 25 and any(line.split()[::3] == ["108", "Backup/"] for line in lines)
     assert owner.text("tidy", top, "--verbose").count("identical to") == 108
+
+
+@pytest.mark.parametrize("sent", ["a sent.jpg", "z sent.jpg"])
+def test_a_smaller_copy_of_an_edit_goes_and_an_edit_of_an_edit_stays(owner, sent):
+    top = owner.home / "lib"
+    crop = Image.open(draw(top / "photo.jpg", 1, (800, 600))).crop((80, 60, 720, 540))
+    crop.save(top / "crop.jpg", quality=92)
+    crop = Image.open(top / "crop.jpg")
+    scaled(crop, 0.6).save(top / sent, quality=80)
+    scaled(captioned(crop), 0.8).save(top / "card.jpg", quality=90)
+    copy(top / "crop.jpg", top / "crop (1).jpg")
+    assert owner.plan(top) == {f"lib/{sent}": "lib/crop.jpg", "lib/crop (1).jpg": "lib/crop.jpg"}
+
+    owner.run("tidy", top, "--yes")
+    assert set(files_below(top)) == {"photo.jpg", "crop.jpg", "card.jpg"}
