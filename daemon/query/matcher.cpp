@@ -47,23 +47,55 @@ void fetch_ahead(const Snapshot& snapshot, std::span<const Candidate> candidates
   }
 }
 
-/// Takes the copies of `picture` out of `among`. No file is read, so those in doubt stay.
-std::vector<PictureRow> take_copies_of(const Snapshot& snapshot, PictureRow picture,
-                                       sig::RowSet& among) {
+/// The copies of `picture` in `among`. No file is read, so only a slight doubt passes.
+std::vector<sig::Copy> copies_among(const Snapshot& snapshot, PictureRow picture,
+                                    const sig::RowSet& among) {
   const sig::FileInfo info = snapshot.info(picture);
   const auto may_be_same = [&](PictureRow other) {
     return may_be_same_picture(info, snapshot.info(other));
   };
-  const auto unchecked = [](PictureRow, const sig::Doubt&) { return sig::Findings(); };
-
-  std::vector<PictureRow> copies;
-  for (const sig::Copy& copy :
-       sig::find_sure_copies(snapshot.copies(), snapshot.get(picture, attribute::kCopySignature),
-                             akin::kMaxCount, among, unchecked, may_be_same)) {
-    copies.push_back(copy.row);
-    among.erase(copy.row);
-  }
+  std::vector<sig::Copy> copies =
+      sig::find_copies(snapshot.copies(), snapshot.get(picture, attribute::kCopySignature),
+                       akin::kMaxCount, among, may_be_same);
+  std::erase_if(copies, [](sig::Copy& copy) {
+    return !sig::settle(copy, [](PictureRow, const sig::Doubt&) { return std::nullopt; });
+  });
   return copies;
+}
+
+/// The greater, the likelier it is to be what the others were made from.
+auto completeness_of(const Snapshot& snapshot, const sig::Copy& copy) {
+  const sig::Advantages& has = copy.verdict.advantages;
+  int fewer_edits = 0;
+  for (const float advantage : {has.scene, has.bareness, has.color, has.cleanness}) {
+    fewer_edits += (advantage > 0 ? 1 : 0) - (advantage < 0 ? 1 : 0);
+  }
+  const sig::FileInfo info = snapshot.info(copy.row);
+  return std::tuple(info.damage == sig::Damage::kNone, fewer_edits, info.taken != 0, has.pixels,
+                    has.sharpness);
+}
+
+/// Takes a candidate and its copies out of `among`. The most complete comes first, unless the
+/// candidate is the example's own picture or a copy of it, and so has differences to tell.
+std::vector<PictureRow> take_stack(const Snapshot& snapshot, const Candidate& candidate,
+                                   sig::RowSet& among) {
+  const auto completeness = std::bind_front(completeness_of, std::cref(snapshot));
+  std::vector<PictureRow> stack{candidate.picture};
+  among.erase(candidate.picture);
+  // Two edits may have little in common, so each better top is asked for its copies in turn.
+  while (true) {
+    const std::vector<sig::Copy> copies = copies_among(snapshot, stack.front(), among);
+    for (const sig::Copy& copy : copies) {
+      stack.push_back(copy.row);
+      among.erase(copy.row);
+    }
+    const auto best = std::ranges::max_element(copies, {}, completeness);
+    if (best == copies.end() || candidate.relation != akin::Relation::kSimilar ||
+        completeness(*best) <= completeness(sig::Copy{stack.front(), {}})) {
+      return stack;
+    }
+    std::iter_swap(stack.begin(), std::ranges::find(stack, best->row));
+  }
 }
 
 }  // namespace
@@ -110,21 +142,23 @@ std::vector<akin::Match> Matcher::stacks(std::span<const Candidate> candidates,
   }
 
   std::vector<akin::Match> found;
-  for (const Candidate& candidate : candidates) {
-    const std::vector<NamedFile> own = other_files(candidate.picture, files);
-    if (!left.contains(candidate.picture) || own.empty()) {
+  for (Candidate candidate : candidates) {
+    if (!left.contains(candidate.picture)) {
       continue;
     }
-    left.erase(candidate.picture);
-    akin::Match& top = found.emplace_back(match_of(candidate, own.front(), found.size()));
-    const auto stack = [&](PictureRow picture, std::span<const NamedFile> below) {
-      for (const NamedFile& file : below) {
-        top.copies.push_back(file.described(snapshot_.get(picture, attribute::kEncoding).size));
+    std::optional<akin::Match> top;
+    for (const PictureRow picture : take_stack(snapshot_, candidate, left)) {
+      candidate.picture = picture;
+      for (const NamedFile& file : other_files(picture, files)) {
+        if (top) {
+          top->copies.push_back(file.described(snapshot_.get(picture, attribute::kEncoding).size));
+        } else {
+          top = match_of(candidate, file, found.size());
+        }
       }
-    };
-    stack(candidate.picture, std::span(own).subspan(1));
-    for (const PictureRow copy : take_copies_of(snapshot_, candidate.picture, left)) {
-      stack(copy, other_files(copy, files));
+    }
+    if (top) {
+      found.push_back(std::move(*top));
     }
     if (found.size() == count) {
       break;

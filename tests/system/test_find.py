@@ -9,6 +9,7 @@ import time
 import pytest
 from contents import path_of
 from drawing import draw, draw_many, scene
+from editing import captioned
 from instance import BIN, is_running, until
 from PIL import Image
 
@@ -287,3 +288,18 @@ def test_a_score_belongs_to_its_pair(akin, photos):
     for path, found in matches.items():
         [comparison] = akin.json("compare", example, path)
         assert (comparison["relation"], comparison["score"]) == found
+
+
+@pytest.mark.parametrize("seed", range(1, 4))
+def test_edits_stack_below_their_original_whichever_ranks_first(akin, photos, card, seed):
+    original = Image.open(draw(photos / "original.jpg", seed, (640, 480)))
+    original.convert("L").save(photos / "grey.jpg")
+    captioned(original.crop((40, 30, 600, 450))).save(photos / "captioned.jpg")
+    original.resize((320, 240)).save(photos / "small.jpg")
+    akin.watch(photos)
+
+    stranger = scene(9)
+    for name, example in ("colour.jpg", stranger), ("grey.jpg", stranger.convert("L")):
+        example.save(card / name)
+        [stack] = akin.ask("find", examples=[str(card / name)], stack=True)[-1]["result"]["matches"]
+        assert stack["path"] == str(photos / "original.jpg") and len(stack["copies"]) == 3
