@@ -7,7 +7,7 @@ from pathlib import Path
 
 import akin
 import pytest
-from akin import messages, pictures, session
+from akin import messages, pictures, reports, session
 from instance import TOP
 
 INCLUDE = TOP / "client/protocol/include/akin"
@@ -24,6 +24,8 @@ STRUCTS = {
     )
 }
 REQUESTS = re.findall(r"\w+", re.search(r"using Request =\s*std::variant<(.*?)>", SOURCE, re.S)[1])
+
+DECLARED = vars(messages) | vars(reports)
 
 PLAIN = {"std::string": str, "Path": Path, "Bytes": bytes, "bool": bool, "double": float}
 
@@ -69,7 +71,7 @@ def replies():
 
 
 def test_there_is_a_class_for_each_reply_and_no_other():
-    classes = {n for n, c in vars(messages).items() if getattr(c, "_fields", ())}
+    classes = {n for n, c in DECLARED.items() if getattr(c, "_fields", ())}
     assert classes == replies()
     assert classes <= set(akin.__all__)
 
@@ -77,7 +79,7 @@ def test_there_is_a_class_for_each_reply_and_no_other():
 @pytest.mark.parametrize("struct", sorted(replies()))
 def test_a_class_has_the_fields_of_its_struct(struct):
     kind = getattr(akin, struct)
-    hints = typing.get_type_hints(kind, {**vars(messages), "Json": dict, "Client": object})
+    hints = typing.get_type_hints(kind, {**DECLARED, "Json": dict, "Client": object})
     fields = fields_of(struct)
     assert kind._fields == tuple(fields)
     assert {name: hints[name] for name in fields} == {

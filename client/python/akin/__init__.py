@@ -27,42 +27,44 @@ from .errors import (
 from .lists import Changes, Groups, Stream, Vectors
 from .messages import (
     Answer,
-    CauseCount,
-    Change,
-    ChangesSummary,
-    CheckReport,
     Comparison,
     Count,
-    CurvePoint,
-    DaemonStatus,
     Description,
     DupesSummary,
-    Evaluation,
-    ExportSummary,
     Facts,
     Failure,
     FamilyComparison,
     File,
     Finding,
-    FolderStatus,
     Group,
     KeptFile,
     Match,
-    MeaningStatus,
     Pixels,
     Placement,
-    PrecisionAt,
     Preview,
     Progress,
+    Region,
+)
+from .pictures import Picture
+from .reports import (
+    CauseCount,
+    Change,
+    ChangesSummary,
+    CheckReport,
+    CurvePoint,
+    DaemonStatus,
+    Evaluation,
+    ExportSummary,
+    FolderStatus,
+    MeaningStatus,
+    PrecisionAt,
     RankingQuality,
     Record,
-    Region,
     SearchKeys,
     SkippedFile,
     Training,
     VectorsSummary,
 )
-from .pictures import Picture
 
 __version__ = "0.2.0"
 

@@ -1,11 +1,11 @@
 """A method for each request."""
 
 import itertools
-from collections.abc import Generator, Iterable, Iterator
-from contextlib import closing
-from typing import Any, Self, TypeVar
+from collections.abc import Iterable, Iterator
+from typing import Any
 
 from . import messages as m
+from . import reports as r
 from .arguments import (
     Date,
     Labels,
@@ -17,50 +17,20 @@ from .arguments import (
     texts_of,
     vector_requests,
 )
-from .launch import Launcher
 from .lists import Changes, Groups, Stream, Vectors, gather_vectors
 from .pictures import Picture, Pictures, each_of, example_of
-from .session import OnProgress, Session
+from .requester import Requester
+from .session import OnProgress
 from .wire import Json, Message, Paths, StrPath, path_to_wire, paths_to_wire
 
-Item = TypeVar("Item", bound=Message)
-Summary = TypeVar("Summary", bound=Message)
 
-
-class Client:
+class Client(Requester):
     """A way to akin's daemon, which it starts if none runs. Threads and processes may share one.
 
     `home` is a folder for an index of its own, in place of the user's. `daemon` is the program to
     start, in place of the installed `akind`. `progress` is called with a `Progress` while a request
     is slow; if it raises, the request is cancelled. A refusal raises a kind of `akin.Error`.
     """
-
-    def __init__(
-        self,
-        *,
-        home: StrPath | None = None,
-        daemon: StrPath | None = None,
-        progress: OnProgress | None = None,
-    ) -> None:
-        self._session = Session(Launcher(home, daemon))
-        self._progress = progress
-
-    def close(self) -> None:
-        """Cancels the requests under way, from any thread. A later call connects again."""
-        self._session.close()
-
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        self.close()
-
-    def __getstate__(self) -> tuple[Any, Any]:
-        return self._session.launcher.home, self._session.launcher.program
-
-    def __setstate__(self, state: tuple[Any, Any]) -> None:
-        self._session = Session(Launcher(*state))
-        self._progress = None
 
     # Searching.
 
@@ -232,11 +202,11 @@ class Client:
         """Returns once every change so far is searchable; with `all`, by meaning too."""
         self._call("wait", {"all": all}, progress)
 
-    def status(self, *, skipped: bool = False) -> m.DaemonStatus:
-        return m.DaemonStatus(self._call("status", {"skipped": skipped}))
+    def status(self, *, skipped: bool = False) -> r.DaemonStatus:
+        return r.DaemonStatus(self._call("status", {"skipped": skipped}))
 
-    def check(self, *, progress: OnProgress | None = None) -> m.CheckReport:
-        return m.CheckReport(self._call("check", {}, progress))
+    def check(self, *, progress: OnProgress | None = None) -> r.CheckReport:
+        return r.CheckReport(self._call("check", {}, progress))
 
     def stop(self, *, replace: bool = False) -> None:
         """Returns once the daemon has exited. It starts none."""
@@ -244,19 +214,19 @@ class Client:
 
     # Records.
 
-    def signature(self, example: Picture) -> m.Record:
-        return m.Record(self._call("signature", {"example": example_of(example)}))
+    def signature(self, example: Picture) -> r.Record:
+        return r.Record(self._call("signature", {"example": example_of(example)}))
 
     def export(
         self, *folders: Paths, progress: OnProgress | None = None
-    ) -> Stream[m.Record, m.ExportSummary]:
+    ) -> Stream[r.Record, r.ExportSummary]:
         fields = {"folders": folders_of(*folders)}
-        return Stream(self._items("export", fields, m.Record, m.ExportSummary, progress))
+        return Stream(self._items("export", fields, r.Record, r.ExportSummary, progress))
 
-    def import_records(self, records: m.Record | Json | Iterable[m.Record | Json]) -> int:
+    def import_records(self, records: r.Record | Json | Iterable[r.Record | Json]) -> int:
         """Loads them some thousands at a time, each batch whole or not at all. Gives the count."""
-        several = [records] if isinstance(records, m.Record | dict) else records
-        wires = batches(several, lambda one: one.to_json() if isinstance(one, m.Record) else one)
+        several = [records] if isinstance(records, r.Record | dict) else records
+        wires = batches(several, lambda one: one.to_json() if isinstance(one, r.Record) else one)
         return sum(m.Count(self._call("import", {"records": batch})).count for batch in wires)
 
     def forget(self, *paths: Paths) -> int:
@@ -274,7 +244,7 @@ class Client:
     ) -> Changes:
         """What has happened to the searchable files since `cursor`. Waits `timeout` s for any."""
         fields = dict(cursor=cursor, count=count, timeout=timeout, borrowed=borrowed, keys=keys)
-        return Changes(*self._list("changes", fields, m.Change, m.ChangesSummary))
+        return Changes(*self._list("changes", fields, r.Change, r.ChangesSummary))
 
     # Learning.
 
@@ -287,10 +257,10 @@ class Client:
         reset: bool = False,
         method: str | None = None,
         progress: OnProgress | None = None,
-    ) -> m.Training:
+    ) -> r.Training:
         """Learns from a folder of classes, or from the labels of all files but `queries`."""
         fields = label_fields(folder, labels, queries) | {"reset": reset, "method": method}
-        return m.Training(self._call("train", fields, progress))
+        return r.Training(self._call("train", fields, progress))
 
     def eval(
         self,
@@ -300,47 +270,7 @@ class Client:
         queries: Paths = (),
         by: str | Iterable[str] = (),
         progress: OnProgress | None = None,
-    ) -> m.Evaluation:
+    ) -> r.Evaluation:
         """Measures the rankings `by` against such classes or labels."""
         fields = label_fields(folder, labels, queries) | {"by": texts_of(by)}
-        return m.Evaluation(self._call("eval", fields, progress))
-
-    def _exchange(
-        self, op: str, fields: Json, progress: OnProgress | None
-    ) -> Generator[Json, None, Json]:
-        return self._session.exchange(op, fields, self._progress if progress is None else progress)
-
-    def _call(self, op: str, fields: Json, progress: OnProgress | None = None) -> Json:
-        replies = self._exchange(op, fields, progress)
-        try:
-            while True:
-                next(replies)
-        except StopIteration as end:
-            result: Json = end.value
-            return result
-
-    def _items(
-        self,
-        op: str,
-        fields: Json,
-        item: type[Item],
-        summary: type[Summary],
-        progress: OnProgress | None,
-    ) -> Generator[Item, None, Summary]:
-        with closing(self._exchange(op, fields, progress)) as replies:
-            try:
-                while True:
-                    yield item(next(replies), self)
-            except StopIteration as end:
-                return summary(end.value, self)
-
-    def _list(
-        self,
-        op: str,
-        fields: Json,
-        item: type[Item],
-        summary: type[Summary],
-        progress: OnProgress | None = None,
-    ) -> tuple[list[Item], Summary]:
-        with closing(Stream(self._items(op, fields, item, summary, progress))) as items:
-            return list(items), items.summary
+        return r.Evaluation(self._call("eval", fields, progress))

@@ -9,7 +9,8 @@ from typing import Any, Generic, TypeVar
 
 from . import notebook
 from .errors import BadRequestError, OtherModelError
-from .messages import Change, ChangesSummary, DupesSummary, Group, VectorsSummary
+from .messages import DupesSummary, Group
+from .reports import Change, ChangesSummary, VectorsSummary
 from .wire import EXACT_SUFFIX, Json, path_from_base64, path_from_wire
 
 Item = TypeVar("Item")
