@@ -7,6 +7,7 @@ import re
 import shutil
 import subprocess
 
+import network
 import numpy as np
 import pytest
 from drawing import draw, draw_many
@@ -16,7 +17,7 @@ PAGES = ["README.md", "docs/commands.md", "docs/protocol.md", "docs/training.md"
 
 # The tests of the window, meaning and integrate run those; the research sets are not part of akin.
 ELSEWHERE = re.compile(
-    r"tools/|akin-model|akin meaning on(?! --dry-run)|--words|--window|akin integrate|corel5k"
+    r"tools/|akin-model|akin meaning on(?! --dry-run)|--window|akin integrate|corel5k"
 )
 
 # Folders that a test cannot have at the top of the file system.
@@ -86,6 +87,7 @@ def test_every_command_that_is_shown_runs(user):
     assert shutil.which("ssh", path=user.env["PATH"]) == f"{home}/bin/ssh"
     shown = [command for page in PAGES for command in commands_in(page)]
     commands = [c for c in [*shown, *examples_in_help(user)] if not ELSEWHERE.search(c)]
+    commands = [command for command in commands if "--words" not in command]
     assert len(commands) > 20
 
     for command in commands:
@@ -108,6 +110,30 @@ def test_the_guide_can_be_followed(user):
         done = subprocess.run(shell, env=user.env, cwd=home, capture_output=True, timeout=PATIENCE)
         # These pictures hold no burst.
         assert done.returncode == (1 if "series" in command else 0), (command, done)
+
+
+def test_every_search_by_words_that_is_shown_runs(user, tmp_path):
+    for name in "rex.jpg", "night.jpg", "Pictures/Travel/a.jpg":
+        draw(tmp_path / name, 2)
+    network.write_tiny_pack(user.home / "meaning.pack", tmp_path / "model")
+    user.ask("meaning", on=True)
+    user.run("wait", "--all")
+    shown = [
+        command
+        for page in [*PAGES, "docs/meaning.md", "docs/guide.md"]
+        for command in commands_in(page)
+    ]
+    commands = [c for c in [*shown, *examples_in_help(user)] if "--words" in c]
+    commands = [command for command in commands if "--window" not in command]
+    assert len(commands) > 3
+
+    for command in commands:
+        # A random network's vectors of words fit no picture.
+        shell = ["bash", "-c", command.replace("--words", "--min-score 0 --words")]
+        done = subprocess.run(
+            shell, env=user.env, cwd=tmp_path, capture_output=True, timeout=PATIENCE
+        )
+        assert done.returncode == 0 and done.stdout, (command, done)
 
 
 def test_the_line_for_numpy_gives_a_row_of_bytes_for_each_picture(akin, photos):
