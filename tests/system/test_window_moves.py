@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 from drawing import draw
-from instance import PATIENCE
+from instance import PATIENCE, until
 from mounting import served
 from PIL import Image
 
@@ -33,6 +33,18 @@ def test_only_redundant_files_are_ticked_and_the_trash_can_be_undone(duplicates,
     window.shows("1 file restored")
     assert same.read_bytes() == best.read_bytes()
     assert not [path for path in trash.rglob("*") if path.is_file()]
+
+
+def test_a_move_that_moved_nothing_says_so(duplicates, show):
+    best, same, _ = duplicates
+    window = show("dupes")
+    window.shows("Duplicates 1 of 1, 1 file ticked")
+    window.press("Delete")
+    until(lambda: len(window.windows()) > 1)
+    draw(best, 5)
+    window.answer("alt+m")
+    window.shows("0 files moved to the trash")
+    assert same.exists()
 
 
 def test_what_starts_out_ticked_is_what_dupes_calls_redundant(akin, photos, show):

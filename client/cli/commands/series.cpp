@@ -9,6 +9,7 @@
 #include "client/protocol/wire.hpp"
 #include "client/text/advice.hpp"
 #include "client/text/arguments.hpp"
+#include "client/text/frames.hpp"
 #include "client/text/phrases.hpp"
 
 namespace akin::cli {
@@ -26,13 +27,6 @@ std::string heading_of(const Group& series) {
   return series.kind + ", " + count_phrase(series.files.size(), "frame");
 }
 
-std::string verdict_on(const Match& frame) {
-  if (is_first(frame)) {
-    return "best";
-  }
-  return frame.differences.empty() ? "about as good" : list_phrase(frame.differences);
-}
-
 std::vector<std::string> notes_on_frame(const Match& frame, const Group& series) {
   std::vector<std::string> notes = is_first(frame) ? notes_on(frame, series) : notes_on(frame);
   for (const Path& companion : frame.companions) {
@@ -44,7 +38,7 @@ std::vector<std::string> notes_on_frame(const Match& frame, const Group& series)
 void print_series(const Group& series) {
   std::vector<Row> rows;
   for (const Match& frame : series.files) {
-    rows.push_back({verdict_on(frame), dimensions_phrase(frame), size_phrase(frame.size),
+    rows.push_back({frame_phrase(frame), dimensions_phrase(frame), size_phrase(frame.size),
                     shown_path(frame.path)});
     add_notes(rows, notes_on_frame(frame, series));
   }
@@ -56,7 +50,7 @@ void print_series(const Group& series) {
 Section section_of(const Group& series) {
   Section section{series.files.at(0).path.filename(), heading_of(series)};
   for (const Match& frame : series.files) {
-    Card& card = section.cards.emplace_back(card_of(frame, verdict_on(frame)));
+    Card& card = section.cards.emplace_back(card_of(frame, frame_phrase(frame)));
     card.details = notes_on_frame(frame, series);
     card.style = is_first(frame) ? "best" : card.style;
   }

@@ -47,6 +47,10 @@ std::string degrees_phrase(std::optional<std::int32_t> angle_e7, char positive, 
                   : "";
 }
 
+std::string color_phrase(const std::string& model) {
+  return model == "color" ? "" : model == "gray" ? "grey" : model;
+}
+
 std::string rating_phrase(std::optional<std::int32_t> stars) {
   return !stars ? "" : *stars < 0 ? "rejected" : count_phrase(*stars, "star");
 }
@@ -60,7 +64,7 @@ FactRows rows_of(const Facts& facts, const std::vector<Path>& companions) {
 
   // The usual goes unsaid.
   const std::string pixels =
-      listed({dimensions_phrase(facts), facts.color_model == "color" ? "" : facts.color_model,
+      listed({dimensions_phrase(facts), color_phrase(facts.color_model),
               facts.bits == 8 ? "" : if_known("{} bits", facts.bits),
               facts.frames > 1 ? if_known("{} frames or pages", facts.frames) : ""});
   const std::string file =

@@ -12,12 +12,14 @@ namespace akin::window {
 namespace {
 
 std::string problems_remark(const tidy::Report& report) {
-  std::string remark = report.was_stopped ? " The rest was stopped." : "";
+  std::string remark = report.was_stopped ? " It was stopped early." : "";
   if (!report.problems.empty()) {
     const tidy::Problem& first = report.problems.front();
     const std::size_t more = report.problems.size() - 1;
-    remark += " " + first.path.filename().native() + " was not: " + first.reason + "." +
-              (more == 0 ? "" : " Nor were " + number_phrase(more) + " more.");
+    remark +=
+        " " + first.path.filename().native() + " was not: " + first.reason + "." +
+        (more == 0 ? ""
+                   : (more == 1 ? " Nor was " : " Nor were ") + number_phrase(more) + " more.");
   }
   return remark;
 }
@@ -88,13 +90,12 @@ void ReviewView::move(const std::shared_ptr<const tidy::Plan>& plan,
     review_.cases().empty() ? show_no_groups() : arrange();
 
     const std::string place = " moved to " + (folder ? folder_phrase(*folder) : "the trash");
-    const Button details{"Details…", [this, problems = report.problems] {
-                           list_problems(view_.widget(), problems);
-                         }};
-    announce({count_phrase(gone.size(), "file") + place,
-              report.amount().phrase() + place + "." + problems_remark(report),
-              !report.problems.empty(),
-              !report.problems.empty() ? details : Button{"Undo", [this] { undo_last_run(); }}});
+    Outcome outcome = outcome_of(report, place);
+    // With nothing moved, it would undo an earlier run.
+    if (!outcome.button && !report.moved.empty()) {
+      outcome.button = {"Undo", [this] { undo_last_run(); }};
+    }
+    announce(outcome);
   });
 }
 
@@ -134,14 +135,7 @@ void ReviewView::put_back() {
   };
   start_moving("Putting the files back…", job, [this](const tidy::Report& report) {
     own_run_.clear();
-    outcome_ = {count_phrase(report.moved.size(), "file") + " restored",
-                report.amount().phrase() + " restored." + problems_remark(report),
-                !report.problems.empty()};
-    if (report.problems.size() > 1) {
-      outcome_->button = {"Details…", [this, problems = report.problems] {
-                            list_problems(view_.widget(), problems);
-                          }};
-    }
+    outcome_ = outcome_of(report, " restored");
     run();
   });
 }
@@ -175,6 +169,19 @@ void ReviewView::start_moving(const std::string& text,
         end();
         announce({"Nothing Was Moved", reason, /*is_problem=*/true});
       });
+}
+
+ReviewView::Outcome ReviewView::outcome_of(const tidy::Report& report, const std::string& fate) {
+  Outcome outcome{count_phrase(report.moved.size(), "file") + fate,
+                  (report.moved.empty() ? "Nothing was" : report.amount().phrase()) + fate + "." +
+                      problems_remark(report),
+                  !report.problems.empty()};
+  if (outcome.is_problem) {
+    outcome.button = {"Details…", [this, problems = report.problems] {
+                        list_problems(view_.widget(), problems);
+                      }};
+  }
+  return outcome;
 }
 
 void ReviewView::announce(const Outcome& outcome) {

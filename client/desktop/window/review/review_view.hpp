@@ -85,6 +85,8 @@ class ReviewView {
   /// Runs `job` off the main thread, with progress and a way to stop it.
   void start_moving(const std::string& text, std::function<tidy::Report(const tidy::Observer&)> job,
                     std::function<void(const tidy::Report&)> then);
+  /// `fate` is what happened to the files: " restored".
+  Outcome outcome_of(const tidy::Report& report, const std::string& fate);
   void announce(const Outcome& outcome);
 
   Query query_;

@@ -75,7 +75,12 @@ std::size_t RowList::page() const {
 
 void RowList::fill() {
   const double top = static_cast<double>(cursor_) * pitch_;
-  if (seeks_cursor_ && gtk_adjustment_get_page_size(scroll_) > 0 &&
+  const double extent = gtk_adjustment_get_page_size(scroll_);
+  // A window that shrinks must not push the cursor out of sight.
+  const double offset = top - gtk_adjustment_get_value(scroll_);
+  const double before = std::exchange(extent_, extent);
+  seeks_cursor_ = seeks_cursor_ || (extent < before && offset >= 0 && offset < before);
+  if (seeks_cursor_ && extent > 0 &&
       gtk_adjustment_get_upper(scroll_) >= static_cast<double>(count_) * pitch_) {
     // A glimpse of its neighbours shows that there are more.
     const double glimpse = pitch_ / 3.0;
@@ -96,9 +101,8 @@ void RowList::fill() {
     gtk_widget_set_visible(item, position < count_);
     gtk_widget_set_size_request(item, is_vertical_ ? gtk_widget_get_width(scroller_) : pitch_, -1);
     if (position < count_ && std::exchange(slot.position, position) != position) {
-      const double offset = static_cast<double>(position) * pitch_;
-      gtk_fixed_move(GTK_FIXED(canvas_), item, is_vertical_ ? 0 : offset,
-                     is_vertical_ ? offset : 0);
+      const double start = static_cast<double>(position) * pitch_;
+      gtk_fixed_move(GTK_FIXED(canvas_), item, is_vertical_ ? 0 : start, is_vertical_ ? start : 0);
       set_class(item, "cursor", position == cursor_);
       gtk_accessible_update_state(GTK_ACCESSIBLE(item), GTK_ACCESSIBLE_STATE_SELECTED,
                                   static_cast<int>(position == cursor_), -1);

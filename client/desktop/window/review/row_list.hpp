@@ -52,6 +52,8 @@ class RowList {
   std::size_t cursor_ = 0;
   /// Until the list has been given its length, it cannot scroll there.
   bool seeks_cursor_ = false;
+  /// How much of the list was in sight when it was last filled, in pixels.
+  double extent_ = 0;
 };
 
 }  // namespace akin::window

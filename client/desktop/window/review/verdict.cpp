@@ -4,6 +4,7 @@
 #include <array>
 
 #include "client/desktop/window/notices.hpp"
+#include "client/text/frames.hpp"
 #include "client/text/phrases.hpp"
 
 namespace akin::window {
@@ -58,11 +59,11 @@ constexpr std::array<Kind, 7> kSeriesKinds = {{
 }  // namespace
 
 std::string verdict_on(const Match& file, const Group& group) {
-  if (is_first(file)) {
-    return is_series(group) ? "★ Best" : "★ Keep";
-  }
   if (is_series(group)) {
-    return file.differences.empty() ? "About as good" : sentence(list_phrase(file.differences));
+    return (is_first(file) ? "★ " : "") + sentence(frame_phrase(file));
+  }
+  if (is_first(file)) {
+    return "★ Keep";
   }
   return sentence(advice_word(file, Dupes())) + ": " +
          relation_phrase(file.relation, file.differences);
