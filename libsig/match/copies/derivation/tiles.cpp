@@ -81,7 +81,8 @@ class LevelTable {
 
   FloatPlane operator()(FloatPlane plane) const {
     for (float& value : plane.samples()) {
-      // Written so that a NaN gives zero.
+      // Written so that a NaN gives zero. Nothing is negative, and lround() would be a call.
+      // NOLINTNEXTLINE(bugprone-incorrect-roundings)
       value = table_[static_cast<int>((value > 0 ? std::min(value, 255.0F) : 0) * kSteps + 0.5F)];
     }
     return plane;
