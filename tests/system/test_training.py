@@ -104,17 +104,16 @@ def test_unwatch_erases_a_folder_from_the_labels_and_keeps_the_model(akin, class
     assert akin.status()["model"] == "trained"
 
 
-def test_forget_erases_imports_from_the_labels_and_keeps_the_model(akin, classes, tmp_path):
-    files = sorted(classes.glob("*/*.png"))
-    rows = [(f"/far/{file.parent.name}/{file.name}", file.parent.name, "") for file in files]
-    records = zip(akin.json("signature", *files), rows, strict=True)
-    akin.ask("import", records=[{**record, "path": row[0]} for record, row in records])
-    akin.run("train", "--labels", write_labels(tmp_path / "far.csv", rows), "--method", "itq")
+def test_forget_erases_imports_from_the_labels_and_keeps_the_model(akin, classes):
+    akin.run("train", classes, "--method", "itq")
+    records = akin.json("signature", *classes.glob("*/*.png"))
+    classes.rename(classes.with_name("away"))
+    akin.ask("import", records=records)
 
-    akin.run("forget", "/far/top", "/far/bottom/0.png")
+    akin.run("forget", classes / "top", classes / "bottom/0.png")
     with (akin.home / "labels.csv").open(newline="") as file:
         left = {row["path"] for row in csv.DictReader(file)}
-    assert left == {f"/far/bottom/{seed}.png" for seed in range(1, PER_CLASS)}
+    assert left == {f"{classes}/bottom/{seed}.png" for seed in range(1, PER_CLASS)}
     assert akin.status()["model"] == "trained"
 
 
