@@ -50,7 +50,7 @@ def main() -> None:
     options = parser.parse_args()
 
     def draw(kind: str, count: int) -> Path:
-        folder = options.work / f"{kind}-{count}"
+        folder: Path = options.work / f"{kind}-{count}"
         command = [str(CROWD), kind, str(count), str(folder)]
         subprocess.run(command, check=True, env={"AKIN_DATA": str(options.data)})
         return folder
