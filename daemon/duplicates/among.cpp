@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <array>
 #include <set>
 
 #include "daemon/duplicates/clusters.hpp"
@@ -20,17 +21,22 @@ struct Edit {
   Words surplus;
 };
 
-bool holds_all_of(const Edit& source, const Edit& other, const GroupSearch& search) {
+/// Whether `other` is redundant by `source`, as it would be in a group of the two. An enlargement
+/// may hold all of its original, but does not come first.
+bool holds_all_of(const Edit& source, const Edit& other, const FilesOf& files,
+                  const GroupSearch& search) {
   const Snapshot& snapshot = search.snapshot;
-  const sig::FileEvidence files = search.evidence();
+  const sig::FileEvidence evidence = search.evidence();
   if (!std::ranges::includes(source.surplus, other.surplus) ||
-      !files.may_be_same(source.picture, other.picture)) {
+      !evidence.may_be_same(source.picture, other.picture)) {
     return false;
   }
   const auto copy = sig::check_sure_copy(snapshot.copies().at(source.picture),
                                          snapshot.copies().at(other.picture), other.picture,
-                                         std::bind_front(files.look, source.picture));
-  return copy && surplus_of_picture(source.picture, *copy, search).empty();
+                                         std::bind_front(evidence.look, source.picture));
+  const std::array both{source.picture, other.picture};
+  return copy && surplus_of_picture(source.picture, *copy, search).empty() &&
+         choose_leader({0, {{1, copy->verdict}}}, both, files, search) == 0;
 }
 
 /// Finds the edits that are only smaller or recompressed copies of other edits.
@@ -46,7 +52,7 @@ Sources sources_among(std::vector<Edit> edits, const FilesOf& files, const Group
   for (Edit& edit : edits) {
     search.grouping(0, 0);
     const auto source = std::ranges::find_if(
-        largest, [&](const Edit& larger) { return holds_all_of(larger, edit, search); });
+        largest, [&](const Edit& larger) { return holds_all_of(larger, edit, files, search); });
     if (source != largest.end()) {
       sources[hex_of(snapshot.content(edit.picture))] = hex_of(snapshot.content(source->picture));
     } else if (largest.size() < kMostSources) {
