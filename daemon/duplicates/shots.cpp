@@ -97,7 +97,9 @@ std::vector<Shot> shots_in(const Snapshot& snapshot, const Collection& collectio
   drop_developed_raws(entries, snapshot, collection);
   drop_crowded_times(entries);
   std::ranges::stable_sort(entries, {}, [&](const Entry& entry) {
-    return std::tuple(stream_key(entry), entry.shot.time, snapshot.name(entry.shot.file));
+    // A shot is compared with the next few, so folders that share a time must not interleave.
+    const FolderId folder = entry.shot.time ? snapshot.folder_column()[entry.shot.file] : 0;
+    return std::tuple(stream_key(entry), entry.shot.time, folder, snapshot.name(entry.shot.file));
   });
 
   std::vector<Shot> shots;

@@ -25,8 +25,8 @@ struct Shot {
   std::uint32_t stream = 0;
 };
 
-/// By stream, and then by time and name. It leaves out a RAW file that has a developed picture of
-/// its name, and what has not been inspected.
+/// By stream, and then by time, folder and name. It leaves out a RAW file that has a developed
+/// picture of its name, and what has not been inspected.
 std::vector<Shot> shots_in(const Snapshot& snapshot, const Collection& collection);
 
 /// What the steps of a search for series work with.
