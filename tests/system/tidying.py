@@ -97,6 +97,8 @@ class User:
         """`fault` is as strace has it, such as signal=KILL or error=ENOSPC."""
         name, number = call
         under = self.strace("-e", f"trace={name}", "-e", f"inject={name}:{fault}:when={number}")
+        # A shell's background job inherits an ignored SIGINT, which akin respects.
+        under = ["env", "--default-signal=INT", *under]
         return self.run(*args, under=under, codes=(0, 1, 2, -signal.SIGKILL))
 
     @contextlib.contextmanager
