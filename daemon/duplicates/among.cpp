@@ -19,6 +19,8 @@ struct Edit {
   PictureRow picture = 0;
   /// Sorted.
   Words surplus;
+  /// Whether it spans the scene with more pixels than the first does. It is then no source.
+  bool is_enlarged = false;
 };
 
 /// Whether `other` is redundant by `source`, as it would be in a group of the two. An enlargement
@@ -55,7 +57,7 @@ Sources sources_among(std::vector<Edit> edits, const FilesOf& files, const Group
         largest, [&](const Edit& larger) { return holds_all_of(larger, edit, files, search); });
     if (source != largest.end()) {
       sources[hex_of(snapshot.content(edit.picture))] = hex_of(snapshot.content(source->picture));
-    } else if (largest.size() < kMostSources) {
+    } else if (!edit.is_enlarged && largest.size() < kMostSources) {
       largest.push_back(std::move(edit));
     }
   }
@@ -81,7 +83,7 @@ akin::Group build_group(PictureRow leader, std::span<const sig::Copy> copies, co
     }
     if (!surplus.empty()) {
       std::ranges::sort(surplus);
-      edits.push_back({copy.row, std::move(surplus)});
+      edits.push_back({copy.row, std::move(surplus), copy.verdict.advantages.pixels > 0});
     }
   }
   return group.take_with_stand_ins(sources_among(std::move(edits), files, search));
