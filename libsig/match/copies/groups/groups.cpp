@@ -32,7 +32,8 @@ void leave_to_closer_sources(CopyGroup& group, RowSet ungrouped, copies::CopyFin
   });
 }
 
-/// Calls `link` for enough pairs of sure copies to connect all that are connected.
+/// Calls `link` for each picture that is still alone, with its sure copies among those that are
+/// too, and with one among the rest.
 void link_sure_copies(copies::CopyFinder finder, std::size_t count,
                       const std::function<void(Row, Row)>& link) {
   RowSet alone(count, true);
