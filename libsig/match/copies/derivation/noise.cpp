@@ -51,6 +51,11 @@ constexpr float kInventedOfActivity = 0.01F;
 // whose blocks of 4 × 4 fit worst, below the next.
 constexpr float kMostInventedShare = 0.28F;
 constexpr float kMostInventedShareInWebp = 0.38F;
+// So many blocks in a row are a line if each has invented this many grey levels, plus so many times
+// what is usual in its class.
+constexpr int kStreakBlocks = 3;
+constexpr float kLeastStreak = 0.24F;
+constexpr float kStreakOverUsual = 1.65F;
 // Without resampling, and with all steps known, only the rounding of pixels makes a coefficient
 // overshoot: fewer than this share of them.
 constexpr float kMostOvershot = 0.003F;
@@ -203,6 +208,44 @@ float invention(const Sums& sums, Format format, bool is_same_size) {
   return static_cast<float>(std::min(amount, share));
 }
 
+/// The most that all of kStreakBlocks `ratios` reach, in a run that goes a `step` at a time and may
+/// swerve by one block with each.
+float strongest_run(const Blocks& blocks, const std::vector<float>& ratios, Pixel step) {
+  std::vector<float> runs = ratios;
+  for (int length = 1; length < kStreakBlocks; ++length) {
+    std::vector<float> longer(runs.size());
+    for (int y = 1; y + 1 < blocks.down; ++y) {
+      for (int x = 1; x + 1 < blocks.across; ++x) {
+        const auto before = [&](int swerve) {
+          return runs[blocks.index(x - step.x + swerve * step.y, y - step.y + swerve * step.x)];
+        };
+        longer[blocks.index(x, y)] =
+            std::min(ratios[blocks.index(x, y)], std::max({before(-1), before(0), before(1)}));
+      }
+    }
+    runs = std::move(longer);
+  }
+  return std::ranges::max(runs);
+}
+
+/// A thin line that only the copy has may be too faint for any one block. Codecs invent detail here
+/// and there, so this gives how far that is exceeded all along the worst run of neighbours.
+float streak(const Blocks& luma, std::span<const float> activity) {
+  std::vector<float> ratios(activity.size());
+  const auto amount = [&](std::uint32_t place) { return std::sqrt(luma.all[place].invented / 64); };
+  for (const Class& members : classes_of(activity, kLeastBlocks)) {
+    std::vector<float> amounts(members.size());
+    std::ranges::transform(members, amounts.begin(), amount);
+    const float usual = copies::quantile(std::move(amounts), 0.75F);
+    for (const std::uint32_t place : members) {
+      ratios[place] = amount(place) / (kLeastStreak + kStreakOverUsual * usual +
+                                       kLuma.of_activity * activity[place]);
+    }
+  }
+
+  return std::max(strongest_run(luma, ratios, {1, 0}), strongest_run(luma, ratios, {0, 1}));
+}
+
 float independence(const Blocks& luma) {
   std::vector<float> shares{0};
   for (int top = 0; top < luma.down; top += kFlipRegion) {
@@ -261,7 +304,9 @@ Noise noise_in(const Residual& residual, const Rendition& source, const Renditio
   }
   noise.overshoot = static_cast<float>(all.overshot / all.kept / kMostOvershot);
   noise.independence = independence(luma);
-  if (!copy.is_by_video_codec()) {
+  if (copy.is_by_video_codec()) {
+    noise.invention = std::max(noise.invention, streak(luma, activity));
+  } else {
     noise.grain = grain(classes.front(), classes.back());
   }
   noise.excess = static_cast<float>(std::sqrt(all.excess / all.samples));
