@@ -129,10 +129,10 @@ Outline outline_of(const Mismatch& change, const Registration& registration,
     ++layer;
   }
 
-  constexpr int kMargin = 16;
-  const Pixel corner{change.left * cell - kMargin, change.top * cell - kMargin};
-  const Pixel size{(change.right - change.left) * cell + 2 * kMargin,
-                   (change.bottom - change.top) * cell + 2 * kMargin};
+  constexpr int kSurround = 16;
+  const Pixel corner{change.left * cell - kSurround, change.top * cell - kSurround};
+  const Pixel size{(change.right - change.left) * cell + 2 * kSurround,
+                   (change.bottom - change.top) * cell + 2 * kSurround};
   const std::vector<Place> places = places_in(*layer, corner, size, registration, residual.overall);
 
   float limit = residual.limit(0);
@@ -142,13 +142,13 @@ Outline outline_of(const Mismatch& change, const Registration& registration,
 
   Outline outline;
   const auto cast = [&](int x, int y, int stride, int length) {
-    Ray{&places[y * size.x + x], stride, length - kMargin / 2}.add_crossing(limit, outline);
+    Ray{&places[y * size.x + x], stride, length - kSurround / 2}.add_crossing(limit, outline);
   };
-  for (int y = kMargin; y < size.y - kMargin; ++y) {
+  for (int y = kSurround; y < size.y - kSurround; ++y) {
     cast(0, y, 1, size.x);
     cast(size.x - 1, y, -1, size.x);
   }
-  for (int x = kMargin; x < size.x - kMargin; ++x) {
+  for (int x = kSurround; x < size.x - kSurround; ++x) {
     cast(x, 0, size.x, size.y);
     cast(x, size.y - 1, -size.x, size.y);
   }

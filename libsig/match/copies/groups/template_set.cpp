@@ -21,7 +21,10 @@ constexpr int kRefusals = 3;
 constexpr std::size_t kFewMembers = 12;
 // Pages that differ from the reference in nothing but text leave all but equal hashes, if copies.
 constexpr float kLeastExactLikeness = 0.9F;
-// The cosine between the noise of two frames deviates from zero by 0.09, and a copy's is over 0.6.
+// The cosine between the noise of two frames deviates from zero by 0.09. A copy's is over 0.65, or
+// 0.2 if it was blurred or crushed, but then that between the hashes is all but 1. This is the
+// least for their sum, and the next for the noise alone where the hashes say nothing.
+constexpr float kLeastAgreement = 1.1F;
 constexpr float kLeastSharedNoise = 0.25F;
 // The length of noise samples that are of a third of a level. Less tells nothing.
 constexpr float kLeastNoiseLength = 22;
@@ -91,10 +94,11 @@ float TemplateSet::likeness(const Member& a, const Member& b) {
 
 bool TemplateSet::are_told_apart(const Member& a, const Member& b, float likeness) {
   const bool are_exact = a.findings.differ_only_in_text && b.findings.differ_only_in_text;
+  const float least_shared =
+      a.findings.is_same && b.findings.is_same ? kLeastSharedNoise : kLeastAgreement - likeness;
   return likeness <= (are_exact ? kLeastExactLikeness : kLeastLikeness) ||
          (std::min(a.noise_length, b.noise_length) > kLeastNoiseLength &&
-          dot(a.findings.noise, b.findings.noise) <
-              kLeastSharedNoise * a.noise_length * b.noise_length);
+          dot(a.findings.noise, b.findings.noise) < least_shared * a.noise_length * b.noise_length);
 }
 
 void TemplateSet::offer(Row row, const std::function<bool(Row)>& is_open,
