@@ -226,3 +226,11 @@ TEST_CASE("a tile has the colours that a plain loop gives") {
     CHECK(worst < 1e-3F);
   });
 }
+
+TEST_CASE("a smaller file is not proved by one that has been through its rounding") {
+  sig::Kinship files{{}, {.zoom = 0.87F, .excess = 0.048F, .rounding = 1}};
+  CHECK(sig::surplus_of(files) == sig::Surplus::kNone);
+
+  files.second.rounding = 0.77F;
+  CHECK(sig::surplus_of(files) == sig::Surplus::kDetail);
+}

@@ -86,11 +86,9 @@ bool is_touched_up(const Rendition& source, const Rendition& copy) {
 /// Whether a second file that the first explains may yet have come before it.
 bool may_be_source(const Kinship& files) {
   const auto& [first, second] = files;
-  if (second.zoom != 1) {
-    return false;
-  }
-  // An edit that is weaker than its source's rounding gives that source back.
-  if (surplus_of(first) != Surplus::kNone) {
+  // An edit that is weaker than its source's rounding gives that source back, and so does an
+  // enlargement that is shrunk again.
+  if (second.zoom != 1 || surplus_of(first) != Surplus::kNone) {
     return second.rounding <
            (second.excess > kUsualDirectExcess ? kPerhapsRoundedBefore : kRoundedBefore);
   }
