@@ -25,8 +25,6 @@ class ClusterCache {
     members_.erase(others, members_.end());
   }
 
-  std::size_t size() const { return members_.size(); }
-
   /// Null for a picture that has not been compared.
   ClusterMember* find(PictureRow picture) {
     const std::array name{short_name(search_.snapshot.content(picture))};
