@@ -123,7 +123,32 @@ HWY_INLINE void add_block(const std::uint8_t* rows, std::size_t width, const Qua
   }
 }
 
+/// Turns the integer sums of one output, for the tokens from `token` on, into its values. Merging
+/// magnifies the least difference in rounding, so every way to the sums ends here.
+HWY_INLINE void store_sums(const Linear& map, const QuantizedTokens& input, std::size_t row,
+                           std::size_t token, IntegerVector sums, Result result, Tokens& output) {
+  const std::size_t panel = token / kPanel;
+  const std::size_t lane = token % kPanel;
+  float* out = &output.panel(panel)[row][lane];
+  const Vector scale = hn::Mul(all(map.scales[row]), load(&input.scales[panel][lane]));
+  const Vector value = hn::MulAdd(hn::ConvertTo(kFloats, sums), scale, all(map.bias[row]));
+  store(result == Result::kIsAdded ? hn::Add(load(out), value) : value, out);
+}
+
 }  // namespace
+
+void store_all_sums(const Linear& map, const QuantizedTokens& input,
+                    std::span<const std::int32_t> sums, Result result, Tokens& output) {
+  const std::size_t tokens = input.panels() * kPanel;
+  for (std::size_t first = 0; first < tokens; first += kPanel) {
+    for (std::size_t row = 0; row < output.width(); ++row) {
+      for (std::size_t token = first; token < first + kPanel; token += kStep) {
+        const IntegerVector some = hn::LoadU(kIntegers, &sums[row * tokens + token]);
+        store_sums(map, input, row, token, some, result, output);
+      }
+    }
+  }
+}
 
 void apply_in_tiles(const Linear& map, const QuantizedTokens& input, Result result,
                     Tokens& output) {
@@ -157,12 +182,7 @@ void apply_in_tiles(const Linear& map, const QuantizedTokens& input, Result resu
 
       for (std::size_t y = 0; y < kTileRows; ++y) {
         for (std::size_t x = 0; x < kTileVectors; ++x) {
-          const std::size_t at = lane + x * kStep;
-          float* out = &output.panel(panel)[first + y][at];
-          const Vector scale = hn::Mul(all(map.scales[first + y]), load(&input.scales[panel][at]));
-          const Vector value =
-              hn::MulAdd(hn::ConvertTo(kFloats, totals[y][x]), scale, all(map.bias[first + y]));
-          store(result == Result::kIsAdded ? hn::Add(load(out), value) : value, out);
+          store_sums(map, input, first + y, token + x * kStep, totals[y][x], result, output);
         }
       }
     }
@@ -175,6 +195,7 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace sig {
 
+HWY_EXPORT(store_all_sums);
 HWY_EXPORT(apply_in_tiles);
 
 void apply_with_short_sums(const Linear& map, const QuantizedTokens& input, Result result,
@@ -183,8 +204,14 @@ void apply_with_short_sums(const Linear& map, const QuantizedTokens& input, Resu
 }
 
 ApplyLinear load_onednn() {
-  const void* symbol = find_in_module("onednn", "akin_onednn_1");
-  return symbol == nullptr ? nullptr : *static_cast<const ApplyLinear*>(symbol);
+  static const auto* multiply =
+      static_cast<const MultiplyLevels*>(find_in_module("onednn", "akin_onednn_2"));
+  if (multiply == nullptr) {
+    return nullptr;
+  }
+  return [](const Linear& map, const QuantizedTokens& input, Result result, Tokens& output) {
+    HWY_DYNAMIC_DISPATCH(store_all_sums)(map, input, (*multiply)(map, input), result, output);
+  };
 }
 
 ApplyLinear fastest_linear() {

@@ -19,9 +19,13 @@ void apply_with_short_sums(const Linear& map, const QuantizedTokens& input, Resu
 /// With oneDNN, which is in a module of its own as it is slow to load. Null if it does not load.
 ApplyLinear load_onednn();
 
-/// Whichever suits this processor. Both compute the same integers.
+/// Whichever suits this processor. Both give the very same result.
 ApplyLinear fastest_linear();
 
-extern "C" [[gnu::visibility("default")]] const ApplyLinear akin_onednn_1;
+/// The integer sums: for each output, those of every lane of `input`. Valid until the next call.
+using MultiplyLevels = std::span<const std::int32_t> (*)(const Linear& map,
+                                                         const QuantizedTokens& input);
+
+extern "C" [[gnu::visibility("default")]] const MultiplyLevels akin_onednn_2;
 
 }  // namespace sig

@@ -24,14 +24,13 @@ void unpack(const QuantizedTokens& input, std::vector<std::int32_t>& rows) {
   }
 }
 
-void apply_with_onednn(const Linear& map, const QuantizedTokens& input, Result result,
-                       Tokens& output) {
+std::span<const std::int32_t> multiply(const Linear& map, const QuantizedTokens& input) {
   // Kept, since fresh pages would cost more than the rest of this function.
   thread_local std::vector<std::int32_t> levels;
   thread_local std::vector<std::int32_t> sums;
 
   const auto width = static_cast<dnnl_dim_t>(input.width());
-  const auto outputs = static_cast<dnnl_dim_t>(output.width());
+  const auto outputs = static_cast<dnnl_dim_t>(map.scales.size());
   const auto tokens = static_cast<dnnl_dim_t>(input.panels() * kPanel);
   unpack(input, levels);
   sums.resize(std::max<std::size_t>(sums.size(), outputs * tokens));
@@ -43,23 +42,11 @@ void apply_with_onednn(const Linear& map, const QuantizedTokens& input, Result r
                         kWeightOffset, reinterpret_cast<const std::int8_t*>(levels.data()), width,
                         0, 0, sums.data(), tokens, &no_offset),
       "oneDNN cannot multiply");
-
-  for (std::size_t panel = 0; panel < input.panels(); ++panel) {
-    const Line scales = input.scales[panel];
-    for (std::size_t row = 0; row < output.width(); ++row) {
-      const std::int32_t* sum = &sums[row * tokens + panel * kPanel];
-      Line line = result == Result::kIsAdded ? output.panel(panel)[row] : Line{};
-      for (std::size_t lane = 0; lane < kPanel; ++lane) {
-        line[lane] +=
-            static_cast<float>(sum[lane]) * (map.scales[row] * scales[lane]) + map.bias[row];
-      }
-      output.panel(panel)[row] = line;
-    }
-  }
+  return std::span(sums).first(outputs * tokens);
 }
 
 }  // namespace
 
-const ApplyLinear akin_onednn_1 = apply_with_onednn;
+const MultiplyLevels akin_onednn_2 = multiply;
 
 }  // namespace sig

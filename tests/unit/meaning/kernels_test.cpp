@@ -212,6 +212,20 @@ TEST_CASE("Sums of 16 bits and oneDNN both give the exact integer product") {
   CHECK(product.is_matched_by(load_onednn()));
 }
 
+TEST_CASE("Sums of 16 bits and oneDNN are rounded alike, as merging would magnify a difference") {
+  std::mt19937 random(6);
+  const Product product(37, 384, random);
+  const Result result = GENERATE(Result::kReplaces, Result::kIsAdded);
+  const auto outcome = [&](ApplyLinear apply) {
+    Tokens output = tokens_of(product.exact);
+    apply({product.levels, product.scales, product.bias}, product.input, result, output);
+    return std::vector(output.panel(0), output.panel(0) + output.panels() * output.width());
+  };
+
+  REQUIRE(load_onednn() != nullptr);
+  on_every_target([&] { CHECK((outcome(apply_with_short_sums) == outcome(load_onednn()))); });
+}
+
 TEST_CASE("oneDNN works in the sandbox, and starts no thread") {
   std::mt19937 random(3);
   const Product product(200, 768, random);
