@@ -5,6 +5,8 @@
 
 #include <cstring>
 
+#include "libsig/meaning/pack.hpp"
+
 namespace akind {
 
 OpenedPack open_pack(const std::filesystem::path& path) {
@@ -16,11 +18,10 @@ OpenedPack open_pack(const std::filesystem::path& path) {
     return tl::unexpected(
         pack_problem(fmt::format("cannot read {}: {}", path.string(), std::strerror(errno))));
   }
-  const auto info = sig::read_pack_info(file.get());
-  if (!info) {
-    return tl::unexpected(pack_problem(info.error()));
+  if (const auto sound = sig::verify_pack_header(file.get()); !sound) {
+    return tl::unexpected(pack_problem(sound.error()));
   }
-  return std::make_shared<const Pack>(Pack{std::move(file), *info});
+  return std::make_shared<const Pack>(Pack{std::move(file)});
 }
 
 std::string pack_problem(std::string_view clause) {

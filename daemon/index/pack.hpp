@@ -6,14 +6,12 @@
 #include <tl/expected.hpp>
 
 #include "daemon/file_descriptor.hpp"
-#include "libsig/meaning/pack.hpp"
 
 namespace akind {
 
 /// The weights of the network that knows what pictures show. Only workers read past the header.
 struct Pack {
   FileDescriptor file;
-  sig::PackInfo info;
 };
 
 /// Null if there is no such file, which is to say that meaning is off. The error is a sentence.

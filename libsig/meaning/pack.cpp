@@ -5,7 +5,6 @@
 #include <xxhash.h>
 
 #include <algorithm>
-#include <cmath>
 #include <system_error>
 #include <vector>
 
@@ -87,10 +86,6 @@ std::uint64_t PackHeader::expected_checksum() const {
   return pack_checksum(std::as_bytes(std::span(this, 1)).first(offsetof(PackHeader, checksum)));
 }
 
-PackInfo PackHeader::info() const {
-  return {id, logit_scale, logit_bias, offset_of(kSections)};
-}
-
 PackHeader read_pack_header(int file) {
   PackHeader header;
   read_pack(file, 0, std::as_writable_bytes(std::span(&header, 1)));
@@ -99,7 +94,6 @@ PackHeader read_pack_header(int file) {
     throw BadPack("the model's pack is from another version of akin");
   }
   require_sound(header.checksum == header.expected_checksum() && header.shape.is_supported());
-  require_sound(std::isfinite(header.logit_scale) && std::isfinite(header.logit_bias));
 
   struct stat status {};
   require_sound(fstat(file, &status) == 0);
@@ -113,18 +107,19 @@ PackHeader read_pack_header(int file) {
   return header;
 }
 
-tl::expected<PackInfo, std::string> read_pack_info(int file) try {
-  return read_pack_header(file).info();
+tl::expected<void, std::string> verify_pack_header(int file) try {
+  read_pack_header(file);
+  return {};
 } catch (const BadPack& error) {
   return tl::make_unexpected(error.what());
 }
 
-tl::expected<PackInfo, std::string> verify_pack(int file) try {
+tl::expected<void, std::string> verify_pack(int file) try {
   const PackHeader header = read_pack_header(file);
   for (const SectionName name : {kPictureTower, kTextTower, kVocabulary, kTokenTable}) {
     verify_section(file, header, name);
   }
-  return header.info();
+  return {};
 } catch (const BadPack& error) {
   return tl::make_unexpected(error.what());
 }

@@ -31,16 +31,14 @@ struct PackHeader {
 
   std::uint64_t offset_of(SectionName name) const;
   std::uint64_t expected_checksum() const;
-  PackInfo info() const;
 
   std::array<char, 8> magic = kMagic;
   std::uint64_t version = kVersion;
-  std::uint64_t id = 0;
+  std::uint64_t unused_1 = 0;
   Shape shape;
-  float logit_scale = 0;
-  float logit_bias = 0;
+  std::uint64_t unused_2 = 0;
   std::array<Section, kSections> sections;
-  std::uint64_t unused = 0;
+  std::uint64_t unused_3 = 0;
   std::uint64_t checksum = 0;
 };
 static_assert(sizeof(PackHeader) == 2 * kPackAlignment && std::is_trivially_copyable_v<PackHeader>);

@@ -2,7 +2,6 @@
 
 #include <sys/stat.h>
 
-#include <cmath>
 #include <cstring>
 #include <system_error>
 
@@ -111,22 +110,15 @@ class Converter final : public WeightSource {
     });
   }
 
-  float scalar(const std::string& name) { return read(model_.find(name, 1), 0, 1)[0]; }
-
-  /// Of all that has been read.
-  std::uint64_t checksum() const { return checksum_; }
-
  private:
   /// Valid until the next call.
   std::span<float> read(const Safetensors::Tensor& tensor, std::size_t first, std::size_t count) {
     values_.resize(count);
     model_.read(tensor, first, values_);
-    const Bytes bytes = std::as_bytes(std::span(values_));
-    checksum_ = pack_checksum(bytes, checksum_);
 
     const std::uint64_t reports = done_ / kBytesAReport;
-    done_ += bytes.size();
-    if (progress_ && (done_ / kBytesAReport != reports || done_ == model_.bytes())) {
+    done_ += count * sizeof(float);
+    if (progress_ && done_ / kBytesAReport != reports) {
       progress_(done_, model_.bytes());
     }
     return values_;
@@ -153,7 +145,6 @@ class Converter final : public WeightSource {
   PackWriter& pack_;
   const PackProgress& progress_;
   std::vector<float> values_;
-  std::uint64_t checksum_ = 0;
   std::uint64_t done_ = 0;
 };
 
@@ -164,17 +155,11 @@ tl::expected<void, std::string> write_pack(int safetensors, int tokenizer, int o
   const Safetensors model(safetensors);
   PackHeader header;
   header.shape = shape_of(model);
-  const std::string pieces = read_tokenizer(tokenizer);
-  const std::vector<std::byte> vocabulary = Vocabulary::table_from(pieces, header.shape.vocabulary);
+  const std::vector<std::byte> vocabulary =
+      Vocabulary::table_from(read_tokenizer(tokenizer), header.shape.vocabulary);
 
   PackWriter pack(out);
   Converter converter(model, pack, progress);
-  header.logit_scale = std::exp(converter.scalar("logit_scale"));
-  header.logit_bias = converter.scalar("logit_bias");
-  if (!std::isfinite(header.logit_scale)) {
-    throw BadModelFile("model.safetensors is damaged: logit_scale is out of range");
-  }
-
   picture_weights(converter, header.shape);
   header.sections[kPictureTower] = pack.end_section();
   text_weights(converter, header.shape);
@@ -184,8 +169,10 @@ tl::expected<void, std::string> write_pack(int safetensors, int tokenizer, int o
   converter.token_table(header.shape);
   header.sections[kTokenTable] = pack.end_section();
 
-  header.id = pack_checksum(std::as_bytes(std::span(pieces)), converter.checksum()) | 1;
   pack.finish(header);
+  if (progress) {
+    progress(model.bytes(), model.bytes());
+  }
   return {};
 } catch (const BadModelFile& error) {
   return tl::make_unexpected(error.what());

@@ -4,11 +4,10 @@
 
 #include "libsig/decode/module_folder.hpp"
 #include "libsig/meaning/network/network.hpp"
-#include "libsig/meaning/pack_format.hpp"
 
 namespace sig {
 
-Towers::Towers(int pack, Merging merging) : info_(read_pack_header(pack).info()) {
+Towers::Towers(int pack, Merging merging) {
   const void* symbol = find_in_module("meaning", kNetworkSymbol);
   if (symbol == nullptr) {
     throw std::runtime_error(std::string("cannot load the network: ") + dlerror());

@@ -28,8 +28,6 @@ class Towers {
   Towers& operator=(Towers&&) noexcept;
   ~Towers();
 
-  const PackInfo& info() const { return info_; }
-
   /// `picture` is squeezed to kMeaningSide each way. It may have any size, but not be empty.
   Meaning embed(const Picture& picture);
 
@@ -38,7 +36,6 @@ class Towers {
   Meaning embed(std::string_view text);
 
  private:
-  PackInfo info_;
   std::unique_ptr<Network> network_;
 };
 

@@ -1,5 +1,5 @@
 // Packs a network without checking the publisher's hashes, and runs it inside the workers' sandbox.
-// For the system tests and tools/bench. It prints a line of JSON for the pack, or for each input.
+// For the system tests and tools/bench. It prints a line of JSON for each input.
 
 #include <fcntl.h>
 #include <fmt/format.h>
@@ -32,24 +32,16 @@ int open_file(const std::filesystem::path& path, int flags = O_RDONLY) {
   return file;
 }
 
-template <typename Value>
-void require(const tl::expected<Value, std::string>& result) {
+void require(const tl::expected<void, std::string>& result) {
   if (!result) {
     throw std::runtime_error(result.error());
   }
-}
-
-void print_info(const tl::expected<sig::PackInfo, std::string>& info) {
-  require(info);
-  fmt::print(R"({{"id": {}, "logit_scale": {}, "logit_bias": {}, "bytes": {}}}{})", info->id,
-             info->logit_scale, info->logit_bias, info->bytes, '\n');
 }
 
 void pack(const char* path, const std::filesystem::path& folder) {
   require(sig::write_pack(open_file(folder / "model.safetensors"),
                           open_file(folder / "tokenizer.model"),
                           open_file(path, O_WRONLY | O_CREAT | O_TRUNC)));
-  print_info(sig::read_pack_info(open_file(path)));
 }
 
 sig::Picture decoded(int file) {
@@ -97,7 +89,7 @@ int main(int count, char** arguments) try {
   if (command == "pack" && count == 4) {
     pack(arguments[2], arguments[3]);
   } else if (command == "verify") {
-    print_info(sig::verify_pack(open_file(arguments[2])));
+    require(sig::verify_pack(open_file(arguments[2])));
   } else if (command.ends_with("pictures") || command.ends_with("texts")) {
     embed(command, arguments[2], std::span(arguments, count).subspan(3));
   } else {

@@ -20,9 +20,9 @@ PIECES = [
 ]
 
 
-def tiny_weights(seed=0):
+def tiny_weights():
     """The publisher's tensors by name, at sizes that keep every value of the network near 1."""
-    random = np.random.default_rng(seed)
+    random = np.random.default_rng(0)
     weights = {"logit_scale": np.array([4.7]), "logit_bias": np.array([-16.8])}
 
     def linear(prefix, outputs, *inputs):
@@ -101,10 +101,10 @@ def run(*arguments):
     return [json.loads(line) for line in result.stdout.splitlines()]
 
 
-def write_tiny_pack(pack, scratch, seed=0):
-    """Writes a pack of 3 MB, by way of the folder `scratch`. Each seed gives another id."""
+def write_tiny_pack(pack, scratch):
+    """Writes a pack of 3 MB, by way of the folder `scratch`."""
     pack.parent.mkdir(parents=True, exist_ok=True)
-    run("pack", pack, write_model(scratch, tiny_weights(seed)))
+    run("pack", pack, write_model(scratch, tiny_weights()))
     return pack
 
 

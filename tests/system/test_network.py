@@ -134,16 +134,10 @@ def test_a_vector_does_not_depend_on_what_came_before(pack, tmp_path):
     assert (embed("texts", pack, "cat " * 70, "dog")[1] == embed("texts", pack, "dog")).all()
 
 
-def test_the_id_follows_the_weights_and_not_their_order_in_the_file(pack, weights, tmp_path):
-    def id_of(tensors):
-        return run("pack", tmp_path / "other", write_model(tmp_path / "files", tensors))[0]["id"]
-
-    (info,) = run("verify", pack)
-    assert info["bytes"] == pack.stat().st_size
-    assert (info["logit_scale"], info["logit_bias"]) == pytest.approx((np.exp(4.7), -16.8))
-    assert id_of(dict(reversed(weights.items()))) == info["id"]
-    bias = "text_model.head.bias"
-    assert id_of({**weights, bias: np.nextafter(weights[bias], np.float32(1))}) != info["id"]
+def test_a_pack_does_not_depend_on_the_order_of_the_weights_in_their_file(pack, weights, tmp_path):
+    reordered = write_model(tmp_path / "files", dict(reversed(weights.items())))
+    run("pack", tmp_path / "other", reordered)
+    assert (tmp_path / "other").read_bytes() == pack.read_bytes()
 
 
 def test_a_changed_bit_is_refused_and_never_changes_a_vector(pack, tmp_path):
@@ -206,7 +200,8 @@ def test_a_pack_that_cannot_be_written_names_the_cause(model, tmp_path):
 
 def test_the_real_network_agrees_with_hugging_faces_transformers(real_model, tmp_path):
     pack = tmp_path / "pack"
-    assert run("pack", pack, real_model)[0]["bytes"] < 450e6
+    run("pack", pack, real_model)
+    assert pack.stat().st_size < 450e6
     expected = np.load(reference.VECTORS)
 
     inputs = {"pictures": saved(reference.pictures(), tmp_path), "texts": reference.TEXTS}
