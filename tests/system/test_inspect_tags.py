@@ -289,6 +289,9 @@ def test_tags_that_cannot_be_understood_are_missed(bare):
     entities = b'<!DOCTYPE x [<!ENTITY a "aaaa"><!ENTITY b "&a;&a;&a;">]><x>&b;</x>'
     for content in (xmp + b"<x><unclosed>", xmp + entities, xmp + b"<a>" * 9000, b"Exif\0\0junk"):
         assert lacks(bare, with_segment(bare, 0xE1, content)) == {"other tags"}
+    for name, missed in (b"GPSPosition", {"other tags"}), (b"GPSVersionID", set()):
+        packet = b'<e:%s xmlns:e="http://ns.adobe.com/exif/1.0/">2</e:%s>' % (name, name)
+        assert lacks(bare, with_segment(bare, 0xE1, xmp + packet)) == missed
     assert lacks(bare, with_segment(bare, 0xE7, b"a maker's own")) == {"extra data"}
     old_caption = b"Adobe_Photoshop2.5:" + bytes(8) + b"a grey heron"
     assert lacks(bare, with_segment(bare, 0xED, old_caption)) == {"extra data"}

@@ -211,8 +211,13 @@ Meaning exif_meaning(std::string_view name) {
                       "InteroperabilityOffset", "NativeDigest", "SubSecTime"})) {
     return Routine{};
   }
-  return meaning_of_tag(name.starts_with("GPS") ? TagSpace::kGps : TagSpace::kMain,
-                        exif_tag_from_name(std::string(name).c_str()));
+
+  // It gives 0 for a name that it does not know, which is also the number of GPS's first tag.
+  const std::uint16_t tag = exif_tag_from_name(std::string(name).c_str());
+  if (tag == 0 && name != "GPSVersionID") {
+    return Text::kOther;
+  }
+  return meaning_of_tag(name.starts_with("GPS") ? TagSpace::kGps : TagSpace::kMain, tag);
 }
 
 void read_exif_directory(const Tiff& tiff, const TiffDirectory& directory, Tags& tags,
