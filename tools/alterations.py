@@ -178,6 +178,22 @@ def second_exposure(pair: Pair) -> Files:
     return first, second
 
 
+def meteor(codec: str, pair: Pair) -> Files:
+    """A dark frame, and the same with a thin, faint line across its calmest part."""
+    pair.scene = grainy(pair.scene.point(lambda level: level // 4), pair, 2)
+    first, picture = pair.original()
+    levels = np.asarray(picture.convert("L"))
+    places = [pair.place(picture) for _ in range(20)]
+    x, y = min(places, key=lambda at: levels[at[1] : at[1] + 60, at[0] : at[0] + 60].std())
+    trail, across = Image.new("RGB", picture.size), pair.rng.randint(0, 70)
+    line = (x, y, x + across, y + 60 - across * 2 // 3)
+    ImageDraw.Draw(trail).line(line, fill=(pair.rng.randint(16, 24),) * 3)
+    copy = pair.maybe_shrunk(ImageChops.add(picture, trail), 0.7)
+    # Below this, AVIF leaves little or nothing of the line.
+    least = 120 if codec == "avif" else 85
+    return first, pair.save(copy, "b", codec, pair.rng.randint(least, least + 10))
+
+
 def dithered(pair: Pair) -> Files:
     second, picture = pair.original()
     first = Path(f"{pair.stem}-b.gif")
@@ -189,6 +205,13 @@ def poorer(spoil: Edit, pair: Pair) -> Files:
     """The first was made from the second."""
     second, picture = pair.original(70)
     return pair.save(spoil(picture, pair), "b", "jpg", pair.rng.randint(80, 95)), second
+
+
+def poorer_than_webp(spoil: Edit, pair: Pair) -> Files:
+    """The first was made from the second, which came from a web page."""
+    second = pair.save(pair.scene, "a", "webp", pair.rng.randint(60, 95))
+    codec = pair.rng.choice(("jpg", "png"))
+    return pair.save(spoil(load(second), pair), "b", codec, pair.rng.randint(75, 95)), second
 
 
 def enlarged(picture: Image.Image, pair: Pair) -> Image.Image:
@@ -241,6 +264,7 @@ OWN: dict[str, Kind] = {
     "shaved": partial(edited, shaved, 1),
     "trimmed": partial(edited, trimmed, 0.5),
     "mirrored": partial(edited, lambda picture, _: ImageOps.mirror(picture), 0.3),
+    **{f"meteor in {codec}": partial(meteor, codec) for codec in ("jpg", "webp", "avif", "heic")},
     "second exposure": second_exposure,
     "first enlarged": partial(poorer, enlarged),
     "first blurred": partial(poorer, blurred(0.8)),
@@ -249,6 +273,10 @@ OWN: dict[str, Kind] = {
     ),
     "first sharpened": partial(poorer, enhanced(ImageEnhance.Sharpness, 1.4, 2)),
     "first grainy": partial(poorer, grainy),
+    "first grainy, of a webp": partial(poorer_than_webp, grainy),
+    "first sharpened, of a webp": partial(
+        poorer_than_webp, enhanced(ImageEnhance.Sharpness, 1.2, 1.6)
+    ),
     "first dithered": dithered,
     "first crushed": crushed,
     "first cut short": cut_short,

@@ -41,6 +41,6 @@ akin_codec_module(hevc PACKAGES libavcodec libavutil LIBRARIES sig-heif)
 akin_codec_module(jxl PACKAGES libjxl SOURCES modules/jxl_pixels.cpp)
 akin_codec_module(raw PACKAGES libraw LIBRARIES sig-tiff-directory SOURCES modules/tiff_page.cpp)
 akin_codec_module(vips PACKAGES vips LIBRARIES sig-tiff-directory SOURCES modules/tiff_page.cpp)
-akin_codec_module(webp PACKAGES libwebp libwebpdemux)
+akin_codec_module(webp PACKAGES libwebp libwebpdemux SOURCES modules/vp8_quantisers.cpp)
 
 add_subdirectory(inspect)

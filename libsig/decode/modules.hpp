@@ -17,7 +17,7 @@ StoredOrError decode_in_module(const char* name, Format format, Source& source, 
 
 using Codec = StoredOrError (*)(Format format, Source& source, std::uint32_t side);
 
-/// The one symbol that a module defines. Renumber it when a type in Codec changes: a daemon can
+/// The symbol that every module defines. Renumber it when a type in Codec changes: a daemon can
 /// outlive an upgrade, and then meets newer modules.
 extern "C" [[gnu::visibility("default")]] const Codec akin_codec_2;
 inline constexpr const char* kCodecSymbol = "akin_codec_2";

@@ -3,6 +3,7 @@
 
 #include <cstdlib>
 
+#include "libsig/decode/coded_webp.hpp"
 #include "libsig/decode/modules.hpp"
 
 /// libFuzzer follows only code that is loaded before it starts.
@@ -33,6 +34,9 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   if (decoded->picture.size != expected ||
       decoded->picture.rgb.size() != 3 * expected.width * expected.height) {
     std::abort();
+  }
+  if (format == sig::Format::kWebp) {
+    sig::decode_coded_webp(source);
   }
   return 0;
 }

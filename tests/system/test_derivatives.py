@@ -14,8 +14,6 @@ from photographs import Source, photos  # noqa: E402
 
 SEED = 3
 PAIRS_A_KIND = 3
-# These edits can be weaker than its noise.
-LOST_IN_WEBP = ("grainy", "whitened in part")
 
 
 @pytest.fixture(scope="module")
@@ -34,9 +32,8 @@ def redundant(akin, folder):
 def judged(akin, kinds, scenes, folder):
     """Each pair's kind, and whether its first and its second file are redundant."""
     for kind, *files in derivatives.pairs(kinds, scenes, PAIRS_A_KIND, folder, SEED):
-        if not (kind in LOST_IN_WEBP and files[1].suffix == ".webp"):
-            found = redundant(akin, files[0].parent)
-            yield kind, *(str(file) in found for file in files)
+        found = redundant(akin, files[0].parent)
+        yield kind, *(str(file) in found for file in files)
 
 
 def test_neither_a_slight_edit_nor_its_source_is_redundant(akin, scenes, tmp_path):
@@ -64,6 +61,34 @@ def test_a_copy_of_a_copy_is_redundant(akin, scenes, tmp_path, suffix):
     derivatives.through_jpeg(derivatives.load(source), 60).save(copy, quality=90)
 
     assert redundant(akin, source.parent) == {str(copy)}
+
+
+@pytest.mark.parametrize("orientation", [1, 3, 6])
+def test_a_webp_may_differ_by_its_rounding_and_no_more(akin, scenes, tmp_path, orientation):
+    """Its size is no multiple of 16, so turning it moves its grid."""
+    folder = tmp_path / "in"
+    folder.mkdir()
+    exif = Image.Exif()
+    exif[0x0112] = orientation
+    scene = Image.open(scenes[1]).crop((0, 0, 301, 203))
+    ImageDraw.Draw(scene).rectangle((40, 40, 150, 120), fill=(90, 100, 120))
+    scene.save(folder / "a.png", exif=exif)
+    scene.save(folder / "plain.webp", quality=80, exif=exif)
+    ImageDraw.Draw(scene).line((60, 60, 120, 95), fill=(102, 112, 132))
+    scene.save(folder / "line.webp", quality=88, exif=exif)
+
+    assert redundant(akin, folder) == {str(folder / "plain.webp")}
+
+
+def test_a_faint_vignette_in_a_lossless_copy_is_kept(akin, scenes, tmp_path):
+    folder = tmp_path / "in"
+    folder.mkdir()
+    Image.open(scenes[2]).save(folder / "a.jpg", quality=92)
+    copy = derivatives.load(folder / "a.jpg").reduce(2)
+    rim = Image.radial_gradient("L").resize(copy.size).point(lambda far: 255 * (far > 200))
+    Image.composite(copy.point(lambda level: level - 2), copy, rim).save(folder / "b.png")
+
+    assert redundant(akin, folder) == set()
 
 
 def test_an_edit_of_colours_beyond_srgb_is_kept(akin, scenes, tmp_path):

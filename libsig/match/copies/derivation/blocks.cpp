@@ -50,7 +50,7 @@ Block compare(const Coefficients& predicted, const Coefficients& found, const Bo
     return std::max(sum_of([&](int at) { return square(block[at]); }) - square(block[0]), 0.0F);
   };
   Block block{predicted[0] / kBlock, (found[0] - predicted[0]) / kBlock, detail(predicted),
-              detail(found)};
+              detail(found), sum_of([&](int at) { return square(found[at] - predicted[at]); })};
 
   Coefficients excess;
   for (int at = 0; at < kCoefficients; ++at) {
@@ -134,11 +134,12 @@ struct Tile {
 void add_channel(const FloatPlane& prediction, const FloatPlane& pixels, const Tile& tile,
                  const Rendition& source, const Rendition& copy, int channel, Residual& residual) {
   const int side = channel == 0 ? kBlock : kMacroblock;
-  const Bounds& bounds = residual.bounds[std::min(channel, 1)];
-  const FloatPlane predicted = block_dct(prediction);
-  const FloatPlane found = block_dct(pixels);
+  Bounds bounds = residual.bounds[std::min(channel, 1)];
+  const auto transform = copy.quantisation.is_vp8() ? quarters_dct : block_dct;
+  const FloatPlane predicted = transform(prediction);
+  const FloatPlane found = transform(pixels);
   Blocks& blocks = residual.channels[channel];
-  const float least_strong = copy.is_by_video_codec() ? kStrongInVideo : kStrong;
+  const float least_strong = copy.has_unknown_steps() ? kStrongInVideo : kStrong;
   const int stride = static_cast<int>(blocks.all.size() / kSampleBlocks) + 1;
   const std::size_t sample_stride = blocks.all.size() / kGenerationBlocks | 1;
 
@@ -156,6 +157,10 @@ void add_channel(const FloatPlane& prediction, const FloatPlane& pixels, const T
       const Pixel place{tile.place.x * kMacroblock / side + x,
                         tile.place.y * kMacroblock / side + y};
       const std::size_t index = blocks.index(place.x, place.y);
+      const Pixel corner{tile.corner.x + x * side, tile.corner.y + y * side};
+      if (copy.quantisation.is_vp8()) {
+        bounds = Bounds(copy.quantisation, channel, corner);
+      }
       if (channel == 0 && (place.x + place.y) % stride == 0) {
         add_ratios(pair.predicted, pair.found, bounds, least_strong, residual);
       }
@@ -166,7 +171,6 @@ void add_channel(const FloatPlane& prediction, const FloatPlane& pixels, const T
       Block& block = blocks.all[index];
       block = compare(pair.predicted, pair.found, bounds);
       if (bounds.pixel_error > 0 && std::ranges::max(block.excess) > 1) {
-        const Pixel corner{tile.corner.x + x * side, tile.corner.y + y * side};
         pair.found = as_coded(pair.predicted, pair.found, bounds, copy.picture, corner, channel);
         block = compare(pair.predicted, pair.found, bounds);
       }
@@ -194,7 +198,10 @@ void agree_outside(Size size, Pixel corner, const Channels& predicted, Channels&
 
 void add_tile(const Channels& predicted, const Rendition& source, const Rendition& copy,
               const Tile& tile, Residual& residual) {
-  Channels found = to_ycbcr(channels_of(copy.picture, tile.corner, tile.size));
+  Channels found =
+      copy.quantisation.is_vp8()
+          ? to_full_range(channels_of(copy.quantisation.vp8_planes, tile.corner, tile.size))
+          : to_ycbcr(channels_of(copy.picture, tile.corner, tile.size));
   agree_outside(copy.picture.size, tile.corner, predicted, found);
   add_channel(predicted[0], found[0], tile, source, copy, 0, residual);
   for (const int channel : {1, 2}) {

@@ -21,7 +21,9 @@ struct Block {
   /// The energy of the prediction, and of the copy, about their means.
   float predicted = 0;
   float found = 0;
-  /// The energy of the error beyond what the copy's quantisation accounts for.
+  /// The energy of the error.
+  float error = 0;
+  /// The same beyond what the copy's quantisation accounts for.
   std::array<float, kBands> excess{};
   /// The part of that which no quantiser makes. Rounding to a multiple of any step may drop a
   /// coefficient or double it, but does no more, and never changes its sign.
@@ -65,7 +67,7 @@ struct Residual {
   Ratio gain{};
   /// The same for the energy of all fine luma.
   Ratio fine_energy{};
-  /// The error of the luma that a JPEG kept, over what its rounding should have caused.
+  /// The error of the luma that a JPEG or WebP kept, over what its rounding should have caused.
   Ratio rounding{};
 };
 

@@ -4,14 +4,22 @@
 #include <numeric>
 #include <utility>
 
+#include "libsig/decode/coded_webp.hpp"
 #include "libsig/decode/jpeg/standard_steps.hpp"
 #include "libsig/image/color.hpp"
+#include "libsig/match/copies/derivation/tiles.hpp"
 
 namespace sig::derivation {
 namespace {
 
 // In a flat block all pixels round the same way, by up to half a level.
 constexpr float kMeanRounding = kBlock / 2.0F;
+// libwebp rounds towards its prediction, and so errs by up to this share of a step. The means of a
+// block's quarters may all err one way, which adds up to the next.
+constexpr float kVp8Error = 0.58F;
+constexpr float kVp8ErrorOfMeans = 1.2F;
+// Where its prediction is good it errs less: on average, as plain rounding to this share of a step.
+constexpr float kVp8UsualError = 0.75F;
 // Subsampled chroma pushes a colour beyond its range by about this much, at any quality.
 constexpr float kChromaOvershoot = 24;
 // Of the projected gradient descent, which converges for any rate below 2.
@@ -109,6 +117,20 @@ Bounds::Bounds(const Rendition& copy, int channel, int earlier_quality) {
   mean_error = (errors[0] - kPixelRounding) / kBlock;
   errors[0] += steps[0] == 0 && copy.is_lossless ? 0 : kMeanRounding;
   pixel_error = std::reduce(steps.begin(), steps.end()) / kCoefficients / 2;
+}
+
+Bounds::Bounds(const Quantisation& webp, int channel, Pixel place) {
+  const auto [width, height] = webp.vp8_planes.size;
+  const std::size_t x = std::clamp<int>(place.x, 0, static_cast<int>(width) - 1);
+  const std::size_t y = std::clamp<int>(place.y, 0, static_cast<int>(height) - 1);
+  const int index = webp.vp8_planes.alpha[y * width + x];
+  const float step = channel == 0 ? kVideoLumaGain * vp8_step(index)
+                                  : kVideoChromaGain * vp8_step(index + webp.vp8_chroma_offset);
+  steps.fill(kVp8UsualError * step);
+  errors.fill(kVp8Error * step + kPixelRounding);
+  for (const int mean : {0, 1, kBlock, kBlock + 1}) {
+    errors[mean] = kVp8ErrorOfMeans * step + kMeanRounding;
+  }
 }
 
 Coefficients as_coded(const Coefficients& predicted, const Coefficients& found,

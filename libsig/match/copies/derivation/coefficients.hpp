@@ -49,6 +49,8 @@ float sum_of(const Term& term) {
 struct Bounds {
   /// `earlier_quality` is that of a JPEG which the copy was made from, or 0.
   Bounds(const Rendition& copy, int channel, int earlier_quality = 0);
+  /// For the macroblock of a WebP that has the pixel at `place`.
+  Bounds(const Quantisation& webp, int channel, Pixel place);
 
   /// The coarser of the two files' steps.
   Coefficients steps{};

@@ -92,10 +92,12 @@ bool may_be_source(const Kinship& files) {
     return second.rounding <
            (second.excess > kUsualDirectExcess ? kPerhapsRoundedBefore : kRoundedBefore);
   }
-  // Each passes for a copy of the other. That proves nothing if both are noisy; or if the second
-  // shows no rounding, neither its own nor the first's, as a master beside its finest JPEG.
+  // Each passes for a copy of the other. That proves nothing if both are noisy; or if the first is
+  // just what rounding the second gives, and the second is noisy or shows no rounding, as a master
+  // beside its finest JPEG.
+  const bool is_first_made = first.rounding >= kRoundedBefore && first.excess < second.excess;
   return std::min(first.excess, second.excess) > kMostClippedExcess ||
-         (second.rounding == 1 && first.rounding >= kRoundedBefore && first.excess < second.excess);
+         (is_first_made && (second.rounding == 1 || second.excess > kMostClippedExcess));
 }
 
 }  // namespace
@@ -128,13 +130,14 @@ Derivation measure_derivation(const Rendition& source, const Rendition& copy, Co
 
   const Residual residual = residual_of(source, copy, coverage);
   const Noise noise = noise_in(residual, source, copy);
-  const ToneShifts shifts = tone_shifts_in(residual, noise.chroma);
+  const ToneShifts shifts = tone_shifts_in(residual, noise);
   result.tone = shifts.luma;
   result.color = std::max(shifts.chroma, noise.blotches);
   result.change =
       std::max({shifts.region, noise.worst_block, is_touched_up(source, copy) ? 2.0F : 0});
   result.noise = noise.coarse;
   result.invention = noise.invention;
+  result.streak = noise.streak;
   // Where colours are clipped, coefficients seem to overshoot too, but by next to nothing.
   result.overshoot = std::min(noise.overshoot, noise.excess / kMostClippedExcess);
   // Whatever noise two files of one such codec differ by, either may have it of its own.
@@ -146,7 +149,7 @@ Derivation measure_derivation(const Rendition& source, const Rendition& copy, Co
   const float gain = residual.gain.value(kGainPrior) - 1;
   result.sharpening = gain / (kMostGain + kGainANoise * noise.fine);
   result.softening = std::max(
-      noise.grain, -gain / (kMostLoss + (copy.is_by_video_codec() ? kLossANoise * noise.fine : 0)));
+      noise.grain, -gain / (kMostLoss + (copy.has_unknown_steps() ? kLossANoise * noise.fine : 0)));
 
   result.excess = noise.excess;
   result.invented = noise.invented;
@@ -169,15 +172,16 @@ Surplus surplus_of(const Derivation& derivation) {
   }
 
   // An edit often sets off the later ones too, so the first names it best.
-  const std::array<std::pair<float, Surplus>, 9> measures = {{{derivation.stretch, kShape},
-                                                              {derivation.tone, kTones},
-                                                              {derivation.color, kColors},
-                                                              {derivation.invention, kDetail},
-                                                              {derivation.sharpening, kSharpening},
-                                                              {derivation.softening, kSoftening},
-                                                              {derivation.change, kChange},
-                                                              {derivation.overshoot, kDetail},
-                                                              {derivation.noise, kChange}}};
+  const std::array<std::pair<float, Surplus>, 10> measures = {{{derivation.stretch, kShape},
+                                                               {derivation.tone, kTones},
+                                                               {derivation.color, kColors},
+                                                               {derivation.invention, kDetail},
+                                                               {derivation.sharpening, kSharpening},
+                                                               {derivation.softening, kSoftening},
+                                                               {derivation.change, kChange},
+                                                               {derivation.streak, kChange},
+                                                               {derivation.overshoot, kDetail},
+                                                               {derivation.noise, kChange}}};
   const auto* beyond =
       std::ranges::find_if_not(measures, [](const auto& measure) { return measure.first <= 1; });
   return beyond == measures.end() ? kNone : beyond->second;

@@ -22,6 +22,8 @@ struct Derivation {
   float color = 0;
   /// The error of any one block or region.
   float change = 0;
+  /// A thin line of its own, too faint for any one block.
+  float streak = 0;
   /// The usual error of busy blocks.
   float noise = 0;
   /// Detail that the source does not have.
@@ -37,8 +39,8 @@ struct Derivation {
   /// over the blocks that have not changed: of the error beyond rounding, and of its invented part.
   float excess = 0;
   float invented = 0;
-  /// A JPEG's error over what its rounding should have caused. Far less than 1 means that the
-  /// source has been through that rounding already.
+  /// A JPEG's or WebP's error over what its rounding should have caused. Far less than 1 means that
+  /// the source has been through that rounding already.
   float rounding = 1;
   /// Above zero if changed blocks are more like their surroundings in the source than in the copy.
   float oddness = 0;

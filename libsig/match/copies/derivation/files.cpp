@@ -5,10 +5,12 @@
 #include <algorithm>
 #include <cmath>
 
+#include "libsig/decode/coded_webp.hpp"
 #include "libsig/decode/color_profile.hpp"
 #include "libsig/decode/exif.hpp"
 #include "libsig/decode/jpeg/reader.hpp"
 #include "libsig/decode/limits.hpp"
+#include "libsig/decode/orientation.hpp"
 #include "libsig/decode/unconverted.hpp"
 #include "libsig/image/ground.hpp"
 
@@ -20,15 +22,8 @@ namespace {
 constexpr std::uint32_t kOversampling = 2;
 constexpr std::uint32_t kLeastReducedSide = 500;
 
-Quantisation quantisation_of(int jpeg, Size upright) {
-  struct stat status {};
-  Source source(jpeg, fstat(jpeg, &status) == 0 ? status.st_size : 0);
-  JpegReader reader(source);
-  if (!reader.read_header()) {
-    return {};
-  }
-
-  // For each EXIF orientation, where the first stored pixel is shown, and whether rows are columns.
+/// For an EXIF orientation: where the first stored pixel is shown, and whether rows are columns.
+Orientation start_of(int orientation) {
   constexpr std::array<Orientation, 8> kStarts = {0,
                                                   kFlipX,
                                                   kFlipX | kFlipY,
@@ -37,12 +32,24 @@ Quantisation quantisation_of(int jpeg, Size upright) {
                                                   kTranspose | kFlipX,
                                                   kTranspose | kFlipX | kFlipY,
                                                   kTranspose | kFlipY};
-  const Orientation start = kStarts[std::clamp(read_exif(reader.exif()).orientation, 1, 8) - 1];
+  return kStarts[std::clamp(orientation, 1, 8) - 1];
+}
+
+Pixel grid_origin(Orientation start, Size upright) {
   const auto origin = [&](Orientation flip, std::uint32_t length) {
     return (start & flip) != 0 ? -static_cast<int>(-length % (2 * DCTSIZE)) : 0;
   };
+  return {origin(kFlipX, upright.width), origin(kFlipY, upright.height)};
+}
 
-  Quantisation result{{}, {origin(kFlipX, upright.width), origin(kFlipY, upright.height)}};
+Quantisation jpeg_quantisation(Source& source, Size upright) {
+  JpegReader reader(source);
+  if (!reader.read_header()) {
+    return {};
+  }
+
+  const Orientation start = start_of(read_exif(reader.exif()).orientation);
+  Quantisation result{.origin = grid_origin(start, upright)};
   for (int component = 0; component < std::min(reader.info().num_components, 2); ++component) {
     const JQUANT_TBL* table = reader.quantisation(component);
     for (int at = 0; table != nullptr && at < DCTSIZE2; ++at) {
@@ -51,6 +58,28 @@ Quantisation quantisation_of(int jpeg, Size upright) {
     }
   }
   return result;
+}
+
+Quantisation webp_quantisation(Source& source, Size size) {
+  std::optional<CodedWebp> coded = decode_coded_webp(source);
+  if (!coded || upright(coded->planes.size, coded->orientation) != size) {
+    return {};
+  }
+  return {.origin = grid_origin(start_of(coded->orientation), size),
+          .vp8_planes = upright(std::move(coded->planes), coded->orientation),
+          .vp8_chroma_offset = coded->chroma_offset};
+}
+
+Quantisation quantisation_of(int descriptor, const Decoded& decoded) {
+  struct stat status {};
+  Source source(descriptor, fstat(descriptor, &status) == 0 ? status.st_size : 0);
+  if (decoded.format == Format::kJpeg) {
+    return jpeg_quantisation(source, decoded.full_size);
+  }
+  // A picture that was decoded at less than its size serves only as a source.
+  const bool is_whole_webp =
+      decoded.format == Format::kWebp && decoded.picture.size == decoded.full_size;
+  return is_whole_webp ? webp_quantisation(source, decoded.full_size) : Quantisation{};
 }
 
 tl::expected<Rendition, DecodeError> read(const PictureFile& file,
@@ -63,12 +92,12 @@ tl::expected<Rendition, DecodeError> read(const PictureFile& file,
     return refusal(DecodeError::Cause::kUnreadable, "has changed");
   }
 
-  const bool is_jpeg = decoded->format == Format::kJpeg;
+  Quantisation quantisation = quantisation_of(file.descriptor, *decoded);
   return Rendition{std::move(decoded->picture),
                    file.full_size,
                    decoded->format,
-                   !is_jpeg && decoded->quality == kLosslessQuality,
-                   is_jpeg ? quantisation_of(file.descriptor, file.full_size) : Quantisation{},
+                   decoded->format != Format::kJpeg && decoded->quality == kLosslessQuality,
+                   std::move(quantisation),
                    std::move(decoded->profile),
                    decoded->hides_detail};
 }
@@ -165,7 +194,7 @@ tl::expected<Kinship, DecodeError> measure_kinship(const PictureFile& first,
       const Derivation forward =
           measure_in_one_space(source, copy, may_be_proof ? Coverage::kWhole : Coverage::kSample);
       // A smaller JPEG that is explained exactly has left no doubt which came first.
-      if (copy.quantisation.is_known() && is_shrunk_directly(forward)) {
+      if (copy.quantisation.is_jpeg() && is_shrunk_directly(forward)) {
         return Kinship{{}, forward};
       }
       return Kinship{measure_in_one_space(copy, source, Coverage::kSample), forward};

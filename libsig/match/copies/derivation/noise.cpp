@@ -36,7 +36,8 @@ struct Tolerance {
 // For a lossless copy of the same size.
 constexpr Tolerance kUntouchedLuma = {1.4F, 0.007F};
 constexpr Tolerance kLuma = {1.4F, 0.03F};
-// Nearly every codec resamples chroma, each in its own way, but errs more evenly in it.
+// Nearly every codec resamples chroma, each in its own way, but errs more evenly in it. A WebP's is
+// read as it was coded, and so needs no more than luma.
 constexpr Tolerance kChroma = {2, 0.08F, {2, 2, 1.6F}, 2.65F};
 
 // The usual error of the coarsest band at the lowest qualities in common use.
@@ -47,10 +48,8 @@ constexpr float kMostChromaOverLuma = 4;
 // a resampler's if the size has changed.
 constexpr float kLeastInvented = 0.25F;
 constexpr float kInventedOfActivity = 0.01F;
-// It is over a third of all error between independent noises. Codecs stay below this, or WebP,
-// whose blocks of 4 × 4 fit worst, below the next.
+// It is over a third of all error between independent noises. Codecs stay below this.
 constexpr float kMostInventedShare = 0.28F;
-constexpr float kMostInventedShareInWebp = 0.38F;
 // So many blocks in a row are a line if each has invented this many grey levels, plus so many times
 // what is usual in its class.
 constexpr int kStreakBlocks = 3;
@@ -186,6 +185,8 @@ struct Sums {
     samples += 64;
     activity += 64 * block_activity;
     excess += block.excess[0] + block.excess[1] + block.excess[2];
+    coarse_excess += block.excess[0];
+    error += block.error;
     invented += block.invented;
     kept += block.kept;
     overshot += block.overshot;
@@ -194,17 +195,18 @@ struct Sums {
   double samples = 1;
   double activity = 0;
   double excess = 1;
+  double coarse_excess = 0;
+  double error = 0;
   double invented = 0;
   double kept = kLeastKept;
   double overshot = 0;
 };
 
-float invention(const Sums& sums, Format format, bool is_same_size) {
+float invention(const Sums& sums, bool is_same_size) {
   const double amount = std::sqrt(sums.invented / sums.samples) /
                         (kLeastInvented + (is_same_size ? kInventedOfActivity : kLuma.of_activity) *
                                               sums.activity / sums.samples);
-  const double share = sums.invented / sums.excess /
-                       (format == Format::kWebp ? kMostInventedShareInWebp : kMostInventedShare);
+  const double share = sums.invented / sums.excess / kMostInventedShare;
   return static_cast<float>(std::min(amount, share));
 }
 
@@ -300,21 +302,27 @@ Noise noise_in(const Residual& residual, const Rendition& source, const Renditio
         all.add(luma.all[place], activity[place]);
       }
     }
-    noise.invention = std::max(noise.invention, invention(some, copy.format, is_same_size));
+    noise.invention = std::max(noise.invention, invention(some, is_same_size));
   }
   noise.overshoot = static_cast<float>(all.overshot / all.kept / kMostOvershot);
   noise.independence = independence(luma);
-  if (copy.is_by_video_codec()) {
-    noise.invention = std::max(noise.invention, streak(luma, activity));
-  } else {
+  noise.streak = streak(luma, activity);
+  if (!copy.has_unknown_steps()) {
     noise.grain = grain(classes.front(), classes.back());
   }
-  noise.excess = static_cast<float>(std::sqrt(all.excess / all.samples));
-  noise.invented = static_cast<float>(std::sqrt(all.invented / all.samples));
+
+  const auto root_mean = [&](double energy) {
+    return static_cast<float>(std::sqrt(energy / all.samples));
+  };
+  // A WebP's bounds are too wide to tell by them which of two files came first, or how even it is.
+  const bool is_vp8 = copy.quantisation.is_vp8();
+  noise.excess = root_mean(is_vp8 ? all.error : all.excess);
+  noise.unexplained = root_mean(is_vp8 ? all.error : all.excess - all.coarse_excess);
+  noise.invented = root_mean(all.invented);
 
   // A larger copy is no proof, and is measured to tell an enlargement: there, strictness is a risk.
   const bool is_larger = copy.full_size.width > source.full_size.width;
-  Tolerance of_chroma = kChroma;
+  Tolerance of_chroma = is_vp8 ? kLuma : kChroma;
   of_chroma.of_usual = is_larger ? kLuma.of_usual : kChroma.of_usual;
   const std::vector<float> chroma_activity = activities(residual, 1);
   for (const Blocks& chroma : std::span(residual.channels).subspan(1)) {

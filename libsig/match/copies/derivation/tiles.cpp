@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numbers>
 
 #include "libsig/image/color.hpp"
 #include "libsig/image/resize.hpp"
@@ -94,6 +95,21 @@ class LevelTable {
   std::array<float, 255 * kSteps + 1> table_{};
 };
 
+/// Applies `basis`, a row for each coefficient, across and down each block.
+FloatPlane transform_blocks(const FloatPlane& plane, const auto& basis) {
+  using copies::kBlock;
+  const auto along = [&](int length) {
+    LineFilter transform{kBlock, 1, {}, {}};
+    for (int line = 0; line < length; ++line) {
+      const auto& weights = basis[line % kBlock];
+      transform.first.push_back(line - line % kBlock);
+      transform.weights.insert(transform.weights.end(), weights.begin(), weights.end());
+    }
+    return transform;
+  };
+  return filter(plane, along(plane.width()), along(plane.height()));
+}
+
 }  // namespace
 
 HWY_EXPORT(split_row);
@@ -126,6 +142,17 @@ derivation::Channels derivation::to_ycbcr(Channels rgb) {
   return rgb;
 }
 
+derivation::Channels derivation::to_full_range(Channels ycbcr) {
+  for (int channel = 0; channel < 3; ++channel) {
+    const float zero = channel == 0 ? 16 : 128;
+    const float gain = channel == 0 ? kVideoLumaGain : kVideoChromaGain;
+    for (float& sample : ycbcr[channel].samples()) {
+      sample = (sample - zero) * gain;
+    }
+  }
+  return ycbcr;
+}
+
 FloatPlane derivation::to_light(FloatPlane levels) {
   static const LevelTable table(srgb_light);
   return table(std::move(levels));
@@ -137,17 +164,36 @@ FloatPlane derivation::to_levels(FloatPlane light) {
 }
 
 FloatPlane derivation::block_dct(const FloatPlane& plane) {
+  return transform_blocks(plane, copies::kCosines);
+}
+
+FloatPlane derivation::quarters_dct(const FloatPlane& plane) {
   using copies::kBlock;
-  const auto along = [](int length) {
-    LineFilter transform{kBlock, 1, {}, {}};
-    for (int line = 0; line < length; ++line) {
-      const auto& cosines = copies::kCosines[line % kBlock];
-      transform.first.push_back(line - line % kBlock);
-      transform.weights.insert(transform.weights.end(), cosines.begin(), cosines.end());
+  constexpr int kHalf = kBlock / 2;
+  // Half of an even cosine over 8 samples is a cosine over 4.
+  std::array<std::array<float, kBlock>, kBlock> basis{};
+  for (int row = 0; row < kBlock; ++row) {
+    for (int at = 0; at < kHalf; ++at) {
+      basis[row][row % 2 * kHalf + at] =
+          copies::kCosines[row - row % 2][at] * std::numbers::sqrt2_v<float>;
     }
-    return transform;
+  }
+
+  FloatPlane result = transform_blocks(plane, basis);
+  const auto butterfly = [](float& first, float& second) {
+    const float sum = (first + second) / std::numbers::sqrt2_v<float>;
+    second = (first - second) / std::numbers::sqrt2_v<float>;
+    first = sum;
   };
-  return filter(plane, along(plane.width()), along(plane.height()));
+  for (int y = 0; y < result.height(); y += kBlock) {
+    for (int x = 0; x < result.width(); x += kBlock) {
+      butterfly(result[y][x], result[y][x + 1]);
+      butterfly(result[y + 1][x], result[y + 1][x + 1]);
+      butterfly(result[y][x], result[y + 1][x]);
+      butterfly(result[y][x + 1], result[y + 1][x + 1]);
+    }
+  }
+  return result;
 }
 
 }  // namespace sig

@@ -20,6 +20,10 @@ constexpr std::size_t kLeastBlocksARange = 16;
 // A region's side in pixels, and the most that its mean luma and chroma drift in a video codec.
 constexpr int kRegionSide = 32;
 constexpr std::array<float, 2> kMostDrift = {2.5F, 4};
+// In a copy with little noise, it drifts by no more than this share of that, and this much more for
+// each grey level of the noise.
+constexpr float kLeastDrift = 0.4F;
+constexpr float kDriftANoise = 0.5F;
 
 float tone_shift(const Blocks& blocks, float rounding) {
   // Clipping the ringing at an edge shifts its mean by this share of its contrast.
@@ -103,15 +107,16 @@ float drift(const Blocks& blocks, int side, float rounding) {
 
 }  // namespace
 
-ToneShifts tone_shifts_in(const Residual& residual, float chroma_noise) {
-  ToneShifts shifts{.chroma = chroma_shift(residual, residual.bounds[1].mean_error, chroma_noise)};
+ToneShifts tone_shifts_in(const Residual& residual, const Noise& noise) {
+  ToneShifts shifts{.chroma = chroma_shift(residual, residual.bounds[1].mean_error, noise.chroma)};
+  const float leeway = std::min(kLeastDrift + kDriftANoise * noise.unexplained, 1.0F);
   for (int channel = 0; channel < 3; ++channel) {
     const Blocks& blocks = residual.channels[channel];
     const float rounding = residual.bounds[std::min(channel, 1)].mean_error;
     float& whole = channel == 0 ? shifts.luma : shifts.chroma;
     whole = std::max(whole, tone_shift(blocks, rounding) / kMostToneShift[std::min(channel, 1)]);
     const float drifted = drift(blocks, kRegionSide / (channel == 0 ? 8 : 16), rounding);
-    shifts.region = std::max(shifts.region, drifted / kMostDrift[std::min(channel, 1)]);
+    shifts.region = std::max(shifts.region, drifted / (leeway * kMostDrift[std::min(channel, 1)]));
   }
   return shifts;
 }

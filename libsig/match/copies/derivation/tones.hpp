@@ -1,6 +1,6 @@
 #pragma once
 
-#include "libsig/match/copies/derivation/blocks.hpp"
+#include "libsig/match/copies/derivation/noise.hpp"
 
 namespace sig::derivation {
 
@@ -14,6 +14,6 @@ struct ToneShifts {
   float region = 0;
 };
 
-ToneShifts tone_shifts_in(const Residual& residual, float chroma_noise);
+ToneShifts tone_shifts_in(const Residual& residual, const Noise& noise);
 
 }  // namespace sig::derivation
