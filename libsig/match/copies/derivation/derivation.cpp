@@ -14,7 +14,7 @@ namespace {
 // In the copy's pixels: what rounding both of its sides can do to its shape.
 constexpr float kMostStretch = 2;
 // The most by which compression strengthens and weakens strong fine detail, at no noise and for
-// each grey level of it.
+// each grey level of it. Without resampling, known steps lose no more than they gain.
 constexpr float kMostGain = 0.06F;
 constexpr float kMostLoss = 0.1F;
 constexpr float kGainANoise = 0.015F;
@@ -148,8 +148,9 @@ Derivation measure_derivation(const Rendition& source, const Rendition& copy, Co
 
   const float gain = residual.gain.value(kGainPrior) - 1;
   result.sharpening = gain / (kMostGain + kGainANoise * noise.fine);
-  result.softening = std::max(
-      noise.grain, -gain / (kMostLoss + (copy.has_unknown_steps() ? kLossANoise * noise.fine : 0)));
+  const float most_loss = copy.has_unknown_steps() ? kMostLoss + kLossANoise * noise.fine
+                                                   : (from == to ? kMostGain : kMostLoss);
+  result.softening = std::max(noise.grain, -gain / most_loss);
 
   result.excess = noise.excess;
   result.invented = noise.invented;

@@ -36,9 +36,10 @@ struct Tolerance {
 // For a lossless copy of the same size.
 constexpr Tolerance kUntouchedLuma = {1.4F, 0.007F};
 constexpr Tolerance kLuma = {1.4F, 0.03F};
-// Nearly every codec resamples chroma, each in its own way, but errs more evenly in it. A WebP's is
-// read as it was coded, and so needs no more than luma.
+// Nearly every codec resamples chroma, each in its own way, but errs more evenly in it.
 constexpr Tolerance kChroma = {2, 0.08F, {2, 2, 1.6F}, 2.65F};
+// A WebP's is read as it was coded.
+constexpr Tolerance kCodedChroma = {0.5F, 0.015F};
 
 // The usual error of the coarsest band at the lowest qualities in common use.
 constexpr float kMostCoarseError = 11;
@@ -322,7 +323,7 @@ Noise noise_in(const Residual& residual, const Rendition& source, const Renditio
 
   // A larger copy is no proof, and is measured to tell an enlargement: there, strictness is a risk.
   const bool is_larger = copy.full_size.width > source.full_size.width;
-  Tolerance of_chroma = is_vp8 ? kLuma : kChroma;
+  Tolerance of_chroma = is_vp8 ? kCodedChroma : kChroma;
   of_chroma.of_usual = is_larger ? kLuma.of_usual : kChroma.of_usual;
   const std::vector<float> chroma_activity = activities(residual, 1);
   for (const Blocks& chroma : std::span(residual.channels).subspan(1)) {
