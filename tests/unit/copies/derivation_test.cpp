@@ -234,3 +234,10 @@ TEST_CASE("a smaller file is not proved by one that has been through its roundin
   files.second.rounding = 0.77F;
   CHECK(sig::surplus_of(files) == sig::Surplus::kDetail);
 }
+
+TEST_CASE("a soft original is no enlargement of its thumbnail, whichever is measured first") {
+  const Jpeg original(scaled(scaled(scene(GENERATE(15, 16)), 0.1), 14), 80);
+  const Jpeg thumbnail(scaled(original.pixels(), 0.3), 85);
+  CHECK(!is_enlargement(kinship(original, thumbnail)));
+  CHECK(!is_enlargement(kinship(thumbnail, original).reversed()));
+}

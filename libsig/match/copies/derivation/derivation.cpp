@@ -197,8 +197,10 @@ bool is_shrunk_directly(const Derivation& derivation) {
 bool is_enlargement(const Kinship& files) {
   using namespace derivation;
   const auto& [large, small] = files;
-  // A soft original passes for an enlargement too, but explains its copy better than the reverse.
-  const bool is_explained = surplus_of(large) == Surplus::kNone && large.excess < small.excess;
+  // A soft original passes for an enlargement too, but explains its copy better than the reverse,
+  // or down to a rounding that it has not been through itself.
+  const bool is_explained = surplus_of(large) == Surplus::kNone && large.excess < small.excess &&
+                            !(is_shrunk_directly(small) && small.rounding != 1);
   // One that was enlarged before the small file was compressed has detail that it lost, but nothing
   // finer than it could hold. Nor has a soft original, but that explains its copy exactly.
   const bool is_hollow =
