@@ -139,6 +139,17 @@ def aliased(pair: Pair) -> Files:
     )
 
 
+def by_phone(pair: Pair) -> Files:
+    """Decoded at half its size and then interpolated, as messengers on Android do."""
+    first, _ = pair.original()
+    half, step = Image.open(first), pair.rng.uniform(1.05, 1.9)
+    half.draft("RGB", (half.width // 2, half.height // 2))
+    width, height = (round(side / step) for side in half.size)
+    steps = (half.width / width, 0, 0, 0, half.height / height, 0)
+    small = half.transform((width, height), Image.AFFINE, steps, Image.BILINEAR)
+    return first, pair.save(small, "b", "jpg", pair.rng.randint(70, 87))
+
+
 def two_generations(pair: Pair) -> Files:
     first, picture = pair.original()
     factor = pair.rng.choice((1, pair.rng.uniform(0.6, 0.9)))
@@ -233,6 +244,7 @@ DERIVED: dict[str, Kind] = {
     "thumbnail": thumbnail,
     "vips": partial(by_program, "vips"),
     "aliased": aliased,
+    "phone": by_phone,
     "two generations": two_generations,
     "two codecs": two_codecs,
     "linear light": in_linear_light,

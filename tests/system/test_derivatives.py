@@ -46,7 +46,7 @@ def test_neither_a_slight_edit_nor_its_source_is_redundant(akin, scenes, tmp_pat
 
 
 @pytest.mark.parametrize(
-    "kind", ["jpeg 30-60", "png", "webp", "heic", "aliased", "linear light", "wide gamut"]
+    "kind", ["jpeg 30-60", "png", "webp", "heic", "aliased", "phone", "linear light", "wide gamut"]
 )
 def test_a_plain_derivative_is_redundant_and_its_source_is_not(akin, scenes, tmp_path, kind):
     verdicts = list(judged(akin, {kind: derivatives.DERIVED[kind]}, scenes, tmp_path / "pairs"))

@@ -1,6 +1,7 @@
 #include "libsig/match/copies/derivation/resampler.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 #include <numbers>
 #include <vector>
@@ -95,6 +96,13 @@ float area(int line, const Sample& sample) {
       std::clamp((sample.width + 1) / 2 - std::abs(line + 0.5 - sample.centre), 0.0, 1.0));
 }
 
+/// As phones do: the JPEG decoder halves the picture as often as fits, and the rest is
+/// interpolated.
+float halved_triangle(int line, const Sample& sample) {
+  const auto lines = static_cast<int>(std::bit_floor(static_cast<unsigned>(sample.width)));
+  return kTriangle(std::floor(1.0 * line / lines) + 0.5 - sample.centre / lines);
+}
+
 /// Mixtures of these come close to the rest, such as Hamming's, Mitchell's, or two in a row.
 constexpr std::array<Kernel, kKernels> kAll = {{{1, false, nearest},
                                                 {1, false, weigh<kTriangle, false>},
@@ -104,7 +112,8 @@ constexpr std::array<Kernel, kKernels> kAll = {{{1, false, nearest},
                                                 {2, true, weigh<kCubic, true>},
                                                 {3, true, weigh<kLanczos, true>},
                                                 {2, true, weigh<kSpline, true>},
-                                                {1, true, area}}};
+                                                {1, true, area},
+                                                {1.5F, true, halved_triangle}}};
 
 }  // namespace
 

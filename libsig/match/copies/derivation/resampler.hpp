@@ -7,7 +7,7 @@
 
 namespace sig::derivation {
 
-inline constexpr int kKernels = 9;
+inline constexpr int kKernels = 10;
 inline constexpr int kBicubic = 5;
 
 /// A filter for some lines of a resized picture, and the source's lines that it reads.
