@@ -155,3 +155,26 @@ def test_on_random_cards_wiping_loses_nothing_and_copying_overwrites_nothing(
     for path, line in copies.items():
         assert after[os.path.relpath(line["copy"], photos)] == on_card[os.path.relpath(path, card)]
     assert lines(akin, *arguments) == {} and tree(card) == on_card
+
+
+def test_a_file_managers_tags_count_and_are_copied(akin, card, photos):
+    tagged = write(card / "a.mov", noise(1))
+    held = shutil.copy(tagged, photos / "b.mov")
+    try:
+        os.setxattr(tagged, "user.xdg.comment", b"first steps=2")
+    except OSError:
+        pytest.skip("this file system has no extended attributes")
+
+    [line] = lines(akin, card, "--against", photos).values()
+    assert (line["reason"], line["have"], line["has"]) == ("worse", str(held), ["tags"])
+
+    other = shutil.copy(held, photos.parent / "a.mov")
+    os.setxattr(other, "user.xdg.comment", b"another")
+    assert "its tags" in akin.error(
+        "missing", card, "--against", photos, "--copy-to", photos.parent
+    )
+    assert os.getxattr(other, "user.xdg.comment") == b"another"
+
+    lines(akin, card, "--against", photos, "--copy-to", photos)
+    assert os.getxattr(photos / "a.mov", "user.xdg.comment") == b"first steps=2"
+    assert lines(akin, card, "--against", photos) == {}

@@ -1,6 +1,7 @@
 #include <fcntl.h>
 #include <fmt/format.h>
 #include <sys/file.h>
+#include <sys/xattr.h>
 
 #include <algorithm>
 #include <cctype>
@@ -70,6 +71,22 @@ void require_outside(const Path& destination, const Listing& sources) {
   }
 }
 
+/// Replaces none that `copy` has.
+void copy_tags(const Entry& source, const Path& copy) {
+  if (source.kind != Entry::Kind::kFile || has_tags_of(source, copy)) {
+    return;
+  }
+  const FileDescriptor file = open_to_read(copy);
+  for (const std::string& tag : tags_of(source.path)) {
+    const std::string name = tag.substr(0, tag.find('='));
+    const std::string value = tag.substr(name.size() + 1);
+    fsetxattr(file.get(), name.c_str(), value.data(), value.size(), XATTR_CREATE);
+  }
+  if (fsync(file.get()) != 0 || !has_tags_of(source, copy)) {
+    throw Error(ErrorCode::kFailed, copy.native() + " has its bytes, but cannot take its tags");
+  }
+}
+
 class Copier {
  public:
   Copier(const Listing& sources, Path destination, const Monitor& monitor, std::uint64_t total)
@@ -88,6 +105,7 @@ class Copier {
         const Place place = place_at(target, source);
         if (place == Place::kHoldsIt || (place == Place::kFree && write(source, target))) {
           sync_folder(target.parent_path());
+          copy_tags(source, target);
           file.existed = place == Place::kHoldsIt;
           file.copy = target;
           file.error.clear();

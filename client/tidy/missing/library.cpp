@@ -107,8 +107,11 @@ std::optional<MissingFile> Library::look_up_bytes(const Entry& source) {
     return lacking(source, Lack::kUnreadable, digest.cause);
   }
 
-  const auto holds = [&](const auto& filed) {
+  const auto is_safe = [&](const auto& filed) {
     return filed.second.survives && is_kept_as_well(filed.second.entry, source);
+  };
+  const auto holds = [&](const auto& filed) {
+    return is_safe(filed) && has_tags_of(source, filed.second.entry.path);
   };
   for (;;) {
     const auto [first, last] = candidates.by_content.equal_range(digest.content);
@@ -117,7 +120,11 @@ std::optional<MissingFile> Library::look_up_bytes(const Entry& source) {
     }
     if (candidates.unread.empty()) {
       MissingFile missing = lacking(source, Lack::kAbsent);
-      if (first != last) {
+      if (const auto untagged = std::find_if(first, last, is_safe); untagged != last) {
+        missing.reason = Lack::kWorse;
+        missing.have = untagged->second.entry.path;
+        missing.has = {"tags"};
+      } else if (first != last) {
         missing.reason = first->second.survives ? Lack::kHidden : Lack::kSameFile;
         missing.have = first->second.entry.path;
       }

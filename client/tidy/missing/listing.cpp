@@ -6,6 +6,7 @@
 #include <memory>
 
 #include "client/lib/system_failure.hpp"
+#include "client/protocol/companions.hpp"
 
 namespace akin::tidy::card {
 namespace {
@@ -102,6 +103,11 @@ std::optional<Entry> Entry::at(std::string path) {
 Path target_of(const Entry& entry) {
   std::error_code gone;
   return entry.kind == Kind::kLink ? std::filesystem::read_symlink(entry.path, gone) : Path();
+}
+
+bool has_tags_of(const Entry& source, const Path& other) {
+  const std::set<std::string> tags = tags_of(source.path);
+  return tags.empty() || std::ranges::includes(tags_of(other), tags);
 }
 
 void walk(const Path& top, const std::function<bool(const Entry&)>& visit) {

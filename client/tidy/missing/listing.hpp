@@ -44,6 +44,10 @@ struct Entry {
 /// What a link of kLink says. Empty for any other entry.
 Path target_of(const Entry& entry);
 
+/// Whether the file at `other` has every tag, comment and rating that a file manager has given
+/// `source`.
+bool has_tags_of(const Entry& source, const Path& other);
+
 /// Visits everything below the canonical path `top`, and that itself. Enters a folder if `visit`
 /// returns true, and visits it again as kUnreadable if its listing fails.
 void walk(const Path& top, const std::function<bool(const Entry&)>& visit);
