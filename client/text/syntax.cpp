@@ -133,6 +133,11 @@ class Parser {
       refuse_arguments(
           fmt::format("{} needs its {} before {}", parameter.label(), parameter.value, value));
     }
+    // Otherwise "--against a --against b" would pass over a without a word.
+    if (std::holds_alternative<std::optional<std::string>*>(parameter.target) &&
+        is_given(parameter.label())) {
+      refuse_arguments(fmt::format("{} may be given only once", parameter.label()));
+    }
     if (!parameter.choices.empty() && std::ranges::count(parameter.choices, value) == 0) {
       refuse_arguments(fmt::format("{} takes one of {}, not {}", parameter.label(),
                                    list_phrase(parameter.choices), value));

@@ -68,6 +68,7 @@ def test_every_command_has_help_and_a_place_in_the_manual(akin):
         (["find", "a", "-n", "0"], "from 1 to 100000"),
         (["find", "a", "-n", "2x"], "from 1 to 100000"),
         (["find", "a", "--json", "-0"], "--json cannot be used with --null"),
+        (["dupes", "a", "--against", "b", "--against", "c"], "--against may be given only once"),
         (["compare", "a"], "B is required"),
         (["compare", "a", "b", "c"], "c is one argument too many"),
         (["train"], "needs DIR, --labels CSV or --reset"),
