@@ -81,19 +81,32 @@ std::vector<std::string> notes_on(const Match& file, const Group& group) {
 }
 
 void Tally::add(const Group& group) {
-  const auto count = std::ranges::count_if(group.files, is_redundant);
-  redundant += count;
-  others += std::ranges::count_if(
-      group.files, [](const Match& file) { return file.redundant == false && file.stays.empty(); });
-  reclaimable += group.reclaimable;
+  std::uint64_t backup_bytes = 0;
+  for (const Match& file : group.files) {
+    if (file.stays == kStaysBackup) {
+      ++backups;
+      backup_bytes += file.size;
+    } else if (is_redundant(file)) {
+      ++redundant;
+    } else if (!is_first(file) && file.stays.empty()) {
+      ++to_review;
+    }
+  }
+  reclaimable += group.reclaimable - std::min(backup_bytes, group.reclaimable);
 }
 
 std::string Tally::phrase() const {
-  const std::string going =
-      redundant == 0 ? "no file can go"
-                     : fmt::format("{} can go ({} to reclaim)", count_phrase(redundant, "file"),
-                                   size_phrase(reclaimable));
-  return others == 0 ? going : fmt::format("{}, {} to review", going, number_phrase(others));
+  std::vector<std::string> parts{redundant == 0 ? "no file can go"
+                                                : fmt::format("{} can go ({} to reclaim)",
+                                                              count_phrase(redundant, "file"),
+                                                              size_phrase(reclaimable))};
+  if (to_review > 0) {
+    parts.push_back(number_phrase(to_review) + " to review");
+  }
+  if (backups > 0) {
+    parts.push_back(count_phrase(backups, "backup"));
+  }
+  return list_phrase(parts);
 }
 
 std::string tally_phrase(const Group& group) {

@@ -38,11 +38,13 @@ std::vector<std::string> notes_on(const Match& file, const Group& group);
 /// How the files after the first divide, in one group or in many.
 struct Tally {
   std::uint64_t redundant = 0;
-  std::uint64_t others = 0;
+  /// Not among the `redundant`, and not `reclaimable`.
+  std::uint64_t backups = 0;
+  std::uint64_t to_review = 0;
   std::uint64_t reclaimable = 0;
 
   void add(const Group& group);
-  /// "2 files can go (1.2 MB to reclaim), 1 to review".
+  /// "2 files can go (1.2 MB to reclaim), 1 to review, 3 backups".
   std::string phrase() const;
 };
 

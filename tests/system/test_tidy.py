@@ -160,6 +160,10 @@ def test_a_copy_on_another_drive_is_a_backup_until_a_side_is_chosen(mounter):
 
     assert mounter.plan(*folders) == {"usb/a again.jpg": "usb/a.jpg"}
     assert "2 pictures" in mounter.text("tidy", *folders).partition("Staying:")[2]
+    gain = f"{photos[0].stat().st_size / 1000:.1f} kB"
+    assert f"groups: 1 file can go ({gain} to reclaim), 2 backups" in mounter.text(
+        "dupes", *folders
+    )
 
     before = files_below(usb)
     mounter.run("tidy", *folders, "--keep", folders[0], "--yes")
