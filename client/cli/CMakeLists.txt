@@ -31,7 +31,7 @@ akin_embed(embedded output/page.css ${units}/akin.service.in ${units}/akin.socke
   ${entries}/similar.nemo_action ${entries}/thunar-actions.xml)
 
 # What akin-catalog uses too.
-akin_library(akin-cli files.cpp find_command.cpp program.cpp ${embedded}
+akin_library(akin-cli files.cpp find_command.cpp program.cpp signals.cpp ${embedded}
   output/contact_sheet.cpp output/notices.cpp output/page.cpp output/progress.cpp output/table.cpp
   output/terminal.cpp)
 target_link_libraries(akin-cli PUBLIC akin-text PRIVATE Threads::Threads)
@@ -41,11 +41,10 @@ akin_client_target(akin-cli)
 file(GLOB commands CONFIGURE_DEPENDS commands/*.cpp)
 add_library(akin-commands OBJECT ${commands} labels.cpp window.cpp
   integration/menus.cpp integration/service.cpp integration/thunar.cpp integration/user_files.cpp
-  output/curves.cpp output/plan.cpp)
+  output/curves.cpp output/groups.cpp output/plan.cpp)
 target_link_libraries(akin-commands PUBLIC akin-cli akin-tidy
-  PRIVATE ${expat_${linkage}} ${utf8proc_${linkage}} Boost::headers
+  PRIVATE akin-meaning-setup akin-missing ${expat_${linkage}} ${utf8proc_${linkage}} Boost::headers
           Threads::Threads)
-target_link_libraries(akin-commands PRIVATE akin-meaning-setup akin-missing)
 akin_client_target(akin-commands)
 
 add_executable(akin main.cpp)

@@ -8,6 +8,7 @@
 #include <csignal>
 #include <cstdlib>
 
+#include "client/cli/signals.hpp"
 #include "client/lib/line_reader.hpp"
 #include "client/lib/system_failure.hpp"
 #include "client/text/arguments.hpp"
@@ -29,16 +30,11 @@ void remove_temporary() {
 
 /// The signals that end a process in ordinary use.
 void remove_temporary_on_signals() {
-  for (const int number : {SIGHUP, SIGINT, SIGQUIT, SIGPIPE, SIGTERM, SIGXFSZ}) {
-    const auto end = [](int received) {
-      remove_temporary();
-      std::signal(received, SIG_DFL);
-      std::raise(received);
-    };
-    if (std::signal(number, end) == SIG_IGN) {
-      std::signal(number, SIG_IGN);
-    }
-  }
+  handle_signals({SIGHUP, SIGINT, SIGQUIT, SIGPIPE, SIGTERM, SIGXFSZ}, [](int received) {
+    remove_temporary();
+    std::signal(received, SIG_DFL);
+    std::raise(received);
+  });
 }
 
 }  // namespace

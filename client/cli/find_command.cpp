@@ -152,27 +152,27 @@ void FindCommand::ask_together() {
 
 void FindCommand::ask_each() {
   // Enough to share the daemon's scans, and few enough that it keeps to no old view for long.
-  constexpr std::size_t kMostInALot = 1024;
-  std::vector<Example> lot;
+  constexpr std::size_t kBatchSize = 1024;
+  std::vector<Example> batch;
   for (const std::string& argument : examples_) {
     // A stream may be large, and slow to come.
-    if (is_stream(argument) || lot.size() == kMostInALot) {
-      ask_lot(std::exchange(lot, {}));
+    if (is_stream(argument) || batch.size() == kBatchSize) {
+      ask_batch(std::exchange(batch, {}));
     }
     try {
-      lot.push_back(example_from(argument));
+      batch.push_back(example_from(argument));
     } catch (const Error& error) {
-      ask_lot(std::exchange(lot, {}));
+      ask_batch(std::exchange(batch, {}));
       take_failure({.path = argument, .bytes = {}}, error);
     }
     if (is_stream(argument)) {
-      ask_lot(std::exchange(lot, {}));
+      ask_batch(std::exchange(batch, {}));
     }
   }
-  ask_lot(std::move(lot));
+  ask_batch(std::move(batch));
 }
 
-void FindCommand::ask_lot(std::vector<Example> examples) {
+void FindCommand::ask_batch(std::vector<Example> examples) {
   FindEach request{request_, std::move(examples)};
   request.query.examples.clear();
   while (!request.examples.empty()) {

@@ -43,7 +43,7 @@ class FindCommand : public Command {
   std::string no_match_phrase(const Answer& answer) const;
   void ask_together();
   void ask_each();
-  void ask_lot(std::vector<Example> examples);
+  void ask_batch(std::vector<Example> examples);
   void take(const Answer& found);
   void take_failure(const Example& example, const Error& error);
   void show(const Answer& answer, const std::string& if_empty);

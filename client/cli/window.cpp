@@ -2,6 +2,7 @@
 
 #include <sys/mman.h>
 
+#include <array>
 #include "client/cli/files.hpp"
 #include "client/lib/programs.hpp"
 #include "client/lib/system_failure.hpp"
@@ -15,17 +16,10 @@ void open_window(std::string_view request_line) {
     throw system_failure("pass the request to akin-window");
   }
   write_all(request, request_line, "the request for akin-window");
-  run_window({"--request=" + request.link()});
-}
 
-void run_window(std::vector<std::string> arguments) {
   std::string program = "akin-window";
-  std::vector<char*> words{program.data()};
-  for (std::string& argument : arguments) {
-    words.push_back(argument.data());
-  }
-  words.push_back(nullptr);
-
+  std::string option = "--request=" + request.link();
+  const std::array<char*, 3> words{program.data(), option.data(), nullptr};
   execv((program_folder() / program).c_str(), words.data());
   execvp(program.c_str(), words.data());
   if (errno == ENOENT) {

@@ -45,6 +45,13 @@ std::string has_phrase(const Match& file) {
   return std::string(doubt.empty() ? kDoubts.back().second : doubt);
 }
 
+std::string frame_phrase(const Match& frame) {
+  if (is_first(frame)) {
+    return "best";
+  }
+  return frame.differences.empty() ? "about as good" : list_phrase(frame.differences);
+}
+
 std::string damage_phrase(const Match& file) {
   return file.damage.empty() ? "" : "damaged: it is " + file.damage;
 }

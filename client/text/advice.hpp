@@ -26,6 +26,9 @@ const char* advice_word(const Match& file, const Dupes& request);
 /// doubt.
 std::string has_phrase(const Match& file);
 
+/// How a frame of a series stands to the first: "best", "about as good", "blurred, darker".
+std::string frame_phrase(const Match& frame);
+
 /// "damaged: it is cut short", or empty.
 std::string damage_phrase(const Match& file);
 

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <climits>
 
+#include "client/lib/is_within.hpp"
 #include "client/lib/system_failure.hpp"
 #include "client/protocol/companions.hpp"
 #include "client/protocol/xdg.hpp"
@@ -25,10 +26,6 @@ std::string numbered(std::string name, std::uint32_t number, std::size_t longest
     name.erase(name.begin(), std::find_if_not(name.begin(), name.end() - 1, continues_a_letter));
   }
   return name.insert(std::min(name.find('.', 1), name.size()), mark);
-}
-
-bool is_within(const Path& path, const Path& folder) {
-  return std::ranges::mismatch(folder, path).in1 == folder.end();
 }
 
 /// From the home folder on, or else from the top.

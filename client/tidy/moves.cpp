@@ -101,9 +101,9 @@ Amount Report::amount() const {
 }
 
 Report carry_out(const Plan& plan, const std::optional<Path>& move_to, const Observer& observer) {
-  const std::optional<Turn> turn = take_turn(observer);
-  Report report{{}, {}, !turn};
-  if (!turn || plan.steps.empty()) {
+  const std::optional<RecoveredLock> held = lock_and_recover(observer);
+  Report report{{}, {}, !held};
+  if (!held || plan.steps.empty()) {
     return report;
   }
 
@@ -125,7 +125,7 @@ Report carry_out(const Plan& plan, const std::optional<Path>& move_to, const Obs
   }
 
   const RunStart run{.date = deletion_date(std::time(nullptr)), .folder = destinations.folder()};
-  UndoLog log(turn->lock, run, moves);
+  UndoLog log(held->lock, run, moves);
   Mover mover(log, run, report);
   for (std::size_t done = 0; const Step* step : steps) {
     observer.on_progress({"moving", done, moves.size()});

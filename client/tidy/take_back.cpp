@@ -127,10 +127,10 @@ Outcome take_back(const Move& move, const RunStart& run) {
 }
 
 void end_killed_run(const Observer& observer) {
-  take_turn(observer);
+  lock_and_recover(observer);
 }
 
-std::optional<Turn> take_turn(const Observer& observer) {
+std::optional<RecoveredLock> lock_and_recover(const Observer& observer) {
   std::optional<UndoLock> lock = UndoLock::take([&] {
     observer.on_progress({"waiting", 0, 0});
     return !observer.should_stop();
@@ -139,7 +139,7 @@ std::optional<Turn> take_turn(const Observer& observer) {
     return std::nullopt;
   }
   std::optional<std::vector<Move>> taken_back = end_last_run(*lock);
-  return Turn{std::move(*lock), std::move(taken_back)};
+  return RecoveredLock{std::move(*lock), std::move(taken_back)};
 }
 
 }  // namespace akin::tidy

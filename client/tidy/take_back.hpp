@@ -17,7 +17,7 @@ enum class Outcome : std::uint8_t {
 /// Never overwrites. Throws Error if the file cannot come back for now.
 Outcome take_back(const Move& move, const RunStart& run);
 
-struct Turn {
+struct RecoveredLock {
   UndoLock lock;
   /// If the last run had been killed, the files that it had moved without confirming that.
   std::optional<std::vector<Move>> taken_back;
@@ -25,6 +25,6 @@ struct Turn {
 
 /// Waits for the lock, and ends a run that was killed. Nothing if the observer gave up waiting.
 /// Throws Error.
-std::optional<Turn> take_turn(const Observer& observer);
+std::optional<RecoveredLock> lock_and_recover(const Observer& observer);
 
 }  // namespace akin::tidy

@@ -9,17 +9,17 @@ struct LoggedRun {
 };
 
 /// A run that was killed counts even if it moved nothing: whoever undoes it means no earlier one.
-/// With a turn, this removes the logs that it passes over.
-std::optional<LoggedRun> find_last(const Turn* turn) {
+/// With the lock, this removes the logs that it passes over.
+std::optional<LoggedRun> find_last(const RecoveredLock* held) {
   const std::vector<Path> logs = undo_logs();
   for (auto log = logs.rbegin(); log != logs.rend(); ++log) {
     Run run = read_run(*log);
-    const bool was_killed = turn != nullptr ? turn->taken_back.has_value() : !run.has_ended;
+    const bool was_killed = held != nullptr ? held->taken_back.has_value() : !run.has_ended;
     if (was_killed || !run.away().empty()) {
       return LoggedRun{*log, std::move(run)};
     }
-    if (turn != nullptr) {
-      UndoLog(turn->lock, *log).remove();
+    if (held != nullptr) {
+      UndoLog(held->lock, *log).remove();
     }
   }
   return std::nullopt;
@@ -49,18 +49,18 @@ std::optional<Run> last_run() {
 }
 
 std::optional<Report> undo(const Observer& observer) {
-  const std::optional<Turn> turn = take_turn(observer);
-  if (!turn) {
+  const std::optional<RecoveredLock> held = lock_and_recover(observer);
+  if (!held) {
     return Report{{}, {}, true};
   }
-  const std::optional<LoggedRun> last = find_last(&*turn);
+  const std::optional<LoggedRun> last = find_last(&*held);
   if (!last) {
     return std::nullopt;
   }
 
-  UndoLog log(turn->lock, last->log);
+  UndoLog log(held->lock, last->log);
   const std::vector<Move> moves = last->run.away();
-  Report report{turn->taken_back.value_or(std::vector<Move>()), {}};
+  Report report{held->taken_back.value_or(std::vector<Move>()), {}};
   std::set<std::uint32_t> stuck_steps;
   for (std::size_t done = 0; done < moves.size(); ++done) {
     const Move& move = moves[done];
@@ -89,12 +89,12 @@ std::optional<Report> undo(const Observer& observer) {
 }
 
 std::optional<Run> forget_last_run(const Observer& observer) {
-  const std::optional<Turn> turn = take_turn(observer);
-  std::optional<LoggedRun> last = turn ? find_last(&*turn) : std::nullopt;
-  if (!turn || !last) {
+  const std::optional<RecoveredLock> held = lock_and_recover(observer);
+  std::optional<LoggedRun> last = held ? find_last(&*held) : std::nullopt;
+  if (!held || !last) {
     return std::nullopt;
   }
-  UndoLog(turn->lock, last->log).remove();
+  UndoLog(held->lock, last->log).remove();
   return std::move(last->run);
 }
 

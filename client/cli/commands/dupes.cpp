@@ -1,7 +1,5 @@
 #include "client/cli/command.hpp"
-#include "client/cli/output/contact_sheet.hpp"
-#include "client/cli/output/notices.hpp"
-#include "client/cli/output/page.hpp"
+#include "client/cli/output/groups.hpp"
 #include "client/cli/output/progress.hpp"
 #include "client/cli/output/table.hpp"
 #include "client/cli/output/terminal.hpp"
@@ -52,36 +50,23 @@ class DupesCommand final : public Command {
     if (window_) {
       open_window(wire::request_line(request_));
     }
-    std::optional<Page> page(html_);
+    GroupListing listing{
+        .title = "Duplicate pictures", .page = std::optional<Page>(html_), .is_json = json_};
 
-    const DupesSummary summary = call(request_, [this](const Group& group) { show(group); });
-    const Omissions omissions{summary.pending, summary.offline};
-
-    const std::string total = summary.groups == 0
-                                  ? "no duplicates"
-                                  : count_phrase(summary.groups, "group") + ": " + tally_.phrase();
-    if (page) {
-      write_contact_sheet(*page, "Duplicate pictures", total + "." + omissions.remark(), sections_);
-    } else if (!json_) {
-      summary.groups == 0 ? notify(total) : print(total + "\n");
-    }
-    notify_borrowed(summary.borrowed);
-    omissions.notify();
-    return summary.groups > 0 ? Exit::kDone : Exit::kNothingFound;
+    Tally tally;
+    const DupesSummary summary = call(request_, [&](const Group& group) {
+      tally.add(group);
+      if (listing.page) {
+        listing.sections.push_back(section_of(group));
+      } else {
+        json_ ? print(wire::json_line(group)) : print_group(group);
+      }
+    });
+    const std::string total = count_phrase(summary.groups, "group") + ": " + tally.phrase();
+    return listing.finish(summary, summary.groups == 0 ? "no duplicates" : total);
   }
 
  private:
-  void show(const Group& group) {
-    tally_.add(group);
-    if (json_) {
-      print(wire::json_line(group));
-    } else if (html_) {
-      add_section(group);
-    } else {
-      print_group(group);
-    }
-  }
-
   void print_group(const Group& group) const {
     std::vector<Row> rows;
     rows.reserve(group.files.size());
@@ -95,7 +80,7 @@ class DupesCommand final : public Command {
     print("\n");
   }
 
-  void add_section(const Group& group) {
+  Section section_of(const Group& group) const {
     Section section{group.files.at(0).path.filename(), tally_phrase(group)};
     bool follows_identical = false;
     for (const Match& file : group.files) {
@@ -108,7 +93,7 @@ class DupesCommand final : public Command {
       card.repeats = is_identical && follows_identical;
       follows_identical = is_identical;
     }
-    sections_.push_back(std::move(section));
+    return section;
   }
 
   std::vector<std::string> folders_;
@@ -118,8 +103,6 @@ class DupesCommand final : public Command {
   bool window_ = false;
 
   Dupes request_;
-  Tally tally_;
-  std::vector<Section> sections_;
 };
 
 const Registration<DupesCommand> kDupesCommand(20, "dupes",

@@ -12,10 +12,9 @@ namespace akin::cli {
 namespace {
 
 constexpr const char* kIntegrateDescription =
-    R"(Sets up, for this user, what a package cannot: "Find Similar Images" and "Find
-Duplicate Images" in Nautilus, Dolphin, Thunar, Nemo, Caja and PCManFM-Qt, and
-the daemon's start at login. Your own Thunar actions are kept, and running it
-again does no harm.)";
+    R"(Sets up, for this user, what a package cannot: akin's entries in the menus of
+Nautilus, Dolphin, Thunar, Nemo, Caja and PCManFM-Qt, and the daemon's start at
+login. Your own Thunar actions are kept, and running it again does no harm.)";
 
 class IntegrateCommand final : public Command {
  public:

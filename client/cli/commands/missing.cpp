@@ -6,6 +6,7 @@
 #include "client/cli/output/progress.hpp"
 #include "client/cli/output/table.hpp"
 #include "client/cli/output/terminal.hpp"
+#include "client/cli/signals.hpp"
 #include "client/protocol/wire.hpp"
 #include "client/text/arguments.hpp"
 #include "client/text/phrases.hpp"
@@ -24,24 +25,8 @@ from the disk.
 The exit status is 0 only if the card can be wiped: nothing is missing, or all
 of it has been copied. Otherwise it is 1, or 2 after an error.)";
 
-volatile std::sig_atomic_t interrupting_signal = 0;
-
-/// Lets Ctrl-C end a copy by an exception, so that its half file is removed.
-void catch_interruptions() {
-  std::signal(SIGXFSZ, SIG_IGN);
-  for (const int number : {SIGHUP, SIGINT, SIGTERM}) {
-    const auto note = [](int received) {
-      interrupting_signal = received;
-      std::signal(received, SIG_DFL);
-    };
-    if (std::signal(number, note) == SIG_IGN) {
-      std::signal(number, SIG_IGN);
-    }
-  }
-}
-
 void show_card_progress(const Progress& progress) {
-  if (interrupting_signal != 0) {
+  if (is_interrupted()) {
     throw Error(ErrorCode::kCancelled, "the copy was interrupted; the next run goes on with it");
   }
   const bool counts_bytes = progress.stage == tidy::kReading || progress.stage == tidy::kCopying;
@@ -70,7 +55,9 @@ class MissingCommand final : public Command {
     tidy::CardReport report = tidy::find_missing(
         paths_from(sources_), path_from(library_.value_or("")), show_card_progress);
     if (destination_) {
+      // Both then end a copy by an exception, which removes its half file.
       catch_interruptions();
+      std::signal(SIGXFSZ, SIG_IGN);
       tidy::copy_missing(report, path_from(*destination_), show_card_progress);
     }
 

@@ -1,7 +1,5 @@
 #include "client/cli/command.hpp"
-#include "client/cli/output/contact_sheet.hpp"
-#include "client/cli/output/notices.hpp"
-#include "client/cli/output/page.hpp"
+#include "client/cli/output/groups.hpp"
 #include "client/cli/output/progress.hpp"
 #include "client/cli/output/table.hpp"
 #include "client/cli/output/terminal.hpp"
@@ -9,7 +7,6 @@
 #include "client/protocol/wire.hpp"
 #include "client/text/advice.hpp"
 #include "client/text/arguments.hpp"
-#include "client/text/frames.hpp"
 #include "client/text/phrases.hpp"
 
 namespace akin::cli {
@@ -75,35 +72,22 @@ class SeriesCommand final : public Command {
   Exit run() override {
     const Series request{paths_from(folders_)};
     if (window_) {
-      std::vector<std::string> arguments{"--series"};
-      arguments.insert(arguments.end(), request.folders.begin(), request.folders.end());
-      run_window(std::move(arguments));
+      open_window(wire::request_line(request));
     }
-    std::optional<Page> page(html_);
+    GroupListing listing{.title = "Series", .page = std::optional<Page>(html_), .is_json = json_};
 
     std::uint64_t frames = 0;
-    std::vector<Section> sections;
     const DupesSummary summary = call(request, [&](const Group& series) {
       frames += series.files.size();
-      if (page) {
-        sections.push_back(section_of(series));
+      if (listing.page) {
+        listing.sections.push_back(section_of(series));
       } else {
         json_ ? print(wire::json_line(series)) : print_series(series);
       }
     });
-
-    const Omissions omissions{summary.pending, summary.offline};
-    const std::string total = summary.groups == 0 ? "no series"
-                                                  : number_phrase(summary.groups) + " series of " +
-                                                        count_phrase(frames, "frame") + " in all";
-    if (page) {
-      write_contact_sheet(*page, "Series", total + "." + omissions.remark(), sections);
-    } else if (!json_) {
-      summary.groups == 0 ? notify(total) : print(total + "\n");
-    }
-    notify_borrowed(summary.borrowed);
-    omissions.notify();
-    return summary.groups > 0 ? Exit::kDone : Exit::kNothingFound;
+    const std::string total =
+        number_phrase(summary.groups) + " series of " + count_phrase(frames, "frame") + " in all";
+    return listing.finish(summary, summary.groups == 0 ? "no series" : total);
   }
 
  private:

@@ -1,12 +1,11 @@
 #include <fmt/format.h>
 
-#include <csignal>
-
 #include "client/cli/command.hpp"
 #include "client/cli/output/notices.hpp"
 #include "client/cli/output/plan.hpp"
 #include "client/cli/output/progress.hpp"
 #include "client/cli/output/terminal.hpp"
+#include "client/cli/signals.hpp"
 #include "client/text/arguments.hpp"
 #include "client/text/phrases.hpp"
 
@@ -31,8 +30,6 @@ also if that run was cut short. Each further undo takes the run before.
 It overwrites nothing. A file whose name has been taken, or whose drive is
 unplugged, waits for the next undo.)";
 
-volatile std::sig_atomic_t is_interrupted = 0;
-
 void show_moving(const Progress& progress) {
   static bool has_told = false;
   if (progress.stage != "waiting") {
@@ -44,16 +41,8 @@ void show_moving(const Progress& progress) {
 
 /// The first Ctrl-C ends a run between two steps, and the second at once.
 tidy::Observer terminal_observer() {
-  for (const int number : {SIGHUP, SIGINT, SIGTERM}) {
-    const auto note = [](int received) {
-      is_interrupted = 1;
-      std::signal(received, SIG_DFL);
-    };
-    if (std::signal(number, note) == SIG_IGN) {
-      std::signal(number, SIG_IGN);
-    }
-  }
-  return {show_moving, [] { return is_interrupted != 0; }};
+  catch_interruptions();
+  return {show_moving, is_interrupted};
 }
 
 Exit conclude(const tidy::Report& report, std::string_view outcome) {

@@ -5,6 +5,7 @@
 #include <map>
 #include <set>
 
+#include "client/lib/is_within.hpp"
 #include "client/lib/system_failure.hpp"
 #include "client/text/advice.hpp"
 #include "client/tidy/missing.hpp"

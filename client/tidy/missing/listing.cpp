@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <memory>
 
+#include "client/lib/is_within.hpp"
 #include "client/lib/system_failure.hpp"
 #include "client/protocol/companions.hpp"
 
@@ -181,10 +182,6 @@ Path canonical_path(const Path& path) {
     throw system_failure("read " + path.native(), failure.value());
   }
   return canonical;
-}
-
-bool is_within(const Path& path, const Path& folder) {
-  return (path / "").native().starts_with((folder / "").native());
 }
 
 }  // namespace akin::tidy::card

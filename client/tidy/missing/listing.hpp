@@ -73,9 +73,6 @@ void add_changes(CardReport& report, const Monitor& monitor);
 /// Throws Error.
 Path canonical_path(const Path& path);
 
-/// Whether `path` is `folder` or lies below it.
-bool is_within(const Path& path, const Path& folder);
-
 /// What a file is called while it is being copied, where it must have a name.
 inline constexpr std::string_view kInterimName = ".akin-copying";
 

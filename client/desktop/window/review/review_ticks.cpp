@@ -175,7 +175,7 @@ void ReviewView::toggle_protection() {
     return;
   }
 
-  const auto covers = [&](const Path& kept) { return Below{kept}(File{count->folder / ""}); };
+  const auto covers = [&](const Path& kept) { return is_within(count->folder, kept); };
   if (std::erase_if(protected_, covers) == 0) {
     if (std::ranges::any_of(summary_.keep, covers)) {
       warn("That folder is protected by --keep or by the settings.");

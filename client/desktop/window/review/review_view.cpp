@@ -13,23 +13,22 @@ ReviewView::ReviewView(Thumbnails& thumbnails, Query query)
     : query_(std::move(query)),
       split_(gtk_paned_new(GTK_ORIENTATION_HORIZONTAL)),
       keys_(split_, "review", GTK_SHORTCUT_SCOPE_LOCAL),
-      side_bar_(review_, is_of_series() ? kinds_of_series() : kinds_of_duplicates(), thumbnails,
-                keys_,
-                {.on_arrangement = [this] { arrange(); },
-                 .on_position =
-                     [this](std::size_t position) {
-                       review_.go_to(position);
-                       withdraw_warning();
-                       update();
-                       view_.take_focus();
-                     },
-                 .on_toggle_folder = [this] { toggle_folder(); },
-                 .is_protected =
-                     [this](const Path& folder) {
-                       return std::ranges::any_of(summary_.keep, [&](const Path& kept) {
-                         return Below{kept}(File{folder / ""});
-                       });
-                     }}),
+      side_bar_(
+          review_, is_of_series() ? kinds_of_series() : kinds_of_duplicates(), thumbnails, keys_,
+          {.on_arrangement = [this] { arrange(); },
+           .on_position =
+               [this](std::size_t position) {
+                 review_.go_to(position);
+                 withdraw_warning();
+                 update();
+                 view_.take_focus();
+               },
+           .on_toggle_folder = [this] { toggle_folder(); },
+           .is_protected =
+               [this](const Path& folder) {
+                 return std::ranges::any_of(
+                     summary_.keep, [&](const Path& kept) { return is_within(folder, kept); });
+               }}),
       comparison_(review_, thumbnails, keys_, [this](std::size_t file) { toggle_file(file); }) {
   add_tick_actions();
   view_.actions().add("trash", "Move to Trash…", "Delete|KP_Delete", [this] { confirm_move(); });

@@ -85,12 +85,6 @@ void note_ticks(const Group& group, const Ticks& ticks, Memory& memory) {
   memory.note(key_of_staying(group, ticks), kTicked);
 }
 
-bool Below::operator()(const File& file) const {
-  const std::string& path = file.path.native();
-  const std::string& top = folder.native();
-  return path.starts_with(top) && (top.empty() || top.back() == '/' || path[top.size()] == '/');
-}
-
 Ticks swept(const Group& group, Ticks ticks, const Below& below, Sweep sweep) {
   const bool is_meant_whole = group.kind == "bracket" || group.kind == "focus stack";
   if (std::ranges::none_of(group.files, below) || (is_meant_whole && sweep == Sweep::kAll)) {

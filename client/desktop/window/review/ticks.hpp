@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "client/desktop/window/review/memory.hpp"
+#include "client/lib/is_within.hpp"
 #include "client/tidy/choice.hpp"
 
 namespace akin::window {
@@ -26,7 +27,7 @@ void note_ticks(const Group& group, const Ticks& ticks, Memory& memory);
 
 /// The files below a folder. An empty path stands for every folder.
 struct Below {
-  bool operator()(const File& file) const;
+  bool operator()(const File& file) const { return is_within(file.path, folder); }
 
   Path folder;
 };

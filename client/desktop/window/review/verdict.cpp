@@ -4,7 +4,6 @@
 #include <array>
 
 #include "client/desktop/window/notices.hpp"
-#include "client/text/frames.hpp"
 #include "client/text/phrases.hpp"
 
 namespace akin::window {
