@@ -11,7 +11,7 @@ namespace akin::catalog {
 namespace {
 
 constexpr const char* kSelectHosts =
-    "SELECT id, name, owner, space, cursor, is_level, pending,"
+    "SELECT id, name, owner, space, cursor, is_current, pending,"
     " greatest(0, extract(epoch FROM now() - synced))::bigint AS seconds_ago FROM akin.hosts";
 
 Host host_in(const ResultRow& row) {
@@ -20,7 +20,7 @@ Host host_in(const ResultRow& row) {
           .owner = row.text("owner"),
           .space = row.text("space"),
           .cursor = row.text("cursor"),
-          .is_level = row.integer("is_level") != 0,
+          .is_current = row.integer("is_current") != 0,
           .pending = static_cast<std::uint64_t>(row.integer("pending")),
           .seconds_ago = static_cast<std::uint64_t>(row.integer("seconds_ago"))};
 }

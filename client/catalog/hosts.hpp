@@ -17,7 +17,7 @@ struct Host {
   /// These as in the last ChangesSummary that was stored.
   std::string space;
   std::string cursor;
-  bool is_level = false;
+  bool is_current = false;
   std::uint64_t pending = 0;
   /// How long ago that was.
   std::uint64_t seconds_ago = 0;

@@ -16,7 +16,7 @@ Mirror::Mirror(const std::string& address, std::string host,
                std::function<void(Database&)> on_first_use)
     : database_(address), host_(std::move(host)), on_first_use_(std::move(on_first_use)) {}
 
-void Mirror::catch_up(double seconds, const std::function<void(const Tally&)>& on_page) {
+void Mirror::catch_up(double seconds, const std::function<void(const RowCounts&)>& on_page) {
   Page page = fetch(own_host().cursor, seconds);
   for (;;) {
     // The daemon reads the next page while the server writes this one.
@@ -26,13 +26,13 @@ void Mirror::catch_up(double seconds, const std::function<void(const Tally&)>& o
       next = std::async(std::launch::async, &Mirror::fetch, this, page.summary.cursor, 0);
     }
 
-    const std::optional<Tally> tally = store(page);
-    if (!tally) {
+    const std::optional<RowCounts> counts = store(page);
+    if (!counts) {
       next = {};
       page = fetch(own_host().cursor, 0);
       continue;
     }
-    on_page(*tally);
+    on_page(*counts);
     if (!has_next) {
       return;
     }
@@ -73,7 +73,7 @@ Mirror::Page Mirror::fetch(const std::string& cursor, double seconds) {
   return page;
 }
 
-std::optional<Tally> Mirror::store(const Page& page) {
+std::optional<RowCounts> Mirror::store(const Page& page) {
   Transaction transaction(database_, Transaction::Kind::kWriting);
   const std::optional<Host> host = lock_host(database_, host_);
   if (!host || host->owner != this_index() || host->cursor != page.after) {
@@ -89,16 +89,16 @@ std::optional<Tally> Mirror::store(const Page& page) {
   }
   const bool is_afresh = page.after.empty() || summary.start_over;
   const std::uint64_t dropped = is_afresh ? delete_rows_of(database_, *host) : 0;
-  Tally tally = apply_changes(database_, *host, page.changes);
-  tally.removed += dropped;
+  RowCounts counts = apply_changes(database_, *host, page.changes);
+  counts.removed += dropped;
 
   database_.run(
-      "UPDATE akin.hosts SET space = $2::text, cursor = $3::text, is_level = $4::boolean,"
+      "UPDATE akin.hosts SET space = $2::text, cursor = $3::text, is_current = $4::boolean,"
       " pending = $5::bigint, synced = now() WHERE id = $1::integer",
       {integer(host->id), text(summary.space), text(summary.cursor),
        boolean(!summary.more && !summary.start_over), bigint(summary.pending)});
   transaction.commit();
-  return tally;
+  return counts;
 }
 
 }  // namespace akin::catalog

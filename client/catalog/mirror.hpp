@@ -17,7 +17,7 @@ class Mirror {
 
   /// Stores pages until none is ready, and tells `on_page` of each. If there is none at all, it
   /// waits that long for one.
-  void catch_up(double seconds, const std::function<void(const Tally&)>& on_page);
+  void catch_up(double seconds, const std::function<void(const RowCounts&)>& on_page);
 
  private:
   struct Page {
@@ -30,7 +30,7 @@ class Mirror {
   Host own_host();
   Page fetch(const std::string& cursor, double seconds);
   /// Nothing if the host's cursor is not the one that the page follows, or has been reset.
-  std::optional<Tally> store(const Page& page);
+  std::optional<RowCounts> store(const Page& page);
 
   Database database_;
   std::string host_;

@@ -69,7 +69,7 @@ Record record_in(const ResultRow& row) {
 
 }  // namespace
 
-Tally apply_changes(Database& database, const Host& host, std::span<const Change> changes) {
+RowCounts apply_changes(Database& database, const Host& host, std::span<const Change> changes) {
   std::map<std::uint64_t, const Change*> latest;
   for (const Change& change : changes) {
     if (change.id >> kFeedIdBits != 0) {
@@ -78,7 +78,7 @@ Tally apply_changes(Database& database, const Host& host, std::span<const Change
     latest[host.first_id() + change.id] = &change;
   }
 
-  Tally tally;
+  RowCounts counts;
   std::vector<std::uint64_t> replaced;
   std::vector<std::uint64_t> removed;
   CopyData files;
@@ -100,14 +100,14 @@ Tally apply_changes(Database& database, const Host& host, std::span<const Change
     const char* statement = "DELETE FROM akin.files WHERE id = ANY ($1::bigint[])";
     return ids.empty() ? 0 : database.run(statement, {bigints(ids)}).changed();
   };
-  tally.removed = delete_rows(removed);
+  counts.removed = delete_rows(removed);
   delete_rows(replaced);
   if (!replaced.empty()) {
     database.copy("akin.files", files);
     database.copy("akin.signatures", signatures);
   }
-  tally.stored = replaced.size();
-  return tally;
+  counts.stored = replaced.size();
+  return counts;
 }
 
 std::vector<HostedRecord> fetch_records(Database& database, const Partitions& partitions,

@@ -8,6 +8,7 @@ namespace akin::catalog {
 namespace {
 
 // PLAIN keeps what is scanned within its row and aligned, so that it is compared where it lies.
+// MAXVALUE keeps a host's id, shifted by kFeedIdBits, within a bigint.
 constexpr const char* kTables = R"(
 CREATE SCHEMA akin;
 
@@ -22,7 +23,7 @@ CREATE TABLE akin.hosts (
   owner text NOT NULL,
   space text NOT NULL DEFAULT '',
   cursor text NOT NULL DEFAULT '',
-  is_level boolean NOT NULL DEFAULT false,
+  is_current boolean NOT NULL DEFAULT false,
   pending bigint NOT NULL DEFAULT 0,
   synced timestamptz NOT NULL DEFAULT now());
 

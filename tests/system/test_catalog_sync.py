@@ -47,7 +47,7 @@ def test_the_catalogue_follows_every_kind_of_change(laptop_and_nas, database, tm
     assert b"thumbnails" in laptop.publish().stderr
     assert laptop.publish().stderr == b""
 
-    def is_level():
+    def is_current():
         laptop.run("wait")
         return until(lambda: laptop.mirrored() == laptop.indexed())
 
@@ -58,15 +58,15 @@ def test_the_catalogue_follows_every_kind_of_change(laptop_and_nas, database, tm
         (laptop.photos / "trip").rename(laptop.photos / "2019")
         laptop.import_many([laptop.photos / "twin.jpg"], 2, "/elsewhere")
         laptop.run("find", laptop.photos / "twin.jpg", "--in", draw(tmp_path / "b/a.jpg", 9).parent)
-        assert is_level() and len(laptop.mirrored()) == 8
+        assert is_current() and len(laptop.mirrored()) == 8
 
         laptop.run("forget", "/elsewhere")
         laptop.run("unwatch", laptop.photos)
-        assert is_level() and laptop.mirrored() == []
+        assert is_current() and laptop.mirrored() == []
     assert nas.mirrored() == nas.indexed() and strays(database) == 0
 
     status = json.loads(laptop.catalog("status", "--json").stdout)
-    assert [(host["name"], host["files"], host["level"]) for host in status["hosts"]] == [
+    assert [(host["name"], host["files"], host["current"]) for host in status["hosts"]] == [
         ("laptop", 0, True),
         ("nas", 3, True),
     ]
@@ -125,7 +125,7 @@ def test_a_connection_that_is_cut_anywhere_loses_and_doubles_nothing(busy, datab
 
 
 def test_sync_outlasts_a_kill_of_itself_the_daemon_or_the_server(busy, database):
-    def is_level():
+    def is_current():
         busy.run("wait")
         wanted = busy.indexed()
         return until(lambda: busy.mirrored() == wanted)
@@ -133,10 +133,10 @@ def test_sync_outlasts_a_kill_of_itself_the_daemon_or_the_server(busy, database)
     with busy.syncing():
         until(busy.mirrored)
     with busy.syncing() as first, busy.syncing() as second:
-        assert is_level()
+        assert is_current()
         busy.kill()
         busy.watch(busy.photos)
-        assert is_level()
+        assert is_current()
 
         database.server.crash()
         try:
@@ -144,7 +144,7 @@ def test_sync_outlasts_a_kill_of_itself_the_daemon_or_the_server(busy, database)
             until(lambda: "database: " in first.said())
         finally:
             database.server.start()
-        assert is_level() and first.poll() is None and second.poll() is None
+        assert is_current() and first.poll() is None and second.poll() is None
     assert len(busy.mirrored()) == 2106 and strays(database) == 0
 
 

@@ -72,7 +72,7 @@ class CatalogFindCommand final : public cli::FindCommand {
     }
     std::vector<std::string> behind;
     for (const Host& host : search_->searched()) {
-      if (!host.is_level || host.pending > 0) {
+      if (!host.is_current || host.pending > 0) {
         behind.push_back(host.name);
       }
     }

@@ -21,10 +21,10 @@ struct HostStatus {
   std::string name;
   std::uint64_t files = 0;
   std::uint64_t with_meaning = 0;
-  bool level = false;
+  bool current = false;
   std::uint64_t pending = 0;
   std::uint64_t seconds_ago = 0;
-  AKIN_FIELDS(name, files, with_meaning, level, pending, seconds_ago);
+  AKIN_FIELDS(name, files, with_meaning, current, pending, seconds_ago);
 };
 
 struct CatalogStatus {
@@ -50,16 +50,16 @@ CatalogStatus read_status(Database& database) {
   for (const Host& host : list_hosts(database)) {
     const HostStatus& counts = counted[host.id];
     status.files += counts.files;
-    status.hosts.push_back({host.name, counts.files, counts.with_meaning, host.is_level,
+    status.hosts.push_back({host.name, counts.files, counts.with_meaning, host.is_current,
                             host.pending, host.seconds_ago});
   }
   return status;
 }
 
 std::string state_phrase(const HostStatus& host) {
-  return !host.level        ? "behind"
+  return !host.current      ? "behind"
          : host.pending > 0 ? pending_phrase(host.pending) + " pending"
-                            : "level";
+                            : "up to date";
 }
 
 class StatusCommand final : public cli::Command {

@@ -17,9 +17,9 @@ using namespace std::chrono_literals;
 
 constexpr const char* kSyncDescription =
     R"(Mirrors this machine's index into the catalogue, under its host name, and then
-follows it. Paths, capture times, cameras and small thumbnails leave the
-machine; borrowed folders never do. What leaves the index is deleted from the
-catalogue.
+follows it. Paths, capture times, GPS positions, cameras and small thumbnails
+leave the machine; borrowed folders never do. What leaves the index is deleted
+from the catalogue.
 
 It carries on where it was after a kill or a lost connection. After 'akin stop'
 it waits until something else starts the daemon.)";
@@ -37,11 +37,12 @@ constexpr int kMostFailures = 8;
 class SyncCommand final : public cli::Command {
  public:
   Syntax syntax() override {
-    return {.usage = "[--once] [--database URL] [--host NAME]",
-            .description = kSyncDescription,
-            .parameters = joined({{{"--once", &once_, "", "Return when the catalogue is level"}},
-                                  options_.parameters()}),
-            .examples = {"akin-catalog sync --once --database postgresql://db/photos"}};
+    return {
+        .usage = "[--once] [--database URL] [--host NAME]",
+        .description = kSyncDescription,
+        .parameters = joined({{{"--once", &once_, "", "Return when the catalogue is up to date"}},
+                              options_.parameters()}),
+        .examples = {"akin-catalog sync --once --database postgresql://db/photos"}};
   }
 
   cli::Exit run() override {
@@ -50,7 +51,7 @@ class SyncCommand final : public cli::Command {
       std::this_thread::sleep_for(std::min(kLongestPause, kFirstPause * (1 << failures_)));
       failures_ = std::min(failures_ + 1, kMostFailures);
     }
-    cli::print(fmt::format("{} is level: stored {}, removed {}.\n", host_,
+    cli::print(fmt::format("{} is up to date: stored {}, removed {}.\n", host_,
                            count_phrase(done_.stored, "file"), number_phrase(done_.removed)));
     return cli::Exit::kDone;
   }
@@ -98,11 +99,11 @@ class SyncCommand final : public cli::Command {
       total_ = cli::call(Status{}).indexed;
     }
     do {
-      mirror.catch_up(once_ ? 0 : kHeartbeatSeconds, [this](const Tally& page) { note(page); });
+      mirror.catch_up(once_ ? 0 : kHeartbeatSeconds, [this](const RowCounts& page) { note(page); });
     } while (!once_);
   }
 
-  void note(const Tally& page) {
+  void note(const RowCounts& page) {
     failures_ = 0;
     if (!std::exchange(last_failure_, "").empty()) {
       cli::notify("carrying on");
@@ -116,8 +117,9 @@ class SyncCommand final : public cli::Command {
 
   void introduce(Database& database) const {
     cli::notify(fmt::format(
-        "the paths, capture times, cameras and small thumbnails of the watched and imported "
-        "pictures now leave this machine for {}, under the name {}. Borrowed folders never do",
+        "the paths, capture times, GPS positions, cameras and small thumbnails of the watched "
+        "and imported pictures now leave this machine for {}, under the name {}. Borrowed folders "
+        "never do",
         database.description(), host_));
     for (const Host& other : list_hosts(database)) {
       if (other.name != host_ && other.owner == this_index()) {
@@ -141,7 +143,7 @@ class SyncCommand final : public cli::Command {
   bool once_ = false;
 
   std::string host_;
-  Tally done_;
+  RowCounts done_;
   std::uint64_t total_ = 0;
   bool is_connecting_ = false;
   bool has_connected_ = false;

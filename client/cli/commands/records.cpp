@@ -83,8 +83,8 @@ constexpr const char* kExportDescription =
 are watched or imported, as 'akin signature --json' does. It says what it has
 left out; the exit status is 1 if a folder is offline or files are pending.
 
-The output holds every path and a small thumbnail of every picture: guard it as
-you would the pictures.)";
+The output holds the path, the GPS position and a small thumbnail of every
+picture: guard it as you would the pictures.)";
 
 void notify_left_out(const ExportSummary& summary) {
   for (const Path& folder : summary.offline) {
