@@ -26,6 +26,11 @@ inline bool is_protected(const Match& file) {
   return file.stays == kStaysProtected;
 }
 
+/// Whether the user has said that it stays, so that only a tick on the file itself may move it.
+inline bool is_spared(const Match& file) {
+  return is_protected(file) || file.stays == kStaysKept;
+}
+
 Choice choose(const Group& group, const std::function<bool(const Match&)>& is_ticked = is_offered);
 
 /// The kept file that is proved to hold all that `unwanted` does, or null.

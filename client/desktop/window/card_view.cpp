@@ -28,21 +28,31 @@ std::vector<Path> camera_cards() {
   return cards;
 }
 
-std::string heading_for(const tidy::MissingFile& file) {
-  constexpr std::array kHeadings = {"Not in the Library",
-                                    "Only a Worse Form Is in the Library",
-                                    "The Library May Have Only Another Name of It",
-                                    "Links",
-                                    "Could Not Be Read",
-                                    "Changed during the Check"};
-  return file.copy ? "Copied and Verified" : kHeadings.at(static_cast<std::size_t>(file.reason));
+const char* heading_for(tidy::Lack reason) {
+  switch (reason) {
+    case tidy::Lack::kAbsent:
+      return "Not in the Library";
+    case tidy::Lack::kWorse:
+      return "Only a Worse Form Is in the Library";
+    case tidy::Lack::kHidden:
+      return "Only in the Library’s Trash or a Hidden Folder";
+    case tidy::Lack::kSameFile:
+      return "The Library May Have Only Another Name of It";
+    case tidy::Lack::kLink:
+      return "Links";
+    case tidy::Lack::kUnreadable:
+      return "Could Not Be Read";
+    case tidy::Lack::kChanged:
+      break;
+  }
+  return "Changed during the Check";
 }
 
 std::vector<Section> card_sections(const tidy::CardReport& report) {
   std::map<std::pair<bool, tidy::Lack>, Section> sections;
   for (const tidy::MissingFile& file : report.missing) {
     Section& section = sections[{file.copy.has_value(), file.copy ? tidy::Lack() : file.reason}];
-    section.heading = heading_for(file);
+    section.heading = file.copy ? "Copied and Verified" : heading_for(file.reason);
     Card& card = section.cards.emplace_back();
     card.file.path = file.path;
     card.file.size = file.size;
@@ -175,8 +185,8 @@ void CardView::copy_to(const Path& destination) {
         worker.post([this, report] { show(report); });
       },
       "Copying Failed", [this] { run(); });
-  view_.show_banner("Copying to " + folder_phrase(destination) + ", and verifying each copy…",
-                    /*is_problem=*/false, Button{"Stop", [this] { run(); }});
+  view_.show_activity("Copying to " + folder_phrase(destination) + ", and verifying each copy…",
+                      [this] { run(); });
 }
 
 void CardView::show(tidy::CardReport report) {

@@ -48,7 +48,9 @@ struct Options {
                       {"--dupes", "--series"},
                       {"--dupes", "--missing"},
                       {"--series", "--missing"},
-                      {"--series", "--keep"}}};
+                      {"--series", "--keep"},
+                      {"--series", "--against"},
+                      {"--request", "--keep"}}};
   }
 };
 
@@ -68,8 +70,13 @@ Request request_of(const Options& options) {
   if (options.wants_series) {
     return Series{paths_from(options.operands)};
   }
-  return options.wants_duplicates ? Request(options.dupes.request(options.operands))
-                                  : options.find.request(options.operands, /*is_for_window=*/true);
+  // A folder alone shows its duplicates too, and --keep must hold there.
+  const DupesOptions& dupes = options.dupes;
+  if (options.wants_duplicates || !dupes.keep.empty() || dupes.against || dupes.identical ||
+      dupes.any) {
+    return dupes.request(options.operands);
+  }
+  return options.find.request(options.operands, /*is_for_window=*/true);
 }
 
 void load_style() {

@@ -33,7 +33,7 @@ std::string sentence(const std::string& text) {
   return shown;
 }
 
-Banner::Banner(const Actions& actions)
+Banner::Banner(const Actions* actions)
     : actions_(actions), root_(styled(gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 8), {"banner"})) {
   gtk_widget_hide(root_);
 }
@@ -44,11 +44,14 @@ void Banner::show(const std::string& text, bool is_problem, const std::optional<
   gtk_widget_set_hexpand(label, TRUE);
 
   // In a box of their own: beside a label that wraps, GTK 4.8 gives these two heights at once.
-  GtkWidget* buttons = box(GTK_ORIENTATION_HORIZONTAL, 8,
-                           {styled(actions_.button("dismiss", "window-close-symbolic"), {"flat"})});
+  GtkWidget* buttons = box(GTK_ORIENTATION_HORIZONTAL, 8, {});
   gtk_widget_set_valign(buttons, GTK_ALIGN_CENTER);
   if (button) {
-    gtk_box_prepend(GTK_BOX(buttons), make_button(*button));
+    gtk_box_append(GTK_BOX(buttons), make_button(*button));
+  }
+  if (actions_ != nullptr) {
+    gtk_box_append(GTK_BOX(buttons),
+                   styled(actions_->button("dismiss", "window-close-symbolic"), {"flat"}));
   }
 
   remove_children(root_);

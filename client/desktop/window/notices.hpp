@@ -21,14 +21,14 @@ std::string sentence(const std::string& text);
 /// A strip above the results, hidden at first.
 class Banner {
  public:
-  /// `actions` must have "dismiss" by the first show().
-  explicit Banner(const Actions& actions);
+  /// With `actions`, which must have "dismiss" by the first show(), it has a button for that.
+  explicit Banner(const Actions* actions);
 
   GtkWidget* widget() const { return root_; }
   void show(const std::string& text, bool is_problem, const std::optional<Button>& button);
 
  private:
-  const Actions& actions_;
+  const Actions* actions_;
   GtkWidget* root_;
 };
 

@@ -47,10 +47,14 @@ std::vector<Example> examples_in(const GValue* value) {
 }
 
 GtkFileChooser* make_chooser(GtkWidget* widget, const char* title, GtkFileChooserAction action,
-                             OnExamples on_chosen) {
+                             const std::optional<Path>& start, OnExamples on_chosen) {
   GtkFileChooserNative* chooser =
       gtk_file_chooser_native_new(title, window_of(widget), action, "_Select", "_Cancel");
   gtk_native_dialog_set_modal(GTK_NATIVE_DIALOG(chooser), TRUE);
+  // GTK would open on Recent, which often lists nothing.
+  const Path folder = start.value_or(pictures_folder().value_or(g_get_home_dir()));
+  gtk_file_chooser_set_current_folder(
+      GTK_FILE_CHOOSER(chooser), Owned<GFile>(g_file_new_for_path(folder.c_str())).get(), nullptr);
 
   connect(chooser, "response", [chooser, on_chosen = std::move(on_chosen)](int response) {
     const Owned<GtkFileChooserNative> owner(chooser);
@@ -151,9 +155,19 @@ void paste(GtkWidget* widget, OnExamples on_examples) {
       }));
 }
 
+std::optional<Path> pictures_folder() {
+  // An unset folder is given as the home folder.
+  const char* named = g_get_user_special_dir(G_USER_DIRECTORY_PICTURES);
+  const Path home = g_get_home_dir();
+  std::error_code ignored;
+  const Path folder =
+      named != nullptr && !equivalent(home, named, ignored) ? named : home / "Pictures";
+  return is_directory(folder, ignored) ? std::optional(folder) : std::nullopt;
+}
+
 void choose_pictures(GtkWidget* widget, OnExamples on_examples) {
   GtkFileChooser* chooser = make_chooser(widget, "Search with a Picture",
-                                         GTK_FILE_CHOOSER_ACTION_OPEN, std::move(on_examples));
+                                         GTK_FILE_CHOOSER_ACTION_OPEN, {}, std::move(on_examples));
   gtk_file_chooser_set_select_multiple(chooser, TRUE);
 
   for (const auto& [name, type] : {std::pair("Pictures", "image/*"), {"All Files", "*"}}) {
@@ -169,14 +183,10 @@ void choose_pictures(GtkWidget* widget, OnExamples on_examples) {
 void choose_folder(GtkWidget* widget, const char* title, std::function<void(Path)> on_folder,
                    const std::optional<Path>& start) {
   GtkFileChooser* chooser =
-      make_chooser(widget, title, GTK_FILE_CHOOSER_ACTION_SELECT_FOLDER,
+      make_chooser(widget, title, GTK_FILE_CHOOSER_ACTION_SELECT_FOLDER, start,
                    [on_folder = std::move(on_folder)](std::vector<Example> chosen) {
                      on_folder(chosen.front().path);
                    });
-  if (start) {
-    gtk_file_chooser_set_current_folder(
-        chooser, Owned<GFile>(g_file_new_for_path(start->c_str())).get(), nullptr);
-  }
   gtk_native_dialog_show(GTK_NATIVE_DIALOG(chooser));
 }
 

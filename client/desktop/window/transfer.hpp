@@ -25,7 +25,11 @@ void accept_drops(GtkWidget* widget, OnExamples on_examples);
 bool offers_pictures(GtkWidget* widget);
 void paste(GtkWidget* widget, OnExamples on_examples);
 
-/// These two call back only if something was chosen.
+/// The user's, if there is one.
+std::optional<Path> pictures_folder();
+
+/// These two open on the user's pictures, unless there is a `start`, and call back only if
+/// something was chosen.
 void choose_pictures(GtkWidget* widget, OnExamples on_examples);
 void choose_folder(GtkWidget* widget, const char* title, std::function<void(Path)> on_folder,
                    const std::optional<Path>& start = {});

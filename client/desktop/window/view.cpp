@@ -22,7 +22,8 @@ View::View()
       summary_(line_label("", PANGO_ELLIPSIZE_END, {"dim-label"})),
       bar_(gtk_action_bar_new()),
       actions_(root_, "view"),
-      banner_(actions_) {
+      banner_(&actions_),
+      activity_(nullptr) {
   add_file_actions();
   connect(root_, "map", [this] {
     set_title(title_);
@@ -77,7 +78,7 @@ void View::assemble(GtkWidget* above, Results results, std::initializer_list<Gtk
   gtk_action_bar_pack_start(GTK_ACTION_BAR(bar_), summary_);
   gtk_action_bar_pack_end(GTK_ACTION_BAR(bar_), box(GTK_ORIENTATION_HORIZONTAL, 6, buttons));
 
-  for (GtkWidget* part : {above, banner_.widget(), progress_, pages_, bar_}) {
+  for (GtkWidget* part : {above, banner_.widget(), activity_.widget(), progress_, pages_, bar_}) {
     if (part != nullptr) {
       gtk_box_append(GTK_BOX(root_), part);
     }
@@ -156,8 +157,12 @@ void View::show_banner(const std::string& text, bool is_problem,
 }
 
 void View::hide_banner() {
-  const bool had_focus = gtk_widget_get_focus_child(banner_.widget()) != nullptr;
-  gtk_widget_hide(banner_.widget());
+  hide(banner_);
+}
+
+void View::hide(const Banner& banner) {
+  const bool had_focus = gtk_widget_get_focus_child(banner.widget()) != nullptr;
+  gtk_widget_hide(banner.widget());
   if (had_focus) {
     take_focus();
   }
@@ -201,7 +206,13 @@ void View::show_progress(const Progress& progress, std::string (*phrase)(std::ui
   gtk_widget_show(progress_);
 }
 
+void View::show_activity(const std::string& text, std::function<void()> stop) {
+  hide_banner();
+  activity_.show(text, /*is_problem=*/false, Button{"Stop", std::move(stop)});
+}
+
 void View::hide_progress() {
+  hide(activity_);
   gtk_widget_hide(progress_);
 }
 
@@ -231,16 +242,6 @@ OnProgress View::progress_shown_by(Worker& worker) {
   return [this, &worker](const Progress& progress) {
     worker.post([this, progress] { show_progress(progress); });
   };
-}
-
-std::optional<Path> pictures_folder() {
-  // An unset folder is given as the home folder.
-  const char* named = g_get_user_special_dir(G_USER_DIRECTORY_PICTURES);
-  const Path home = g_get_home_dir();
-  std::error_code ignored;
-  const Path folder =
-      named != nullptr && !equivalent(home, named, ignored) ? named : home / "Pictures";
-  return is_directory(folder, ignored) ? std::optional(folder) : std::nullopt;
 }
 
 bool watches_anything(Client& client) {

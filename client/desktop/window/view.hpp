@@ -59,6 +59,9 @@ class View {
                       const std::optional<Button>& button = {});
   void show_progress(const Progress& progress,
                      std::string (*phrase)(std::uint64_t) = number_phrase);
+  /// Says what is being done, with a button to stop it, until hide_progress(). It takes the place
+  /// of the banner, and cannot be dismissed.
+  void show_activity(const std::string& text, std::function<void()> stop);
   void hide_progress();
 
   /// Cancels the request that runs and starts another. If it fails, `try_again` is offered.
@@ -72,6 +75,7 @@ class View {
   void take_focus();
 
  private:
+  void hide(const Banner& banner);
   void add_file_actions();
   /// Takes it, unless the user may be typing.
   void offer_focus();
@@ -83,14 +87,12 @@ class View {
   GtkWidget* bar_;
   Actions actions_;
   Banner banner_;
+  Banner activity_;
   Message message_;
   Results results_;
   std::string title_;
   std::unique_ptr<Worker> worker_;
 };
-
-/// The user's, if there is one.
-std::optional<Path> pictures_folder();
 
 /// Whether any folder is watched, as opposed to borrowed.
 bool watches_anything(Client& client);

@@ -56,7 +56,7 @@ GtkWidget* ComparisonPanel::make_tools(const Actions& keys) {
     gtk_box_append(GTK_BOX(modes), modes_[mode]);
   }
   zoom_ = styled(keys.button("actual"), {"zoom"});
-  place_ = line_label("", PANGO_ELLIPSIZE_END, {"name", "place"});
+  place_ = line_label("", PANGO_ELLIPSIZE_NONE, {"name", "place"});
   gtk_widget_set_hexpand(place_, TRUE);
 
   GtkWidget* tools = box(GTK_ORIENTATION_HORIZONTAL, 8, {place_, modes, zoom_});

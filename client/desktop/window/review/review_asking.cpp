@@ -1,6 +1,8 @@
 // How a ReviewView gets its groups.
 
+#include <set>
 #include "akin/places.hpp"
+
 #include "client/desktop/window/review/review_view.hpp"
 #include "client/text/phrases.hpp"
 #include "client/text/pieces.hpp"
@@ -60,9 +62,15 @@ bool may_have_last_run() {
 }  // namespace
 
 Memory::Key ReviewView::key_for(std::string_view thing) const {
-  Memory::Key key = Memory::key_of(thing, query_.index());
+  // A shell's completion adds a slash, and a file manager names folders in any order.
+  std::set<std::string> folders;
   for (const Path& folder : folders_of(query_)) {
-    key = Memory::key_of(folder.native(), key);
+    folders.insert((folder / "").lexically_normal());
+  }
+
+  Memory::Key key = Memory::key_of(thing, query_.index());
+  for (const std::string& folder : folders) {
+    key = Memory::key_of(folder, key);
   }
   return key;
 }

@@ -149,7 +149,7 @@ void ReviewView::start_moving(const std::string& text,
   mover_ = std::make_unique<Worker>();
   withdraw_warning();
   const auto stop = std::make_shared<std::atomic<bool>>(false);
-  view_.show_banner(text, /*is_problem=*/false, Button{"Stop", [stop] { *stop = true; }});
+  view_.show_activity(text, [stop] { *stop = true; });
   update();
 
   const auto end = [this] {
@@ -167,7 +167,7 @@ void ReviewView::start_moving(const std::string& text,
       },
       [this, end](const std::string& reason) {
         end();
-        announce({"Nothing Was Moved", reason, /*is_problem=*/true});
+        announce({"Moving Failed", reason, /*is_problem=*/true});
       });
 }
 

@@ -101,7 +101,7 @@ void ReviewView::keep_only(std::size_t file) {
   if (const Case* each = review_.current()) {
     Ticks ticks(each->ticks.size());
     for (std::size_t other = 0; other < ticks.size(); ++other) {
-      ticks[other] = other != file && !tidy::is_protected(each->group.files[other]);
+      ticks[other] = other != file && !tidy::is_spared(each->group.files[other]);
     }
     if (change_ticks({{review_.shown()[review_.position()], ticks}}) && !is_of_series() &&
         each->ticked.unproved > 0) {

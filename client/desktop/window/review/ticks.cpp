@@ -108,7 +108,7 @@ Ticks swept(const Group& group, Ticks ticks, const Below& below, Sweep sweep) {
     if (!below(file)) {
       continue;
     }
-    const bool is_free = !tidy::is_protected(file) && file.stays != kStaysKept;
+    const bool is_free = !tidy::is_spared(file);
     ticks[at] =
         sweep != Sweep::kNone && (ticks[at] || (sweep == Sweep::kAll ? is_free : can_go(file)));
   }
