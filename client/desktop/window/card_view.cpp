@@ -53,17 +53,17 @@ std::vector<Section> card_sections(const tidy::CardReport& report) {
   for (const tidy::MissingFile& file : report.missing) {
     Section& section = sections[{file.copy.has_value(), file.copy ? tidy::Lack() : file.reason}];
     section.heading = file.copy ? "Copied and Verified" : heading_for(file.reason);
-    Card& card = section.cards.emplace_back();
-    card.file.path = file.path;
-    card.file.size = file.size;
-    card.note = file.copy ? "copied" : tidy::lack_word(file.reason);
-    card.details = tidy::notes_on(file);
-    card.needs_look = !file.copy && (!file.error.empty() || file.reason != tidy::Lack::kAbsent);
+    Item& item = section.items.emplace_back();
+    item.file.path = file.path;
+    item.file.size = file.size;
+    item.note = file.copy ? "copied" : tidy::lack_word(file.reason);
+    item.details = tidy::notes_on(file);
+    item.needs_look = !file.copy && (!file.error.empty() || file.reason != tidy::Lack::kAbsent);
   }
 
   std::vector<Section> list;
   for (auto& [key, section] : sections) {
-    section.remark = number_phrase(section.cards.size());
+    section.remark = number_phrase(section.items.size());
     list.push_back(std::move(section));
   }
   return list;

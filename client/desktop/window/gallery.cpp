@@ -51,30 +51,30 @@ Gallery::Gallery(Thumbnails& thumbnails, Listeners listeners)
 void Gallery::set_sections(std::vector<Section> sections, bool from_the_top) {
   std::set<Path> selected;
   Path at_cursor;
-  // The first card is selected for want of a choice, and that must not follow a file downwards.
+  // The first item is selected for want of a choice, and that must not follow a file downwards.
   if (!from_the_top && cursor_ && selection_ != std::set<std::size_t>{0}) {
     const std::vector<Path> paths = selected_paths();
     selected.insert(paths.begin(), paths.end());
-    at_cursor = cards_[*cursor_].file.path;
+    at_cursor = items_[*cursor_].file.path;
   }
 
-  cards_.clear();
+  items_.clear();
   section_sizes_.clear();
   for (Section& section : sections) {
-    section_sizes_.push_back(section.cards.size());
-    std::ranges::move(std::exchange(section.cards, {}), std::back_inserter(cards_));
+    section_sizes_.push_back(section.items.size());
+    std::ranges::move(std::exchange(section.items, {}), std::back_inserter(items_));
   }
   sections_ = std::move(sections);
 
   selection_.clear();
   anchor_ = 0;
-  for (std::size_t card = 0; card < cards_.size(); ++card) {
-    if (selected.contains(cards_[card].file.path)) {
-      selection_.insert(card);
+  for (std::size_t item = 0; item < items_.size(); ++item) {
+    if (selected.contains(items_[item].file.path)) {
+      selection_.insert(item);
     }
-    anchor_ = cards_[card].file.path == at_cursor ? card : anchor_;
+    anchor_ = items_[item].file.path == at_cursor ? item : anchor_;
   }
-  cursor_ = cards_.empty() ? std::nullopt : std::optional(anchor_);
+  cursor_ = items_.empty() ? std::nullopt : std::optional(anchor_);
   if (cursor_ && selection_.empty()) {
     selection_.insert(*cursor_);
   }
@@ -89,18 +89,18 @@ void Gallery::set_sections(std::vector<Section> sections, bool from_the_top) {
 std::vector<Path> Gallery::selected_paths() const {
   std::vector<Path> paths;
   paths.reserve(selection_.size());
-  for (const std::size_t card : selection_) {
-    paths.push_back(cards_[card].file.path);
+  for (const std::size_t item : selection_) {
+    paths.push_back(items_[item].file.path);
   }
   return paths;
 }
 
 void Gallery::refresh() {
   for (auto& [index, line] : shown_) {
-    std::size_t card = layout_.lines()[index].first_card;
+    std::size_t item = layout_.lines()[index].first_item;
     for (Tile& tile : line.tiles) {
-      tile.update(selection_.contains(card), cursor_ == card);
-      if (cursor_ == card++) {
+      tile.update(selection_.contains(item), cursor_ == item);
+      if (cursor_ == item++) {
         gtk_accessible_update_relation(
             GTK_ACCESSIBLE(canvas_), GTK_ACCESSIBLE_RELATION_ACTIVE_DESCENDANT, tile.widget(), -1);
       }
@@ -162,18 +162,18 @@ void Gallery::show_visible_lines() {
 
 Gallery::ShownLine Gallery::show_line(const Layout::Line& line) {
   ShownLine shown;
-  if (line.cards == 0) {
+  if (line.items == 0) {
     shown.heading = make_heading(sections_[line.section]);
     gtk_widget_set_size_request(shown.heading, std::max(laid_out_width_ - 2 * kTileGap, 0), -1);
     gtk_fixed_put(GTK_FIXED(canvas_), shown.heading, kTileGap, line.top);
   }
 
-  for (std::size_t column = 0; column < line.cards; ++column) {
-    const Card& card = cards_[line.first_card + column];
-    const Tile& tile = shown.tiles.emplace_back(card);
+  for (std::size_t column = 0; column < line.items; ++column) {
+    const Item& item = items_[line.first_item + column];
+    const Tile& tile = shown.tiles.emplace_back(item);
     gtk_widget_set_size_request(tile.widget(), layout_.tile_width(), metrics_.tile_height);
     gtk_fixed_put(GTK_FIXED(canvas_), tile.widget(), layout_.left_of(column), line.top);
-    thumbnails_.show(tile.picture(), card.file, kTileThumbnailSide);
+    thumbnails_.show(tile.picture(), item.file, kTileThumbnailSide);
   }
   return shown;
 }
@@ -189,11 +189,11 @@ void Gallery::hide_line(const ShownLine& line) {
   }
 }
 
-void Gallery::scroll_to(std::size_t card) {
-  const std::size_t index = layout_.line_of(card);
+void Gallery::scroll_to(std::size_t item) {
+  const std::size_t index = layout_.line_of(item);
   const Layout::Line& line = layout_.lines()[index];
   const Layout::Line& above = layout_.lines()[index - 1];
-  gtk_adjustment_clamp_page(scroll_, above.cards == 0 ? above.top : line.top - kTileGap,
+  gtk_adjustment_clamp_page(scroll_, above.items == 0 ? above.top : line.top - kTileGap,
                             line.top + metrics_.tile_height + kTileGap);
 }
 

@@ -13,11 +13,11 @@ namespace akin::window {
 struct Section {
   std::string heading;
   std::string remark;
-  std::vector<Card> cards = {};
+  std::vector<Item> items = {};
 };
 
-/// A scrolling grid of cards under headings, with a cursor and a selection. Only what is in sight
-/// has widgets, so the number of cards costs next to nothing. GtkGridView has no headings.
+/// A scrolling grid of items under headings, with a cursor and a selection. Only what is in sight
+/// has widgets, so the number of items costs next to nothing. GtkGridView has no headings.
 class Gallery {
  public:
   struct Listeners {
@@ -37,7 +37,7 @@ class Gallery {
   /// Files that were selected stay so, and the view stays where it is, unless `from_the_top`.
   void set_sections(std::vector<Section> sections, bool from_the_top);
 
-  bool is_empty() const { return cards_.empty(); }
+  bool is_empty() const { return items_.empty(); }
   std::vector<Path> selected_paths() const;
 
  private:
@@ -54,13 +54,13 @@ class Gallery {
   void show_visible_lines();
   ShownLine show_line(const Layout::Line& line);
   void hide_line(const ShownLine& line);
-  void scroll_to(std::size_t card);
+  void scroll_to(std::size_t item);
 
   // gallery_input.cpp
   void listen();
-  std::optional<std::size_t> card_at(double x, double y) const;
-  void move_cursor(std::size_t card, GdkModifierType modifiers);
-  std::optional<std::size_t> card_for_key(guint key) const;
+  std::optional<std::size_t> item_at(double x, double y) const;
+  void move_cursor(std::size_t item, GdkModifierType modifiers);
+  std::optional<std::size_t> item_for_key(guint key) const;
   bool press_key(guint key, GdkModifierType modifiers);
   void click(GtkGesture* gesture, int presses, double x, double y);
   GdkContentProvider* start_drag(double x, double y);
@@ -73,10 +73,10 @@ class Gallery {
   GtkWidget* menu_ = nullptr;
   GtkAdjustment* scroll_;
 
-  /// Without their cards, which are all in `cards_`.
+  /// Without their items, which are all in `items_`.
   std::vector<Section> sections_;
   std::vector<std::size_t> section_sizes_;
-  std::vector<Card> cards_;
+  std::vector<Item> items_;
 
   Layout::Metrics metrics_;
   Layout layout_;

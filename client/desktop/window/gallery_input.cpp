@@ -29,10 +29,10 @@ void Gallery::listen() {
           [this, clicks](int presses, double x, double y) { click(clicks, presses, x, y); });
   // A press inside the selection may start a drag of all of it, so only the release narrows it.
   connect(clicks, "released", [this, clicks](int /*presses*/, double x, double y) {
-    const auto card = card_at(x, y);
-    if (card && (modifiers_of(clicks) & (GDK_CONTROL_MASK | GDK_SHIFT_MASK)) == 0 &&
+    const auto item = item_at(x, y);
+    if (item && (modifiers_of(clicks) & (GDK_CONTROL_MASK | GDK_SHIFT_MASK)) == 0 &&
         gtk_gesture_single_get_current_button(GTK_GESTURE_SINGLE(clicks)) == GDK_BUTTON_PRIMARY) {
-      move_cursor(*card, kNoModifier);
+      move_cursor(*item, kNoModifier);
     }
   });
   gtk_widget_add_controller(canvas_, GTK_EVENT_CONTROLLER(clicks));
@@ -55,32 +55,32 @@ void Gallery::set_menu(GMenuModel* menu) {
   gtk_widget_set_parent(menu_, canvas_);
 }
 
-std::optional<std::size_t> Gallery::card_at(double x, double y) const {
+std::optional<std::size_t> Gallery::item_at(double x, double y) const {
   const auto [first, end] = layout_.lines_between(static_cast<int>(y), static_cast<int>(y) + 1);
   if (first == end || y >= layout_.height()) {
     return std::nullopt;
   }
 
   const Layout::Line& line = layout_.lines()[first];
-  for (std::size_t column = 0; column < line.cards; ++column) {
+  for (std::size_t column = 0; column < line.items; ++column) {
     if (x >= layout_.left_of(column) && x < layout_.left_of(column) + layout_.tile_width()) {
-      return line.first_card + column;
+      return line.first_item + column;
     }
   }
   return std::nullopt;
 }
 
-/// Shift selects the range up to the card; Control leaves the selection as it is.
-void Gallery::move_cursor(std::size_t card, GdkModifierType modifiers) {
-  cursor_ = card;
+/// Shift selects the range up to the item; Control leaves the selection as it is.
+void Gallery::move_cursor(std::size_t item, GdkModifierType modifiers) {
+  cursor_ = item;
   if ((modifiers & GDK_SHIFT_MASK) == 0) {
-    anchor_ = card;
+    anchor_ = item;
   }
   if ((modifiers & GDK_CONTROL_MASK) == 0) {
     selection_.clear();
   }
   if ((modifiers & GDK_CONTROL_MASK) == 0 || (modifiers & GDK_SHIFT_MASK) != 0) {
-    for (std::size_t each = std::min(anchor_, card); each <= std::max(anchor_, card); ++each) {
+    for (std::size_t each = std::min(anchor_, item); each <= std::max(anchor_, item); ++each) {
       selection_.insert(each);
     }
   }
@@ -88,26 +88,26 @@ void Gallery::move_cursor(std::size_t card, GdkModifierType modifiers) {
   listeners_.on_selection();
 }
 
-std::optional<std::size_t> Gallery::card_for_key(guint key) const {
-  const std::size_t card = cursor_.value_or(0);
+std::optional<std::size_t> Gallery::item_for_key(guint key) const {
+  const std::size_t item = cursor_.value_or(0);
   const int page = std::max(1, gtk_widget_get_height(scroller_) / metrics_.tile_height);
   switch (key) {
     case GDK_KEY_Left:
-      return std::max<std::size_t>(card, 1) - 1;
+      return std::max<std::size_t>(item, 1) - 1;
     case GDK_KEY_Right:
-      return std::min(card + 1, cards_.size() - 1);
+      return std::min(item + 1, items_.size() - 1);
     case GDK_KEY_Up:
-      return layout_.card_below(card, -1);
+      return layout_.item_below(item, -1);
     case GDK_KEY_Down:
-      return layout_.card_below(card, 1);
+      return layout_.item_below(item, 1);
     case GDK_KEY_Page_Up:
-      return layout_.card_below(card, -page);
+      return layout_.item_below(item, -page);
     case GDK_KEY_Page_Down:
-      return layout_.card_below(card, page);
+      return layout_.item_below(item, page);
     case GDK_KEY_Home:
       return 0;
     case GDK_KEY_End:
-      return cards_.size() - 1;
+      return items_.size() - 1;
     default:
       return std::nullopt;
   }
@@ -121,12 +121,12 @@ bool Gallery::press_key(guint key, GdkModifierType modifiers) {
   const std::size_t cursor = *cursor_;
   const bool has_control = (modifiers & GDK_CONTROL_MASK) != 0;
 
-  if (const auto card = card_for_key(key)) {
-    move_cursor(*card, modifiers);
-    scroll_to(*card);
+  if (const auto item = item_for_key(key)) {
+    move_cursor(*item, modifiers);
+    scroll_to(*item);
   } else if (gdk_keyval_to_lower(key) == GDK_KEY_a && has_control) {
     anchor_ = 0;
-    move_cursor(cards_.size() - 1, GDK_SHIFT_MASK);
+    move_cursor(items_.size() - 1, GDK_SHIFT_MASK);
     move_cursor(cursor, GDK_CONTROL_MASK);
   } else if (key == GDK_KEY_space && has_control) {
     if (selection_.erase(cursor) == 0) {
@@ -140,7 +140,7 @@ bool Gallery::press_key(guint key, GdkModifierType modifiers) {
   } else if (key == GDK_KEY_Menu || (key == GDK_KEY_F10 && (modifiers & GDK_SHIFT_MASK) != 0)) {
     const Layout::Line& line = layout_.lines()[layout_.line_of(cursor)];
     scroll_to(cursor);
-    show_menu(layout_.left_of(cursor - line.first_card) + layout_.tile_width() / 2.0,
+    show_menu(layout_.left_of(cursor - line.first_item) + layout_.tile_width() / 2.0,
               line.top + metrics_.tile_height / 2.0);
   } else {
     return false;
@@ -150,20 +150,20 @@ bool Gallery::press_key(guint key, GdkModifierType modifiers) {
 
 void Gallery::click(GtkGesture* gesture, int presses, double x, double y) {
   focus();
-  const auto card = card_at(x, y);
-  if (!card) {
+  const auto item = item_at(x, y);
+  if (!item) {
     return;
   }
 
   GdkModifierType modifiers = modifiers_of(gesture);
   if ((modifiers & GDK_CONTROL_MASK) != 0) {
-    if (selection_.erase(*card) == 0) {
-      selection_.insert(*card);
+    if (selection_.erase(*item) == 0) {
+      selection_.insert(*item);
     }
-  } else if ((modifiers & GDK_SHIFT_MASK) == 0 && selection_.contains(*card)) {
+  } else if ((modifiers & GDK_SHIFT_MASK) == 0 && selection_.contains(*item)) {
     modifiers = GDK_CONTROL_MASK;
   }
-  move_cursor(*card, modifiers);
+  move_cursor(*item, modifiers);
 
   const guint button = gtk_gesture_single_get_current_button(GTK_GESTURE_SINGLE(gesture));
   if (button == GDK_BUTTON_SECONDARY) {
@@ -176,7 +176,7 @@ void Gallery::click(GtkGesture* gesture, int presses, double x, double y) {
 
 GdkContentProvider* Gallery::start_drag(double x, double y) {
   const std::vector<Path> paths = selected_paths();
-  return card_at(x, y) && !paths.empty() ? offer_files(paths) : nullptr;
+  return item_at(x, y) && !paths.empty() ? offer_files(paths) : nullptr;
 }
 
 void Gallery::show_menu(double x, double y) {

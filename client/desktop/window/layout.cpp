@@ -9,16 +9,16 @@ Layout::Layout(std::span<const std::size_t> section_sizes, int width, const Metr
   const int columns = std::max(1, (width - gap_) / (metrics.least_tile_width + gap_));
   tile_width_ = std::max(metrics.least_tile_width, (width - gap_) / columns - gap_);
 
-  std::size_t card = 0;
+  std::size_t item = 0;
   for (std::size_t section = 0; section < section_sizes.size(); ++section) {
-    lines_.push_back({.top = height_, .section = section, .first_card = card, .cards = 0});
+    lines_.push_back({.top = height_, .section = section, .first_item = item, .items = 0});
     height_ += metrics.heading_height;
 
-    for (const std::size_t end = card + section_sizes[section]; card < end;) {
-      const std::size_t cards = std::min<std::size_t>(columns, end - card);
-      lines_.push_back({.top = height_, .section = section, .first_card = card, .cards = cards});
+    for (const std::size_t end = item + section_sizes[section]; item < end;) {
+      const std::size_t items = std::min<std::size_t>(columns, end - item);
+      lines_.push_back({.top = height_, .section = section, .first_item = item, .items = items});
       height_ += metrics.tile_height + gap_;
-      card += cards;
+      item += items;
     }
   }
 }
@@ -34,21 +34,21 @@ std::pair<std::size_t, std::size_t> Layout::lines_between(int top, int bottom) c
   return {std::max<std::size_t>(below_top, 1) - 1, end};
 }
 
-std::size_t Layout::line_of(std::size_t card) const {
-  return std::ranges::upper_bound(lines_, card, {}, &Line::first_card) - lines_.begin() - 1;
+std::size_t Layout::line_of(std::size_t item) const {
+  return std::ranges::upper_bound(lines_, item, {}, &Line::first_item) - lines_.begin() - 1;
 }
 
-std::size_t Layout::card_below(std::size_t card, int rows) const {
-  std::size_t line = line_of(card);
-  const std::size_t column = card - lines_[line].first_card;
+std::size_t Layout::item_below(std::size_t item, int rows) const {
+  std::size_t line = line_of(item);
+  const std::size_t column = item - lines_[line].first_item;
 
   for (; rows > 0 && line + 1 < lines_.size(); --rows) {
-    line = line_of(lines_[line].first_card + lines_[line].cards);
+    line = line_of(lines_[line].first_item + lines_[line].items);
   }
-  for (; rows < 0 && lines_[line].first_card > 0; ++rows) {
-    line = line_of(lines_[line].first_card - 1);
+  for (; rows < 0 && lines_[line].first_item > 0; ++rows) {
+    line = line_of(lines_[line].first_item - 1);
   }
-  return lines_[line].first_card + std::min(column, lines_[line].cards - 1);
+  return lines_[line].first_item + std::min(column, lines_[line].items - 1);
 }
 
 }  // namespace akin::window

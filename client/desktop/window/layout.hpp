@@ -6,7 +6,7 @@
 
 namespace akin::window {
 
-/// Where the headings and tiles of a gallery go. Cards are numbered through all sections.
+/// Where the headings and tiles of a gallery go. Items are numbered through all sections.
 class Layout {
  public:
   struct Metrics {
@@ -17,16 +17,16 @@ class Layout {
     int gap = 0;
   };
 
-  /// A section's heading where `cards` is 0, or else a row of its tiles.
+  /// A section's heading where `items` is 0, or else a row of its tiles.
   struct Line {
     int top = 0;
     std::size_t section = 0;
-    std::size_t first_card = 0;
-    std::size_t cards = 0;
+    std::size_t first_item = 0;
+    std::size_t items = 0;
   };
 
   Layout() = default;
-  /// Every section has a card.
+  /// Every section has an item.
   Layout(std::span<const std::size_t> section_sizes, int width, const Metrics& metrics);
 
   int height() const { return height_; }
@@ -37,10 +37,10 @@ class Layout {
   /// The lines that reach between two heights: the first, and one past the last.
   std::pair<std::size_t, std::size_t> lines_between(int top, int bottom) const;
 
-  std::size_t line_of(std::size_t card) const;
+  std::size_t line_of(std::size_t item) const;
 
-  /// The card so many rows below, or above, in the same column or as near as that row allows.
-  std::size_t card_below(std::size_t card, int rows) const;
+  /// The item so many rows below, or above, in the same column or as near as that row allows.
+  std::size_t item_below(std::size_t item, int rows) const;
 
  private:
   std::vector<Line> lines_;

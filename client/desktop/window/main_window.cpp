@@ -62,7 +62,7 @@ MainWindow::MainWindow(std::function<void()> on_close)
   connect(window, "close-request", [this] {
     gtk_widget_hide(window_);
     closing_.start(kClosingPatience, on_close_);
-    duplicates_.settle([this] { series_.settle(on_close_); });
+    duplicates_.flush([this] { series_.flush(on_close_); });
     return gboolean{TRUE};
   });
 }

@@ -17,22 +17,22 @@ std::string note_on(const Match& match, const Find& query) {
          (query.examples.empty() ? "% match" : "% alike");
 }
 
-void add_cards(std::vector<Card>& cards, const Match& match, const Find& query, bool is_unfolded) {
-  Card card{.file = match,
+void add_items(std::vector<Item>& items, const Match& match, const Find& query, bool is_unfolded) {
+  Item item{.file = match,
             .note = note_on(match, query),
             .details = notes_on(match),
             .needs_look = !match.damage.empty(),
             .stacked = is_unfolded ? 0 : match.copies.size()};
-  card.file.copies.clear();
-  cards.push_back(std::move(card));
+  item.file.copies.clear();
+  items.push_back(std::move(item));
 
   for (const File& copy : match.copies) {
     if (is_unfolded) {
       Match member;
       static_cast<File&>(member) = copy;
-      cards.push_back({member, "same picture as " + match.path.filename().native()});
+      items.push_back({member, "same picture as " + match.path.filename().native()});
     } else {
-      cards.back().details.push_back("also " + folder_phrase(copy.path));
+      items.back().details.push_back("also " + folder_phrase(copy.path));
     }
   }
 }
@@ -61,7 +61,7 @@ std::vector<Section> sections_of(const Answer& answer, const Find& query,
     std::size_t matches = 0;
     for (const Match& match : answer.matches) {
       if (match.relation == relation) {
-        add_cards(section.cards, match, query, unfolded.contains(match.path));
+        add_items(section.items, match, query, unfolded.contains(match.path));
         ++matches;
       }
     }

@@ -9,7 +9,7 @@
 /// How an answer reads in the window.
 namespace akin::window {
 
-/// The stacks whose top files are `unfolded` get a card for each of their files.
+/// The stacks whose top files are `unfolded` get an item for each of their files.
 std::vector<Section> sections_of(const Answer& answer, const Find& query,
                                  const std::set<Path>& unfolded);
 

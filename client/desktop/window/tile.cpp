@@ -15,13 +15,13 @@ constexpr int kPictureHeight = 132;
 constexpr std::size_t kMostDetails = 4;
 
 /// Printable, with a line for each of the first few details.
-std::string details_text(const Card& card) {
-  const std::size_t shown = std::min(card.details.size(), kMostDetails);
+std::string details_text(const Item& item) {
+  const std::size_t shown = std::min(item.details.size(), kMostDetails);
   std::string text;
-  for (const std::string& detail : std::span(card.details).first(shown)) {
+  for (const std::string& detail : std::span(item.details).first(shown)) {
     text.append(text.empty() ? "" : "\n").append(printable(detail));
   }
-  const std::size_t rest = card.details.size() - shown;
+  const std::size_t rest = item.details.size() - shown;
   return rest == 0 ? text : text + "\nand " + number_phrase(rest) + " more";
 }
 
@@ -33,17 +33,17 @@ std::string folder_phrase(const Path& folder) {
   return printable(is_below_home ? "~" + folder.native().substr(home.size()) : folder.native());
 }
 
-Tile::Tile(const Card& card)
+Tile::Tile(const Item& item)
     : picture_(Thumbnails::make_picture(-1, kPictureHeight)),
       widget_(GTK_WIDGET(g_object_new(GTK_TYPE_BOX, "orientation", GTK_ORIENTATION_VERTICAL,
                                       "accessible-role", GTK_ACCESSIBLE_ROLE_GRID_CELL, nullptr))) {
-  const File& file = card.file;
+  const File& file = item.file;
   GtkWidget* well = styled(gtk_overlay_new(), {"well"});
   gtk_widget_set_overflow(well, GTK_OVERFLOW_HIDDEN);
   gtk_overlay_set_child(GTK_OVERLAY(well), picture_);
-  if (card.stacked > 0) {
+  if (item.stacked > 0) {
     GtkWidget* count =
-        line_label(count_phrase(card.stacked + 1, "file"), PANGO_ELLIPSIZE_NONE, {"osd", "badge"});
+        line_label(count_phrase(item.stacked + 1, "file"), PANGO_ELLIPSIZE_NONE, {"osd", "badge"});
     gtk_widget_set_halign(count, GTK_ALIGN_END);
     gtk_widget_set_valign(count, GTK_ALIGN_START);
     gtk_overlay_add_overlay(GTK_OVERLAY(well), count);
@@ -57,7 +57,7 @@ Tile::Tile(const Card& card)
            line_label(folder_phrase(file.path.parent_path()), PANGO_ELLIPSIZE_START, {"detail"})});
   gtk_widget_set_tooltip_text(place, printable(file.path.native()).c_str());
 
-  const std::string details = details_text(card);
+  const std::string details = details_text(item);
   GtkWidget* reason =
       line_label(details.substr(0, details.find('\n')), PANGO_ELLIPSIZE_MIDDLE, {"reason"});
   gtk_widget_set_tooltip_text(reason, details.empty() ? nullptr : details.c_str());
@@ -66,12 +66,12 @@ Tile::Tile(const Card& card)
   const std::string facts = file.width == 0 ? size_phrase(file.size) : facts_phrase(file);
   for (GtkWidget* part :
        {well, place, line_label(facts, PANGO_ELLIPSIZE_END, {"detail"}),
-        line_label(printable(card.note), PANGO_ELLIPSIZE_END, {"note"}), reason}) {
+        line_label(printable(item.note), PANGO_ELLIPSIZE_END, {"note"}), reason}) {
     gtk_box_append(GTK_BOX(widget_), part);
   }
   gtk_widget_add_css_class(widget_, "tile");
-  set_class(widget_, "review", card.needs_look);
-  set_class(widget_, "stack", card.stacked > 0);
+  set_class(widget_, "review", item.needs_look);
+  set_class(widget_, "stack", item.stacked > 0);
   gtk_accessible_update_property(GTK_ACCESSIBLE(widget_), GTK_ACCESSIBLE_PROPERTY_LABEL,
                                  name.c_str(), -1);
 }

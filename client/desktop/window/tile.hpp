@@ -8,7 +8,7 @@
 
 namespace akin::window {
 
-struct Card {
+struct Item {
   Match file;
   std::string note;
   /// Of these, a tile has room for a line. Its tooltip gives more. Any bytes.
@@ -22,10 +22,10 @@ struct Card {
 /// "~/Pictures/2024".
 std::string folder_phrase(const Path& folder);
 
-/// The widgets that show one card. Their parent owns them.
+/// The widgets that show one item. Their parent owns them.
 class Tile {
  public:
-  explicit Tile(const Card& card);
+  explicit Tile(const Item& item);
 
   GtkWidget* widget() const { return widget_; }
   GtkWidget* picture() const { return picture_; }

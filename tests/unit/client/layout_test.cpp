@@ -27,10 +27,10 @@ TEST_CASE("tiles fill the width, and each section starts a row") {
 
 TEST_CASE("the arrow keys keep to a column, step over headings and stop at the ends") {
   const Layout layout = three_sections();
-  CHECK(layout.card_below(0, 1) == 1);
-  CHECK(layout.card_below(3, 1) == 5);
-  CHECK(layout.card_below(5, 1) == 7);
-  CHECK(layout.card_below(2, 99) == 7);
-  CHECK(layout.card_below(6, -1) == 4);
-  CHECK(layout.card_below(7, -99) == 0);
+  CHECK(layout.item_below(0, 1) == 1);
+  CHECK(layout.item_below(3, 1) == 5);
+  CHECK(layout.item_below(5, 1) == 7);
+  CHECK(layout.item_below(2, 99) == 7);
+  CHECK(layout.item_below(6, -1) == 4);
+  CHECK(layout.item_below(7, -99) == 0);
 }

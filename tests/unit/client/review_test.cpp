@@ -40,19 +40,19 @@ std::vector<Group> random_groups(std::mt19937& random) {
 
 void tick_at_random(Review& review, std::mt19937& random) {
   for (int step = 0; step < 40; ++step) {
-    const std::size_t index = random() % review.cases().size();
-    const Case& each = review.cases()[index];
+    const std::size_t index = random() % review.groups().size();
+    const ReviewedGroup& each = review.groups()[index];
     Ticks ticks = each.ticks;
     ticks[random() % ticks.size()].flip();
     const Below below{kReviewFolders[random() % kReviewFolders.size()]};
     review.set_ticks(index, step % 4 > 0 ? ticks
-                                         : swept(each.group, each.ticks, below,
-                                                 static_cast<Sweep>(random() % 3)));
+                                         : folder_ticks(each.group, each.ticks, below,
+                                                        static_cast<FolderTicks>(random() % 3)));
   }
-  review.memory().save();
+  review.state().save();
 }
 
-std::set<Path> staying_in(const Case& each) {
+std::set<Path> staying_in(const ReviewedGroup& each) {
   std::set<Path> paths;
   for (const Match& file : choice_of(each.group, each.ticks).kept) {
     paths.insert(file.path);
@@ -65,16 +65,16 @@ TEST_CASE("Ticks outlast the window, and a file of each group always stays") {
   const akind::ScratchFolder folder;
   const Path path = folder.path() / "reviews";
   const std::vector<Group> groups = random_groups(random);
-  Review first(groups, Memory(path));
+  Review first(groups, StateLog(path));
   tick_at_random(first, random);
   std::ofstream(path, std::ios::app) << "0123456789abcdef cut sho";
-  Review second(groups, Memory(path));
+  Review second(groups, StateLog(path));
   tick_at_random(second, random);
 
-  const Review third(groups, Memory(path));
+  const Review third(groups, StateLog(path));
   for (std::size_t index = 0; index < groups.size(); ++index) {
-    CHECK(third.cases()[index].ticks == second.cases()[index].ticks);
-    CHECK(are_allowed(third.cases()[index].ticks, groups[index]));
+    CHECK(third.groups()[index].ticks == second.groups()[index].ticks);
+    CHECK(are_allowed(third.groups()[index].ticks, groups[index]));
   }
 }
 
@@ -82,7 +82,7 @@ TEST_CASE("A tick without proof outlives no change to its file, or to those that
   std::mt19937 random(GENERATE(range(0, 60)));
   const akind::ScratchFolder folder;
   std::vector<Group> groups = random_groups(random);
-  Review before(groups, Memory(folder.path() / "reviews"));
+  Review before(groups, StateLog(folder.path() / "reviews"));
   tick_at_random(before, random);
 
   std::vector<Path> changed;
@@ -95,16 +95,16 @@ TEST_CASE("A tick without proof outlives no change to its file, or to those that
     changed.push_back(file.path);
   }
 
-  const Review after(groups, Memory(folder.path() / "reviews"));
+  const Review after(groups, StateLog(folder.path() / "reviews"));
   for (std::size_t index = 0; index < groups.size(); ++index) {
-    const Case& each = after.cases()[index];
+    const ReviewedGroup& each = after.groups()[index];
     const tidy::Choice choice = choice_of(each.group, each.ticks);
     CHECK(are_allowed(each.ticks, each.group));
     for (const Match& file : choice.unwanted) {
       if (tidy::proof_for(file, choice) == nullptr) {
         CHECK(file.path != changed[index]);
-        CHECK_FALSE(staying_in(before.cases()[index]).contains(changed[index]));
-        CHECK(std::ranges::includes(staying_in(each), staying_in(before.cases()[index])));
+        CHECK_FALSE(staying_in(before.groups()[index]).contains(changed[index]));
+        CHECK(std::ranges::includes(staying_in(each), staying_in(before.groups()[index])));
       }
     }
   }
@@ -113,8 +113,8 @@ TEST_CASE("A tick without proof outlives no change to its file, or to those that
 TEST_CASE("Ticking what can go in a folder ticks nothing unproved, and nothing elsewhere") {
   std::mt19937 random(GENERATE(range(0, 20)));
   for (const Group& group : random_groups(random)) {
-    const tidy::Choice choice =
-        choice_of(group, swept(group, Ticks(group.files.size()), {"/p/a"}, Sweep::kRedundant));
+    const tidy::Choice choice = choice_of(
+        group, folder_ticks(group, Ticks(group.files.size()), {"/p/a"}, FolderTicks::kRedundant));
     const auto is_there = [](const Match& file) { return file.path.native().starts_with("/p/a/"); };
     CHECK(std::ranges::all_of(choice.unwanted, is_there));
     CHECK(std::ranges::all_of(choice.unwanted, is_redundant));
@@ -126,21 +126,21 @@ TEST_CASE("Ticking what can go in a folder ticks nothing unproved, and nothing e
 TEST_CASE("Ticking all of a folder leaves the best of a burst, and all of a bracket") {
   Group series{.files = {Match{}, Match{}}, .kind = "burst"};
   series.files[1].redundant = false;
-  CHECK(swept(series, {false, false}, {}, Sweep::kAll) == Ticks{false, true});
+  CHECK(folder_ticks(series, {false, false}, {}, FolderTicks::kAll) == Ticks{false, true});
   series.kind = "bracket";
-  CHECK(swept(series, {false, false}, {}, Sweep::kAll) == Ticks{false, false});
+  CHECK(folder_ticks(series, {false, false}, {}, FolderTicks::kAll) == Ticks{false, false});
 }
 
 TEST_CASE("Each folder counts what is below it, and only shown groups are moved") {
   std::mt19937 random(GENERATE(range(0, 20)));
-  Review review(random_groups(random), Memory());
+  Review review(random_groups(random), StateLog());
   review.arrange({.below = {"/q"}});
   tick_at_random(review, random);
 
   for (const FolderCount& count : count_by_folder(review)) {
     std::uint64_t files = 0;
     std::uint64_t ticked = 0;
-    for (const Case& each : review.cases()) {
+    for (const ReviewedGroup& each : review.groups()) {
       files += std::ranges::count_if(each.group.files, Below{count.folder});
       ticked +=
           std::ranges::count_if(choice_of(each.group, each.ticks).unwanted, Below{count.folder});
@@ -152,7 +152,7 @@ TEST_CASE("Each folder counts what is below it, and only shown groups are moved"
 
   const std::vector<tidy::Choice> choices = review.choices();
   for (std::size_t index = 0; index < choices.size(); ++index) {
-    const Case& each = review.cases()[index];
+    const ReviewedGroup& each = review.groups()[index];
     const bool is_shown = std::ranges::any_of(each.group.files, Below{"/q"});
     CHECK(choices[index].unwanted.size() == (is_shown ? each.ticked.files : 0));
   }
@@ -161,20 +161,20 @@ TEST_CASE("Each folder counts what is below it, and only shown groups are moved"
 TEST_CASE("A memory that is mostly outdated shrinks, and keeps what counts") {
   const akind::ScratchFolder folder;
   const Path path = folder.path() / "reviews";
-  Memory memory(path);
-  memory.note(1, "old but current");
-  memory.note(2, "forgotten");
-  memory.note(2, "");
+  StateLog state(path);
+  state.set(1, "old but current");
+  state.set(2, "forgotten");
+  state.set(2, "");
   for (int change = 0; change <= 400'000; ++change) {
-    memory.note(3, std::to_string(change));
+    state.set(3, std::to_string(change));
   }
-  memory.save();
+  state.save();
 
   for (int window = 0; window < 2; ++window) {
-    const Memory later(path);
-    CHECK(later.recall(1) == "old but current");
-    CHECK(later.recall(2).empty());
-    CHECK(later.recall(3) == "400000");
+    const StateLog later(path);
+    CHECK(later.get(1) == "old but current");
+    CHECK(later.get(2).empty());
+    CHECK(later.get(3) == "400000");
     CHECK(file_size(path) < 100);
   }
 }

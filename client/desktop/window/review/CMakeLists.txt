@@ -1,6 +1,6 @@
 # The part of a review that knows no widget, and so is tested without GTK.
 akin_library(akin-review
-  contrast.cpp difference.cpp folder_counts.cpp memory.cpp review.cpp ticks.cpp)
+  contrast.cpp difference.cpp folder_counts.cpp review.cpp state_log.cpp ticks.cpp)
 target_link_libraries(akin-review PUBLIC akin-tidy PRIVATE PkgConfig::xxhash)
 akin_client_target(akin-review)
 # Its loops run over every pixel of a pane, for each frame of a pan.

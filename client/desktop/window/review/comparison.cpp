@@ -86,7 +86,7 @@ RowList::Row ComparisonPanel::make_tile() {
 
   return {tile, [=, this](std::size_t position) mutable {
             // The strip may be laid out again after the last group has gone.
-            const Case* each = review_.current();
+            const ReviewedGroup* each = review_.current();
             if (each == nullptr || position >= each->ticks.size()) {
               return;
             }
@@ -104,7 +104,7 @@ RowList::Row ComparisonPanel::make_tile() {
 }
 
 void ComparisonPanel::move_cursor(std::size_t file) {
-  if (const Case* each = review_.current(); each != nullptr && file < each->ticks.size()) {
+  if (const ReviewedGroup* each = review_.current(); each != nullptr && file < each->ticks.size()) {
     cursor_ = file;
     shown_[1] = file == shown_[0] ? shown_[1] : file;
     show();
@@ -117,7 +117,7 @@ std::vector<Pair> ComparisonPanel::upcoming() const {
   std::vector<Pair> pairs;
   const auto add_group = [&](std::size_t position) {
     if (position < review_.shown().size()) {
-      const Group& group = review_.cases()[review_.shown()[position]].group;
+      const Group& group = review_.groups()[review_.shown()[position]].group;
       pairs.push_back({group.files[0], group.files[first_to_see(group)]});
     }
   };
@@ -139,7 +139,7 @@ void ComparisonPanel::forget() {
 }
 
 void ComparisonPanel::show() {
-  const Case* each = review_.current();
+  const ReviewedGroup* each = review_.current();
   if (each == nullptr) {
     return;
   }

@@ -38,15 +38,15 @@ FactsTable::FactsTable()
 
 void FactsTable::show(const Pair& files, const std::vector<Pair>& upcoming) {
   files_ = files;
-  std::vector<Prefetcher<std::vector<Facts>>::Wish> wishes;
-  const auto wish_for = [&](const Pair& pair) {
+  std::vector<Prefetcher<std::vector<Facts>>::Fetch> fetches;
+  const auto fetch_for = [&](const Pair& pair) {
     const Describe request{{pair[0].path, pair[1].path}};
-    wishes.push_back(
+    fetches.push_back(
         {facts_key(pair), [request](Client& client) { return client.call(request).files; }});
   };
-  wish_for(files);
-  std::ranges::for_each(upcoming, wish_for);
-  facts_.wish(std::move(wishes));
+  fetch_for(files);
+  std::ranges::for_each(upcoming, fetch_for);
+  facts_.request(std::move(fetches));
   fill();
 }
 

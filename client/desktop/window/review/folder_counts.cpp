@@ -17,7 +17,7 @@ std::vector<FolderCount> count_by_folder(const Review& review) {
   };
 
   for (const std::size_t index : review.of_kind()) {
-    const Case& each = review.cases()[index];
+    const ReviewedGroup& each = review.groups()[index];
     for (std::size_t at = 0; at < each.ticks.size(); ++at) {
       const Match& file = each.group.files[at];
       const std::uint64_t ticked = each.ticks[at] ? 1 : 0;

@@ -11,11 +11,11 @@
 
 namespace akin::window {
 
-/// Asks the daemon for what is wished for, the most urgent first, and holds the latest answers.
+/// Asks the daemon for what is requested, the most urgent first, and holds the latest answers.
 template <typename Value>
 class Prefetcher {
  public:
-  struct Wish {
+  struct Fetch {
     std::string key;
     /// Runs on another thread.
     std::function<Value(Client&)> fetch;
@@ -34,9 +34,9 @@ class Prefetcher {
   Prefetcher(std::size_t threads, std::size_t capacity, std::function<void()> on_arrival)
       : capacity_(capacity), on_arrival_(std::move(on_arrival)), lanes_(threads) {}
 
-  /// Replaces the wishes that have not been taken up yet.
-  void wish(std::vector<Wish> wishes) {
-    waiting_.assign(std::move_iterator(wishes.begin()), std::move_iterator(wishes.end()));
+  /// Replaces the fetches that have not been taken up yet.
+  void request(std::vector<Fetch> fetches) {
+    waiting_.assign(std::move_iterator(fetches.begin()), std::move_iterator(fetches.end()));
     start();
   }
 
@@ -63,7 +63,7 @@ class Prefetcher {
   void start() {
     for (Lane& lane : lanes_) {
       for (; lane.key.empty() && !waiting_.empty(); waiting_.pop_front()) {
-        const Wish& next = waiting_.front();
+        const Fetch& next = waiting_.front();
         if (find(next.key) == nullptr && std::ranges::count(lanes_, next.key, &Lane::key) == 0) {
           run(lane, next);
         }
@@ -71,15 +71,15 @@ class Prefetcher {
     }
   }
 
-  void run(Lane& lane, const Wish& wish) {
-    lane.key = wish.key;
+  void run(Lane& lane, const Fetch& fetch) {
+    lane.key = fetch.key;
     lane.worker.run(
-        [this, &lane, wish](Worker& worker) {
-          worker.post([this, &lane, cost = wish.cost, value = wish.fetch(worker.client())] {
+        [this, &lane, fetch](Worker& worker) {
+          worker.post([this, &lane, cost = fetch.cost, value = fetch.fetch(worker.client())] {
             finish({std::exchange(lane.key, ""), cost, value, ""});
           });
         },
-        [this, &lane, cost = wish.cost](const std::string& reason) {
+        [this, &lane, cost = fetch.cost](const std::string& reason) {
           finish({std::exchange(lane.key, ""), cost, std::nullopt, reason});
         });
   }
@@ -94,7 +94,7 @@ class Prefetcher {
 
   std::size_t capacity_;
   std::function<void()> on_arrival_;
-  std::deque<Wish> waiting_;
+  std::deque<Fetch> waiting_;
   /// The last used first.
   std::list<Entry> entries_;
   std::deque<Lane> lanes_;

@@ -25,25 +25,25 @@ std::uint32_t longer_side(const File& file) {
   return std::max({file.width, file.height, 1U});
 }
 
-std::uint32_t side_for(const Sight& sight) {
-  const double longer = longer_side(*sight.file);
-  const double wanted = std::max(1.0, longer * zoom_of(sight.to_pane));
+std::uint32_t side_for(const PaneView& view) {
+  const double longer = longer_side(*view.file);
+  const double wanted = std::max(1.0, longer * zoom_of(view.to_pane));
   const double stepped = std::pow(kSizeStep, std::ceil(std::log(wanted) / std::log(kSizeStep)));
   return static_cast<std::uint32_t>(std::min(longer, std::ceil(stepped)));
 }
 
 /// In the file's pixels.
-Box part_in_sight(const Sight& sight) {
-  const Box pane{0, 0, 1.0 * sight.pane_width, 1.0 * sight.pane_height};
-  return pane.mapped(inverse_of(sight.to_pane)).within(box_of(*sight.file));
+Box part_in_sight(const PaneView& view) {
+  const Box pane{0, 0, 1.0 * view.pane_width, 1.0 * view.pane_height};
+  return pane.mapped(inverse_of(view.to_pane)).within(box_of(*view.file));
 }
 
 /// What is in sight, and as much around it as a request may hold, since each decodes the whole
 /// file.
-Region region_for(const Sight& sight, std::uint32_t side) {
-  const double scale = 1.0 * side / longer_side(*sight.file);
-  const Box seen = part_in_sight(sight).mapped(scaling(scale, scale));
-  const Box whole = box_of(*sight.file).mapped(scaling(scale, scale));
+Region region_for(const PaneView& view, std::uint32_t side) {
+  const double scale = 1.0 * side / longer_side(*view.file);
+  const Box seen = part_in_sight(view).mapped(scaling(scale, scale));
+  const Box whole = box_of(*view.file).mapped(scaling(scale, scale));
 
   Box box;
   for (const double grids : {4, 2, 1, 0}) {
@@ -63,11 +63,11 @@ Region region_for(const Sight& sight, std::uint32_t side) {
 }
 
 /// On a screen so large that no request holds what it shows, a smaller size has to do.
-Thumbnail request_for(const Sight& sight) {
-  for (std::uint32_t side = side_for(sight);; side = static_cast<std::uint32_t>(side / kSizeStep)) {
-    const Region region = region_for(sight, side);
+Thumbnail request_for(const PaneView& view) {
+  for (std::uint32_t side = side_for(view);; side = static_cast<std::uint32_t>(side / kSizeStep)) {
+    const Region region = region_for(view, side);
     if (std::uint64_t{region.width} * region.height <= kMaxRegionPixels) {
-      return {{sight.file->path, {}}, side, region};
+      return {{view.file->path, {}}, side, region};
     }
   }
 }
@@ -97,10 +97,10 @@ std::shared_ptr<cairo_surface_t> surface_of(const Pixels& pixels) {
 Renditions::Renditions(std::function<void()> on_arrival)
     : parts_(kRenditionThreads, kMostHeldPixels, std::move(on_arrival)) {}
 
-Prefetcher<Renditions::Part>::Wish Renditions::wish_for(const Sight& sight) {
-  const Thumbnail request = request_for(sight);
+Prefetcher<Renditions::Part>::Fetch Renditions::fetch_for(const PaneView& view) {
+  const Thumbnail request = request_for(view);
   const Region region = request.region.value_or(Region());
-  const auto fetch = [request, content = sight.file->content](Client& client) {
+  const auto fetch = [request, content = view.file->content](Client& client) {
     const Pixels pixels = client.call(request).pixels.value_or(Pixels());
     if (pixels.scaled_width == 0 || pixels.scaled_height == 0) {
       throw Error(ErrorCode::kUnreadable, "the file cannot be reached");
@@ -112,45 +112,45 @@ Prefetcher<Renditions::Part>::Wish Renditions::wish_for(const Sight& sight) {
                 pixels.scaled_height,
                 surface_of(pixels)};
   };
-  return {fmt::format("{} {} {} {} {} {}", sight.file->content, request.side, region.left,
+  return {fmt::format("{} {} {} {} {} {}", view.file->content, request.side, region.left,
                       region.top, region.width, region.height),
           fetch, std::size_t{region.width} * region.height};
 }
 
-void Renditions::wish(const std::vector<Sight>& sights) {
-  std::vector<Prefetcher<Part>::Wish> wishes;
+void Renditions::request(const std::vector<PaneView>& views) {
+  std::vector<Prefetcher<Part>::Fetch> fetches;
   std::size_t pixels = 0;
-  for (const Sight& sight : sights) {
+  for (const PaneView& view : views) {
     bool is_sharp = false;
-    layers_of(sight, is_sharp);
-    Prefetcher<Part>::Wish wish = wish_for(sight);
+    layers_of(view, is_sharp);
+    Prefetcher<Part>::Fetch fetch = fetch_for(view);
     // What is less urgent must not push out what is more so.
-    pixels += wish.cost;
+    pixels += fetch.cost;
     if (!is_sharp && pixels <= kMostHeldPixels * 2 / 3) {
-      wishes.push_back(std::move(wish));
+      fetches.push_back(std::move(fetch));
     }
   }
-  parts_.wish(std::move(wishes));
+  parts_.request(std::move(fetches));
 }
 
-std::vector<const Renditions::Part*> Renditions::layers_of(const Sight& sight, bool& is_sharp) {
+std::vector<const Renditions::Part*> Renditions::layers_of(const PaneView& view, bool& is_sharp) {
   std::vector<const Prefetcher<Part>::Entry*> entries;
   for (const auto& entry : parts_.entries()) {
-    if (entry.value && entry.value->content == sight.file->content) {
+    if (entry.value && entry.value->content == view.file->content) {
       entries.push_back(&entry);
     }
   }
   std::ranges::stable_sort(entries, {}, [](const auto* entry) { return entry->value->side; });
 
-  const Box seen = part_in_sight(sight);
-  const std::uint32_t side = request_for(sight).side;
+  const Box seen = part_in_sight(view);
+  const std::uint32_t side = request_for(view).side;
   std::vector<const Part*> layers;
   is_sharp = seen.width() <= 0 || seen.height() <= 0;
   for (auto entry = entries.begin(); entry != entries.end() && !is_sharp; ++entry) {
     const Part& part = *(*entry)->value;
     const Region& region = part.region;
-    const Box needed = seen.mapped(scaling(1.0 * part.scaled_width / sight.file->width,
-                                           1.0 * part.scaled_height / sight.file->height));
+    const Box needed = seen.mapped(scaling(1.0 * part.scaled_width / view.file->width,
+                                           1.0 * part.scaled_height / view.file->height));
     // Sizes were rounded to a pixel.
     if (needed.left + 1 >= region.left && needed.right - 1 <= region.left + region.width &&
         needed.top + 1 >= region.top && needed.bottom - 1 <= region.top + region.height) {
@@ -163,10 +163,10 @@ std::vector<const Renditions::Part*> Renditions::layers_of(const Sight& sight, b
   return layers;
 }
 
-void Renditions::paint(cairo_t* canvas, const Sight& sight, const Part& part) {
+void Renditions::paint(cairo_t* canvas, const PaneView& view, const Part& part) {
   const cairo_matrix_t to_pane =
-      sight.to_pane * scaling(1.0 * sight.file->width / part.scaled_width,
-                              1.0 * sight.file->height / part.scaled_height);
+      view.to_pane * scaling(1.0 * view.file->width / part.scaled_width,
+                             1.0 * view.file->height / part.scaled_height);
   const double zoom = zoom_of(to_pane);
   const Region& region = part.region;
 
@@ -182,12 +182,12 @@ void Renditions::paint(cairo_t* canvas, const Sight& sight, const Part& part) {
   cairo_restore(canvas);
 }
 
-Renditions::State Renditions::draw(cairo_t* canvas, const Sight& sight) {
+Renditions::State Renditions::draw(cairo_t* canvas, const PaneView& view) {
   State state;
-  for (const Part* part : layers_of(sight, state.is_sharp)) {
-    paint(canvas, sight, *part);
+  for (const Part* part : layers_of(view, state.is_sharp)) {
+    paint(canvas, view, *part);
   }
-  if (const auto* entry = state.is_sharp ? nullptr : parts_.find(wish_for(sight).key)) {
+  if (const auto* entry = state.is_sharp ? nullptr : parts_.find(fetch_for(view).key)) {
     state.problem = entry->problem;
   }
   return state;

@@ -11,7 +11,7 @@
 namespace akin::window {
 
 /// A file as a pane shows it.
-struct Sight {
+struct PaneView {
   const Match* file = nullptr;
   /// From the file's pixels to the screen's, counted from the pane's corner.
   cairo_matrix_t to_pane{};
@@ -24,8 +24,8 @@ class Renditions {
  public:
   explicit Renditions(std::function<void()> on_arrival);
 
-  /// Has what these sights lack fetched, in this order.
-  void wish(const std::vector<Sight>& sights);
+  /// Has what these views lack fetched, in this order.
+  void request(const std::vector<PaneView>& views);
 
   struct State {
     /// Whether it has all the detail that the zoom can show. If not, it has less or nothing.
@@ -35,7 +35,7 @@ class Renditions {
   };
 
   /// `canvas` counts the screen's pixels.
-  State draw(cairo_t* canvas, const Sight& sight);
+  State draw(cairo_t* canvas, const PaneView& view);
 
   void clear() { parts_.clear(); }
 
@@ -51,11 +51,11 @@ class Renditions {
     std::shared_ptr<cairo_surface_t> surface;
   };
 
-  static Prefetcher<Part>::Wish wish_for(const Sight& sight);
-  static void paint(cairo_t* canvas, const Sight& sight, const Part& part);
+  static Prefetcher<Part>::Fetch fetch_for(const PaneView& view);
+  static void paint(cairo_t* canvas, const PaneView& view, const Part& part);
   /// What there is of the file in sight, each finer than the one before. The first is the one that
   /// suits the zoom best among those that fill the pane, if any does.
-  std::vector<const Part*> layers_of(const Sight& sight, bool& is_sharp);
+  std::vector<const Part*> layers_of(const PaneView& view, bool& is_sharp);
 
   Prefetcher<Part> parts_;
 };

@@ -6,7 +6,7 @@
 namespace akin::window {
 namespace {
 
-void count_ticks(Case& each) {
+void count_ticks(ReviewedGroup& each) {
   each.ticked = {};
   for (std::size_t file = 0; file < each.ticks.size(); ++file) {
     each.ticked.files += each.ticks[file] ? 1 : 0;
@@ -22,7 +22,7 @@ void count_ticks(Case& each) {
   }
 }
 
-TickCount sum(TickCount total, const Case& each) {
+TickCount sum(TickCount total, const ReviewedGroup& each) {
   return {total.files + each.ticked.files, total.bytes + each.ticked.bytes,
           total.unproved + each.ticked.unproved};
 }
@@ -34,29 +34,29 @@ std::pair<std::uint64_t, std::uint64_t> space_of(const Group& group) {
                                 std::plus(), [](const Match& file) { return file.size; })};
 }
 
-std::string bookmark_of(const Case& each) {
-  return std::to_string(Memory::key_of(each.group.files[0].path.native()));
+std::string bookmark_of(const ReviewedGroup& each) {
+  return std::to_string(StateLog::key_of(each.group.files[0].path.native()));
 }
 
 }  // namespace
 
-Review::Review(std::vector<Group> groups, Memory memory) : memory_(std::move(memory)) {
-  cases_.reserve(groups.size());
+Review::Review(std::vector<Group> groups, StateLog state) : state_(std::move(state)) {
+  groups_.reserve(groups.size());
   for (Group& group : groups) {
-    Ticks ticks = recall_ticks(group, memory_);
-    count_ticks(cases_.emplace_back(Case{std::move(group), std::move(ticks), {}}));
+    Ticks ticks = saved_ticks(group, state_);
+    count_ticks(groups_.emplace_back(ReviewedGroup{std::move(group), std::move(ticks), {}}));
   }
 }
 
 void Review::arrange(Arrangement arrangement) {
   arrangement_ = std::move(arrangement);
-  const std::size_t before = shown_.empty() ? cases_.size() : shown_[position_];
+  const std::size_t before = shown_.empty() ? groups_.size() : shown_[position_];
 
   of_kind_.clear();
   std::vector<std::pair<std::uint64_t, std::uint64_t>> spaces;
-  for (std::size_t index = 0; index < cases_.size(); ++index) {
-    spaces.push_back(space_of(cases_[index].group));
-    if (arrangement_.is_of_kind(cases_[index])) {
+  for (std::size_t index = 0; index < groups_.size(); ++index) {
+    spaces.push_back(space_of(groups_[index].group));
+    if (arrangement_.is_of_kind(groups_[index])) {
       of_kind_.push_back(index);
     }
   }
@@ -65,18 +65,18 @@ void Review::arrange(Arrangement arrangement) {
       case Order::kSpace:
         return spaces[one] > spaces[other];
       case Order::kNewest:
-        return cases_[one].date > cases_[other].date;
+        return groups_[one].date > groups_[other].date;
       case Order::kOldest:
-        return cases_[one].date < cases_[other].date;
+        return groups_[one].date < groups_[other].date;
       default:
-        return cases_[one].group.files[0].path.native() <
-               cases_[other].group.files[0].path.native();
+        return groups_[one].group.files[0].path.native() <
+               groups_[other].group.files[0].path.native();
     }
   });
 
   shown_.clear();
   std::ranges::copy_if(of_kind_, std::back_inserter(shown_), [&](std::size_t index) {
-    return std::ranges::any_of(cases_[index].group.files, std::cref(arrangement_.below));
+    return std::ranges::any_of(groups_[index].group.files, std::cref(arrangement_.below));
   });
   const auto found = std::ranges::find(shown_, before);
   position_ = found == shown_.end() ? 0 : found - shown_.begin();
@@ -92,53 +92,53 @@ std::string Review::bookmark() const {
 
 void Review::go_to_bookmark(std::string_view bookmark) {
   const auto found = std::ranges::find(
-      shown_, bookmark, [this](std::size_t index) { return bookmark_of(cases_[index]); });
+      shown_, bookmark, [this](std::size_t index) { return bookmark_of(groups_[index]); });
   position_ = found == shown_.end() ? 0 : found - shown_.begin();
 }
 
 bool Review::set_ticks(std::size_t index, Ticks ticks) {
-  Case& each = cases_.at(index);
-  if (each.is_settled || !are_allowed(ticks, each.group)) {
+  ReviewedGroup& each = groups_.at(index);
+  if (each.is_kept || !are_allowed(ticks, each.group)) {
     return false;
   }
-  note_ticks(each.group, ticks, memory_);
+  save_ticks(each.group, ticks, state_);
   each.ticks = std::move(ticks);
   count_ticks(each);
   return true;
 }
 
-void Review::set_settled(std::size_t index, bool is_settled) {
-  Case& each = cases_.at(index);
-  each.is_settled = is_settled;
-  each.ticks = is_settled ? Ticks(each.ticks.size()) : recall_ticks(each.group, memory_);
+void Review::set_kept(std::size_t index, bool is_kept) {
+  ReviewedGroup& each = groups_.at(index);
+  each.is_kept = is_kept;
+  each.ticks = is_kept ? Ticks(each.ticks.size()) : saved_ticks(each.group, state_);
   count_ticks(each);
 }
 
 void Review::set_dates(std::vector<std::string> dates) {
-  for (std::size_t index = 0; index < cases_.size(); ++index) {
-    cases_[index].date = std::move(dates.at(index));
+  for (std::size_t index = 0; index < groups_.size(); ++index) {
+    groups_[index].date = std::move(dates.at(index));
   }
 }
 
 TickCount Review::ticked() const {
   return std::accumulate(
       shown_.begin(), shown_.end(), TickCount(),
-      [this](TickCount total, std::size_t at) { return sum(total, cases_[at]); });
+      [this](TickCount total, std::size_t at) { return sum(total, groups_[at]); });
 }
 
 TickCount Review::ticked_anywhere() const {
-  return std::accumulate(cases_.begin(), cases_.end(), TickCount(), sum);
+  return std::accumulate(groups_.begin(), groups_.end(), TickCount(), sum);
 }
 
 std::vector<tidy::Choice> Review::choices() const {
-  std::vector<bool> is_shown(cases_.size());
+  std::vector<bool> is_shown(groups_.size());
   for (const std::size_t index : shown_) {
     is_shown[index] = true;
   }
 
   std::vector<tidy::Choice> choices;
-  for (std::size_t index = 0; index < cases_.size(); ++index) {
-    const Case& each = cases_[index];
+  for (std::size_t index = 0; index < groups_.size(); ++index) {
+    const ReviewedGroup& each = groups_[index];
     choices.push_back(
         choice_of(each.group, is_shown[index] ? each.ticks : Ticks(each.ticks.size())));
   }
@@ -146,7 +146,7 @@ std::vector<tidy::Choice> Review::choices() const {
 }
 
 void Review::remove(const std::function<bool(const Match&)>& is_gone) {
-  for (Case& each : cases_) {
+  for (ReviewedGroup& each : groups_) {
     std::vector<Match> files;
     Ticks ticks;
     each.group.reclaimable = 0;
@@ -163,8 +163,8 @@ void Review::remove(const std::function<bool(const Match&)>& is_gone) {
   }
 
   const std::string place = shown_.empty() || current()->ticks.empty() ? "" : bookmark();
-  std::erase_if(cases_, [](const Case& each) { return each.group.files.size() < 2; });
-  std::ranges::for_each(cases_, count_ticks);
+  std::erase_if(groups_, [](const ReviewedGroup& each) { return each.group.files.size() < 2; });
+  std::ranges::for_each(groups_, count_ticks);
   shown_.clear();
   arrange(arrangement_);
   go_to_bookmark(place);

@@ -61,16 +61,16 @@ bool may_have_last_run() {
 
 }  // namespace
 
-Memory::Key ReviewView::key_for(std::string_view thing) const {
+StateLog::Key ReviewView::key_for(std::string_view thing) const {
   // A shell's completion adds a slash, and a file manager names folders in any order.
   std::set<std::string> folders;
   for (const Path& folder : folders_of(query_)) {
     folders.insert((folder / "").lexically_normal());
   }
 
-  Memory::Key key = Memory::key_of(thing, query_.index());
+  StateLog::Key key = StateLog::key_of(thing, query_.index());
   for (const std::string& folder : folders) {
-    key = Memory::key_of(folder, key);
+    key = StateLog::key_of(folder, key);
   }
   return key;
 }
@@ -86,16 +86,16 @@ void ReviewView::find(Query query) {
   run();
 }
 
-void ReviewView::settle(std::function<void()> then) {
+void ReviewView::flush(std::function<void()> then) {
   save();
-  clerk_.run([then = std::move(then)](Worker& worker) { worker.post(then); }, {});
+  background_.run([then = std::move(then)](Worker& worker) { worker.post(then); }, {});
 }
 
 void ReviewView::run(const std::vector<Path>& to_watch) {
   if (mover_) {
     return;
   }
-  settle([this, to_watch] {
+  flush([this, to_watch] {
     view_.start([this, query = query_, key = key_for("keep"),
                  to_watch](Worker& worker) { ask(worker, query, key, to_watch); },
                 is_of_series() ? "Cannot Look for Series" : "Cannot Look for Duplicates",
@@ -105,7 +105,7 @@ void ReviewView::run(const std::vector<Path>& to_watch) {
   review_ = {};
   history_.clear();
   withdraw_warning();
-  dater_.reset();
+  date_fetcher_.reset();
   view_.show_message("edit-copy-symbolic",
                      is_of_series() ? "Looking for Series…" : "Looking for Duplicates…",
                      "A folder takes longest the first time, when every picture in it has to be "
@@ -113,7 +113,7 @@ void ReviewView::run(const std::vector<Path>& to_watch) {
   update();
 }
 
-void ReviewView::ask(Worker& worker, Query query, Memory::Key keep_key,
+void ReviewView::ask(Worker& worker, Query query, StateLog::Key keep_key,
                      const std::vector<Path>& to_watch) {
   Client& client = worker.client();
   if (!to_watch.empty()) {
@@ -129,8 +129,8 @@ void ReviewView::ask(Worker& worker, Query query, Memory::Key keep_key,
     view_.await_indexing(worker, on_progress);
   }
 
-  Memory memory(Places::from_environment().data / "reviews");
-  const std::vector<Path> protected_here = folders_in(memory.recall(keep_key));
+  StateLog state(Places::from_environment().data / "reviews");
+  const std::vector<Path> protected_here = folders_in(state.get(keep_key));
   if (auto* dupes = std::get_if<Dupes>(&query)) {
     dupes->keep.insert(dupes->keep.end(), protected_here.begin(), protected_here.end());
   }
@@ -152,7 +152,7 @@ void ReviewView::ask(Worker& worker, Query query, Memory::Key keep_key,
     }
   }
 
-  found->review = Review(std::move(groups), std::move(memory));
+  found->review = Review(std::move(groups), std::move(state));
   worker.post([this, found, protected_here] {
     protected_ = protected_here;
     show(std::move(*found));
@@ -168,8 +168,8 @@ void ReviewView::show(Found found) {
   comparison_.forget();
 
   review_.arrange(side_bar_.arrangement());
-  review_.go_to_bookmark(review_.memory().recall(key_for("place")));
-  if (review_.cases().empty()) {
+  review_.go_to_bookmark(review_.state().get(key_for("place")));
+  if (review_.groups().empty()) {
     show_no_groups();
   } else {
     arrange();

@@ -84,10 +84,10 @@ void ReviewView::move(const std::shared_ptr<const tidy::Plan>& plan,
     }
 
     history_.clear();
-    dater_.reset();
+    date_fetcher_.reset();
     review_.remove([&](const Match& file) { return gone.contains(file.path); });
     comparison_.forget();
-    review_.cases().empty() ? show_no_groups() : arrange();
+    review_.groups().empty() ? show_no_groups() : arrange();
 
     const std::string place = " moved to " + (folder ? folder_phrase(*folder) : "the trash");
     Outcome outcome = outcome_of(report, place);
@@ -112,7 +112,7 @@ void ReviewView::undo() {
 }
 
 void ReviewView::undo_last_run() {
-  clerk_.run(
+  background_.run(
       [this](Worker& worker) {
         worker.post([this, run = tidy::last_run()] {
           has_run_to_undo_ = run.has_value();

@@ -29,7 +29,7 @@ void ReviewView::add_tick_actions() {
   keys_.add("every", is_of_series() ? "Tick All but the Best" : "Tick Every Copy", "<Shift>space",
             [this] {
               if (const FolderCount* count = side_bar_.folder()) {
-                sweep({count->folder}, Sweep::kAll);
+                tick_folder({count->folder}, FolderTicks::kAll);
               }
             });
   keys_.add("protect", "Protect", "l", [this] { toggle_protection(); });
@@ -38,7 +38,7 @@ void ReviewView::add_tick_actions() {
     return [this, ticks_for] {
       std::vector<std::pair<std::size_t, Ticks>> changes;
       for (const std::size_t index : review_.shown()) {
-        changes.emplace_back(index, ticks_for(review_.cases()[index].group));
+        changes.emplace_back(index, ticks_for(review_.groups()[index].group));
       }
       change_ticks(changes);
     };
@@ -54,7 +54,7 @@ void ReviewView::add_tick_actions() {
 bool ReviewView::change_ticks(const std::vector<std::pair<std::size_t, Ticks>>& changes) {
   std::vector<std::pair<std::size_t, Ticks>> before;
   for (const auto& [index, ticks] : changes) {
-    Ticks old = review_.cases()[index].ticks;
+    Ticks old = review_.groups()[index].ticks;
     if (can_change() && ticks != old && review_.set_ticks(index, ticks)) {
       before.emplace_back(index, std::move(old));
     }
@@ -74,7 +74,7 @@ bool ReviewView::change_ticks(const std::vector<std::pair<std::size_t, Ticks>>& 
 }
 
 void ReviewView::toggle_file(std::size_t file) {
-  const Case* each = review_.current();
+  const ReviewedGroup* each = review_.current();
   if (each == nullptr || file >= each->ticks.size()) {
     return;
   }
@@ -84,7 +84,7 @@ void ReviewView::toggle_file(std::size_t file) {
 
   if (!change_ticks({{review_.shown()[review_.position()], ticks}})) {
     if (can_change()) {
-      warn(each->is_settled ? "All of this group is kept. K takes that back."
+      warn(each->is_kept ? "All of this group is kept. K takes that back."
            : tidy::is_protected(toggled)
                ? "That file is in a protected folder."
                : "One file of each group always stays. Untick another "
@@ -98,7 +98,7 @@ void ReviewView::toggle_file(std::size_t file) {
 }
 
 void ReviewView::keep_only(std::size_t file) {
-  if (const Case* each = review_.current()) {
+  if (const ReviewedGroup* each = review_.current()) {
     Ticks ticks(each->ticks.size());
     for (std::size_t other = 0; other < ticks.size(); ++other) {
       ticks[other] = other != file && !tidy::is_spared(each->group.files[other]);
@@ -110,16 +110,16 @@ void ReviewView::keep_only(std::size_t file) {
   }
 }
 
-void ReviewView::sweep(const Below& below, Sweep sweep) {
+void ReviewView::tick_folder(const Below& below, FolderTicks which) {
   std::vector<std::pair<std::size_t, Ticks>> changes;
   for (const std::size_t index : review_.of_kind()) {
-    const Case& each = review_.cases()[index];
-    changes.emplace_back(index, swept(each.group, each.ticks, below, sweep));
+    const ReviewedGroup& each = review_.groups()[index];
+    changes.emplace_back(index, folder_ticks(each.group, each.ticks, below, which));
   }
 
   const std::uint64_t unproved = review_.ticked_anywhere().unproved;
   if (!change_ticks(changes) && can_change()) {
-    warn(sweep == Sweep::kRedundant
+    warn(which == FolderTicks::kRedundant
              ? "No file there is proved redundant. Shift+Space ticks them all the same."
              : "No more files there can be ticked.");
   } else if (const std::uint64_t now = review_.ticked_anywhere().unproved;
@@ -131,7 +131,7 @@ void ReviewView::sweep(const Below& below, Sweep sweep) {
 
 void ReviewView::toggle_folder() {
   if (const FolderCount* count = side_bar_.folder()) {
-    sweep({count->folder}, count->ticked > 0 ? Sweep::kNone : Sweep::kRedundant);
+    tick_folder({count->folder}, count->ticked > 0 ? FolderTicks::kNone : FolderTicks::kRedundant);
   }
 }
 
@@ -140,29 +140,30 @@ void ReviewView::keep_all() {
     return;
   }
   const std::size_t index = review_.shown()[review_.position()];
-  const bool settles = !review_.current()->is_settled;
-  set_settled(index, settles);
-  history_.emplace_back([this, index, settles] { set_settled(index, !settles); });
+  const bool keeps = !review_.current()->is_kept;
+  set_kept(index, keeps);
+  history_.emplace_back([this, index, keeps] { set_kept(index, !keeps); });
 
   withdraw_warning();
-  review_.go_to(review_.position() + (settles ? 1 : 0));
+  review_.go_to(review_.position() + (keeps ? 1 : 0));
   update();
 }
 
-void ReviewView::set_settled(std::size_t index, bool is_settled) {
-  review_.set_settled(index, is_settled);
-  Keep request{.files = {}, .forget = !is_settled};
-  for (const Match& file : review_.cases()[index].group.files) {
+void ReviewView::set_kept(std::size_t index, bool is_kept) {
+  review_.set_kept(index, is_kept);
+  Keep request{.files = {}, .forget = !is_kept};
+  for (const Match& file : review_.groups()[index].group.files) {
     // An earlier decision is not this one's to take back.
     if (file.stays != kStaysKept) {
       request.files.push_back(file.path);
     }
   }
-  clerk_.run([request](Worker& worker) { worker.client().call(request); },
-             [this](const std::string& reason) {
-               view_.show_banner("That was not recorded, so the group may come back: " + reason,
-                                 /*is_problem=*/true);
-             });
+  background_.run([request](Worker& worker) { worker.client().call(request); },
+                  [this](const std::string& reason) {
+                    view_.show_banner(
+                        "That was not recorded, so the group may come back: " + reason,
+                        /*is_problem=*/true);
+                  });
 }
 
 void ReviewView::toggle_protection() {
@@ -188,7 +189,7 @@ void ReviewView::toggle_protection() {
   for (const Path& folder : protected_) {
     uris += file_uri(folder) + " ";
   }
-  review_.memory().note(key_for("keep"), uris);
+  review_.state().set(key_for("keep"), uris);
   save();
   run();
 }
@@ -196,9 +197,9 @@ void ReviewView::toggle_protection() {
 void ReviewView::save() {
   try {
     if (review_.current() != nullptr) {
-      review_.memory().note(key_for("place"), review_.bookmark());
+      review_.state().set(key_for("place"), review_.bookmark());
     }
-    review_.memory().save();
+    review_.state().save();
   } catch (const Error& error) {
     view_.show_banner(std::string("The ticks will not outlast this window: ") + error.what(),
                       /*is_problem=*/true);

@@ -80,7 +80,7 @@ void ReviewView::assemble() {
           },
       .selected_paths =
           [this] {
-            const Case* each = review_.current();
+            const ReviewedGroup* each = review_.current();
             return each == nullptr ? std::vector<Path>()
                                    : std::vector{each->group.files.at(comparison_.cursor()).path};
           },
@@ -104,11 +104,11 @@ void ReviewView::arrange() {
 
 void ReviewView::fetch_dates() {
   Describe request;
-  for (const Case& each : review_.cases()) {
+  for (const ReviewedGroup& each : review_.groups()) {
     request.files.push_back(each.group.files[0].path);
   }
-  dater_ = std::make_unique<Worker>();
-  dater_->run(
+  date_fetcher_ = std::make_unique<Worker>();
+  date_fetcher_->run(
       [this, request](Worker& worker) {
         std::vector<std::string> dates;
         for (const Facts& facts : worker.client().call(request).files) {
@@ -124,18 +124,18 @@ void ReviewView::fetch_dates() {
 }
 
 void ReviewView::update() {
-  const Case* each = review_.current();
+  const ReviewedGroup* each = review_.current();
   const TickCount ticked = review_.ticked();
   view_.actions().enable("trash", ticked.files > 0 && !mover_);
   view_.actions().enable("undo", (has_run_to_undo_ || !history_.empty()) && !mover_);
   keys_.enable("keep", each != nullptr && !mover_);
-  if (review_.cases().empty()) {
+  if (review_.groups().empty()) {
     return;
   }
 
   gtk_widget_set_visible(comparison_.widget(), each != nullptr);
   gtk_widget_set_visible(none_shown_.widget(), each == nullptr);
-  set_pressed(keep_all_, each != nullptr && each->is_settled);
+  set_pressed(keep_all_, each != nullptr && each->is_kept);
   comparison_.show();
   side_bar_.show();
 
@@ -143,7 +143,7 @@ void ReviewView::update() {
   const std::string warning =
       ticked.unproved > 0 ? ", " + number_phrase(ticked.unproved) + " not redundant" : "";
   const std::string hidden =
-      each != nullptr && review_.shown().size() < review_.cases().size()
+      each != nullptr && review_.shown().size() < review_.groups().size()
           ? " in the " + count_phrase(review_.shown().size(), "group") + " shown"
           : "";
   view_.set_summary(count + (ticked.files > 0 ? " (" + size_phrase(ticked.bytes) + ")" : "") +

@@ -25,7 +25,7 @@ class ReviewView {
   /// Asks again, after starting to watch these folders.
   void run(const std::vector<Path>& to_watch = {});
   /// Records the user's place, and calls back once the daemon has heard every decision.
-  void settle(std::function<void()> then);
+  void flush(std::function<void()> then);
 
  private:
   /// What came of a move or an undo.
@@ -52,25 +52,25 @@ class ReviewView {
 
   // review_asking.cpp
   /// Under which this query's `thing` is remembered.
-  Memory::Key key_for(std::string_view thing) const;
+  StateLog::Key key_for(std::string_view thing) const;
   /// On the worker's thread.
-  void ask(Worker& worker, Query query, Memory::Key keep_key, const std::vector<Path>& to_watch);
+  void ask(Worker& worker, Query query, StateLog::Key keep_key, const std::vector<Path>& to_watch);
   void show(Found found);
   void show_no_groups();
 
   // review_ticks.cpp
   void add_tick_actions();
   /// Whether there is a review, and it is not being carried out.
-  bool can_change() const { return !review_.cases().empty() && !mover_; }
+  bool can_change() const { return !review_.groups().empty() && !mover_; }
   void toggle_file(std::size_t file);
   void keep_only(std::size_t file);
   void toggle_folder();
-  void sweep(const Below& below, Sweep sweep);
+  void tick_folder(const Below& below, FolderTicks which);
   /// Makes the changes that are allowed, such that Undo takes them back. Says whether there were
   /// any.
   bool change_ticks(const std::vector<std::pair<std::size_t, Ticks>>& changes);
   void keep_all();
-  void set_settled(std::size_t index, bool is_settled);
+  void set_kept(std::size_t index, bool is_kept);
   void toggle_protection();
   void save();
   void warn(const std::string& text);
@@ -116,8 +116,8 @@ class ReviewView {
   std::optional<Outcome> outcome_;
 
   /// Does quick jobs in turn, and is never cancelled.
-  Worker clerk_;
-  std::unique_ptr<Worker> dater_;
+  Worker background_;
+  std::unique_ptr<Worker> date_fetcher_;
   std::unique_ptr<Worker> mover_;
 };
 

@@ -39,7 +39,7 @@ RowList::Row SideBar::make_group_row() {
             if (position >= review_.shown().size()) {
               return;
             }
-            const Case& each = review_.cases()[review_.shown()[position]];
+            const ReviewedGroup& each = review_.groups()[review_.shown()[position]];
             const Match& first = each.group.files[0];
             const Order order = arrangement().order;
             const bool is_by_date = order == Order::kNewest || order == Order::kOldest;
@@ -47,7 +47,7 @@ RowList::Row SideBar::make_group_row() {
             set_text(place, is_by_date ? each.date.substr(0, each.date.find('T'))
                                        : folder_phrase(first.path.parent_path()));
             set_text(state, state_of(each));
-            set_class(state, "good", each.is_settled);
+            set_class(state, "good", each.is_kept);
             set_class(state, "doubtful", each.group.kind.empty() && each.ticked.unproved > 0);
             thumbnails_.show(picture, first, Thumbnails::kSmallSide);
           }};

@@ -125,19 +125,19 @@ void Stage::pan(Point share) {
 
 /// Only once they are to lie on each other, since it costs more than showing them does.
 void Stage::align() {
-  std::vector<Placements::Wish> wishes;
-  const auto wish_for = [&](const Pair& files) {
+  std::vector<Placements::Fetch> fetches;
+  const auto fetch_for = [&](const Pair& files) {
     if (shows_aligned() && !are_identical(files)) {
       const Compare request{{files[0].path, {}}, {files[1].path, {}}, /*align=*/true};
-      wishes.push_back({placement_key(files),
-                        [request](Client& client) { return client.call(request).placement; }});
+      fetches.push_back({placement_key(files),
+                         [request](Client& client) { return client.call(request).placement; }});
     }
   };
-  wish_for(*files_);
+  fetch_for(*files_);
   if (mode_ != Mode::kSideBySide && !upcoming_.empty()) {
-    wish_for(upcoming_.front());
+    fetch_for(upcoming_.front());
   }
-  placements_.wish(std::move(wishes));
+  placements_.request(std::move(fetches));
 
   const Placements::Entry* entry = placements_.find(placement_key(*files_));
   const std::optional<Placement> placement =
@@ -155,19 +155,19 @@ void Stage::update() {
   align();
 
   // Whole pictures come first: they are what shows while a zoomed part is on its way.
-  std::vector<Sight> sights;
+  std::vector<PaneView> views;
   const auto add_whole = [&](const Pair& files) {
     for (const Match& file : files) {
-      sights.push_back(sight_of(file, viewport_.fitted(file)));
+      views.push_back(view_of(file, viewport_.fitted(file)));
     }
   };
   add_whole(*files_);
   if (shows_aligned() && is_placed_) {
-    sights.push_back(sight_of(front_));
-    sights.push_back(sight_of(1 - front_));
+    views.push_back(view_of(front_));
+    views.push_back(view_of(1 - front_));
   }
   std::ranges::for_each(upcoming_, add_whole);
-  renditions_.wish(sights);
+  renditions_.request(views);
 
   for (const Pane& pane : panes_) {
     gtk_widget_queue_draw(pane.area);
@@ -176,15 +176,15 @@ void Stage::update() {
   listeners_.on_change();
 }
 
-Sight Stage::sight_of(const Match& file, const cairo_matrix_t& to_pane) const {
+PaneView Stage::view_of(const Match& file, const cairo_matrix_t& to_pane) const {
   return {&file, to_pane, width_, height_};
 }
 
-Sight Stage::sight_of(std::size_t file) const {
+PaneView Stage::view_of(std::size_t file) const {
   const Match& shown = files_.value()[file];
-  return sight_of(shown, !shows_aligned()             ? viewport_.fitted(shown)
-                         : mode_ == Mode::kDifference ? viewport_.aligned(file)
-                                                      : viewport_.crisp(file));
+  return view_of(shown, !shows_aligned()             ? viewport_.fitted(shown)
+                        : mode_ == Mode::kDifference ? viewport_.aligned(file)
+                                                     : viewport_.crisp(file));
 }
 
 void Stage::draw(std::size_t pane, cairo_t* canvas) {
@@ -205,7 +205,7 @@ void Stage::draw(std::size_t pane, cairo_t* canvas) {
 }
 
 std::string Stage::draw_file(cairo_t* canvas, std::size_t file) {
-  const auto [is_sharp, problem] = renditions_.draw(canvas, sight_of(file));
+  const auto [is_sharp, problem] = renditions_.draw(canvas, view_of(file));
   if (!problem.empty()) {
     return sentence(problem);
   }
@@ -233,7 +233,7 @@ std::string Stage::draw_difference(cairo_t* canvas) {
   for (const std::size_t file : {0, 1}) {
     views[file].reset(cairo_image_surface_create(CAIRO_FORMAT_ARGB32, width_, height_));
     const auto [is_sharp, problem] =
-        renditions_.draw(OwnedCanvas(cairo_create(views[file].get())).get(), sight_of(file));
+        renditions_.draw(OwnedCanvas(cairo_create(views[file].get())).get(), view_of(file));
     if (!problem.empty()) {
       return sentence(problem);
     }

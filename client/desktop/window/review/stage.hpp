@@ -59,8 +59,8 @@ class Stage {
   void update();
   void align();
   bool shows_aligned() const { return mode_ != Mode::kSideBySide || !viewport_.is_fitted(); }
-  Sight sight_of(const Match& file, const cairo_matrix_t& to_pane) const;
-  Sight sight_of(std::size_t file) const;
+  PaneView view_of(const Match& file, const cairo_matrix_t& to_pane) const;
+  PaneView view_of(std::size_t file) const;
   void draw(std::size_t pane, cairo_t* canvas);
   std::string draw_file(cairo_t* canvas, std::size_t file);
   std::string draw_difference(cairo_t* canvas);

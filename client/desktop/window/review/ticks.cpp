@@ -10,18 +10,18 @@ constexpr std::string_view kTicked = "1";
 constexpr std::string_view kUnticked = "0";
 
 /// A file may be a frame of a series and also have duplicates.
-Memory::Key key_of(const Match& file, const Group& group) {
-  const auto seed = static_cast<Memory::Key>(file.modified) + (group.kind.empty() ? 0 : 1);
-  return Memory::key_of(file.path.native(), Memory::key_of(file.content, seed));
+StateLog::Key key_of(const Match& file, const Group& group) {
+  const auto seed = static_cast<StateLog::Key>(file.modified) + (group.kind.empty() ? 0 : 1);
+  return StateLog::key_of(file.path.native(), StateLog::key_of(file.content, seed));
 }
 
 /// Names the files that stay, in any order.
-Memory::Key key_of_staying(const Group& group, const Ticks& ticks) {
-  Memory::Key sum = 0;
+StateLog::Key key_of_staying(const Group& group, const Ticks& ticks) {
+  StateLog::Key sum = 0;
   for (std::size_t file = 0; file < ticks.size(); ++file) {
     sum += ticks[file] ? 0 : key_of(group.files[file], group);
   }
-  return Memory::key_of("staying", sum);
+  return StateLog::key_of("staying", sum);
 }
 
 }  // namespace
@@ -47,16 +47,16 @@ tidy::Choice choice_of(const Group& group, const Ticks& ticks) {
   return tidy::choose(group, [&](const Match& file) { return ticks[&file - group.files.data()]; });
 }
 
-Ticks recall_ticks(const Group& group, const Memory& memory) {
+Ticks saved_ticks(const Group& group, const StateLog& state) {
   Ticks cautious = offered_ticks(group);
-  if (memory.is_empty()) {
+  if (state.is_empty()) {
     return cautious;
   }
 
   Ticks recalled = cautious;
   std::vector<std::size_t> unknown;
   for (std::size_t file = 0; file < recalled.size(); ++file) {
-    const std::string_view value = memory.recall(key_of(group.files[file], group));
+    const std::string_view value = state.get(key_of(group.files[file], group));
     if (value.empty()) {
       unknown.push_back(file);
     } else {
@@ -65,7 +65,7 @@ Ticks recall_ticks(const Group& group, const Memory& memory) {
     }
   }
   if (recalled == cautious || !are_allowed(recalled, group) ||
-      memory.recall(key_of_staying(group, recalled)).empty()) {
+      state.get(key_of_staying(group, recalled)).empty()) {
     return cautious;
   }
 
@@ -77,21 +77,22 @@ Ticks recall_ticks(const Group& group, const Memory& memory) {
   return recalled;
 }
 
-void note_ticks(const Group& group, const Ticks& ticks, Memory& memory) {
-  memory.note(key_of_staying(group, recall_ticks(group, memory)), "");
+void save_ticks(const Group& group, const Ticks& ticks, StateLog& state) {
+  state.set(key_of_staying(group, saved_ticks(group, state)), "");
   for (std::size_t file = 0; file < ticks.size(); ++file) {
-    memory.note(key_of(group.files[file], group), ticks[file] ? kTicked : kUnticked);
+    state.set(key_of(group.files[file], group), ticks[file] ? kTicked : kUnticked);
   }
-  memory.note(key_of_staying(group, ticks), kTicked);
+  state.set(key_of_staying(group, ticks), kTicked);
 }
 
-Ticks swept(const Group& group, Ticks ticks, const Below& below, Sweep sweep) {
+Ticks folder_ticks(const Group& group, Ticks ticks, const Below& below, FolderTicks which) {
   const bool is_meant_whole = group.kind == "bracket" || group.kind == "focus stack";
-  if (std::ranges::none_of(group.files, below) || (is_meant_whole && sweep == Sweep::kAll)) {
+  if (std::ranges::none_of(group.files, below) || (is_meant_whole && which == FolderTicks::kAll)) {
     return ticks;
   }
 
-  const tidy::Choice before = sweep == Sweep::kRedundant ? choice_of(group, ticks) : tidy::Choice();
+  const tidy::Choice before =
+      which == FolderTicks::kRedundant ? choice_of(group, ticks) : tidy::Choice();
   std::set<Path> stand_ins;
   for (const Match& file : group.files) {
     stand_ins.insert(file.instead.value_or(Path()));
@@ -109,8 +110,8 @@ Ticks swept(const Group& group, Ticks ticks, const Below& below, Sweep sweep) {
       continue;
     }
     const bool is_free = !tidy::is_spared(file);
-    ticks[at] =
-        sweep != Sweep::kNone && (ticks[at] || (sweep == Sweep::kAll ? is_free : can_go(file)));
+    ticks[at] = which != FolderTicks::kNone &&
+                (ticks[at] || (which == FolderTicks::kAll ? is_free : can_go(file)));
   }
 
   if (!are_allowed(ticks, group)) {

@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "client/desktop/window/review/memory.hpp"
+#include "client/desktop/window/review/state_log.hpp"
 #include "client/lib/is_within.hpp"
 #include "client/tidy/choice.hpp"
 
@@ -22,8 +22,8 @@ tidy::Choice choice_of(const Group& group, const Ticks& ticks);
 
 /// What the user has set, or else what is offered. A tick, or its absence, counts only while its
 /// file has the same path, bytes and date; and a tick only while the very same files stay.
-Ticks recall_ticks(const Group& group, const Memory& memory);
-void note_ticks(const Group& group, const Ticks& ticks, Memory& memory);
+Ticks saved_ticks(const Group& group, const StateLog& state);
+void save_ticks(const Group& group, const Ticks& ticks, StateLog& state);
 
 /// The files below a folder. An empty path stands for every folder.
 struct Below {
@@ -32,7 +32,7 @@ struct Below {
   Path folder;
 };
 
-enum class Sweep : std::uint8_t {
+enum class FolderTicks : std::uint8_t {
   /// Unticks them.
   kNone,
   /// Ticks those that are proved redundant, and whose stand-in stays.
@@ -43,6 +43,6 @@ enum class Sweep : std::uint8_t {
 };
 
 /// What the ticks become when the files `below` a folder are dealt with together.
-Ticks swept(const Group& group, Ticks ticks, const Below& below, Sweep sweep);
+Ticks folder_ticks(const Group& group, Ticks ticks, const Below& below, FolderTicks which);
 
 }  // namespace akin::window

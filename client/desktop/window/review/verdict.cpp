@@ -20,7 +20,7 @@ bool needs_look(const Match& file) {
   return !file.damage.empty() || (file.redundant == false && file.stays.empty());
 }
 
-bool has_later_file(const Case& each, bool (*is_such)(const Match&)) {
+bool has_later_file(const ReviewedGroup& each, bool (*is_such)(const Match&)) {
   return std::any_of(each.group.files.begin() + 1, each.group.files.end(), is_such);
 }
 
@@ -28,17 +28,18 @@ bool is_copy(const Match& file) {
   return file.relation != Relation::kIdentical;
 }
 
-constexpr Kind kWithTicks = {"With Ticks", [](const Case& each) { return each.ticked.files > 0; }};
+constexpr Kind kWithTicks = {"With Ticks",
+                             [](const ReviewedGroup& each) { return each.ticked.files > 0; }};
 constexpr Kind kWithoutTicks = {"No Ticks",
-                                [](const Case& each) { return each.ticked.files == 0; }};
+                                [](const ReviewedGroup& each) { return each.ticked.files == 0; }};
 
 constexpr std::array<Kind, 7> kDuplicateKinds = {{
-    {"All Kinds", [](const Case& /*each*/) { return true; }},
-    {"To Review", [](const Case& each) { return has_later_file(each, needs_look); }},
-    {"Identical", [](const Case& each) { return !has_later_file(each, is_copy); }},
-    {"Copies", [](const Case& each) { return has_later_file(each, is_copy); }},
+    {"All Kinds", [](const ReviewedGroup& /*each*/) { return true; }},
+    {"To Review", [](const ReviewedGroup& each) { return has_later_file(each, needs_look); }},
+    {"Identical", [](const ReviewedGroup& each) { return !has_later_file(each, is_copy); }},
+    {"Copies", [](const ReviewedGroup& each) { return has_later_file(each, is_copy); }},
     {"Damaged",
-     [](const Case& each) {
+     [](const ReviewedGroup& each) {
        return !std::ranges::all_of(each.group.files, &std::string::empty, &Match::damage);
      }},
     kWithTicks,
@@ -47,10 +48,10 @@ constexpr std::array<Kind, 7> kDuplicateKinds = {{
 
 constexpr std::array<Kind, 7> kSeriesKinds = {{
     kDuplicateKinds[0],
-    {"Bursts", [](const Case& each) { return each.group.kind == "burst"; }},
-    {"Repeated", [](const Case& each) { return each.group.kind == "repeated shots"; }},
-    {"Brackets", [](const Case& each) { return each.group.kind == "bracket"; }},
-    {"Focus Stacks", [](const Case& each) { return each.group.kind == "focus stack"; }},
+    {"Bursts", [](const ReviewedGroup& each) { return each.group.kind == "burst"; }},
+    {"Repeated", [](const ReviewedGroup& each) { return each.group.kind == "repeated shots"; }},
+    {"Brackets", [](const ReviewedGroup& each) { return each.group.kind == "bracket"; }},
+    {"Focus Stacks", [](const ReviewedGroup& each) { return each.group.kind == "focus stack"; }},
     kWithTicks,
     kWithoutTicks,
 }};
@@ -89,12 +90,12 @@ void style_verdict(GtkWidget* label, const Match& file, const Group& group) {
   set_class(label, "doubtful", !file.damage.empty() || (!is_series(group) && needs_look(file)));
 }
 
-std::string state_of(const Case& each) {
+std::string state_of(const ReviewedGroup& each) {
   const std::size_t files = each.group.files.size();
   const std::string size = is_series(each.group)
                                ? sentence(each.group.kind) + " of " + number_phrase(files)
                                : count_phrase(files, "file");
-  if (each.is_settled) {
+  if (each.is_kept) {
     return size + ", all kept";
   }
   if (each.ticked.files > 0) {

@@ -22,12 +22,12 @@ std::size_t first_to_see(const Group& group);
 void style_verdict(GtkWidget* label, const Match& file, const Group& group);
 
 /// "3 files, 1 ticked (2.4 MB)".
-std::string state_of(const Case& each);
+std::string state_of(const ReviewedGroup& each);
 
 /// A way to narrow the list.
 struct Kind {
   const char* label;
-  bool (*includes)(const Case&);
+  bool (*includes)(const ReviewedGroup&);
 };
 
 /// The first includes every group.

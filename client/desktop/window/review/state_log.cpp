@@ -1,4 +1,4 @@
-#include "client/desktop/window/review/memory.hpp"
+#include "client/desktop/window/review/state_log.hpp"
 
 #include <fcntl.h>
 #include <fmt/format.h>
@@ -32,17 +32,17 @@ FileDescriptor open_for_adding(const Path& path) {
   return file;
 }
 
-std::string line_for(Memory::Key key, std::string_view value) {
+std::string line_for(StateLog::Key key, std::string_view value) {
   return fmt::format("{:016x} {}.\n", key, value);
 }
 
-using Lines = std::vector<std::pair<Memory::Key, std::string>>;
+using Lines = std::vector<std::pair<StateLog::Key, std::string>>;
 
 Lines read_lines(const Path& path) {
   Lines lines;
   std::ifstream file(path);
   for (std::string line; std::getline(file, line);) {
-    Memory::Key key = 0;
+    StateLog::Key key = 0;
     if (line.size() >= kKeyDigits + 2 && line.back() == '.' && line[kKeyDigits] == ' ' &&
         std::from_chars(line.data(), &line[kKeyDigits], key, 16).ptr == &line[kKeyDigits]) {
       lines.emplace_back(key, line.substr(kKeyDigits + 1, line.size() - kKeyDigits - 2));
@@ -55,7 +55,7 @@ Lines read_lines(const Path& path) {
 void compact(const Path& path) {
   const FileDescriptor file = open_for_adding(path);
   const Lines lines = read_lines(path);
-  std::unordered_map<Memory::Key, std::size_t> newest;
+  std::unordered_map<StateLog::Key, std::size_t> newest;
   for (std::size_t at = lines.size(); at-- > 0 && newest.size() < kMostLines / 2;) {
     newest.try_emplace(lines[at].first, at);
   }
@@ -74,11 +74,11 @@ void compact(const Path& path) {
 
 }  // namespace
 
-Memory::Key Memory::key_of(std::string_view text, Key seed) {
+StateLog::Key StateLog::key_of(std::string_view text, Key seed) {
   return XXH3_64bits_withSeed(text.data(), text.size(), seed);
 }
 
-Memory::Memory(Path file) : file_(std::move(file)) {
+StateLog::StateLog(Path file) : file_(std::move(file)) {
   Lines lines = read_lines(file_);
   for (auto& [key, value] : lines) {
     values_[key] = std::move(value);
@@ -92,19 +92,19 @@ Memory::Memory(Path file) : file_(std::move(file)) {
   }
 }
 
-std::string_view Memory::recall(Key key) const {
+std::string_view StateLog::get(Key key) const {
   const auto found = values_.find(key);
   return found == values_.end() ? std::string_view() : found->second;
 }
 
-void Memory::note(Key key, std::string_view value) {
-  if (recall(key) != value) {
+void StateLog::set(Key key, std::string_view value) {
+  if (get(key) != value) {
     values_[key] = value;
     unsaved_ += line_for(key, value);
   }
 }
 
-void Memory::save() {
+void StateLog::save() {
   if (!unsaved_.empty() && !file_.empty()) {
     // The first newline ends a line that a full disk has cut short.
     write_all(open_for_adding(file_), "\n" + unsaved_, file_);

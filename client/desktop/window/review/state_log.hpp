@@ -11,22 +11,22 @@ namespace akin::window {
 
 /// What reviews remember between windows: short values under hashed keys, in a file that only grows
 /// until most of it is outdated. Any number of windows may add to it, and the last line counts.
-class Memory {
+class StateLog {
  public:
   using Key = std::uint64_t;
 
   /// Of a text, or of another key and a text.
   static Key key_of(std::string_view text, Key seed = 0);
 
-  Memory() = default;
+  StateLog() = default;
   /// A file that is absent or damaged holds nothing, or less.
-  explicit Memory(Path file);
+  explicit StateLog(Path file);
 
   bool is_empty() const { return values_.empty(); }
   /// Empty if there is none.
-  std::string_view recall(Key key) const;
+  std::string_view get(Key key) const;
   /// `value` is one line. An empty one forgets the key.
-  void note(Key key, std::string_view value);
+  void set(Key key, std::string_view value);
   /// Appends what has been noted. Throws Error, and then tries it again the next time.
   void save();
 
