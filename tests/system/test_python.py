@@ -185,6 +185,11 @@ def test_the_other_requests(client, photos, files):
     labels = {file: number % 2 for number, file in enumerate(files)}
     assert client.train(labels=labels, method="itq").labelled > 0
     measured = client.eval(labels=labels, queries=files[:4], by="hash")
+    with pytest.raises(package.BadRequestError, match="key of labels"):
+        client.train(photos, queries=files[:4])
+    gaps = {file: np.array(label) for file, label in labels.items()}
+    gaps |= {files[-1]: None, files[-2]: float("nan"), files[-3]: None, files[-4]: np.nan}
+    assert client.eval(labels=gaps).queries == len(files) - 4
     assert measured.queries == 4 and measured.rankings[0].by == "hash"
 
 

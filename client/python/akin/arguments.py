@@ -2,6 +2,7 @@
 
 import datetime
 import itertools
+import math
 import os
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Any, TypeVar
@@ -72,18 +73,25 @@ def vector_requests(
 
 def label_fields(folder: StrPath | None, labels: Labels | None, queries: Paths) -> Json:
     asked = {encode(path) for path in paths_to_wire(queries)}
-    files = [
-        {"path": path, "labels": _names_of(names), "query": encode(path) in asked}
-        for path, names in ((path_to_wire(file), names) for file, names in (labels or {}).items())
-    ]
+    files = []
+    for file, names in () if labels is None else labels.items():
+        path = path_to_wire(file)
+        files.append({"path": path, "labels": _names_of(names), "query": encode(path) in asked})
+
+    # Otherwise a picture that was to be set aside would be learned from under another spelling.
+    if unknown := asked - {encode(entry["path"]) for entry in files}:
+        raise BadRequestError(f"each of queries must be a key of labels, and {min(unknown)} is not")
     return {"folder": None if folder is None else path_to_wire(folder), "labels": files}
 
 
 def _names_of(names: object) -> list[str]:
-    """Classes are often numbers."""
-    if isinstance(names, Iterable) and not isinstance(names, str):
-        return [str(name) for name in names]
-    return [str(names)]
+    """Classes are often numbers. A table's empty cell is None or NaN, and no class."""
+    if hasattr(names, "tolist"):  # from NumPy or PyTorch
+        names = names.tolist()
+    if isinstance(names, Iterable) and not isinstance(names, str | bytes):
+        return [name for each in names for name in _names_of(each)]
+    is_empty = names is None or (isinstance(names, float) and math.isnan(names))
+    return [] if is_empty else [str(names)]
 
 
 def batches(values: Iterable[T], convert: Callable[[T], Any]) -> Iterator[list[Any]]:
