@@ -139,7 +139,8 @@ def test_vectors_of_look_are_those_that_rank(client, photos, files):
     given, rows = client.vectors([files[4], files[2].read_bytes()], np.array(scene(3)))
     assert given == [files[4], Path("-"), Path("-")]
     assert np.array_equal(rows[:2], vectors[[4, 2]]) and rows[2] @ vectors[3] > 0.9
-    assert client.vectors()[0] == names
+    assert client.vectors()[0] == names != files
+    assert names[np.int64(2)] == files[2] and names[1:3] == files[1:3] and names.index(twin) == 30
 
 
 def test_vectors_of_meaning_and_of_words(akin, client, photos, files, tiny_pack):  # noqa: F811

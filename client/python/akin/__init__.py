@@ -24,7 +24,7 @@ from .errors import (
     UnreadableError,
     UnsupportedVersionError,
 )
-from .lists import Changes, Groups, Stream, Vectors
+from .lists import Changes, Groups, PathList, Stream, Vectors
 from .messages import (
     Answer,
     Comparison,
@@ -109,6 +109,7 @@ __all__ = [
     "NotFoundError",
     "NotWatchedError",
     "OtherModelError",
+    "PathList",
     "Picture",
     "Pixels",
     "Placement",

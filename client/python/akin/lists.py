@@ -2,16 +2,16 @@
 
 import array
 import binascii
-from collections.abc import Generator, Iterable, Iterator
+from collections.abc import Generator, Iterable, Iterator, Sequence
 from contextlib import closing
 from pathlib import Path
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic, TypeVar, overload
 
 from . import notebook
 from .errors import BadRequestError, OtherModelError
 from .messages import DupesSummary, Group
 from .reports import Change, ChangesSummary, VectorsSummary
-from .wire import EXACT_SUFFIX, Json, path_from_base64, path_from_wire
+from .wire import EXACT_SUFFIX, Json, brief, name_from_base64, name_from_wire
 
 Item = TypeVar("Item")
 Summary = TypeVar("Summary")
@@ -65,7 +65,36 @@ class Changes(list[Change]):
         self.summary = summary
 
 
-class Vectors(tuple[list[Path], Any]):
+class PathList(Sequence[Path]):
+    """Makes each `Path` when it is read: making them all takes a third as long as the request."""
+
+    def __init__(self, names: list[str]) -> None:
+        self._names = names
+
+    def __len__(self) -> int:
+        return len(self._names)
+
+    @overload
+    def __getitem__(self, index: int) -> Path: ...
+
+    @overload
+    def __getitem__(self, index: slice) -> list[Path]: ...
+
+    def __getitem__(self, index: int | slice) -> Path | list[Path]:
+        names = self._names[index]
+        return Path(names) if isinstance(names, str) else list(map(Path, names))
+
+    def __iter__(self) -> Iterator[Path]:
+        return map(Path, self._names)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, PathList | list) and list(self) == list(other)
+
+    def __repr__(self) -> str:
+        return brief(list(self))
+
+
+class Vectors(tuple[PathList, Any]):
     """Paths, and a row of unit length for each: a NumPy array of float32, or else a list of
     `array.array`. Its `summary` says what they measure, and what was left out.
     """
@@ -75,14 +104,14 @@ class Vectors(tuple[list[Path], Any]):
 
 def gather_vectors(answers: Iterable[Stream[Json, Json]]) -> Vectors:
     """Of several requests, of which only the last may name folders."""
-    paths = []
+    names = []
     values = bytearray()
     summary: Json = {}
     for items in answers:
         with closing(items):
             for item in items:
                 exact = item.get(_EXACT_PATH)
-                paths.append(path_from_base64(exact) if exact else path_from_wire(item["path"]))
+                names.append(name_from_base64(exact) if exact else name_from_wire(item["path"]))
                 values += binascii.a2b_base64(item["values"])
         if summary and summary["space"] != items.summary["space"]:
             raise OtherModelError("the model changed while the vectors were made; ask again")
@@ -90,8 +119,8 @@ def gather_vectors(answers: Iterable[Stream[Json, Json]]) -> Vectors:
     if not summary:
         raise BadRequestError("the list of pictures is empty")
 
-    vectors = Vectors((paths, _rows(values, summary["dimensions"])))
-    vectors.summary = VectorsSummary(summary | {"count": len(paths)})
+    vectors = Vectors((PathList(names), _rows(values, summary["dimensions"])))
+    vectors.summary = VectorsSummary(summary | {"count": len(names)})
     return vectors
 
 

@@ -75,12 +75,12 @@ def _plain(value: object) -> object:
 encode = json.JSONEncoder(separators=(",", ":"), default=_plain).encode
 
 
-def path_from_wire(text: str, _: object = None) -> Path:
-    return Path(text if _NAMES_ARE_UTF8 else os.fsdecode(text.encode()))
+def name_from_wire(text: str) -> str:
+    return text if _NAMES_ARE_UTF8 else os.fsdecode(text.encode())
 
 
-def path_from_base64(text: str, _: object = None) -> Path:
-    return Path(os.fsdecode(binascii.a2b_base64(text)))
+def name_from_base64(text: str) -> str:
+    return os.fsdecode(binascii.a2b_base64(text))
 
 
 _Reader = Callable[[Any, "Client | None"], Any]
@@ -102,7 +102,8 @@ def _reader(kind: Any, is_exact: bool) -> _Reader | None:
         # A newer daemon may know more words. The last is the one that claims least.
         return lambda value, _: value if value in arguments else arguments[-1]
     if kind is Path:
-        return path_from_base64 if is_exact else path_from_wire
+        name_from = name_from_base64 if is_exact else name_from_wire
+        return lambda value, _: Path(name_from(value))
     if kind is bytes:
         return lambda value, _: binascii.a2b_base64(value)
     if kind is float:
