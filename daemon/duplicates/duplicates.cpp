@@ -169,6 +169,8 @@ std::pair<std::vector<akin::Group>, akin::DupesSummary> find_duplicates(const ak
   akin::DupesSummary summary{groups.size(), 0, pending, named.borrowed,
                              offline_within(folders.empty() ? folders : named.paths, *view)};
   summary.keep.assign(protection.folders().begin(), protection.folders().end());
+  const auto searched = view->tree()->select(folders.empty() ? folders : named.paths);
+  summary.skipped = view->in_folders(view->snapshot().skipped(), searched).count();
   for (const akin::Group& group : groups) {
     summary.reclaimable += group.reclaimable;
   }

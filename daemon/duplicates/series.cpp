@@ -94,6 +94,9 @@ std::pair<std::vector<akin::Group>, akin::DupesSummary> find_series(const akin::
   });
   akin::DupesSummary summary{groups.size(), 0, pending, named.borrowed,
                              offline_within(named.paths, *view)};
+  summary.keep.assign(protection.folders().begin(), protection.folders().end());
+  summary.skipped =
+      view->in_folders(view->snapshot().skipped(), view->tree()->select(named.paths)).count();
   return {std::move(groups), std::move(summary)};
 }
 

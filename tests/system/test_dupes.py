@@ -214,3 +214,14 @@ def test_a_client_that_hangs_up_spoils_nothing(akin, photos):
 
     assert akin.matches(pairs[0][0])[0]["relation"] == "copy"
     assert sorted(groups(akin)) == pairs
+
+
+def test_a_search_for_leaks_says_what_it_has_not_listed(akin, photos):
+    for name in "train", "test", "other":
+        drawn = draw(photos / name / "a.jpg", 1)
+        drawn.with_name("broken.jpg").write_bytes(drawn.read_bytes()[:100])
+    akin.watch(photos)
+
+    said = akin.run("dupes", photos / "test", "--against", photos / "train").stderr
+    assert b"left out 2 files that could not be read" in said and b"--any" in said
+    assert b"left out 3 files" in akin.run("series", codes=(1,)).stderr

@@ -63,7 +63,11 @@ class DupesCommand final : public Command {
       }
     });
     const std::string total = count_phrase(summary.groups, "group") + ": " + tally.phrase();
-    return listing.finish(summary, summary.groups == 0 ? "no duplicates" : total);
+    const Exit status = listing.finish(summary, summary.groups == 0 ? "no duplicates" : total);
+    if (request_.against && !request_.any && !json_) {
+      notify("this leaves out copies that hold something of their own; --any lists those too");
+    }
+    return status;
   }
 
  private:

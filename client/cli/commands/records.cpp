@@ -95,10 +95,7 @@ void notify_left_out(const ExportSummary& summary) {
     notify(fmt::format("left out {} still pending; run 'akin wait', and export again",
                        pending_phrase(summary.pending)));
   }
-  if (summary.skipped > 0) {
-    notify(fmt::format("left out {} that could not be read; 'akin status --skipped' says why",
-                       count_phrase(summary.skipped, "file")));
-  }
+  notify_skipped(summary.skipped);
   if (summary.uncovered > 0) {
     notify(
         fmt::format("the meaning of {} is not known yet; run 'akin wait --all', and export again",

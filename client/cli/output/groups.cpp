@@ -12,6 +12,7 @@ Exit GroupListing::finish(const DupesSummary& summary, const std::string& total)
   } else if (!is_json) {
     summary.groups == 0 ? notify(total) : print(total + "\n");
   }
+  notify_skipped(summary.skipped);
   notify_borrowed(summary.borrowed);
   omissions.notify();
   return summary.groups > 0 ? Exit::kDone : Exit::kNothingFound;

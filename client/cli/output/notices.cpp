@@ -69,6 +69,13 @@ void notify_borrowed(const std::vector<Path>& folders) {
   }
 }
 
+void notify_skipped(std::uint64_t files) {
+  if (files > 0) {
+    notify(fmt::format("left out {} that could not be read; 'akin status --skipped' says why",
+                       count_phrase(files, "file")));
+  }
+}
+
 void notify_missing(const std::vector<Path>& files) {
   if (!files.empty()) {
     notify(fmt::format("left out {} that could not be found or read as pictures, such as {}",

@@ -31,6 +31,9 @@ std::string suggestion(std::string command, const std::vector<Path>& folders);
 /// These folders are not watched.
 void notify_borrowed(const std::vector<Path>& folders);
 
+/// So many files could not be read.
+void notify_skipped(std::uint64_t files);
+
 /// These labelled files could not be used.
 void notify_missing(const std::vector<Path>& files);
 

@@ -120,6 +120,7 @@ class DupesSummary(Message):
     borrowed: list[Path]
     offline: list[Path]
     keep: list[Path]
+    skipped: int
 
 
 class KeptFile(Message):

@@ -45,7 +45,9 @@ struct DupesSummary {
   std::vector<Path> offline = {};
   /// The folders that were protected, by the request and by the settings.
   std::vector<Path> keep = {};
-  AKIN_FIELDS(groups, reclaimable, pending, borrowed, offline, keep);
+  /// Files within the searched folders that could not be read.
+  std::uint64_t skipped = 0;
+  AKIN_FIELDS(groups, reclaimable, pending, borrowed, offline, keep, skipped);
 };
 
 struct Dupes {
