@@ -26,7 +26,7 @@ const char* advice_word(const Match& file, const Dupes& request) {
     return request.against ? "have" : "keep";
   }
   if (is_redundant(file)) {
-    return file.stays == kStaysBackup ? "backup" : "can go";
+    return file.stays.empty() ? "can go" : file.stays == kStaysBackup ? "backup" : "stays";
   }
   return file.stays.empty() ? "review" : "keep";
 }
@@ -81,34 +81,39 @@ std::vector<std::string> notes_on(const Match& file, const Group& group) {
     notes.insert(after_damage, "is on another drive, so tidying leaves it");
   } else if (file.stays == kStaysWhole) {
     notes.insert(after_damage, "tidying leaves it, so that its folder stays whole");
+  } else if (file.stays == kStaysLinked) {
+    notes.insert(after_damage, "has a hard link elsewhere, so tidying leaves it");
   } else if (file.instead) {
-    notes.insert(after_damage, "is covered by " + file.instead->native());
+    notes.insert(after_damage, "in its place stays " + file.instead->native());
   }
   return notes;
 }
 
 void Tally::add(const Group& group) {
-  std::uint64_t backup_bytes = 0;
+  std::uint64_t spared_bytes = 0;
   for (const Match& file : group.files) {
-    if (file.stays == kStaysBackup) {
-      ++backups;
-      backup_bytes += file.size;
+    if (is_redundant(file) && file.stays.empty()) {
+      ++going;
     } else if (is_redundant(file)) {
-      ++redundant;
+      ++(file.stays == kStaysBackup ? backups : staying);
+      spared_bytes += file.stays == kStaysLinked ? 0 : file.size;
     } else if (!is_first(file) && file.stays.empty()) {
       ++to_review;
     }
   }
-  reclaimable += group.reclaimable - std::min(backup_bytes, group.reclaimable);
+  reclaimable += group.reclaimable - std::min(spared_bytes, group.reclaimable);
 }
 
 std::string Tally::phrase() const {
-  std::vector<std::string> parts{redundant == 0 ? "no file can go"
-                                                : fmt::format("{} can go ({} to reclaim)",
-                                                              count_phrase(redundant, "file"),
-                                                              size_phrase(reclaimable))};
+  std::vector<std::string> parts{going == 0 ? "no file can go"
+                                            : fmt::format("{} can go ({} to reclaim)",
+                                                          count_phrase(going, "file"),
+                                                          size_phrase(reclaimable))};
   if (to_review > 0) {
     parts.push_back(number_phrase(to_review) + " to review");
+  }
+  if (staying > 0) {
+    parts.push_back(number_phrase(staying) + " to stay");
   }
   if (backups > 0) {
     parts.push_back(count_phrase(backups, "backup"));

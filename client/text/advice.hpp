@@ -18,8 +18,8 @@ inline bool is_redundant(const Match& file) {
   return file.redundant.value_or(false);
 }
 
-/// "keep", "can go", "backup" or "review". Under Dupes::against, the first file is one that you
-/// "have".
+/// "keep", "can go", "backup", "stays" or "review". Under Dupes::against, the first file is one
+/// that you "have".
 const char* advice_word(const Match& file, const Dupes& request);
 
 /// Why a file after the first is not redundant: "has its own: crop, caption", or else what is in
@@ -40,9 +40,10 @@ std::vector<std::string> notes_on(const Match& file, const Group& group);
 
 /// How the files after the first divide, in one group or in many.
 struct Tally {
-  std::uint64_t redundant = 0;
-  /// Not among the `redundant`, and not `reclaimable`.
+  std::uint64_t going = 0;
+  /// These two are redundant too, but tidying leaves them, so they are not `reclaimable`.
   std::uint64_t backups = 0;
+  std::uint64_t staying = 0;
   std::uint64_t to_review = 0;
   std::uint64_t reclaimable = 0;
 

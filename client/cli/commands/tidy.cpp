@@ -129,7 +129,10 @@ class TidyCommand final : public Command {
 
     const bool has_failed = yes_ && std::ranges::any_of(plan.left, &tidy::Problem::is_failure);
     if (plan.steps.empty()) {
-      notify(plan.left.empty() ? "nothing to tidy" : "nothing can be moved");
+      const bool is_narrow = !folders_.empty() && keep_.empty();
+      notify(!plan.left.empty() ? "nothing can be moved"
+             : is_narrow ? "nothing to tidy there; --keep DIR also takes what another folder has"
+                         : "nothing to tidy");
       return has_failed ? Exit::kError : Exit::kNothingFound;
     }
     const Exit status = yes_ ? carry_out(plan, move_to) : propose(plan, move_to);

@@ -40,7 +40,9 @@ struct ProblemLine {
 class PlanPrinter {
  public:
   explicit PlanPrinter(Path top) : top_(std::move(top)) {
-    print("In " + shown_path(top_) + ":\n\n");
+    if (top_.has_relative_path()) {
+      print("In " + shown_path(top_) + ":\n\n");
+    }
   }
 
   void print_files(const tidy::FolderSummary& summary) const {
@@ -66,14 +68,16 @@ class PlanPrinter {
   }
 
  private:
-  std::string folder_name(const Path& folder) const {
-    return printable(folder.lexically_relative(top_).native()) + "/";
+  std::string name_of(const Path& path) const {
+    return printable((top_.has_relative_path() ? path.lexically_relative(top_) : path).native());
   }
+
+  std::string folder_name(const Path& folder) const { return name_of(folder) + "/"; }
 
   std::string stand_in_phrase(const tidy::Item& item) const {
     const tidy::KnownFile& kept = item.stand_ins.front();
     return (kept.content == item.file.content ? "identical to " : "a copy of ") +
-           printable(Path(kept.path).lexically_relative(top_).native());
+           name_of(kept.path);
   }
 
   std::string stand_in_folders(const tidy::FolderSummary& summary) const {

@@ -38,6 +38,8 @@ std::vector<Example> examples_in(const GValue* value) {
   } else if (const char* text = g_value_get_string(value)) {
     std::istringstream lines(text);
     for (std::string line; std::getline(lines, line);) {
+      // A list of URIs ends its lines as the web does.
+      line.erase(line.find_last_not_of('\r') + 1);
       if (line.starts_with('/') || line.starts_with("file://")) {
         add_if_local(examples, Owned<GFile>(g_file_new_for_commandline_arg(line.c_str())).get());
       }

@@ -62,8 +62,10 @@ std::string summary_phrase(const CardReport& report) {
   }
 
   const std::uint64_t count = report.missing.size();
-  std::vector parts{fmt::format("{} of {} {} missing ({})", number_phrase(count), all,
-                                count == 1 ? "is" : "are", size_phrase(bytes))};
+  const char* verb =
+      count == copied + existed ? (count == 1 ? "was" : "were") : (count == 1 ? "is" : "are");
+  std::vector parts{
+      fmt::format("{} of {} {} missing ({})", number_phrase(count), all, verb, size_phrase(bytes))};
   const std::uint64_t left = copied + existed > 0 ? count - copied - existed : 0;
   for (const auto& [number, words] :
        {std::pair(copied, "copied and verified"), std::pair(existed, "copied before"),
