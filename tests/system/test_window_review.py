@@ -71,6 +71,31 @@ def test_the_folders_within_one_show_once_it_is_unfolded(akin, library, photos, 
     window.shows("Duplicates 1 of 3, 2 files ticked")
 
 
+def test_a_folder_to_keep_holds_however_the_window_is_opened(library, photos, show):
+    window = show(f"--keep={photos / 'backup'}", photos)
+    window.shows("Duplicates 1 of 3, 3 files ticked")
+    window.copies([photos / "backup" / "0.jpg"], "Left")
+
+
+def test_a_protected_folder_is_remembered_under_any_spelling(library, photos, show):
+    first = show("dupes", photos)
+    first.shows("Duplicates 1 of 3, 3 files ticked")
+    first.press("o", "Down", "Down", "l")
+    first.close()
+
+    second = show("dupes", f"{photos}/")
+    second.shows("Duplicates 1 of 3, 3 files ticked")
+    second.copies([photos / "backup" / "0.jpg"], "Left")
+
+
+def test_keeping_only_one_file_spares_those_that_are_kept(akin, library, photos, show):
+    akin.run("keep", library[2])
+    window = show("dupes")
+    window.shows("Duplicates 1 of 3, 3 files ticked")
+    window.press("End", "b", "Up")
+    window.shows("Duplicates 2 of 3, 3 files ticked")
+
+
 def test_a_folder_is_ticked_unticked_and_taken_back(window):
     window.press("o", "Down", "Down", "space")
     window.shows("Duplicates 1 of 3, 0 files ticked")

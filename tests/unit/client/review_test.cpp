@@ -158,7 +158,7 @@ TEST_CASE("Each folder counts what is below it, and only shown groups are moved"
   }
 }
 
-TEST_CASE("A memory that is mostly outdated shrinks, and keeps what counts") {
+TEST_CASE("A state log that is mostly outdated shrinks, and keeps what counts") {
   const akind::ScratchFolder folder;
   const Path path = folder.path() / "reviews";
   StateLog state(path);
