@@ -14,7 +14,7 @@ from instance import BIN, PATIENCE, TOP
 BUILD = BIN.parent
 
 # What the public headers declared under each name of the shared library.
-DECLARATIONS = {"libakin.so.0.1": "ea31a19ff8a081b2", "libakin.so.0.2": "7c96d2fde9408e40"}
+DECLARATIONS = {"libakin.so.0.1": "ea31a19ff8a081b2", "libakin.so.0.2": "83b958bb6950d152"}
 
 pytestmark = pytest.mark.skipif(
     not re.search(r"^AKIN_SANITIZE:\w+=$", (BUILD / "CMakeCache.txt").read_text(), re.M),
