@@ -120,9 +120,9 @@ sig::RowSet View::in_folders(sig::RowSet files, const std::vector<bool>& chosen)
 
   const auto column = snapshot_->folder_column();
   const auto is_chosen = [&](FolderId id) { return id < chosen.size() && chosen[id]; };
-  constexpr std::size_t kBlock = sig::RowSet::kWordBits;
-  for (std::size_t first = 0; first < column.size(); first += kBlock) {
-    const auto block = column.subspan(first, std::min(kBlock, column.size() - first));
+  for (std::size_t first = 0; first < column.size(); first += sig::RowSet::kWordBits) {
+    const auto block =
+        column.subspan(first, std::min(sig::RowSet::kWordBits, column.size() - first));
 
     // Files are added a folder at a time, so most blocks lie in one.
     std::uint64_t mask = 0;
@@ -133,7 +133,7 @@ sig::RowSet View::in_folders(sig::RowSet files, const std::vector<bool>& chosen)
         mask |= std::uint64_t{is_chosen(block[at])} << at;
       }
     }
-    files.mask_word(first / kBlock, mask);
+    files.mask_word(first / sig::RowSet::kWordBits, mask);
   }
   return files;
 }

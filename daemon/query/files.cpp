@@ -1,6 +1,7 @@
 #include "daemon/query/files.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <boost/algorithm/hex.hpp>

@@ -1,5 +1,7 @@
 #include "daemon/serve/records.hpp"
 
+#include <fmt/ranges.h>
+
 #include <algorithm>
 #include <climits>
 

@@ -32,7 +32,7 @@ boost::json::value parse(std::string_view line, MemoryBudget& budget,
   boost::json::parser parser(&budget, options);
   parser.reset(&memory);
 
-  boost::json::error_code problem;
+  boost::system::error_code problem;
   const std::size_t offset = parser.write(line.data(), line.size(), problem);
   if (problem) {
     throw Error(ErrorCode::kBadRequest,
@@ -140,7 +140,7 @@ void Reader::get(const Value& value, bool& flag) {
 }
 
 void Reader::get(const Value& value, double& number) {
-  boost::json::error_code problem;
+  boost::system::error_code problem;
   number = value.to_number<double>(problem);
   if (problem) {
     fail("must be a number");

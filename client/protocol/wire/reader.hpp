@@ -12,7 +12,7 @@
 namespace akin::wire {
 
 /// Counts the memory that one line turns into, and throws Error once that is too much.
-class MemoryBudget final : public boost::json::memory_resource {
+class MemoryBudget final : public boost::container::pmr::memory_resource {
  public:
   void spend(std::size_t bytes);
 
@@ -110,7 +110,7 @@ class Reader {
 
   template <std::integral T>
   void get(const Value& value, T& number) {
-    boost::json::error_code problem;
+    boost::system::error_code problem;
     number = value.to_number<T>(problem);
     if (problem) {
       fail_number(std::numeric_limits<T>::min(), std::numeric_limits<T>::max());
