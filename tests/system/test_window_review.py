@@ -71,6 +71,13 @@ def test_the_folders_within_one_show_once_it_is_unfolded(akin, library, photos, 
     window.shows("Duplicates 1 of 3, 2 files ticked")
 
 
+def test_the_chooser_of_a_folder_opens_on_the_pictures(window, tmp_path):
+    shutil.copy(draw(tmp_path / "Pictures" / "a.jpg", 5), tmp_path / "Pictures" / "b.jpg")
+    window.press("ctrl+shift+f")
+    window.answer("alt+s")
+    window.shows("Duplicates 1 of 1, 1 file ticked")
+
+
 def test_a_folder_to_keep_holds_however_the_window_is_opened(library, photos, show):
     window = show(f"--keep={photos / 'backup'}", photos)
     window.shows("Duplicates 1 of 3, 3 files ticked")

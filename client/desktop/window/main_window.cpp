@@ -77,7 +77,8 @@ void MainWindow::add_actions() {
                [this, on_examples] { choose_pictures(window_, on_examples); });
   actions_.add("paste", "Paste a Picture", "<Control>v",
                [this, on_examples] { paste(window_, on_examples); });
-  actions_.add("look-in", "Look in a Folder…", "<Control><Shift>d", [this] {
+  // GTK takes Ctrl+Shift+D and Ctrl+Shift+I for its debugger.
+  actions_.add("look-in", "Look in a Folder…", "<Control><Shift>f", [this] {
     choose_folder(window_, "Look in a Folder", [this](const Path& folder) {
       take({{folder, {}}});
     });

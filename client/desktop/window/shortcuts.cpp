@@ -65,7 +65,7 @@ std::string shortcuts_markup() {
        {{"Duplicates", "<Control>d"},
         {"Series", "<Control>b"},
         {"Check a card", "<Control>k"},
-        {"Look in a folder", "<Control><Shift>d"},
+        {"Look in a folder", "<Control><Shift>f"},
         {"Watch a folder", "<Control><Shift>o"},
         {"Refresh", "F5"},
         {"Close", "<Control>w"}}}};

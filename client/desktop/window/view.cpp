@@ -197,8 +197,10 @@ void View::show_omissions(const std::vector<Path>& offline, const std::string& r
 
 void View::show_progress(const Progress& progress, std::string (*phrase)(std::uint64_t)) {
   const std::uint64_t total = std::max({progress.total, progress.done, std::uint64_t{1}});
-  const std::string text = sentence(progress.stage) + ": " + phrase(progress.done) +
-                           (progress.total == 0 ? "" : " of " + phrase(total));
+  const std::string figures =
+      phrase(progress.done) + (progress.total == 0 ? "" : " of " + phrase(total));
+  const bool has_figures = progress.done > 0 || progress.total > 0;
+  const std::string text = sentence(progress.stage) + (has_figures ? ": " + figures : "…");
   gtk_progress_bar_set_text(GTK_PROGRESS_BAR(progress_), text.c_str());
   gtk_progress_bar_set_fraction(
       GTK_PROGRESS_BAR(progress_),

@@ -32,10 +32,11 @@ std::string no_groups_phrase(const ReviewView::Query& query) {
          folder_phrase(*dupes->against) + ".";
 }
 
-std::string pending_remark(const DupesSummary& summary) {
-  return summary.pending == 0
-             ? ""
-             : "Still to be read: " + pending_phrase(summary.pending) + ". F5 looks again.";
+std::string omissions_remark(const DupesSummary& summary) {
+  if (summary.pending > 0) {
+    return "Still to be read: " + pending_phrase(summary.pending) + ". F5 looks again.";
+  }
+  return summary.skipped == 0 ? "" : count_phrase(summary.skipped, "file") + " could not be read.";
 }
 
 /// Those that are still there.
@@ -174,7 +175,7 @@ void ReviewView::show(Found found) {
   } else {
     arrange();
     view_.show_results();
-    view_.show_omissions(summary_.offline, pending_remark(summary_));
+    view_.show_omissions(summary_.offline, omissions_remark(summary_));
   }
   if (outcome_) {
     announce(*std::exchange(outcome_, std::nullopt));
@@ -190,7 +191,7 @@ void ReviewView::show_no_groups() {
   }
   update();
   view_.show_nothing_found("emblem-ok-symbolic", is_of_series() ? "No Series" : "No Duplicates",
-                           no_groups_phrase(query_) + " " + pending_remark(summary_),
+                           no_groups_phrase(query_) + " " + omissions_remark(summary_),
                            summary_.offline, buttons);
 }
 
