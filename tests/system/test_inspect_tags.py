@@ -115,6 +115,8 @@ def test_whatever_a_person_entered_is_missed(bare):
         ("XMP-acdsee:Notes=one", "XMP-acdsee:Notes=two"),
         ("XMP-crs:Exposure2012=1", "XMP-crs:Exposure2012=2"),
         ("XMP:DateCreated=1975", "XMP:DateCreated=1976"),
+        tuple(f"XMP:DateCreated=2021:06:01 12:30:45+0{hours}:00" for hours in (1, 2)),
+        ("XMP-tiff:Model=Leica M3", "XMP-tiff:Model=Leica M6"),
         ("IPTC:SpecialInstructions=one", "IPTC:SpecialInstructions=two"),
         ("EXIF:ImageHistory=one", "EXIF:ImageHistory=two"),
         ("EXIF:GPSAltitude=10", "EXIF:GPSAltitude=90"),
@@ -127,6 +129,16 @@ def test_whatever_a_person_entered_is_missed(bare):
     for pair, first, second in zip(pairs, copies[::2], copies[1::2], strict=True):
         assert lacks(camera, first) and lacks(camera, second) and lacks(first, second), pair
         assert lacks(first, camera) == set(), pair
+
+
+def test_the_first_moment_of_1970_is_a_date_too(bare):
+    assert lacks(bare, tagged(bare, "scan", "XMP:DateCreated=1970"))
+
+
+def test_a_turn_of_a_later_page_is_missed(tmp_path):
+    pages = write(photo(1), tmp_path / "pages.tif", save_all=True, append_images=[photo(2)])
+    turned, titled = tagged_many(pages, {"turned": ["IFD1:Orientation#=6"], "titled": ["Title=A"]})
+    assert (lacks(titled, turned), lacks(titled, pages)) == ({"frames"}, set())
 
 
 def test_more_values_cover_fewer(bare):

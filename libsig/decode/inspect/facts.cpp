@@ -197,6 +197,7 @@ double Tags::coordinate(Fact fact, Fact hemisphere) {
 void Tags::describe_date(FileInfo& info) {
   const std::optional<Date> modified = date_in(first(Fact::kModified));
   std::optional<Date> taken;
+  std::optional<int> offset = offset_minutes_in({first(Fact::kUtcOffset)});
   for (const Fact fact :
        {Fact::kTaken, Fact::kCreated, Fact::kIptcCreated, Fact::kDigitized, Fact::kIptcDigitized}) {
     // IPTC's times must have an offset, so programs that repeat a date there make one up.
@@ -206,8 +207,10 @@ void Tags::describe_date(FileInfo& info) {
       if (date && (!taken || is_implied(*date, *taken))) {
         taken = taken.value_or(*date);
         taken->microseconds = taken->microseconds ? taken->microseconds : date->microseconds;
-        taken->offset_minutes =
-            taken->offset_minutes || is_iptc ? taken->offset_minutes : date->offset_minutes;
+        if (const std::optional<int> own = is_iptc ? std::nullopt : date->offset_minutes) {
+          offset = offset.value_or(*own);
+          add_text(Text::kOther, own == offset ? "" : std::to_string(*own), 0);
+        }
       } else if (value.find_first_not_of("0:-T ") != std::string::npos) {
         add_text(Text::kOther, date ? std::to_string(date->seconds) : value, 0);
       }
@@ -224,8 +227,11 @@ void Tags::describe_date(FileInfo& info) {
 
   Fields subseconds{first(Fact::kSubseconds)};
   const std::optional<int> microseconds = take_microseconds(subseconds);
-  const std::optional<int> offset = offset_minutes_in({first(Fact::kUtcOffset)});
   info.taken = taken->seconds;
+  if (info.taken == 0) {
+    // That stands for no date, but it is also what a person enters for "1970".
+    add_text(Text::kOther, "1970", static_cast<std::uint64_t>(Fact::kTaken));
+  }
   info.taken_microseconds = microseconds.value_or(taken->microseconds.value_or(0));
   info.utc_offset_minutes = offset.value_or(taken->offset_minutes.value_or(0));
   info.set(Flag::kSubseconds, microseconds || taken->microseconds);
@@ -239,6 +245,11 @@ void Tags::describe_camera(FileInfo& info) {
   const std::string model(first(Fact::kModel));
   const bool names_make = strncasecmp(model.c_str(), make.c_str(), make.size()) == 0;
   copy_text(names_make ? model : normalized(make + ' ' + model), info.camera_text);
+  // A scan may name the scanner in one standard, and the camera that took the film in another.
+  for (const std::string& other : values(Fact::kModel)) {
+    const bool is_same = model.starts_with(other) || other.starts_with(model);
+    add_text(Text::kOther, is_same ? "" : other, static_cast<std::uint64_t>(Fact::kModel));
+  }
 
   const auto number = [&](Fact fact) {
     const std::vector<double> candidates = numbers(fact);

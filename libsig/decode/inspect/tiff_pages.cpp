@@ -20,6 +20,7 @@ enum TiffTag : std::uint16_t {
   kPhotometric = 262,
   kFillOrder = 266,
   kStripOffsets = 273,
+  kOrientation = 274,
   kSamplesPerPixel = 277,
   kRowsPerStrip = 278,
   kStripByteCounts = 279,
@@ -201,6 +202,9 @@ class TiffWalk {
     }
     file_.picture.add(tiff_.order == std::endian::big ? "MM" : "II");
     if (++pages_ > 1) {
+      // Only the first page's turn shows in the pixels that are compared.
+      const std::uint64_t orientation = tiff_.integer(page.field(kOrientation));
+      file_.picture.add(orientation > 1 ? std::to_string(orientation) : "");
       return;
     }
 
