@@ -95,7 +95,9 @@ std::optional<sig::series::Overlap> ShotComparer::link_to(const Shot& other, flo
   const int if_alike = std::clamp((overlap.corners + 1) / 2, kFewestInliers,
                                   shot_.time ? kInliersByTime : kInliersByLook);
   const int needed = likeness >= kCloseLikeness ? if_alike : kInliersOfUnlike;
-  if (overlap.inliers >= needed) {
+  // A library is full of views with the same straight edges, and only a time rules those out.
+  const bool is_distinctive = 2 * overlap.distinctive > overlap.inliers;
+  if (overlap.inliers >= needed && (shot_.time || is_distinctive)) {
     return are_screenshots(other, overlap) ? std::nullopt : std::optional(overlap);
   }
 

@@ -147,6 +147,15 @@ def test_scans_that_all_carry_one_time_go_by_their_look(akin, photos, rng, count
     assert_found(akin, photos, [burst(photos / "roll", view(1), rng, 0, scanner, step=0)])
 
 
+def test_scenes_that_share_only_straight_edges_are_no_series(akin, photos, rng):
+    for seed in range(8):
+        fence = Image.blend(view(20 + seed), Image.new("RGB", (480, 360), "olive"), 0.7)
+        for left in range(10, 480, 47):
+            ImageDraw.Draw(fence).rectangle((left, 0, left + 9 + left % 13, 360), "#e0d8b0")
+        shoot(photos / f"{seed}.jpg", exposed(framed(fence, rng), rng, noise=8))
+    assert series_in(akin, photos) == []
+
+
 @pytest.mark.parametrize("suffix", ["png", "jpg"])
 def test_screenshots_are_no_series(akin, photos, suffix):
     for template in paperwork.slide, paperwork.terminal, paperwork.chat, paperwork.post:

@@ -14,6 +14,9 @@ struct Overlap {
   /// How many corners of the first are found again near where that puts them. Unrelated pictures
   /// seldom reach five; kMostCorners is the most.
   int inliers = 0;
+  /// Those of them that also agree along their main edge. The others may be no more than a horizon,
+  /// a kerb or a stem, which fits any like it (the aperture problem).
+  int distinctive = 0;
   /// How many were looked for.
   int corners = 0;
 };
