@@ -15,6 +15,7 @@ namespace {
 
 // Room for the largest preview or pyramid.
 constexpr std::uint32_t kMaxReplyBytes = 24 << 20;
+constexpr std::size_t kReadBytes = 64 << 10;
 
 }  // namespace
 
@@ -53,7 +54,7 @@ std::optional<Reply> Worker::receive() {
       return reply;
     }
 
-    std::array<char, 64 << 10> buffer;
+    std::array<char, kReadBytes> buffer;
     const ssize_t length = recv(socket_.get(), buffer.data(), buffer.size(), MSG_DONTWAIT);
     if (length > 0) {
       inbox_.append(buffer.data(), length);
@@ -72,18 +73,21 @@ std::optional<Reply> Worker::receive() {
 
 std::optional<Reply> Worker::take_reply() {
   for (; inbox_.size() >= sizeof(ReplyStart); is_ready_ = true) {
-    ByteReader rest(inbox_);
-    const auto [length, fault, spare] = rest.take<ReplyStart>();
+    const auto [length, fault, spare] = ByteReader(inbox_).take<ReplyStart>();
     if (fault > Fault::kNoNetwork || (is_ready_ && jobs_ == 0) ||
         length > (fault == Fault::kNone ? kMaxReplyBytes : kMaxReasonBytes)) {
       end(nonsense(), kMaxAttempts);
       break;
     }
-    if (rest.rest().size() < length) {
+    const std::size_t size = sizeof(ReplyStart) + length;
+    if (inbox_.size() < size) {
+      // Growing by steps would copy a reply of megabytes, and fault its pages in, again and again.
+      inbox_.reserve(size + kReadBytes);
       break;
     }
-    std::string body(rest.take(length));
-    inbox_.erase(0, sizeof(ReplyStart) + length);
+    std::string body = std::exchange(inbox_, inbox_.substr(size));
+    body.resize(size);
+    body.erase(0, sizeof(ReplyStart));
 
     if (is_ready_) {
       --jobs_;

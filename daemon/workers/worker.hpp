@@ -46,7 +46,7 @@ inline constexpr const char* kIdleArgument = "idle";
 
 /// How a worker came to end.
 struct Ending {
-  /// What to say of the file that it was reply, should that be to blame.
+  /// What to say of the file that it was reading, should that be to blame.
   Failure verdict;
   /// How many of kMaxAttempts that file has used up by this; 0 if the process could not start.
   int attempts = 0;

@@ -5,6 +5,8 @@
 #include <sys/socket.h>
 #include <sys/time.h>
 
+#include <utility>
+
 #include "daemon/priority.hpp"
 #include "daemon/workers/passing.hpp"
 #include "daemon/workers/perform.hpp"
@@ -19,18 +21,22 @@ namespace {
 constexpr int kKeptHeapBytes = 128 << 20;
 constexpr int kKeptBlockBytes = 32 << 20;
 
-bool send_reply(Reply reply) {
-  std::string bytes = reply ? std::move(*reply) : reply.error().reason.substr(0, kMaxReasonBytes);
-  bytes.insert(0, bytes_of(ReplyStart{static_cast<std::uint32_t>(bytes.size()),
-                                      reply ? Fault::kNone : reply.error().fault}));
-  for (std::size_t sent = 0; sent < bytes.size();) {
-    iovec rest{bytes.data() + sent, bytes.size() - sent};
-    const msghdr message{nullptr, 0, &rest, 1, nullptr, 0, 0};
+bool send_reply(const Reply& reply) {
+  std::string_view body = reply ? std::string_view(*reply)
+                                : std::string_view(reply.error().reason).substr(0, kMaxReasonBytes);
+  const ReplyStart start{static_cast<std::uint32_t>(body.size()),
+                         reply ? Fault::kNone : reply.error().fault};
+  for (std::string_view head = bytes_of(start); !head.empty() || !body.empty();) {
+    std::array parts{iovec{const_cast<char*>(head.data()), head.size()},
+                     iovec{const_cast<char*>(body.data()), body.size()}};
+    const msghdr message{nullptr, 0, parts.data(), parts.size(), nullptr, 0, 0};
     const ssize_t length = sendmsg(STDIN_FILENO, &message, MSG_NOSIGNAL);
     if (length < 0) {
       return false;
     }
-    sent += length;
+    const std::size_t of_head = std::min<std::size_t>(length, head.size());
+    head.remove_prefix(of_head);
+    body.remove_prefix(length - of_head);
   }
   return true;
 }
@@ -52,7 +58,7 @@ int answer_jobs(std::string_view priority, const Attributes& attributes) {
     return 1;
   }
 
-  for (Reply reply; send_reply(std::move(reply));) {
+  for (Reply reply; send_reply(std::exchange(reply, {}));) {
     Job job;
     const auto [file, second] =
         receive_with_files(STDIN_FILENO, std::as_writable_bytes(std::span(&job, 1)));
