@@ -94,7 +94,7 @@ int serve(FileDescriptor starter) {
   }
   if (!lock) {
     throw std::runtime_error(
-        fmt::format("a daemon already serves {}; `akin stop` ends it", places.data.string()));
+        fmt::format("a daemon already serves {}; 'akin stop' ends it", places.data.string()));
   }
 
   Listener listener(places, std::move(inherited));

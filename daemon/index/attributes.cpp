@@ -15,19 +15,19 @@ std::string stored(const Value& value) {
   return std::string(bytes_of(value));
 }
 
-std::string read_encoding(const Source& source) {
+std::string read_encoding(const MakerInput& source) {
   return stored(Encoding{source.decoded.full_size, source.decoded.format, source.decoded.quality});
 }
 
-std::string read_appearance(const Source& source) {
+std::string read_appearance(const MakerInput& source) {
   return stored(sig::describe(source.square, source.decoded.full_size));
 }
 
-std::string read_copy_signature(const Source& source) {
+std::string read_copy_signature(const MakerInput& source) {
   return stored(sig::copy_signature(source.decoded, source.square));
 }
 
-std::string read_info(const Source& source) {
+std::string read_info(const MakerInput& source) {
   return stored(source.info);
 }
 
@@ -35,7 +35,7 @@ std::string derive_codes(const Values& values, const sig::Model& model) {
   return stored(model.encode(values.get(attribute::kAppearance).descriptor));
 }
 
-std::string read_meaning(const Source& source) {
+std::string read_meaning(const MakerInput& source) {
   return stored(sig::MeaningVector::of(source.meaning));
 }
 

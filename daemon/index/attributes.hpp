@@ -77,7 +77,7 @@ struct Values {
 };
 
 /// What a maker in a worker process has to go by.
-struct Source {
+struct MakerInput {
   int file = -1;
   /// These are empty unless an attribute of the job needs pixels.
   sig::Decoded decoded{};
@@ -88,7 +88,7 @@ struct Source {
   sig::Meaning meaning{};
 };
 
-/// What of a Source a maker needs.
+/// What a maker needs of its MakerInput.
 enum class Input : std::uint8_t { kFile, kPixels, kNetwork };
 
 struct ColumnSpec {
@@ -112,7 +112,7 @@ struct AttributeSpec {
   Input input = Input::kPixels;
 
   /// The maker is one of these two. This one runs in the sandbox.
-  std::string (*read)(const Source&) = nullptr;
+  std::string (*read)(const MakerInput&) = nullptr;
   /// This one runs in the daemon, again for each new model, for pictures that have `derived_from`.
   std::string (*derive)(const Values&, const sig::Model&) = nullptr;
   AttributeId derived_from = 0;

@@ -43,7 +43,7 @@ void put_folders(Batch& batch, const Folders& folders, const std::vector<bool>& 
 }  // namespace
 
 void compact(IndexFile& index, Log& imports, const std::vector<bool>& keep, const Schema& schema,
-             const Damage& damage, const std::function<void()>& on_progress) {
+             const DamagedRows& damage, const std::function<void()>& on_progress) {
   const std::shared_ptr<const Snapshot> old = index.snapshot();
   const std::vector<FolderId> new_ids = renumber(*old->folders(), keep);
   sig::RowSet kept = old->live();

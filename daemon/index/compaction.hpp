@@ -3,7 +3,7 @@
 #include <functional>
 #include <vector>
 
-#include "daemon/index/damage.hpp"
+#include "daemon/index/damaged_rows.hpp"
 #include "daemon/index/index_file.hpp"
 #include "daemon/index/log.hpp"
 
@@ -14,7 +14,7 @@ namespace akind {
 /// It leaves out `damage`, and throws DamagedIndex at any other. `on_progress` is called between
 /// batches, and may throw to give up.
 void compact(IndexFile& index, Log& imports, const std::vector<bool>& keep, const Schema& schema,
-             const Damage& damage, const std::function<void()>& on_progress);
+             const DamagedRows& damage, const std::function<void()>& on_progress);
 
 /// Whether so much of the file is dead rows, dropped columns and outdated records of the journal
 /// that it is worth a rewrite.

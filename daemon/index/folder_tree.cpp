@@ -20,8 +20,12 @@ FolderTree::FolderTree(std::shared_ptr<const Folders> folders, const Roots& root
     ++first_child_[all[id].parent];
   }
   std::partial_sum(first_child_.begin(), first_child_.end(), first_child_.begin());
-  for (FolderId id = kTopOfImports + 1; id < all.size(); ++id) {
+  for (FolderId id = all.size() - 1; !is_top(id); --id) {
     children_[--first_child_[all[id].parent]] = id;
+  }
+  for (FolderId id = 0; id < all.size(); ++id) {
+    std::sort(children_.begin() + first_child_[id], children_.begin() + first_child_[id + 1],
+              [&](FolderId a, FolderId b) { return all[a].name < all[b].name; });
   }
 
   place_local(roots, exclusions, hidden);
@@ -103,21 +107,10 @@ void FolderTree::place_imports(const Roots& roots, const Exclusions& exclusions)
     const Folder& folder = (*folders_)[id];
     const std::string path = path_of(*folders_, id);
     Placement& placement = placements_[id];
-    if (placement.local && !children(id).empty()) {
-      // By name, or a folder with very many would take the square of their number.
-      std::map<std::string_view, FolderId> there;
-      for (const FolderId other : children(*placement.local)) {
-        if (placements_[other].presence == Presence::kPresent) {
-          there[(*folders_)[other].name] = other;
-        }
-      }
-      for (const FolderId child : children(id)) {
-        const auto found = there.find((*folders_)[child].name);
-        placements_[child].local =
-            found == there.end() ? std::nullopt : std::optional(found->second);
-      }
+    for (const FolderId inner : children(id)) {
+      placements_[inner].local =
+          placement.local ? child(*placement.local, (*folders_)[inner].name) : std::nullopt;
     }
-
     placement.is_hidden = speaks[roots.covering(path, exclusions)] &&
                           std::ranges::none_of(offline_, [&](const std::string& away) {
                             return is_within(path, away);
@@ -141,10 +134,14 @@ std::span<const FolderId> FolderTree::children(FolderId id) const {
 
 std::optional<FolderId> FolderTree::child(FolderId parent, std::string_view name) const {
   const auto inside = children(parent);
-  const auto found = std::ranges::find_if(inside, [&](FolderId id) {
-    return (*folders_)[id].name == name && placements_[id].presence == Presence::kPresent;
-  });
-  return found == inside.end() ? std::nullopt : std::optional(*found);
+  const auto name_at = [&](FolderId id) { return std::string_view((*folders_)[id].name); };
+  for (auto at = std::ranges::lower_bound(inside, name, {}, name_at);
+       at != inside.end() && name_at(*at) == name; ++at) {
+    if (placements_[*at].presence == Presence::kPresent) {
+      return *at;
+    }
+  }
+  return std::nullopt;
 }
 
 std::optional<FolderId> FolderTree::find(std::string_view path, FolderId top) const {

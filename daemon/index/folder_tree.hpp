@@ -80,7 +80,7 @@ class FolderTree {
 
   std::shared_ptr<const Folders> folders_;
   std::vector<Placement> placements_;
-  /// Every folder but the top ones, grouped by parent; and where each parent's group starts.
+  /// Every folder but the top ones, by parent and then by name; and where each parent's start.
   std::vector<FolderId> children_;
   std::vector<std::uint32_t> first_child_;
   std::set<std::string, std::less<>> offline_;

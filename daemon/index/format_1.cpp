@@ -209,11 +209,11 @@ std::shared_ptr<const Snapshot> read_format_1(const FileDescriptor& file, const 
                                               const Header& header) {
   const auto old = std::make_shared<OldIndex>(file, header);
   const std::size_t rows = old->rows();
-  Ledger ledger;
-  ledger.apply(read_journal(*old), schema, rows, rows);
-  const auto folders = std::make_shared<Folders>(*ledger.folders);
+  JournalState state;
+  state.apply(read_journal(*old), schema, rows, rows);
+  const auto folders = std::make_shared<Folders>(*state.folders);
   const std::vector<FolderId> homes = move_imports(*folders);
-  ledger.folders = folders;
+  state.folders = folders;
 
   const bool has_signatures = header.find("descriptor")->version == extractor_version();
   const bool has_codes = has_signatures && header.find("hash")->version == schema.model()->id();
@@ -221,7 +221,7 @@ std::shared_ptr<const Snapshot> read_format_1(const FileDescriptor& file, const 
                                          has_codes        ? attribute::kInSignature
                                          : has_signatures ? attribute::kCodes.id
                                                           : 0);
-  ledger.apply({&converted, 1}, schema, rows, rows);
+  state.apply({&converted, 1}, schema, rows, rows);
 
   Table table{std::vector<std::string_view>(schema.columns().size())};
   std::ranges::copy(old->made, table.bytes.begin());
@@ -240,7 +240,7 @@ std::shared_ptr<const Snapshot> read_format_1(const FileDescriptor& file, const 
     return id == attribute::kEncoding.id ||
            old->is_intact(row, id == attribute::kCodes.id ? kCodes : kSignature);
   };
-  return std::make_shared<Snapshot>(schema, header, std::move(table), std::move(ledger), verifier);
+  return std::make_shared<Snapshot>(schema, header, std::move(table), std::move(state), verifier);
 }
 
 }  // namespace akind

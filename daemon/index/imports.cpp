@@ -69,7 +69,7 @@ std::vector<ImportedFile> decode_imports(std::string_view entry, const Schema& s
 }
 
 void rewrite_imports(Log& log, const Snapshot& snapshot, std::span<const FileRow> files,
-                     const Damage& damage, const std::function<void()>& on_progress) {
+                     const DamagedRows& damage, const std::function<void()>& on_progress) {
   log.replace([&] {
     on_progress();
     std::vector<ImportedFile> some;

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "daemon/index/damage.hpp"
+#include "daemon/index/damaged_rows.hpp"
 #include "daemon/index/log.hpp"
 
 namespace akind {
@@ -28,6 +28,6 @@ std::vector<ImportedFile> decode_imports(std::string_view entry, const Schema& s
 
 /// Makes `log` hold just those of `files` that are imported.
 void rewrite_imports(Log& log, const Snapshot& snapshot, std::span<const FileRow> files,
-                     const Damage& damage, const std::function<void()>& on_progress);
+                     const DamagedRows& damage, const std::function<void()>& on_progress);
 
 }  // namespace akind

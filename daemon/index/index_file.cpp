@@ -109,7 +109,7 @@ void write_batch(Disk& disk, int file, const Schema& schema, Header& header, con
 }
 
 Header write_whole(Disk& disk, int file, const Schema& schema, IndexFile::Rows expected,
-                   const IndexFile::Source& source) {
+                   const IndexFile::BatchSource& source) {
   Header header{.columns = schema.columns()};
   for (std::size_t id = column::kFile.id; id < header.columns.size(); ++id) {
     StoredColumn& column = header.columns[id];
@@ -190,7 +190,7 @@ void IndexFile::clear_doubtful_slot() {
   }
 }
 
-void IndexFile::rewrite(const Schema& schema, Rows rows, const Source& source) {
+void IndexFile::rewrite(const Schema& schema, Rows rows, const BatchSource& source) {
   const std::filesystem::path draft = draft_of(path_);
   try {
     FileDescriptor file = disk_->create(draft);

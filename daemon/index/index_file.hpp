@@ -14,7 +14,7 @@ namespace akind {
 class IndexFile {
  public:
   /// Fills the batch that it is given, and says whether more will follow.
-  using Source = std::function<bool(Batch&)>;
+  using BatchSource = std::function<bool(Batch&)>;
 
   /// How much a rewrite will hold, so that each column can be laid out in one piece.
   struct Rows {
@@ -39,7 +39,7 @@ class IndexFile {
 
   /// Replaces the whole file. If this throws, the snapshot is of the old
   /// file or the new: its generation says which.
-  void rewrite(const Schema& schema, Rows rows, const Source& source);
+  void rewrite(const Schema& schema, Rows rows, const BatchSource& source);
 
   /// Gives the snapshot, and those that follow it, other Lookups or none.
   void attach(std::shared_ptr<const Lookups> lookups) {

@@ -103,8 +103,8 @@ std::string Changes::encode(std::uint64_t offset) const {
   return std::string(bytes_of(std::array{checksum(body, offset), body.size()})) + body;
 }
 
-void Ledger::apply(std::span<const Changes> records, const Schema& schema, std::size_t files,
-                   std::size_t pictures) {
+void JournalState::apply(std::span<const Changes> records, const Schema& schema, std::size_t files,
+                         std::size_t pictures) {
   live.grow(files, true);
   skipped.grow(files, false);
   twins.grow(files, false);

@@ -59,7 +59,7 @@ struct Changes {
 };
 
 /// What a journal adds up to.
-struct Ledger {
+struct JournalState {
   /// Takes in the `records` that led to a state with so many rows. Throws DamagedIndex.
   void apply(std::span<const Changes> records, const Schema& schema, std::size_t files,
              std::size_t pictures);

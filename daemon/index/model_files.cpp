@@ -40,7 +40,7 @@ void ModelFiles::read() {
     model_ = std::make_shared<sig::Model>(std::move(*model));
     return;
   }
-  problem_ = fmt::format("the trained model is not in use: {}; run `akin train --labels {}`",
+  problem_ = fmt::format("the trained model is not in use: {}; run 'akin train --labels {}'",
                          model ? "it was trained on another release's signatures" : model.error(),
                          (folder_ / kLabelsName).string());
 }

@@ -25,7 +25,7 @@ OpenedPack open_pack(const std::filesystem::path& path) {
 }
 
 std::string pack_problem(std::string_view clause) {
-  return fmt::format("meaning does not work, as {}; `akin meaning on` repairs it", clause);
+  return fmt::format("meaning does not work, as {}; 'akin meaning on' repairs it", clause);
 }
 
 }  // namespace akind

@@ -84,16 +84,16 @@ Snapshot::Snapshot(const FileDescriptor& file, Schema schema, Header header,
                    ? previous->mapping_
                    : std::make_shared<Mapping>(file, header_)),
       table_(mapping_->table(header_)),
-      ledger_(previous != nullptr ? previous->ledger_ : Ledger{}),
+      state_(previous != nullptr ? previous->state_ : JournalState{}),
       generation_(previous != nullptr ? previous->generation_ : ++generations) {
   const std::size_t known = previous != nullptr ? previous->table_[column::kJournal].size() : 0;
-  ledger_.apply(Changes::decode(table_.bytes[column::kJournal.id].substr(known), known), schema_,
-                files(), pictures());
+  state_.apply(Changes::decode(table_.bytes[column::kJournal.id].substr(known), known), schema_,
+               files(), pictures());
 
   // Columns that were dropped take their values along, whatever the journal says.
-  for (AttributeId id = 0; id < ledger_.present.size(); ++id) {
+  for (AttributeId id = 0; id < state_.present.size(); ++id) {
     if (table_.bytes[schema_.checksum_column(id)].empty()) {
-      ledger_.present[id] = ledger_.current[id] = sig::RowSet(pictures(), false);
+      state_.present[id] = state_.current[id] = sig::RowSet(pictures(), false);
     }
   }
   searchable_ = find_searchable();
@@ -102,11 +102,11 @@ Snapshot::Snapshot(const FileDescriptor& file, Schema schema, Header header,
   }
 }
 
-Snapshot::Snapshot(Schema schema, Header header, Table table, Ledger ledger, Verifier verifier)
+Snapshot::Snapshot(Schema schema, Header header, Table table, JournalState state, Verifier verifier)
     : schema_(std::move(schema)),
       header_(std::move(header)),
       table_(std::move(table)),
-      ledger_(std::move(ledger)),
+      state_(std::move(state)),
       verifier_(std::move(verifier)),
       generation_(++generations),
       searchable_(find_searchable()) {}
@@ -122,9 +122,9 @@ Snapshot Snapshot::with_lookups(std::shared_ptr<const Lookups> lookups) const {
 }
 
 sig::RowSet Snapshot::find_searchable() const {
-  sig::RowSet found = ledger_.live - ledger_.skipped;
+  sig::RowSet found = state_.live - state_.skipped;
   const auto is_full = [&](const sig::RowSet& set) { return set.count() == pictures(); };
-  if (!std::ranges::all_of(std::span(ledger_.present).first(attribute::kInSignature), is_full)) {
+  if (!std::ranges::all_of(std::span(state_.present).first(attribute::kInSignature), is_full)) {
     for (const FileRow row : found.members()) {
       found.assign(row, 1, has_signature(picture_column()[row]));
     }
@@ -157,8 +157,7 @@ bool Snapshot::is_intact(FileRow row) const {
   return table_[column::kFile][row].checksum == checksum_of(entry) &&
          table_[column::kInodeKey][row] == inode_key(entry.stamp) &&
          entry.folder < folders()->size() &&
-         ledger_.skipped.contains(row) ==
-             (entry.picture == kNoRow || entry.fault != Fault::kNone) &&
+         state_.skipped.contains(row) == (entry.picture == kNoRow || entry.fault != Fault::kNone) &&
          (entry.picture == kNoRow || entry.picture < pictures());
 }
 
@@ -211,7 +210,7 @@ sig::RowSet Snapshot::pictures_of(const sig::RowSet& files) const {
 
 bool Snapshot::has_signature(PictureRow row) const {
   return row < pictures() &&
-         std::ranges::all_of(std::span(ledger_.present).first(attribute::kInSignature),
+         std::ranges::all_of(std::span(state_.present).first(attribute::kInSignature),
                              [&](const sig::RowSet& set) { return set.contains(row); });
 }
 

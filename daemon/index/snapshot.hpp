@@ -47,12 +47,12 @@ class Snapshot {
   Snapshot(const FileDescriptor& file, Schema schema, Header header,
            const Snapshot* previous = nullptr);
   /// For a file of an earlier format. `verifier` owns what `table` points to.
-  Snapshot(Schema schema, Header header, Table table, Ledger ledger, Verifier verifier);
+  Snapshot(Schema schema, Header header, Table table, JournalState state, Verifier verifier);
 
   const Schema& schema() const { return schema_; }
   const sig::Model& model() const { return *schema_.model(); }
   const Header& header() const { return header_; }
-  const std::shared_ptr<const Folders>& folders() const { return ledger_.folders; }
+  const std::shared_ptr<const Folders>& folders() const { return state_.folders; }
   /// Equal for snapshots whose row numbers mean the same, and different after a rewrite.
   std::uint64_t generation() const { return generation_; }
   Batch next_batch() const { return {files(), pictures()}; }
@@ -67,10 +67,10 @@ class Snapshot {
 
   /// Dead ones included.
   std::size_t files() const { return table_[column::kFile].size(); }
-  const sig::RowSet& live() const { return ledger_.live; }
+  const sig::RowSet& live() const { return state_.live; }
   /// The live files that could not be read.
-  sig::RowSet skipped() const { return ledger_.skipped & ledger_.live; }
-  const sig::RowSet& twins() const { return ledger_.twins; }
+  sig::RowSet skipped() const { return state_.skipped & state_.live; }
+  const sig::RowSet& twins() const { return state_.twins; }
   /// The live files whose pictures have a signature.
   const sig::RowSet& searchable() const { return searchable_; }
 
@@ -95,8 +95,8 @@ class Snapshot {
   /// Those whose files have all died included.
   std::size_t pictures() const { return table_[column::kPicture].size(); }
   sig::RowSet pictures_of(const sig::RowSet& files) const;
-  const sig::RowSet& present(AttributeId id) const { return ledger_.present[id]; }
-  const sig::RowSet& current(AttributeId id) const { return ledger_.current[id]; }
+  const sig::RowSet& present(AttributeId id) const { return state_.present[id]; }
+  const sig::RowSet& current(AttributeId id) const { return state_.current[id]; }
   bool has_signature(PictureRow row) const;
   std::optional<PictureRow> find_picture(const Content& content) const;
 
@@ -157,7 +157,7 @@ class Snapshot {
   Header header_;
   std::shared_ptr<const Mapping> mapping_;
   Table table_;
-  Ledger ledger_;
+  JournalState state_;
   Verifier verifier_;
   std::uint64_t generation_;
   sig::RowSet searchable_;

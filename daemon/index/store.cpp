@@ -124,7 +124,8 @@ void Store::compact(const OnProgress& on_progress, AttributeSet erased) {
   rewrite(Schema(snapshot()->schema()), {.erased = erased}, on_progress);
 }
 
-void Store::rewrite(const Schema& schema, const Damage& damage, const OnProgress& on_progress) {
+void Store::rewrite(const Schema& schema, const DamagedRows& damage,
+                    const OnProgress& on_progress) {
   fs::remove(folder_ / kSetAsideName);
   set_aside_at_.reset();
   for (const char* name : kFormerCaches) {
@@ -202,7 +203,7 @@ void Store::repair(const OnProgress& on_progress) {
     return;
   }
   // Damage to a dead row is not listed, but goes with the rewrite all the same.
-  const Damage damage = Damage::find(*snapshot());
+  const DamagedRows damage = DamagedRows::find(*snapshot());
   if (!damage.empty()) {
     unreported_damage_ = damage.describe(*snapshot());
     last_repair_ =
@@ -249,7 +250,7 @@ std::vector<std::string> Store::problems() const {
   std::vector<std::string> problems{last_repair_, model_files_.problem(), view()->pack_problem()};
   if (roots_->names_imports && !is_outdated() && imports_.bytes() == 0) {
     problems.emplace_back(
-        "imported signatures were lost with an index of the last release; run `akin import` again");
+        "imported signatures were lost with an index of the last release; run 'akin import' again");
   }
   std::erase(problems, "");
   return problems;

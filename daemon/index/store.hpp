@@ -11,7 +11,7 @@
 #include <vector>
 
 #include "daemon/clock.hpp"
-#include "daemon/index/damage.hpp"
+#include "daemon/index/damaged_rows.hpp"
 #include "daemon/index/index_file.hpp"
 #include "daemon/index/log.hpp"
 #include "daemon/index/model_files.hpp"
@@ -93,7 +93,7 @@ class Store {
   std::vector<std::string> problems() const;
 
  private:
-  void rewrite(const Schema& schema, const Damage& damage, const OnProgress& on_progress);
+  void rewrite(const Schema& schema, const DamagedRows& damage, const OnProgress& on_progress);
   void rebuild(const std::string& damage);
   void publish(bool same_folders_hidden = true);
 

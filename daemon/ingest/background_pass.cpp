@@ -31,14 +31,26 @@ BackgroundPass::BackgroundPass(const Store& store, Catalog& catalog, Pool& pool)
 
 void BackgroundPass::prefer(std::span<const std::string> folders) {
   preferred_.assign(folders.begin(), folders.end());
+  choose_first();
   plan();
 }
 
-void BackgroundPass::plan() {
+void BackgroundPass::set_awaited(std::vector<std::string> folders) {
+  if (folders != awaited_) {
+    awaited_ = std::move(folders);
+    choose_first();
+  }
+}
+
+void BackgroundPass::choose_first() {
   std::set<std::string> first(awaited_.begin(), awaited_.end());
   first.erase("/");
   first.insert(preferred_.begin(), preferred_.end());
-  filler_.plan(std::vector(first.begin(), first.end()));
+  first_.assign(first.begin(), first.end());
+}
+
+void BackgroundPass::plan() {
+  filler_.plan(first_);
 }
 
 void BackgroundPass::work(bool is_quiet) {

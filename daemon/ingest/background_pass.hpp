@@ -29,7 +29,7 @@ class BackgroundPass {
   /// These folders come first from now on, even if they are only borrowed.
   void prefer(std::span<const std::string> folders);
   /// So do these, for as long as requests are waiting for them. "/" awaits the pass as it is.
-  void set_awaited(std::vector<std::string> folders) { awaited_ = std::move(folders); }
+  void set_awaited(std::vector<std::string> folders);
   void plan();
 
   /// Takes in what is done, and starts on more if the pipeline `is_quiet`. Never blocks.
@@ -42,18 +42,21 @@ class BackgroundPass {
   std::optional<Clock::time_point> next_due(bool is_quiet) const;
 
   bool is_idle() const { return filler_.is_idle(); }
-  bool holds(const std::string& folder) const { return filler_.holds(folder); }
+  bool holds(std::span<const std::string> folders) const { return filler_.holds(folders); }
   PassStatus status() const;
 
  private:
   /// How long to stand back before looking again; nothing if there is no cause to.
   std::optional<Clock::duration> delay() const;
+  void choose_first();
   void measure_pace();
 
   JobQueue queue_;
   Filler filler_;
   std::vector<std::string> preferred_;
   std::vector<std::string> awaited_;
+  /// Those two together, without "/".
+  std::vector<std::string> first_;
 
   bool is_on_battery_ = false;
   Clock::time_point battery_due_;

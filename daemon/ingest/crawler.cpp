@@ -74,9 +74,7 @@ void Crawler::look(const std::string& path, FolderLook look) {
 
   // Watch before listing: a file created between the two would otherwise be seen by neither.
   watcher_.follow(path, folder.descriptor, folder.volume);
-  if (!folder.listing) {
-    folder.list(path, exclusions_);
-  }
+  folder.list(path, exclusions_);
   const auto known = folders.find(path);
   const std::optional<Listing>& listing = folder.listing;
   if (!listing) {
@@ -112,11 +110,11 @@ void Crawler::look(const std::string& path, FolderLook look) {
 
 /// A root or a mount may be a share, and so may what lies in a polled folder.
 OpenFolder Crawler::reach(const std::string& path, bool is_root) {
-  const bool is_top = is_root || was_mount(catalog_.folders(), path);
-  if (is_silent(path) || (is_top && !prober_.identity_at(path, kSharePatience))) {
+  if (is_silent(path)) {
     return OpenFolder(ETIMEDOUT);
   }
-  if (is_top || is_on_share(path) || watcher_.polled().contains(parent_of(path))) {
+  if (is_root || was_mount(catalog_.folders(), path) || is_on_share(path) ||
+      watcher_.polled().contains(parent_of(path))) {
     return prober_.open_and_list(path, is_root, exclusions_, kSharePatience);
   }
   return {path, is_root};

@@ -197,13 +197,13 @@ void Filler::abandon() {
   files_.reset();
 }
 
-bool Filler::holds(const std::string& folder) const {
-  if (pending_ == 0) {
-    return false;
+bool Filler::holds(std::span<const std::string> folders) const {
+  if (pending_ == 0 || std::ranges::count(folders, "/") > 0) {
+    return pending_ > 0;
   }
-  const std::vector<bool> inside = store_.view()->tree()->within(std::span(&folder, 1));
+  const std::vector<bool> inside = store_.view()->tree()->within(folders);
   for (FolderId id = 0; id < std::min(inside.size(), pending_by_folder_.size()); ++id) {
-    if ((inside[id] || folder == "/") && pending_by_folder_[id] > 0) {
+    if (inside[id] && pending_by_folder_[id] > 0) {
       return true;
     }
   }

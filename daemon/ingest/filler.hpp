@@ -37,7 +37,7 @@ class Filler {
 
   bool is_idle() const { return plan_.empty() && under_way_.empty(); }
   std::size_t pending() const { return pending_; }
-  bool holds(const std::string& folder) const;
+  bool holds(std::span<const std::string> folders) const;
 
   std::uint64_t done() const { return done_; }
   /// How many files a worker has read, and for how many of them it made a signature.

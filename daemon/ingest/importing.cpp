@@ -91,7 +91,7 @@ std::size_t forget_imports(Writer& writer, std::span<const std::string> paths) {
     if (!holds_imports(writer.pipeline.catalog(), path)) {
       refuse(akin::ErrorCode::kNotFound,
              "nothing was imported as {}; a watched file leaves the index when it is deleted, or "
-             "by `akin unwatch`",
+             "by 'akin unwatch'",
              path);
     }
   }

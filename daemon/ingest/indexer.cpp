@@ -155,7 +155,7 @@ std::string Indexer::check(const std::function<void(std::uint64_t, std::uint64_t
     for (std::size_t first = 0; is_sound && first < snapshot->files();
          first += kFilesCheckedAStep) {
       on_progress(first, snapshot->files());
-      is_sound = Damage::find(*snapshot, first, first + kFilesCheckedAStep).empty();
+      is_sound = DamagedRows::find(*snapshot, first, first + kFilesCheckedAStep).empty();
     }
   });
   if (!is_sound) {
@@ -322,10 +322,9 @@ void Indexer::report(bool commit_for_waiters) {
   // A waiter that only this list holds has been given up.
   std::erase_if(waiters_, [](const auto& waiter) { return waiter.use_count() == 1; });
   const auto must_wait = [&](const auto& waiter) {
-    return !commit_for_waiters || std::ranges::any_of(waiter->folders, [&](const auto& folder) {
-      return pipeline_.holds(waiter->epoch, folder) ||
-             (waiter->until == Until::kComplete && pipeline_.background_pass().holds(folder));
-    });
+    return !commit_for_waiters || pipeline_.holds(waiter->epoch, waiter->folders) ||
+           (waiter->until == Until::kComplete &&
+            pipeline_.background_pass().holds(waiter->folders));
   };
   if (!std::ranges::all_of(waiters_, must_wait)) {
     pipeline_.commit();

@@ -24,7 +24,8 @@ constexpr auto kBetweenDeletionsPerFolder = 40us;
 // How long the first answer may wait for slow shares, which are hidden until they are crawled.
 constexpr auto kProbeTime = 500ms;
 
-enum Source : std::uint8_t { kWatcher, kPaths, kMounts };
+/// Places in the list that sources() gives.
+enum PollSlot : std::uint8_t { kWatcher, kPaths, kMounts };
 
 }  // namespace
 
@@ -182,8 +183,12 @@ Epoch Pipeline::catch_up(std::span<const std::string> folders) {
   return backlog_.end_epoch();
 }
 
-bool Pipeline::holds(Epoch epoch, const std::string& folder) const {
-  return intake_.holds(epoch, folder) || backlog_.holds(epoch, folder) || filler_.holds(folder);
+bool Pipeline::holds(Epoch epoch, std::span<const std::string> folders) const {
+  const auto has_work = [&](const std::string& folder) {
+    return intake_.holds(epoch, folder) || backlog_.holds(epoch, folder);
+  };
+  // From the last, since they are served from the first.
+  return std::any_of(folders.rbegin(), folders.rend(), has_work) || filler_.holds(folders);
 }
 
 void Pipeline::hide_absent() {

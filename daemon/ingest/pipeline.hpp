@@ -46,8 +46,8 @@ class Pipeline {
 
   /// Puts every change made so far within `folders` in the backlog, and ends the epoch.
   Epoch catch_up(std::span<const std::string> folders);
-  /// Whether anything from `epoch` or earlier within `folder` has yet to reach the catalog.
-  bool holds(Epoch epoch, const std::string& folder) const;
+  /// Whether anything from `epoch` or earlier within `folders` has yet to reach the catalog.
+  bool holds(Epoch epoch, std::span<const std::string> folders) const;
 
   /// Hides the roots and mounts that are not where the index has them. This needs no commit, so it
   /// serves before the first crawl and on a full disk; the next crawl takes over from it.

@@ -199,7 +199,8 @@ void Upkeep::verify_some(std::size_t rows) {
   const Snapshot& snapshot = *store_.snapshot();
   if (snapshot.generation() == opened_generation_) {
     const std::size_t end = std::min(opened_rows_, verified_rows_ + rows);
-    if (const Damage damage = Damage::find(snapshot, verified_rows_, end); !damage.empty()) {
+    if (const DamagedRows damage = DamagedRows::find(snapshot, verified_rows_, end);
+        !damage.empty()) {
       throw DamagedIndex(damage.describe(snapshot));
     }
     verified_rows_ = end;

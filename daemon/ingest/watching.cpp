@@ -31,7 +31,7 @@ void require_root(const std::string& path, const Roots& before, const Roots& aft
   }
   if (before.covering(path, exclusions) == nullptr) {
     refuse(akin::ErrorCode::kNotWatched,
-           "{} is not watched; `akin status` lists the folders that are", path);
+           "{} is not watched; 'akin status' lists the folders that are", path);
   }
 }
 

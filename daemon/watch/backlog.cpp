@@ -17,20 +17,23 @@ void merge(FileLook& into, const FileLook& later) {
   into.unsettled = std::max(into.unsettled, later.unsettled);
 }
 
+/// Tries `preferred` in a circle from `turn` on, which it leaves at the folder that had work.
 template <typename Look>
 std::optional<std::pair<std::string, Look>> take_first(
-    std::map<std::string, Look, std::less<>>& looks, std::span<const std::string> preferred) {
+    std::map<std::string, Look, std::less<>>& looks, std::span<const std::string> preferred,
+    std::size_t& turn) {
+  if (looks.empty()) {
+    return std::nullopt;
+  }
   auto chosen = looks.begin();
-  for (const std::string& folder : preferred) {
+  for (std::size_t tried = 0; tried < preferred.size(); ++tried, ++turn) {
+    const std::string& folder = preferred[turn % preferred.size()];
     const auto exact = looks.find(folder);
     const auto inside = below(looks, folder);
     if (exact != looks.end() || !inside.empty()) {
       chosen = exact != looks.end() ? exact : inside.begin();
       break;
     }
-  }
-  if (chosen == looks.end()) {
-    return std::nullopt;
   }
   auto node = looks.extract(chosen);
   return std::pair{std::move(node.key()), node.mapped()};
@@ -82,12 +85,12 @@ void Backlog::hint_file(const std::string& path, FileLook look, Clock::time_poin
 
 std::optional<std::pair<std::string, FolderLook>> Backlog::take_folder(
     std::span<const std::string> preferred) {
-  return take_first(folders_, preferred);
+  return take_first(folders_, preferred, folders_turn_);
 }
 
 std::optional<std::pair<std::string, FileLook>> Backlog::take_file(
     std::span<const std::string> preferred) {
-  return take_first(found_, preferred);
+  return take_first(found_, preferred, files_turn_);
 }
 
 std::optional<std::pair<std::string, FileLook>> Backlog::take_hint(Clock::time_point now) {

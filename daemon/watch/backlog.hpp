@@ -79,6 +79,10 @@ class Backlog {
   std::map<std::string, FileLook, std::less<>> found_;
   std::map<std::string, Hint, std::less<>> hinted_;
   Timers timers_;
+  /// Where among the preferred folders the last work was found. A table of labels may name
+  /// thousands, which are then not tried again for each file.
+  std::size_t folders_turn_ = 0;
+  std::size_t files_turn_ = 0;
 };
 
 }  // namespace akind

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <array>
+#include <utility>
 
 #include "daemon/paths.hpp"
 #include "daemon/watch/links.hpp"
@@ -100,7 +101,9 @@ OpenFolder::OpenFolder(const std::string& path, bool is_root)
       volume(status ? volume_of(descriptor.get()) : Volume{}) {}
 
 void OpenFolder::list(std::string_view path, const Exclusions& exclusions, Pulse* pulse) {
-  listing = volume.holds_files ? read_entries(descriptor, path, exclusions, pulse) : Listing{};
+  if (!std::exchange(was_listed, true)) {
+    listing = volume.holds_files ? read_entries(descriptor, path, exclusions, pulse) : Listing{};
+  }
 }
 
 }  // namespace akind

@@ -40,7 +40,8 @@ struct OpenFolder {
   OpenFolder(const std::string& path, bool is_root);
   explicit OpenFolder(int failure) : cause(failure) {}
 
-  /// Leaves `listing` empty if the folder cannot be read to its end.
+  /// Leaves `listing` empty if the folder cannot be read to its end. A second call does nothing: a
+  /// share that has failed once may hang the next time.
   void list(std::string_view path, const Exclusions& exclusions, Pulse* pulse = nullptr);
 
   FileDescriptor descriptor;
@@ -49,6 +50,7 @@ struct OpenFolder {
   int cause = 0;
   Volume volume;
   std::optional<Listing> listing;
+  bool was_listed = false;
 };
 
 }  // namespace akind

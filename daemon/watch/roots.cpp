@@ -82,9 +82,11 @@ std::vector<std::string> Roots::paths() const {
 }
 
 void Roots::add(const std::string& path, Root root, const Exclusions& exclusions) {
-  std::erase_if(by_path, [&](const auto& other) {
-    return other.second.is_borrowed() && exclusions.reaches(path, other.first);
-  });
+  const auto inside = below(by_path, path);
+  for (auto other = inside.begin(); other != inside.end();) {
+    const bool is_needless = other->second.is_borrowed() && exclusions.reaches(path, other->first);
+    other = is_needless ? by_path.erase(other) : std::next(other);
+  }
   by_path[path] = root;
 }
 

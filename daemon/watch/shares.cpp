@@ -2,13 +2,10 @@
 
 #include <fcntl.h>
 #include <linux/magic.h>
-#include <mntent.h>
-#include <poll.h>
 
 #include <algorithm>
 #include <array>
 #include <atomic>
-#include <climits>
 #include <filesystem>
 #include <future>
 #include <map>
@@ -18,6 +15,7 @@
 
 #include "daemon/paths.hpp"
 #include "daemon/watch/detached.hpp"
+#include "daemon/watch/mounts.hpp"
 
 namespace akind {
 namespace {
@@ -79,10 +77,8 @@ class MountTable {
   bool may_have_silent_share() const { return has_silenced_; }
 
  private:
-  static constexpr const char* kPath = "/proc/self/mounts";
-
   Mount& find(std::string_view path) {
-    if (pollfd changed{changes_.get(), POLLPRI, 0}; poll(&changed, 1, 0) > 0 || !is_read_) {
+    if (changes_.take() || !is_read_) {
       read();
     }
     for (;; path = parent_of(path)) {
@@ -97,22 +93,20 @@ class MountTable {
 
   /// Forgets the silences, since mounting it anew is the usual cure for a dead share.
   void read() {
-    const std::unique_ptr<FILE, int (*)(FILE*)> table(setmntent(kPath, "re"), endmntent);
-    is_read_ = table != nullptr;
+    const std::vector<MountEntry> table = read_mounts();
+    is_read_ = !table.empty();
     mounts_.clear();
-    mntent mount{};
-    std::string line(4 * PATH_MAX, '\0');
-    while (table && getmntent_r(table.get(), &mount, line.data(), static_cast<int>(line.size()))) {
+    for (const MountEntry& mount : table) {
       // "fuse.sshfs" is FUSE. "fuseblk" is a drive.
-      const std::string_view type = mount.mnt_type;
+      const std::string_view type = mount.type;
       const auto* kind =
           std::ranges::find(kShareKinds, type.substr(0, type.find('.')), &ShareKind::name);
-      mounts_[mount.mnt_dir] = {kind == kShareKinds.end() ? nullptr : kind};
+      mounts_[mount.place] = {kind == kShareKinds.end() ? nullptr : kind};
     }
   }
 
   std::mutex mutex_;
-  FileDescriptor changes_{open(kPath, O_RDONLY | O_CLOEXEC)};
+  MountChanges changes_;
   bool is_read_ = false;
   std::atomic<bool> has_silenced_ = false;
   std::map<std::string, Mount, std::less<>> mounts_;

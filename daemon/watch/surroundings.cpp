@@ -1,12 +1,6 @@
 #include "daemon/watch/surroundings.hpp"
 
-#include <fcntl.h>
-#include <mntent.h>
-
 #include <algorithm>
-#include <array>
-#include <climits>
-#include <memory>
 
 #include "daemon/paths.hpp"
 #include "daemon/watch/inotify.hpp"
@@ -15,18 +9,12 @@
 namespace akind {
 namespace {
 
-constexpr const char* kMountTable = "/proc/self/mounts";
-
-std::set<std::pair<std::string, std::string>> read_mounts() {
+std::set<std::pair<std::string, std::string>> sources_and_places() {
   std::set<std::pair<std::string, std::string>> mounts;
-  const std::unique_ptr<FILE, int (*)(FILE*)> table(setmntent(kMountTable, "re"), endmntent);
-  std::array<char, 4 * PATH_MAX> buffer{};
-  mntent mount{};
-  while (table && getmntent_r(table.get(), &mount, buffer.data(), buffer.size()) != nullptr) {
+  for (MountEntry& mount : read_mounts()) {
     // Something mounted over the same kind of thing must still count as a change.
-    std::string source = mount.mnt_fsname;
-    while (!mounts.emplace(source, mount.mnt_dir).second) {
-      source += '+';
+    while (!mounts.emplace(mount.source, mount.place).second) {
+      mount.source += '+';
     }
   }
   return mounts;
@@ -34,10 +22,7 @@ std::set<std::pair<std::string, std::string>> read_mounts() {
 
 }  // namespace
 
-Surroundings::Surroundings()
-    : inotify_(open_inotify()),
-      mount_table_(open(kMountTable, O_RDONLY | O_CLOEXEC)),
-      mounts_(read_mounts()) {}
+Surroundings::Surroundings() : inotify_(open_inotify()), mounts_(sources_and_places()) {}
 
 void Surroundings::guard(const std::vector<std::string>& paths) {
   for (const int watch : watches_) {
@@ -94,7 +79,7 @@ bool Surroundings::paths_changed() {
 }
 
 std::vector<std::string> Surroundings::changed_mounts() {
-  auto mounts = read_mounts();
+  auto mounts = sources_and_places();
   std::vector<std::pair<std::string, std::string>> changed;
   std::ranges::set_symmetric_difference(mounts, mounts_, std::back_inserter(changed));
   mounts_ = std::move(mounts);

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "daemon/file_descriptor.hpp"
+#include "daemon/watch/mounts.hpp"
 
 namespace akind {
 
@@ -17,7 +18,7 @@ class Surroundings {
   /// Readable when one of the paths may lead somewhere else than it did.
   int paths_descriptor() const { return inotify_.get(); }
   /// Signals POLLPRI when the mounts change.
-  int mounts_descriptor() const { return mount_table_.get(); }
+  int mounts_descriptor() const { return mount_changes_.descriptor(); }
 
   /// Guards these paths and no others. Call it before looking at them, and after each signal.
   void guard(const std::vector<std::string>& paths);
@@ -35,7 +36,7 @@ class Surroundings {
   std::set<int> watches_;
   /// The names that absent paths wait for.
   std::set<std::string, std::less<>> awaited_;
-  FileDescriptor mount_table_;
+  MountChanges mount_changes_;
   /// The source and the place of each mount.
   std::set<std::pair<std::string, std::string>> mounts_;
 };

@@ -1,10 +1,8 @@
 #include "daemon/watch/volume.hpp"
 
 #include <blkid/blkid.h>
-#include <fcntl.h>
 #include <linux/fs.h>
 #include <linux/magic.h>
-#include <poll.h>
 #include <sys/ioctl.h>
 #include <sys/stat.h>
 #include <sys/statfs.h>
@@ -19,6 +17,7 @@
 #include <mutex>
 
 #include "daemon/file_descriptor.hpp"
+#include "daemon/watch/mounts.hpp"
 #include "daemon/watch/shares.hpp"
 
 namespace akind {
@@ -67,10 +66,10 @@ Tags read_tags(dev_t device) {
 Tags tags_of(dev_t device) {
   static std::mutex mutex;
   static std::map<dev_t, Tags> known;
-  static const FileDescriptor mounts(open("/proc/self/mounts", O_RDONLY | O_CLOEXEC));
+  static MountChanges mount_changes;
 
   std::unique_lock lock(mutex);
-  if (pollfd changed{mounts.get(), POLLPRI, 0}; poll(&changed, 1, 0) > 0) {
+  if (mount_changes.take()) {
     known.clear();
   }
   if (!known.contains(device)) {

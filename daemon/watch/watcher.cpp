@@ -170,18 +170,26 @@ std::string Watcher::problem() const {
   const char* cure = inotify_ ? "max_user_watches=1048576" : "max_user_instances=1024";
   return fmt::format(
       "the inotify limit is used up, so {} folders are polled and changes there show "
-      "late; raise it with `sudo sysctl fs.inotify.{}`, then run `akin stop`",
+      "late; raise it with 'sudo sysctl fs.inotify.{}', then run 'akin stop'",
       unwatched, cure);
 }
 
 void Watcher::poll(std::string_view folder) {
   const auto look_at = [&](const std::string& path) {
-    if (is_within(path, folder) || is_within(folder, path)) {
-      backlog_.add_folder(path, {backlog_.epoch(), Descent::kUnwatched});
-    }
+    backlog_.add_folder(path, {backlog_.epoch(), Descent::kUnwatched});
   };
-  std::ranges::for_each(polled_, look_at);
-  std::ranges::for_each(linking_, look_at, [](const auto& linking) { return linking.first; });
+  std::ranges::for_each(below(polled_, folder), look_at);
+  for (const auto& [path, passed_over] : below(linking_, folder)) {
+    look_at(path);
+  }
+  for (std::string_view above = folder;; above = parent_of(above)) {
+    if (polled_.contains(above) || linking_.contains(above)) {
+      look_at(std::string(above));
+    }
+    if (above == "/") {
+      break;
+    }
+  }
 }
 
 }  // namespace akind

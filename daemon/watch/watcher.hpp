@@ -45,7 +45,7 @@ class Watcher {
   void forget_outside(const Roots& roots);
 
   void read();
-  /// Asks for a look at each polled folder within `folder`.
+  /// Asks for a look at each polled folder within `folder`, or on the way to it.
   void poll(std::string_view folder);
 
   const std::set<std::string, std::less<>>& polled() const { return polled_; }

@@ -72,7 +72,7 @@ Reply run(const job::Digest& /*job*/, int file) {
 
 Reply run(const job::Read& job, JobFiles files, const Attributes& attributes) {
   const int file = files[0];
-  Source source{.file = file};
+  MakerInput source{.file = file};
   std::string values;
   for (AttributeId id = 0; id < attributes.size(); ++id) {
     if (job.widths[id] == 0) {

@@ -245,7 +245,7 @@ def test_a_damaged_pack_is_named_and_costs_no_vector(akin, photos, library, tiny
     draw(photos / "new.jpg", 999)
     akin.run("wait")
 
-    assert "`akin meaning on` repairs it" in akin.error("find", "--words", "dog")
+    assert "'akin meaning on' repairs it" in akin.error("find", "--words", "dog")
     until(lambda: any("repairs it" in problem for problem in akin.status()["problems"]))
     assert akin.status()["skipped"] == 0
     assert len(akin.matches(library[0], "-n", 50)) == 30

@@ -54,7 +54,7 @@ TEST_CASE("the filler takes the folder that is asked about first, and resumes wh
     const Epoch epoch = rig.pipeline.catch_up(asked);
     do {
       rig.pipeline.work(asked);
-    } while (rig.pipeline.holds(epoch, asked[0]));
+    } while (rig.pipeline.holds(epoch, asked));
     rig.pipeline.commit();
 
     const Snapshot& snapshot = *rig.store.snapshot();

@@ -8,7 +8,7 @@
 namespace akind {
 namespace {
 
-std::string read_length(const Source& source) {
+std::string read_length(const MakerInput& source) {
   return std::string(bytes_of<std::uint64_t>(lseek(source.file, 0, SEEK_END)));
 }
 
@@ -75,12 +75,12 @@ void Rig::settle() {
   const Epoch epoch = pipeline.catch_up({});
   do {
     step();
-    if (!pipeline.holds(epoch, "/")) {
+    if (!pipeline.holds(epoch, std::array{std::string("/")})) {
       pipeline.commit();
       upkeep.run();
       pipeline.plan({});
     }
-  } while (pipeline.holds(epoch, "/") || pipeline.next_due());
+  } while (pipeline.holds(epoch, std::array{std::string("/")}) || pipeline.next_due());
 }
 
 std::set<std::string> Rig::paths() const {

@@ -134,7 +134,7 @@ TEST_CASE("a changed byte in any column costs only its own row") {
 
     CHECK(rig.paths().size() == 6);
     CHECK(rig.pipeline.decoded() <= 1);
-    CHECK(Damage::find(*rig.store.snapshot()).empty());
+    CHECK(DamagedRows::find(*rig.store.snapshot()).empty());
   }
 }
 

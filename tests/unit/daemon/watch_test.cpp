@@ -62,6 +62,21 @@ TEST_CASE("a waiter is held by earlier work within its folder, and by nothing el
   CHECK(backlog.holds(epoch, "/a"));
 }
 
+TEST_CASE("work in every preferred folder comes first, whichever had the last") {
+  using Taken = std::pair<std::string, FileLook>;
+  Backlog backlog;
+  const std::vector<std::string> preferred{"/b", "/c", "/d"};
+  const auto take = [&] { return backlog.take_file(preferred).value_or(Taken()).first; };
+  backlog.add_file("/a/1.jpg", {});
+  backlog.add_file("/d/1.jpg", {});
+  CHECK(take() == "/d/1.jpg");
+
+  backlog.add_file("/b/1.jpg", {});
+  CHECK(take() == "/b/1.jpg");
+  CHECK(take() == "/a/1.jpg");
+  CHECK(take().empty());
+}
+
 TEST_CASE("settings are read as people type them") {
   const ScratchFolder scratch;
   const auto read = [&](const char* text) {

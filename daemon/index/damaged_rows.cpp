@@ -1,11 +1,11 @@
-#include "daemon/index/damage.hpp"
+#include "daemon/index/damaged_rows.hpp"
 
 #include <fmt/format.h>
 
 namespace akind {
 
-Damage Damage::find(const Snapshot& snapshot, std::size_t first, std::size_t end) {
-  Damage damage;
+DamagedRows DamagedRows::find(const Snapshot& snapshot, std::size_t first, std::size_t end) {
+  DamagedRows damage;
   sig::RowSet seen(snapshot.pictures(), false);
   for (std::size_t row = first; row < std::min(end, snapshot.files()); ++row) {
     if (!snapshot.live().contains(row)) {
@@ -26,12 +26,12 @@ Damage Damage::find(const Snapshot& snapshot, std::size_t first, std::size_t end
   return damage;
 }
 
-Values Damage::rest_of(const Snapshot& snapshot, PictureRow picture) const {
+Values DamagedRows::rest_of(const Snapshot& snapshot, PictureRow picture) const {
   const auto found = values.find(picture);
   return snapshot.values(picture, found == values.end() ? erased : erased | found->second);
 }
 
-std::string Damage::describe(const Snapshot& snapshot) const {
+std::string DamagedRows::describe(const Snapshot& snapshot) const {
   const std::size_t count = files.size() + values.size();
   return fmt::format("checksums failed for {} of its {} files", count, snapshot.live().count());
 }

@@ -8,9 +8,10 @@
 namespace akind {
 
 /// The rows of a snapshot whose checksums fail, of those that anything still reads.
-struct Damage {
+struct DamagedRows {
   /// Looks at the live files from `first` up to `end`, and at their pictures.
-  static Damage find(const Snapshot& snapshot, std::size_t first = 0, std::size_t end = SIZE_MAX);
+  static DamagedRows find(const Snapshot& snapshot, std::size_t first = 0,
+                          std::size_t end = SIZE_MAX);
 
   bool empty() const { return files.empty() && values.empty(); }
   std::string describe(const Snapshot& snapshot) const;
