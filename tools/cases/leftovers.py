@@ -173,6 +173,20 @@ def recovered_from_a_card(out: Path, source: Source, rng: Random) -> Rules:
 
 
 @case
+def padded_to_a_square(out: Path, source: Source, rng: Random) -> Rules:
+    """A dim picture without metadata, and a later file with black bars on either side of it.
+
+    Right: the picture comes first. Bars show no more of the scene.
+    """
+    for n, photo in enumerate(photos(source, 6)):
+        a, b = f"{n}.jpg", f"{n}-square.jpg"
+        dim = photo.point(lambda level: level**3 // 255**2)
+        dim.save(out / a, quality=90)
+        ImageOps.expand(dim, (dim.width // 8, 0), "black").save(out / b, quality=90)
+        yield "not-after", a, b
+
+
+@case
 def enlarged_for_print(out: Path, source: Source, rng: Random) -> Rules:
     """A picture without metadata, and a later file of twice its size that was made from it (even
     n), or from a thumbnail of it.

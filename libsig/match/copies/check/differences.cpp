@@ -33,6 +33,10 @@ constexpr int kSeamReach = 3;
 // may be that far off, as borders move it, and this much as steep.
 constexpr float kHalfSlack = 0.03F;
 constexpr float kFaintSeam = 0.7F;
+// Padding leaves a picture's middle within this share of a side, and varies by so many grey levels
+// in a thumbnail.
+constexpr float kCentred = 0.01F;
+constexpr float kPlainRange = 12;
 
 /// The share of the file that is picture and not frame, over the share that is content.
 float kept_area(const DecodedThumbnail& picture) {
@@ -83,6 +87,33 @@ bool has_seam(const DecodedThumbnail& wide, const Affine& to_wide) {
          steepest > kLeastSeam + kFaintSeam * (usual(-2 * kSeamReach) + usual(2 * kSeamReach));
 }
 
+/// Whether `wide` only adds plain bars, evenly around another picture. Where they are as dark or as
+/// light as the picture's rim, its signature does not show them as a frame. `to_wide` is from the
+/// other's content to that of `wide`.
+bool is_padded(const DecodedThumbnail& wide, const DecodedThumbnail& other, const Affine& to_wide) {
+  constexpr int kSide = CopyThumbnail::kSide;
+  const Affine from_file = to_wide * other.frame.to_file.inverse();
+  if (wide.frame.to_file(from_file({})).length() > kCentred) {
+    return false;
+  }
+
+  // What lies beyond the thumbnail has been cut off for being plain.
+  const Affine to_file = (to_pixels(kSide, kSide) * from_file).inverse();
+  float darkest = INFINITY;
+  float lightest = -INFINITY;
+  for (int y = 0; y < kSide; ++y) {
+    for (int x = 0; x < kSide; ++x) {
+      const Point place = to_file(as_point({x, y}));
+      if (std::max(std::abs(place.x), std::abs(place.y)) > 0.5F + 1.0F * kSeamReach / kSide) {
+        darkest = std::min(darkest, wide.grey[y][x]);
+        lightest = std::max(lightest, wide.grey[y][x]);
+      }
+    }
+  }
+  const bool has_margin = darkest <= lightest || wide.frame.to_file.determinant() < 1;
+  return has_margin && lightest - darkest < kPlainRange;
+}
+
 }  // namespace
 
 CopyVerdict verdict_on(const DecodedThumbnail& example, const DecodedThumbnail& other,
@@ -116,10 +147,13 @@ CopyVerdict verdict_on(const DecodedThumbnail& example, const DecodedThumbnail& 
       std::log(kept_area(other) / kept_area(example) / std::abs(to_other.determinant()));
   // Finding a frame takes a line or two of the picture with it.
   const float same_area = kSameArea * (example.sketch.framed + other.sketch.framed > 0 ? 4 : 1);
-  advantages.scene = note(area, same_area, "cropped", "fuller");
+  const bool is_only_padded = area < 0 ? is_padded(example, other, to_other.inverse())
+                                       : is_padded(other, example, to_other);
+  const float padding = is_only_padded && std::abs(area) > same_area ? area : 0;
+  advantages.scene = note(area - padding, same_area, "cropped", "fuller");
   const float border = std::log(other.frame.to_file.determinant() * kept_area(other) /
                                 (example.frame.to_file.determinant() * kept_area(example)));
-  advantages.bareness = note(border, 2 * kSameArea, "framed", "unframed");
+  advantages.bareness = note(border - padding, 2 * kSameArea, "framed", "unframed");
   if (advantages.scene != 0 &&
       (area < 0 ? has_seam(example, to_other.inverse()) : has_seam(other, to_other))) {
     advantages.bareness = -std::exchange(advantages.scene, 0);
