@@ -2,6 +2,7 @@
 
 #include "daemon/config.hpp"
 #include "daemon/watch/backlog.hpp"
+#include "daemon/watch/listing.hpp"
 #include "daemon/watch/power.hpp"
 #include "daemon/watch/roots.hpp"
 #include "tests/unit/catch.hpp"
@@ -75,6 +76,16 @@ TEST_CASE("work in every preferred folder comes first, whichever had the last") 
   CHECK(take() == "/b/1.jpg");
   CHECK(take() == "/a/1.jpg");
   CHECK(take().empty());
+}
+
+TEST_CASE("a folder that has been listed is not asked again") {
+  const ScratchFolder scratch;
+  const std::string path = scratch.path();
+  scratch.write("a.jpg", "picture");
+  OpenFolder folder(path, true);
+  folder.list(path, Exclusions());
+  folder.list(path, Exclusions());
+  CHECK(folder.listing.value_or(Listing()).files.size() == 1);
 }
 
 TEST_CASE("settings are read as people type them") {
