@@ -114,7 +114,7 @@ struct Findings {
   std::int8_t marked = 0;
   /// The zone in which they differ most.
   std::uint8_t zone = 0;
-  ResidualHash trace{};
+  ResidualHash hash{};
   /// All zeros unless they may be two frames.
   NoiseSamples noise{};
   /// Whether they have other text, and not even noise between them elsewhere.

@@ -213,7 +213,7 @@ Findings check_full_size(const Pyramid& example, const Pyramid& other, const Dou
                               : measure(registration, residual, doubt);
 
   using enum Ownership::Owner;
-  Findings findings{.is_same = decide(facts) == FileReason::kExplained, .trace = residual.trace};
+  Findings findings{.is_same = decide(facts) == FileReason::kExplained, .hash = residual.hash};
   findings.appeal = appeal_against(decide(facts), registration, residual, doubt);
   if (doubt.may_be_frames && are_encoded_alike(example, other)) {
     findings.noise = sample_noise(registration, residual);

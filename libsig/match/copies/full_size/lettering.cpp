@@ -5,8 +5,7 @@
 #include <cmath>
 #include <cstdlib>
 #include <numeric>
-
-#include "libsig/image/filters.hpp"
+#include <vector>
 
 namespace sig::copies {
 namespace {
@@ -38,39 +37,76 @@ constexpr float kTallestLine = 0.07F;
 
 enum class Square : std::uint8_t { kBlank, kLettered, kOther };
 
-Square kind_of(const Pyramid::Layer& layer, Pixel corner, int side) {
-  const int span = 1 + span_of(layer, corner, {corner.x + side, corner.y + side});
-  if (span < kBlankSpan) {
-    return Square::kBlank;
-  }
-
-  std::array<int, 256> counts{};
-  int travel = 0;
-  for (int y = corner.y; y < corner.y + side; ++y) {
-    const std::uint8_t* row = layer[y] + corner.x;
-    for (int x = 0; x < side; ++x) {
-      ++counts[row[x]];
-      travel += std::abs(row[x + 1] - row[x]) + std::abs(row[x + layer.width()] - row[x]);
+/// The levels of a square, side by side so that the loops over them are long.
+class SquareLevels {
+ public:
+  SquareLevels(const Pyramid::Layer& layer, Pixel corner, int side) : levels_(side * side) {
+    for (int y = 0; y < side; ++y) {
+      std::copy_n(layer[corner.y + y] + corner.x, side, &levels_[y * side]);
     }
   }
 
-  const auto is_used = [](int count) { return count > 0; };
-  const auto darkest = std::ranges::find_if(counts, is_used);
-  const auto lightest = darkest + span;
+  std::array<int, 2> range() const {
+    std::uint8_t darkest = UINT8_MAX;
+    std::uint8_t lightest = 0;
+    for (const std::uint8_t level : levels_) {
+      darkest = std::min(darkest, level);
+      lightest = std::max(lightest, level);
+    }
+    return {darkest, lightest};
+  }
+
+  /// How many are from `first` up to `end`, which are under 256 apart.
+  int count_between(int first, int end) const {
+    const auto width = static_cast<std::uint8_t>(end - first);
+    std::uint16_t count = 0;
+    for (const std::uint8_t level : levels_) {
+      count += static_cast<std::uint8_t>(level - first) < width ? 1 : 0;
+    }
+    return count;
+  }
+
+  int distance_to(const SquareLevels& other) const {
+    int sum = 0;
+    for (std::size_t at = 0; at < levels_.size(); ++at) {
+      sum += std::abs(levels_[at] - other.levels_[at]);
+    }
+    return sum;
+  }
+
+ private:
+  std::vector<std::uint8_t> levels_;
+};
+
+Square kind_of(const Pyramid::Layer& layer, Pixel corner, int side) {
+  const SquareLevels levels(layer, corner, side);
+  const auto [darkest, lightest] = levels.range();
+  const int end = lightest + 1;
+  const int span = end - darkest;
+  if (span < kBlankSpan) {
+    return Square::kBlank;
+  }
   if (span < kInkSpan) {
     // The edge of a panel or a bubble has two levels and little between.
-    const int between = std::accumulate(darkest + span / 4, lightest - span / 4, 0);
+    const int between = levels.count_between(darkest + span / 4, end - span / 4);
     return kEdgeParts * between < side * side ? Square::kBlank : Square::kOther;
   }
-  const int width = span / kBackgroundsASpan;
-  int background = 0;
-  for (int inset = 0; inset <= width; inset += 3) {
-    background = std::max({background, std::accumulate(darkest + inset, darkest + inset + width, 0),
-                           std::accumulate(lightest - inset - width, lightest - inset, 0)});
+
+  const int travel = levels.distance_to({layer, {corner.x + 1, corner.y}, side}) +
+                     levels.distance_to({layer, {corner.x, corner.y + 1}, side});
+  if (static_cast<float>(travel) <= kLeastCrossings * side * span) {
+    return Square::kOther;
   }
-  const bool has_strokes = static_cast<float>(background) > kLeastBackground * side * side &&
-                           static_cast<float>(travel) > kLeastCrossings * side * span;
-  return has_strokes ? Square::kLettered : Square::kOther;
+  const int width = span / kBackgroundsASpan;
+  for (int inset = 0; inset <= width; inset += 3) {
+    for (const int first : {end - inset - width, darkest + inset}) {
+      if (static_cast<float>(levels.count_between(first, first + width)) >
+          kLeastBackground * side * side) {
+        return Square::kLettered;
+      }
+    }
+  }
+  return Square::kOther;
 }
 
 int square_side(const Pyramid::Layer& layer) {

@@ -1,11 +1,14 @@
 #include "libsig/match/copies/full_size/pyramid.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 #include <cstring>
+#include <span>
 #include <utility>
 
 #include "libsig/image/color.hpp"
+#include "libsig/image/wide_clones.hpp"
 
 namespace sig {
 namespace {
@@ -42,6 +45,56 @@ int color_level_of(Size size) {
     ++level;
   }
   return level;
+}
+
+/// For each column, sums of what red and blue have more than green. Those of 8 by 8 pixels fit.
+using ColorSums = std::array<std::vector<std::int16_t>, 2>;
+static_assert(kMostPlainPixels <= 8 * 8 * kMostColorPixels);
+
+/// Writes the greys of a row, and adds its colours. All is in 16 bits, for the sake of vectors.
+SIG_WIDE_CLONES void split_row(const std::uint8_t* __restrict rgb, std::size_t width,
+                               std::uint8_t* __restrict grey, std::int16_t* __restrict reds,
+                               std::int16_t* __restrict blues) {
+  constexpr int kStepsALevel = 128;
+  const auto steps_of = [](std::int16_t levels, float share) {
+    const auto steps = static_cast<std::int16_t>(levels * kStepsALevel);
+    return static_cast<std::int16_t>(steps * static_cast<std::int16_t>(share * 65536) >> 16);
+  };
+  for (std::size_t x = 0; x < width; ++x) {
+    const auto red = static_cast<std::int16_t>(rgb[3 * x] - rgb[3 * x + 1]);
+    const auto blue = static_cast<std::int16_t>(rgb[3 * x + 2] - rgb[3 * x + 1]);
+    // One step makes up for the two roundings down.
+    const auto lighter = static_cast<std::int16_t>(
+        steps_of(red, kRedLuma) + steps_of(blue, kBlueLuma) + kStepsALevel / 2 + 1);
+    grey[x] = rgb[3 * x + 1] + (lighter >> std::countr_zero(unsigned{kStepsALevel}));
+    reds[x] = static_cast<std::int16_t>(reds[x] + red);
+    blues[x] = static_cast<std::int16_t>(blues[x] + blue);
+  }
+}
+
+/// Writes a row of Cb and of Cr after `level` halvings, from the sums of the rows that it covers.
+SIG_WIDE_CLONES void write_colors(ColorSums sums, int level, std::uint8_t* __restrict blue,
+                                  std::uint8_t* __restrict red) {
+  for (std::vector<std::int16_t>& row : sums) {
+    for (int halvings = 0; halvings < level; ++halvings) {
+      std::vector<std::int16_t> half(row.size() / 2);
+      for (std::size_t x = 0; x < half.size(); ++x) {
+        half[x] = static_cast<std::int16_t>(row[2 * x] + row[2 * x + 1]);
+      }
+      row = std::move(half);
+    }
+  }
+
+  const float share = 1 / static_cast<float>(1 << 2 * level);
+  const auto chroma = [&](float sum) {
+    return std::min(static_cast<int>(sum * share + kNeutral + 0.5F), UINT8_MAX);
+  };
+  const std::span<const std::int16_t> reds = sums[0];
+  const std::span<const std::int16_t> blues = sums[1];
+  for (std::size_t x = 0; x < reds.size(); ++x) {
+    blue[x] = chroma(0.5F * blues[x] - 0.169F * reds[x]);
+    red[x] = chroma(0.5F * reds[x] - 0.081F * blues[x]);
+  }
 }
 
 /// Adds `change` to `layer` as far as `alpha` lets it through.
@@ -91,16 +144,17 @@ std::string Pyramid::pack(const Decoded& decoded, Size size) {
     *to = picture.ground;
     to = std::ranges::copy(picture.alpha, to + 1).out;
   }
-  for (std::uint32_t y = 0; y < picture.size.height; ++y) {
-    const FloatPlane row = luma(picture, static_cast<int>(y), 1);
-    to = std::transform(row[0], row[0] + row.width(), to, [](float level) { return level + 0.5F; });
-  }
-
-  const int level = color_level_of(picture.size);
-  const int width = static_cast<int>(picture.size.width >> level);
-  const int height = static_cast<int>(picture.size.height >> level);
-  for (int y = 0; y < height; ++y, to += width) {
-    mean_chromas(picture, y << level, 1 << level, to, to + width * height);
+  const int level = color_level_of(size);
+  std::uint8_t* blue = to + pixels_at(size, 0);
+  const std::size_t width = size.width;
+  const ColorSums zeros{std::vector<std::int16_t>(width), std::vector<std::int16_t>(width)};
+  ColorSums sums = zeros;
+  for (std::size_t y = 0; y < size.height; ++y) {
+    split_row(&picture.rgb[3 * width * y], width, to + width * y, sums[0].data(), sums[1].data());
+    if ((y + 1) % (1U << level) == 0) {
+      write_colors(std::exchange(sums, zeros), level, blue, blue + pixels_at(size, level));
+      blue += width >> level;
+    }
   }
   packed[packed.size() - 2] = static_cast<char>(decoded.format);
   packed.back() = static_cast<char>(

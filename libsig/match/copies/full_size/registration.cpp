@@ -6,6 +6,7 @@
 #include "libsig/image/filters.hpp"
 #include "libsig/image/warp.hpp"
 #include "libsig/match/copies/check/alignment.hpp"
+#include "libsig/match/copies/full_size/levels.hpp"
 
 namespace sig::copies {
 namespace {
@@ -45,10 +46,10 @@ std::array<Pixel, 2> bounds_in(const Pyramid::Layer& layer, const Affine& to_lay
           Pixel{static_cast<int>(high.x) + kRim, static_cast<int>(high.y) + kRim}};
 }
 
-int span_in(const Pyramid::Layer& layer, const Affine& to_layer, Pixel size) {
+bool varies_in(const Pyramid::Layer& layer, const Affine& to_layer, Pixel size, int limit) {
   const auto [from, end] = bounds_in(layer, to_layer, size);
-  return span_of(layer, {std::max(from.x, 0), std::max(from.y, 0)},
-                 {std::min(end.x, layer.width()), std::min(end.y, layer.height())});
+  return spans_more_than(limit, layer, {std::max(from.x, 0), std::max(from.y, 0)},
+                         {std::min(end.x, layer.width()), std::min(end.y, layer.height())});
 }
 
 }  // namespace
@@ -171,8 +172,9 @@ std::array<FloatPlane, 2> Registration::cut(const Pyramid::Layer& layer,
                                             const Pyramid::Layer& partner, Pixel corner, Pixel size,
                                             float share) const {
   const float hiding = share * kHidingBlur;
+  const BlurKernel kernel = BlurKernel::gaussian(hiding);
   const auto own_part = [&](const Pyramid::Layer& of) {
-    return blur(of.cut(corner.x, corner.y, size.x, size.y), {hiding, hiding});
+    return blurred_cut(of, corner, size, kernel);
   };
   if (share_pixels(layer, partner)) {
     return {own_part(layer), own_part(partner)};
@@ -192,11 +194,11 @@ std::array<FloatPlane, 2> Registration::cut(const Pyramid::Layer& layer,
                                 size.y, {INFINITY, INFINITY})};
 }
 
-int Registration::span(const Pyramid::Layer& layer, const Pyramid::Layer& partner, Pixel corner,
-                       Pixel size) const {
+bool Registration::varies(const Pyramid::Layer& layer, const Pyramid::Layer& partner, Pixel corner,
+                          Pixel size, int limit) const {
   const Affine shift = Affine::scaling({1, 1}, as_point(corner));
-  return std::max(span_in(layer, shift, size),
-                  span_in(partner, between(layer, partner) * shift, size));
+  return varies_in(layer, shift, size, limit) ||
+         varies_in(partner, between(layer, partner) * shift, size, limit);
 }
 
 bool Registration::is_shared(const Pyramid::Layer& layer, Pixel pixel) const {

@@ -34,9 +34,9 @@ class Registration {
                                 Pixel corner, Pixel size, float share = 1) const;
   static constexpr int kRim = 4;
 
-  /// The most that the grey levels of either picture span in such a part.
-  int span(const Pyramid::Layer& layer, const Pyramid::Layer& partner, Pixel corner,
-           Pixel size) const;
+  /// Whether the grey levels of either picture span more than `limit` in such a part.
+  bool varies(const Pyramid::Layer& layer, const Pyramid::Layer& partner, Pixel corner, Pixel size,
+              int limit) const;
 
   /// Whether such a part, with a rim, is the same in both pixel for pixel.
   bool is_equal(const Pyramid::Layer& layer, Pixel corner, Pixel size) const;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <numeric>
+#include <span>
 
 #include "libsig/image/least_squares.hpp"
 
@@ -73,40 +74,56 @@ NormalEquations<kUnknowns> equations_of(const std::vector<Observation>& observat
   return equations;
 }
 
-/// The most that a cell's samples differ from `level`.
-HWY_INLINE float peak_of(const float* corner, int stride, float level) {
-  Vector peaks = all(0);
-  for (int y = 0; y < Differences::kCellSide; ++y) {
-    for (int x = 0; x < Differences::kCellSide; x += kStep) {
-      peaks = hn::Max(peaks, hn::Abs(load(corner + y * stride + x) - all(level)));
-    }
-  }
-  return hn::GetLane(hn::MaxOfLanes(kFloats, peaks));
-}
-
-void subtract(const Patch& patch, Pixel corner, Regressors amounts, Differences& differences) {
-  constexpr int kSquare = Differences::kSide;
+void subtract(const Patch& patch, Pixel corner, const Regressors& amounts,
+              Differences& differences) {
+  constexpr int kCell = Differences::kCellSide;
   const int stride = patch.stride();
-  for (int y = 0; y < kSquare; ++y) {
-    const float* a = patch.row(0, corner.y + y) + corner.x;
-    const float* b = patch.row(1, corner.y + y) + corner.x;
-    const auto [begin, end] = patch.spans[corner.y + y];
-    std::array<float, kSquare> line;
-#pragma GCC unroll 1
-    for (int x = 0; x < kSquare; ++x) {
-      const float left = a[x] - b[x] - explained(regressors_at(a + x, b + x, stride), amounts);
-      line[x] = left * static_cast<float>((corner.x + x >= begin) & (corner.x + x < end));
-    }
-    differences.rows[y] = line;
-  }
+  // The regressors' sum, as weights of the two pictures' sum at a pixel and beside it.
+  const Vector curve[4] = {all(kToneUnit * amounts[0]), all(kToneUnit * amounts[1]),
+                           all(kToneUnit * amounts[2]), all(kToneUnit * amounts[3])};
+  const Vector of_middle = all(-amounts[6] - amounts[7]);
+  const Vector of_left = all(amounts[6] / 2 - amounts[4] / 4);
+  const Vector of_right = all(amounts[6] / 2 + amounts[4] / 4);
+  const Vector of_above = all(amounts[7] / 2 - amounts[5] / 4);
+  const Vector of_below = all(amounts[7] / 2 + amounts[5] / 4);
+  const auto difference_at = [&](const float* a, const float* b) HWY_ATTR {
+    const auto sum = [&](int offset) HWY_ATTR { return load(a + offset) + load(b + offset); };
+    const Vector tone = hn::MulAdd(sum(0), all(1.0F / 256), all(-1));
+    Vector toning = hn::MulAdd(tone, curve[3], curve[2]);
+    toning = hn::MulAdd(tone, hn::MulAdd(tone, toning, curve[1]), curve[0]);
+    Vector moving = hn::MulAdd(of_left, sum(-1), of_middle * sum(0));
+    moving = hn::MulAdd(of_above, sum(-stride), hn::MulAdd(of_right, sum(1), moving));
+    return load(a) - load(b) - toning - hn::MulAdd(of_below, sum(stride), moving);
+  };
 
-  for (int top = 0; top < kSquare; top += Differences::kCellSide) {
-    for (int left = 0; left < kSquare; left += Differences::kCellSide) {
-      const float* levels = patch.row(0, corner.y + top) + corner.x + left;
-      Differences::Cell& cell =
-          differences.cells[top / Differences::kCellSide][left / Differences::kCellSide];
-      cell = {peak_of(differences.at(left, top), kSquare, 0), peak_of(levels, stride, *levels)};
-      differences.peak = std::max(differences.peak, cell.peak);
+  for (int top = 0; top < Differences::kSide; top += kCell) {
+    const auto spans = std::span(patch.spans).subspan(corner.y + top, kCell);
+    const bool is_shared = std::ranges::all_of(spans, [&](const std::array<int, 2>& span) {
+      return span[0] <= corner.x && span[1] >= corner.x + Differences::kSide;
+    });
+    for (int left = 0; left < Differences::kSide; left += kCell) {
+      const float* a = patch.row(0, corner.y + top) + corner.x;
+      const float* b = patch.row(1, corner.y + top) + corner.x;
+      const Vector first = all(a[left]);
+      Vector peaks = all(0);
+      Vector steps = all(0);
+      for (int y = 0; y < kCell; ++y, a += stride, b += stride) {
+        for (int x = left; x < left + kCell; x += kStep) {
+          Vector difference = difference_at(a + x, b + x);
+          if (!is_shared) {
+            const Vector columns = hn::Iota(kFloats, corner.x + x);
+            difference = hn::IfThenElseZero(
+                hn::And(columns >= all(spans[y][0]), columns < all(spans[y][1])), difference);
+          }
+          store(difference, &differences.rows[top + y][x]);
+          peaks = hn::Max(peaks, hn::Abs(difference));
+          steps = hn::Max(steps, hn::Abs(load(a + x) - first));
+        }
+      }
+      const float peak = hn::GetLane(hn::MaxOfLanes(kFloats, peaks));
+      differences.cells[top / kCell][left / kCell] = {peak,
+                                                      hn::GetLane(hn::MaxOfLanes(kFloats, steps))};
+      differences.peak = std::max(differences.peak, peak);
     }
   }
 }
@@ -162,7 +179,7 @@ Regressors fit_regressors(const std::vector<Observation>& observations, const Re
   return amounts;
 }
 
-Differences::Differences(const Patch& patch, Pixel corner, Regressors amounts) {
+Differences::Differences(const Patch& patch, Pixel corner, const Regressors& amounts) {
   HWY_DYNAMIC_DISPATCH(subtract)(patch, corner, amounts, *this);
 }
 

@@ -46,7 +46,7 @@ struct Differences {
     float step = 0;
   };
 
-  Differences(const Patch& patch, Pixel corner, Regressors amounts);
+  Differences(const Patch& patch, Pixel corner, const Regressors& amounts);
 
   /// By a pixel of the patch.
   const float* at(int x, int y) const { return &rows[y % kSide][x % kSide]; }

@@ -5,8 +5,8 @@
 #include <map>
 #include <optional>
 
-#include "libsig/image/filters.hpp"
 #include "libsig/match/copies/check/quantile.hpp"
+#include "libsig/match/copies/full_size/levels.hpp"
 
 namespace sig::copies {
 namespace {
@@ -20,7 +20,7 @@ constexpr std::size_t kSurveyed = 24;
 constexpr int kSurveyStep = 6;
 constexpr float kWorthAFit = 12;
 // A patch or a cell shows something when its grey levels span this much.
-constexpr float kShowing = 12;
+constexpr int kShowing = 12;
 // Past this Residual::blur_gap, a smaller layer is compared.
 constexpr float kMostBlurGap = 0.55F;
 // The limit on a change grows by this many times the noise.
@@ -49,16 +49,15 @@ class Subtraction {
     const Pyramid::Layer& partner = registration.partner_of(layer);
     for (int top = 0; top < layer.height(); top += kPatch) {
       for (int left = 0; left < layer.width(); left += kPatch) {
-        const bool shows =
-            registration.span(layer, partner, {left, top}, {kPatch, kPatch}) > kShowing;
-        if (shows) {
+        if (registration.varies(layer, partner, {left, top}, {kPatch, kPatch}, kShowing)) {
           corners_.push_back({left, top});
         }
       }
     }
 
-    std::vector<Observation> observations;
     const std::size_t count = std::min(corners_.size(), kSurveyed);
+    std::vector<Observation> observations;
+    observations.reserve(count * (kPatch / kSurveyStep) * (kPatch / kSurveyStep));
     for (std::size_t at = 0; at < count; ++at) {
       const std::size_t chosen = at * corners_.size() / count;
       const Patch& patch =
@@ -99,7 +98,7 @@ class Subtraction {
       }
     }
     const float largest = std::abs(std::ranges::max(hash_, {}, [](float x) { return x * x; }));
-    std::ranges::transform(hash_, residual.trace.begin(), [&](float sum) {
+    std::ranges::transform(hash_, residual.hash.begin(), [&](float sum) {
       return static_cast<std::int8_t>(std::lround(127 * sum / (largest + 1)));
     });
     return residual;
@@ -117,13 +116,8 @@ class Subtraction {
   void add_equal_patch(Pixel corner) {
     const Pixel end{std::min(corner.x + kPatch, layer_.width()),
                     std::min(corner.y + kPatch, layer_.height())};
-    for (int top = corner.y; top + kCell <= end.y; top += kCell) {
-      for (int left = corner.x; left + kCell <= end.x; left += kCell) {
-        if (span_of(layer_, {left, top}, {left + kCell, top + kCell}) > 2 * kShowing) {
-          peaks_.push_back(0);
-        }
-      }
-    }
+    peaks_.resize(peaks_.size() +
+                  count_cells_spanning_more_than(2 * kShowing, layer_, corner, end));
   }
 
   void add_square(const Patch& patch, Pixel corner) {
@@ -139,10 +133,12 @@ class Subtraction {
         const Pixel cell{corner.x + left, corner.y + top};
         if (add_cell(patch, refitted ? *refitted : rough, cell)) {
           CellDifferences& kept = kept_.emplace_back();
-          for (int at = 0; at < kCell * kCell; ++at) {
-            kept[at] = static_cast<std::int8_t>(std::fmin(
-                std::fmax(*rough.at(cell.x + at % kCell, cell.y + at / kCell) / 2, -127.0F),
-                127.0F));
+          for (int y = 0; y < kCell; ++y) {
+            const float* row = rough.at(cell.x, cell.y + y);
+            std::transform(row, row + kCell, &kept[y * kCell], [](float difference) {
+              // In this order, a NaN gives a number too.
+              return static_cast<std::int8_t>(std::min(127.0F, std::max(-127.0F, difference / 2)));
+            });
           }
         }
       }
@@ -186,6 +182,9 @@ class Subtraction {
   /// not show. Each bin adds to one element of the residual hash, chosen by a hash with a sign.
   void add_to_hash(const Mismatch& cell, const CellDifferences& differences) {
     for (int at = 0; at < kCell * kCell; ++at) {
+      if (differences[at] == 0) {
+        continue;
+      }
       const Pixel pixel{cell.left * kCell + at % kCell, cell.top * kCell + at / kCell};
       const Point place = (to_first_(as_point(pixel)) + Point{1, 1}) * kHashBins;
       for (int bin = 0; bin < 4; ++bin) {

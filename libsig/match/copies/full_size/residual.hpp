@@ -26,7 +26,7 @@ struct Residual {
   float blur_gap = 0;
   /// What was taken off the whole picture.
   Regressors overall{};
-  ResidualHash trace{};
+  ResidualHash hash{};
 
   /// `least` grey levels more than noise and editing can explain.
   float limit(float least) const;

@@ -67,27 +67,27 @@ TemplateSet::TemplateSet(Row reference, std::span<const Copy> related,
       by_row.emplace(related[at].row, findings[at]);
     }
   }
-  std::vector<ResidualHash*> traces;
+  std::vector<ResidualHash*> hashes;
   std::vector<NoiseSamples*> noises;
   // An empty hash says nothing, but that the picture is as near the reference as its copies are.
   for (auto& [row, found] : by_row) {
-    found.is_same |= found.trace == ResidualHash{};
-    traces.push_back(&found.trace);
+    found.is_same |= found.hash == ResidualHash{};
+    hashes.push_back(&found.hash);
     if (found.noise != NoiseSamples{}) {
       noises.push_back(&found.noise);
     }
   }
-  subtract_median(traces);
+  subtract_median(hashes);
   subtract_median(noises);
   for (const auto& [row, found] : by_row) {
     rows_.push_back(row);
-    members_.push_back({found, std::sqrt(dot(found.trace, found.trace) + 1),
+    members_.push_back({found, std::sqrt(dot(found.hash, found.hash) + 1),
                         std::sqrt(dot(found.noise, found.noise))});
   }
 }
 
 float TemplateSet::likeness(const Member& a, const Member& b) {
-  const float cosine = dot(a.findings.trace, b.findings.trace) / (a.trace_length * b.trace_length);
+  const float cosine = dot(a.findings.hash, b.findings.hash) / (a.hash_length * b.hash_length);
   // What a copy of the reference leaves is only noise.
   return a.findings.is_same && b.findings.is_same ? 1 + cosine / 2 : cosine;
 }

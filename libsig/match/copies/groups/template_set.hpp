@@ -28,7 +28,7 @@ class TemplateSet {
  private:
   struct Member {
     Findings findings;
-    float trace_length = 0;
+    float hash_length = 0;
     float noise_length = 0;
   };
 
