@@ -35,7 +35,7 @@ bool holds_all_of(const Edit& source, const Edit& other, const FilesOf& files,
   }
   const auto copy = sig::check_sure_copy(snapshot.copies().at(source.picture),
                                          snapshot.copies().at(other.picture), other.picture,
-                                         std::bind_front(evidence.look, source.picture));
+                                         std::bind_front(evidence.check, source.picture));
   const std::array both{source.picture, other.picture};
   return copy && surplus_of_picture(source.picture, *copy, search).empty() &&
          choose_leader({0, {{1, copy->verdict}}}, both, files, search) == 0;

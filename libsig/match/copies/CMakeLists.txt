@@ -11,12 +11,12 @@ akin_library(sig-copies
   search/key_table.cpp search/placement.cpp search/probes.cpp search/query.cpp
   search/search.cpp
   groups/candidate_set.cpp groups/clusters.cpp groups/copy_finder.cpp groups/counterparts.cpp
-  groups/groups.cpp groups/keypoint_join.cpp groups/template_set.cpp)
+  groups/groups.cpp groups/join_bucket.cpp groups/keypoint_join.cpp groups/template_set.cpp)
 target_link_libraries(sig-copies
   PUBLIC sig-hamming sig-image Threads::Threads
   PRIVATE PkgConfig::highway)
 set_source_files_properties(
-  full_size/levels.cpp full_size/regression.cpp search/buckets.cpp
+  full_size/levels.cpp full_size/regression.cpp groups/join_bucket.cpp search/buckets.cpp
   search/probes.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 # Without this, the compiler will not turn a loop with a clamp or a comparison into vector code.
 target_compile_options(sig-copies PRIVATE -fno-trapping-math)

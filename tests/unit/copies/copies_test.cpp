@@ -6,6 +6,7 @@
 
 #include "libsig/match/copies/groups/clusters.hpp"
 #include "libsig/match/copies/groups/groups.hpp"
+#include "libsig/match/copies/groups/join_bucket.hpp"
 #include "libsig/match/copies/search/key_table.hpp"
 #include "tests/unit/catch.hpp"
 #include "tests/unit/copies/scenery.hpp"
@@ -126,6 +127,34 @@ TEST_CASE("the key table gives the hits of a scan, and gives up in a crowd") {
   });
 }
 
+TEST_CASE("a bucket of the join finds the near entries that a plain loop finds") {
+  std::mt19937 random(1);
+  const auto few_bits = [&] { return random() & random() & random() & random(); };
+  std::vector<JoinEntry> entries(100);
+  for (JoinEntry& entry : entries) {
+    entry.keypoint = {static_cast<std::uint32_t>(few_bits()),
+                      static_cast<std::uint32_t>(random()),
+                      static_cast<std::uint16_t>(few_bits()),
+                      static_cast<std::uint8_t>(random() % 80),
+                      0,
+                      1};
+  }
+  on_every_target([&] {
+    JoinBucket bucket(0xF00F, {Tolerance::kTwoNibbles, 5, 10});
+    bucket.assign(entries, numbers(entries.size()));
+    int found = 0;
+    for (std::size_t at = 0; at < entries.size(); ++at) {
+      std::size_t last = JoinBucket::kNone;
+      for (std::size_t end = 0; end <= at; ++end) {
+        REQUIRE(bucket.last_near(at, end) == last);
+        last = bucket.are_near(end, at) ? end : last;
+        found += static_cast<int>(last == end);
+      }
+    }
+    CHECK(found > 300);
+  });
+}
+
 TEST_CASE(
     "a crop in any orientation and its whole find each other, whichever processor signed them") {
   Collection wholes;
@@ -227,6 +256,90 @@ TEST_CASE("clusters are the same when compared at once or bit by bit, at any str
   }
 }
 
+TEST_CASE("what a common keypoint links does not depend on which pictures came or went before") {
+  // All have the same keypoints. Each of the last 60 is a copy of one before it, near or far.
+  constexpr Row kScenes = 90;
+  Collection collection;
+  std::vector<CopySignature> signatures;
+  for (Row scene = 0; scene < kScenes; ++scene) {
+    signatures.push_back(sign_scene(scene));
+    signatures.back().sketch = signatures.front().sketch;
+  }
+  std::mt19937 random(1);
+  for (Row copy = 0; copy < 60; ++copy) {
+    signatures.insert(signatures.begin() + random() % signatures.size(),
+                      signatures[random() % signatures.size()]);
+  }
+  std::ranges::for_each(signatures, [&](const CopySignature& one) { collection.add(one); });
+  const Strictness strictness = strictness_for(collection.rows());
+
+  using Sets = std::set<std::vector<Row>>;
+  const auto at = [](std::span<const Row> rows, std::vector<Row> places) {
+    std::ranges::for_each(places, [&](Row& place) { place = rows[place]; });
+    return places;
+  };
+  const auto narrowed = [&](std::span<const Row> rows, const RowSet& were_alone) {
+    Sets sets;
+    for (const auto& places :
+         by_label(narrow_cluster(collection.columns(), rows, were_alone, strictness, {3}))) {
+      sets.insert(at(rows, places));
+    }
+    return sets;
+  };
+
+  std::vector<ClusterLabel> known(collection.rows());
+  std::set<Row> alone;
+  std::vector<Row> rows;
+  std::size_t kept_apart = 0;
+  // By the percentage of the pictures that are there.
+  for (int before = 0; const int share : {10, 30, 80, 100, 70, 25, 60}) {
+    rows = numbers(collection.rows());
+    std::erase_if(rows, [&](Row row) { return static_cast<int>(row * 37 % 100) >= share; });
+    std::vector<ClusterLabel> theirs(rows.size());
+    std::ranges::transform(rows, theirs.begin(), [&](Row row) { return known[row]; });
+    const auto labels = find_clusters(collection.columns(), rows, theirs, strictness, {2});
+    std::ranges::fill(known, std::nullopt);
+    RowSet were_alone(rows.size(), false);
+    for (Row place = 0; place < rows.size(); ++place) {
+      known[rows[place]] = labels[place];
+      were_alone.assign(place, 1, share > before && alone.contains(rows[place]));
+    }
+
+    Sets by_clusters;
+    for (const auto& places : by_label(labels)) {
+      by_clusters.merge(narrowed(at(rows, places), {places.size(), false}));
+    }
+    const Sets at_once = narrowed(rows, {rows.size(), false});
+    CAPTURE(share);
+    CHECK(by_clusters == at_once);
+    CHECK(narrowed(rows, were_alone) == at_once);
+
+    alone = {rows.begin(), rows.end()};
+    for (const std::vector<Row>& set : at_once) {
+      std::ranges::for_each(set, [&](Row row) { alone.erase(row); });
+    }
+    kept_apart += std::ranges::count_if(alone, [&](Row row) {
+      return std::ranges::count_if(rows, [&](Row other) {
+               return have_same_bytes(signatures[row], signatures[other]);
+             }) > 1;
+    });
+    before = share;
+  }
+  // Else no keypoint was common.
+  CHECK(kept_apart > 0);
+}
+
+TEST_CASE("two parts are one if only a copy in each joins them") {
+  Collection collection;
+  for (unsigned grain = 0; grain < 4; ++grain) {
+    collection.add(sign_scene(1, {}, grain));
+  }
+  FileEvidence files = files_that_agree();
+  files.may_be_same = [](Row a, Row b) { return a % 2 == b % 2 || std::min(a, b) >= 2; };
+  CHECK(split_cluster(collection.columns(), numbers(4), files, {1}) ==
+        std::vector<std::uint32_t>(4, 0));
+}
+
 TEST_CASE("a cluster is split where only the files can tell, or its link has gone") {
   Collection collection;
   for (const unsigned scene : {1, 2}) {
@@ -236,7 +349,7 @@ TEST_CASE("a cluster is split where only the files can tell, or its link has gon
   }
   FileEvidence files = files_that_agree();
   files.may_be_same = [](Row a, Row b) { return a != 5 && b != 5; };
-  CHECK(split_cluster(collection.columns(), numbers(6), strictness_for(6), files, {1}) ==
+  CHECK(split_cluster(collection.columns(), numbers(6), files, {1}) ==
         std::vector<std::uint32_t>{0, 0, 0, 3, 3, 5});
 }
 

@@ -32,8 +32,8 @@ constexpr std::array<Tier, 5> kTiers{{{24'000, {Tolerance::kThreeNibbles, 10, 14
 // unchecked. A burst so becomes one cluster, and its frames are not all compared in pairs.
 constexpr float kSameScene = 0.85F;
 constexpr float kSameSceneArea = 1.5F;
-// A barred picture is placed on at most so many others that it is not.
-constexpr int kMostFalseRetrimmed = 48;
+// A barred picture is placed on at most so many others.
+constexpr std::size_t kMostRetrimmed = 48;
 
 /// Compares pictures by their signatures, and keeps those that may be copies in one set. It names
 /// them by their positions in the rows.
@@ -50,28 +50,19 @@ class Linker {
     return columns_.thumbnails[rows_[picture]];
   }
 
-  /// Gives whether they are now in one set. An item's sketch may be one in another shape.
-  bool link(const JoinItem& example, const JoinItem& other) {
+  /// Merges two that may be copies. An item's sketch may be one in another shape.
+  void link(const JoinItem& example, const JoinItem& other) {
     const CopyQuery query(*example.sketch, thumbnail(example.picture));
     const std::optional<Placement> placed =
         place_unstretched(query, *other.sketch, thumbnail(other.picture));
     const bool is_cutout = ground_of(sketch(example.picture)) != ground_of(*other.sketch);
     if (!placed && !is_cutout) {
-      return false;
+      return;
     }
-
-    const bool is_linked =
-        (placed && is_same_scene(*placed)) ||
-        (is_new_pair(example, other) && passes_check(example.picture, other.picture, placed));
-    if (is_linked) {
+    if ((placed && is_same_scene(*placed)) ||
+        (is_new_pair(example, other) && passes_check(example.picture, other.picture, placed))) {
       sets_.merge(example.picture, other.picture);
     }
-    return is_linked;
-  }
-
-  /// With the earlier picture as the example.
-  bool link_in_order(const JoinItem& a, const JoinItem& b) {
-    return a.picture < b.picture ? link(a, b) : link(b, a);
   }
 
  private:
@@ -108,7 +99,7 @@ class Linker {
 
 using Items = std::vector<JoinItem>;
 
-Items of_aspect(const Items& items, Aspect aspect) {
+Items of_aspect(std::span<const JoinItem> items, Aspect aspect) {
   Items chosen;
   std::ranges::copy_if(items, std::back_inserter(chosen), [&](const JoinItem& item) {
     return aspect_of(item.sketch->size) == aspect;
@@ -117,39 +108,84 @@ Items of_aspect(const Items& items, Aspect aspect) {
 }
 
 /// Links small squares to the pictures of one aspect that they may have been squeezed from.
-void link_squeezed(Linker& linker, Items squares, const Items& oblongs, Aspect aspect,
-                   JoinLimits limits, const ThreadPool& pool) {
-  if (oblongs.empty()) {
+void link_squeezed(Linker& linker, KeypointJoin join, Aspect aspect, const ThreadPool& pool) {
+  Items items = of_aspect(join.items, aspect);
+  const std::size_t oblongs = items.size();
+  std::ranges::copy(of_aspect(join.items, Aspect::kSmallSquare), std::back_inserter(items));
+  if (oblongs == 0 || oblongs == items.size() || std::ranges::none_of(items, &JoinItem::is_fresh)) {
     return;
   }
-  std::vector<CopySketch> sketches(squares.size());
-  pool.for_each(squares.size(), [&](std::size_t at) {
+  if (std::ranges::none_of(std::span(items).first(oblongs), &JoinItem::is_fresh)) {
+    items.erase(std::stable_partition(items.begin() + oblongs, items.end(),
+                                      std::mem_fn(&JoinItem::is_fresh)),
+                items.end());
+  }
+
+  std::vector<CopySketch> sketches(items.size() - oblongs);
+  pool.for_each(sketches.size(), [&](std::size_t at) {
     pool.progress(0, 0);
-    sketches[at] = sketch_as(aspect, *squares[at].sketch, linker.thumbnail(squares[at].picture));
-    squares[at].sketch = &sketches[at];
+    JoinItem& square = items[oblongs + at];
+    sketches[at] = sketch_as(aspect, *square.sketch, linker.thumbnail(square.picture));
+    square.sketch = &sketches[at];
   });
-  const auto compare = [&](const JoinItem& oblong, const JoinItem& square) {
-    return linker.link(square, oblong);
+  join.items = items;
+  join.second_side = oblongs;
+  join.compare = [&](const JoinItem& oblong, const JoinItem& square) {
+    linker.link(square, oblong);
   };
-  KeypointJoin{oblongs, squares, false, limits, linker.sets(), compare}.run(pool);
+  join.run(pool);
 }
 
-void link_retrimmed(Linker& linker, const Items& old, const Items& fresh) {
+void link_retrimmed(Linker& linker, const Items& items, OnCommon on_common) {
   BarredPictures barred;
-  for (const JoinItem& item : old) {
+  for (const JoinItem& item : items) {
+    std::vector<std::uint32_t> others = barred.retrimmed_from(*item.sketch);
     barred.add(*item.sketch, item.picture);
-  }
-  for (const JoinItem& item : fresh) {
-    int false_hits = 0;
-    for (const std::uint32_t other : barred.retrimmed_from(*item.sketch)) {
-      if (!linker.sets().are_together(item.picture, other) &&
-          !linker.link_in_order(item, {&linker.sketch(other), other}) &&
-          ++false_hits == kMostFalseRetrimmed) {
-        break;
+    const bool merges = others.size() > kMostRetrimmed && on_common == OnCommon::kMergeAll;
+    others.resize(merges ? others.size() : std::min(others.size(), kMostRetrimmed));
+    for (const std::uint32_t other : others) {
+      if (linker.sets().are_together(other, item.picture)) {
+        continue;
+      }
+      if (merges) {
+        linker.sets().merge(other, item.picture);
+      } else if (item.is_fresh || items[other].is_fresh) {
+        linker.link(items[other], item);
       }
     }
-    barred.add(*item.sketch, item.picture);
   }
+}
+
+std::vector<std::uint32_t> join_pictures(const CopyColumns& columns, std::span<const Row> rows,
+                                         std::span<const ClusterLabel> known, Strictness strictness,
+                                         OnCommon on_common, const ThreadPool& pool) {
+  // The first join is nearly all of the work, so it alone moves the count.
+  std::atomic<std::size_t> done = 0;
+  const ThreadPool uncounted{pool.threads, [&](auto, auto) { pool.progress(done, rows.size()); }};
+  const ThreadPool counted{pool.threads, [&](std::size_t tables, std::size_t total) {
+                             pool.progress(done = rows.size() * tables / total, rows.size());
+                           }};
+
+  Linker linker(columns, rows, uncounted);
+  Items items(rows.size());
+  std::unordered_map<std::uint32_t, std::uint32_t> first_with(rows.size());
+  for (std::uint32_t picture = 0; picture < rows.size(); ++picture) {
+    items[picture] = {&linker.sketch(picture), picture, !known[picture]};
+    if (const ClusterLabel label = known[picture]) {
+      linker.sets().merge(first_with.try_emplace(*label, picture).first->second, picture);
+    }
+  }
+
+  const KeypointJoin join{
+      items,     std::nullopt,  kTiers.at(static_cast<std::size_t>(strictness)).limits,
+      on_common, linker.sets(), std::bind_front(&Linker::link, &linker)};
+  join.run(counted);
+  link_retrimmed(linker, items, on_common);
+  using enum Aspect;
+  for (const Aspect aspect : {kTall, kPortrait, kLandscape, kWide}) {
+    link_squeezed(linker, join, aspect, uncounted);
+  }
+  return linker.sets().labels();
 }
 
 }  // namespace
@@ -166,41 +202,41 @@ Strictness strictness_for(std::size_t pictures) {
 std::vector<std::uint32_t> find_clusters(const CopyColumns& columns, std::span<const Row> rows,
                                          std::span<const ClusterLabel> known, Strictness strictness,
                                          const ThreadPool& pool) {
-  using namespace copies;
-  // The first join is nearly all of the work, so it alone moves the count.
-  std::atomic<std::size_t> done = 0;
-  const ThreadPool uncounted{pool.threads, [&](auto, auto) { pool.progress(done, rows.size()); }};
-  const ThreadPool counted{pool.threads, [&](std::size_t tables, std::size_t total) {
-                             pool.progress(done = rows.size() * tables / total, rows.size());
-                           }};
+  return copies::join_pictures(columns, rows, known, strictness, copies::OnCommon::kMergeAll, pool);
+}
 
-  Linker linker(columns, rows, uncounted);
-  Items old;
-  Items fresh;
-  std::unordered_map<std::uint32_t, std::uint32_t> first_with;
-  for (std::uint32_t picture = 0; picture < rows.size(); ++picture) {
-    (known[picture] ? old : fresh).push_back({&linker.sketch(picture), picture});
-    if (const ClusterLabel label = known[picture]) {
-      linker.sets().merge(first_with.try_emplace(*label, picture).first->second, picture);
+std::vector<std::uint32_t> narrow_cluster(const CopyColumns& columns, std::span<const Row> rows,
+                                          const RowSet& were_alone, Strictness strictness,
+                                          const ThreadPool& pool) {
+  // Added pictures only take comparisons away from those.
+  std::vector<ClusterLabel> known(rows.size());
+  for (const Row place : were_alone.members()) {
+    known[place] = place;
+  }
+  return copies::join_pictures(columns, rows, known, strictness, copies::OnCommon::kCompareFew,
+                               pool);
+}
+
+std::vector<std::vector<std::uint32_t>> by_label(std::span<const std::uint32_t> labels) {
+  std::vector<std::pair<std::uint32_t, std::uint32_t>> order(labels.size());
+  for (std::uint32_t at = 0; at < labels.size(); ++at) {
+    order[at] = {labels[at], at};
+  }
+  // They are nearly in order, which a merge sort is quick at.
+  std::ranges::stable_sort(order);
+
+  std::vector<std::vector<std::uint32_t>> sets;
+  for (std::size_t first = 0, end = 0; first < order.size(); first = end) {
+    while (end < order.size() && order[end].first == order[first].first) {
+      ++end;
+    }
+    if (end - first > 1) {
+      std::ranges::transform(std::span(order).subspan(first, end - first),
+                             std::back_inserter(sets.emplace_back()),
+                             [](const auto& one) { return one.second; });
     }
   }
-
-  const JoinLimits limits = kTiers.at(static_cast<std::size_t>(strictness)).limits;
-  KeypointJoin{old,    fresh,         true,
-               limits, linker.sets(), std::bind_front(&Linker::link_in_order, &linker)}
-      .run(counted);
-  link_retrimmed(linker, old, fresh);
-
-  using enum Aspect;
-  const Items old_squares = of_aspect(old, kSmallSquare);
-  const Items fresh_squares = of_aspect(fresh, kSmallSquare);
-  for (const Aspect aspect : {kTall, kPortrait, kLandscape, kWide}) {
-    Items oblongs = of_aspect(fresh, aspect);
-    link_squeezed(linker, old_squares, oblongs, aspect, limits, uncounted);
-    std::ranges::copy(of_aspect(old, aspect), std::back_inserter(oblongs));
-    link_squeezed(linker, fresh_squares, oblongs, aspect, limits, uncounted);
-  }
-  return linker.sets().labels();
+  return sets;
 }
 
 }  // namespace sig

@@ -7,6 +7,8 @@ namespace {
 
 // A picture with this many near misses is in a template set. Fewer are quicker to compare in pairs.
 constexpr int kTemplateSetMisses = 6;
+// The members of a template set are sought among so many places at a time, by one thread.
+constexpr std::size_t kPlacesAShare = 256;
 
 }  // namespace
 
@@ -39,8 +41,18 @@ RowSet CopyFinder::without_other_shots(Row place, RowSet among) const {
 FullSizeCheck CopyFinder::check_from(Row place) const {
   return [this, place](Row other, const Doubt& doubt) {
     pool_.progress(0, 0);
-    return files_.look(rows_[place], rows_[other], doubt);
+    return files_.check(rows_[place], rows_[other], doubt);
   };
+}
+
+bool CopyFinder::may_be_same(Row place, Row other) const {
+  return place != other && !shots_[place].is_other_than(shots_[other]) &&
+         files_.may_be_same(rows_[place], rows_[other]);
+}
+
+std::optional<Copy> CopyFinder::check_pair(Row place, Row other) const {
+  return check_sure_copy(columns_.at(rows_[place]), columns_.at(rows_[other]), other,
+                         check_from(place));
 }
 
 bool CopyFinder::search(Row place, const RowSet& among, std::size_t count,
@@ -69,23 +81,31 @@ bool CopyFinder::search(Row place, const RowSet& among, std::size_t count,
   };
   candidates_.search(
       place, without_other_shots(place, among),
-      [&](Row other) { return other != place && files_.may_be_same(rows_[place], rows_[other]); },
-      found);
+      [&](Row other) { return may_be_same(place, other); }, found);
   return misses < kTemplateSetMisses;
 }
 
 void CopyFinder::form_template_set(Row place) {
+  std::vector<std::vector<Copy>> shares((rows_.size() + kPlacesAShare - 1) / kPlacesAShare);
+  pool_.for_each(shares.size(), [&](std::size_t share) {
+    const std::size_t first = share * kPlacesAShare;
+    RowSet among(rows_.size(), false);
+    among.assign(first, std::min(kPlacesAShare, rows_.size() - first), true);
+    const auto found = [&](Copy copy) {
+      pool_.progress(0, 0);
+      shares[share].push_back(std::move(copy));
+      return true;
+    };
+    candidates_.search(
+        place, among & outside_all_, [&](Row other) { return other != place; }, found);
+  });
   std::vector<Copy> related;
-  const auto found = [&](Copy copy) {
-    pool_.progress(0, 0);
-    related.push_back(std::move(copy));
-    return true;
-  };
-  candidates_.search(
-      place, outside_all_, [&](Row other) { return other != place; }, found);
+  for (std::vector<Copy>& share : shares) {
+    std::ranges::move(share, std::back_inserter(related));
+  }
 
   TemplateGroup& group = template_sets_.emplace_back(
-      TemplateGroup{{place, related, check_from(place), pool_}, {rows_.size(), true}});
+      TemplateGroup{{place, related, check_from(place), pool_}, {rows_.size(), true}, {}});
   for (const Row member : group.pictures.rows()) {
     group.outside.erase(member);
     outside_all_.erase(member);
@@ -103,36 +123,58 @@ std::vector<Copy> CopyFinder::copies_of(Row place, const RowSet& among, std::siz
     form_template_set(place);
   }
 
-  const auto& [pictures, outside] = *template_set_of_[place];
-  const CopySignature example = columns_.at(rows_[place]);
-  const auto accept = [&](Row other) {
-    std::optional<Copy> copy =
-        copies.size() < count && !refuted_.contains(std::minmax(place, other))
-            ? check_sure_copy(example, columns_.at(rows_[other]), other, check_from(place))
-            : std::nullopt;
-    if (copy) {
-      copies.push_back(std::move(*copy));
-    } else if (copies.size() < count) {
-      refuted_.insert(std::minmax(place, other));
-    }
-    return copy.has_value();
+  const TemplateGroup& group = *template_set_of_[place];
+  const auto is_open = [&](Row other) {
+    return among.contains(other) && may_be_same(place, other);
   };
-  pictures.offer(
-      place,
-      [&](Row other) {
-        return among.contains(other) && !shots_[place].is_other_than(shots_[other]) &&
-               files_.may_be_same(rows_[place], rows_[other]);
-      },
-      accept);
+  group.pictures.offer(place, is_open, [&](Row other) {
+    const std::pair<Row, Row> pair = std::minmax(place, other);
+    std::optional<Copy> copy = refuted_.contains(pair) ? std::nullopt : check_pair(place, other);
+    if (!copy) {
+      refuted_.insert(pair);
+      return TemplateSet::Answer::kNoCopy;
+    }
+    copies.push_back(std::move(*copy));
+    return copies.size() < count ? TemplateSet::Answer::kCopy : TemplateSet::Answer::kEnough;
+  });
 
   if (copies.size() < count) {
-    RowSet others = among;
-    for (std::size_t word = 0; word < others.words().size(); ++word) {
-      others.mask_word(word, outside.words()[word]);
-    }
-    search(place, others, count, copies);
+    search(place, among & group.outside, count, copies);
   }
   return copies;
+}
+
+bool CopyFinder::has_copy(Row member) const {
+  const TemplateGroup& group = *template_set_of_[member];
+  bool is_found = false;
+  const auto is_open = [&](Row other) { return may_be_same(member, other); };
+  group.pictures.offer(member, is_open, [&](Row other) {
+    // Both members of a pair ask the same, so its files are compared once.
+    is_found = check_pair(std::min(member, other), std::max(member, other)).has_value();
+    return is_found ? TemplateSet::Answer::kEnough : TemplateSet::Answer::kNoCopy;
+  });
+
+  std::vector<Copy> copies;
+  if (!is_found) {
+    search(member, group.outside, 1, copies);
+  }
+  return is_found || !copies.empty();
+}
+
+bool CopyFinder::may_have_copy(Row place) {
+  TemplateGroup* group = template_set_of_[place];
+  if (group == nullptr) {
+    return true;
+  }
+  if (group->has_copy.empty()) {
+    group->has_copy.resize(rows_.size());
+    const std::span<const Row> members = group->pictures.rows();
+    pool_.for_each(members.size(), [&](std::size_t at) {
+      pool_.progress(0, 0);
+      group->has_copy[members[at]] = has_copy(members[at]) ? 1 : 0;
+    });
+  }
+  return group->has_copy[place] != 0;
 }
 
 }  // namespace sig::copies

@@ -29,14 +29,23 @@ class CopyFinder {
   /// Unlike copies_of(), it may be called from several threads.
   bool search(Row place, const RowSet& among, std::size_t count, std::vector<Copy>& copies) const;
 
+  /// False for a member of a template set that has no copy at all, as most have not. The first
+  /// call for a set finds that out for all its members, on every core.
+  bool may_have_copy(Row place);
+
  private:
   struct TemplateGroup {
     TemplateSet pictures;
     RowSet outside;
+    /// By place: whether a member has a copy. Empty until that is asked.
+    std::vector<std::uint8_t> has_copy;
   };
 
   FullSizeCheck check_from(Row place) const;
   RowSet without_other_shots(Row place, RowSet among) const;
+  bool may_be_same(Row place, Row other) const;
+  std::optional<Copy> check_pair(Row place, Row other) const;
+  bool has_copy(Row member) const;
   void form_template_set(Row place);
 
   const CopyColumns& columns_;
@@ -47,7 +56,7 @@ class CopyFinder {
   std::vector<Shot> shots_;
   std::deque<TemplateGroup> template_sets_;
   /// For each place, its template set or null.
-  std::vector<const TemplateGroup*> template_set_of_;
+  std::vector<TemplateGroup*> template_set_of_;
   RowSet outside_all_;
   /// Pairs in a template set, the lower place first. Its members tend to be each other's nearest.
   std::set<std::pair<Row, Row>> refuted_;

@@ -26,7 +26,7 @@ struct Shot {
 struct FileEvidence {
   std::function<bool(Row)> is_readable;
   /// As FullSizeCheck, with the example first.
-  std::function<std::optional<Findings>(Row, Row, const Doubt&)> look;
+  std::function<std::optional<Findings>(Row, Row, const Doubt&)> check;
   /// False for two that are different pictures, however alike they look.
   std::function<bool(Row, Row)> may_be_same = [](Row, Row) { return true; };
   std::function<Shot(Row)> shot_of = [](Row) { return Shot{}; };

@@ -1,7 +1,6 @@
 #include "libsig/match/copies/groups/groups.hpp"
 
 #include <algorithm>
-#include <map>
 
 #include "libsig/match/copies/groups/copy_finder.hpp"
 #include "libsig/match/copies/groups/disjoint_sets.hpp"
@@ -32,49 +31,53 @@ void leave_to_closer_sources(CopyGroup& group, RowSet ungrouped, copies::CopyFin
   });
 }
 
-/// Calls `link` for each picture that is still alone, with its sure copies among those that are
-/// too, and with one among the rest.
-void link_sure_copies(copies::CopyFinder finder, std::size_t count,
-                      const std::function<void(Row, Row)>& link) {
-  RowSet alone(count, true);
-  RowSet linked(count, false);
-  for (Row seed = 0; seed < count; ++seed) {
-    if (!alone.contains(seed)) {
-      continue;
-    }
-    std::vector<Copy> found = finder.copies_of(seed, alone);
-    if (!linked.empty()) {
-      std::ranges::move(finder.copies_of(seed, linked, 1), std::back_inserter(found));
-    }
-    for (const Copy& copy : found) {
-      link(seed, copy.row);
-      for (const Row place : {seed, copy.row}) {
-        alone.erase(place);
-        linked.insert(place);
-      }
-    }
-  }
-}
-
 }  // namespace
 
 std::vector<std::uint32_t> split_cluster(const CopyColumns& columns, std::span<const Row> rows,
-                                         Strictness strictness, const FileEvidence& files,
-                                         const ThreadPool& pool) {
-  const std::vector<std::uint32_t> labels = find_clusters(
-      columns, rows, std::vector<ClusterLabel>(rows.size()), strictness, {1, pool.progress});
-  std::map<std::uint32_t, std::vector<std::uint32_t>> chains;
-  for (std::uint32_t place = 0; place < rows.size(); ++place) {
-    chains[labels[place]].push_back(place);
+                                         const FileEvidence& files, const ThreadPool& pool) {
+  copies::CopyFinder finder(columns, rows, files, pool);
+  copies::DisjointSets parts(rows.size());
+  // Takes the parts that it joins out of `among`. One copy in a part is enough for that.
+  const auto join_parts = [&](Row place, RowSet& among) {
+    bool has_joined = false;
+    while (!among.empty()) {
+      const std::vector<Copy> found = finder.copies_of(place, among, 1);
+      if (found.empty()) {
+        break;
+      }
+      parts.merge(place, found.front().row);
+      among.erase_if([&](Row other) { return parts.are_together(place, other); });
+      has_joined = true;
+    }
+    return has_joined;
+  };
+
+  // A seed is a picture that no earlier one has found. It is compared with all others.
+  RowSet alone(rows.size(), true);
+  RowSet found(rows.size(), false);
+  for (Row seed = 0; seed < rows.size(); ++seed) {
+    if (!alone.contains(seed) || !finder.may_have_copy(seed)) {
+      continue;
+    }
+    RowSet linked = RowSet(rows.size(), true) - alone;
+    const std::vector<Copy> copies = finder.copies_of(seed, alone);
+    for (const Copy& copy : copies) {
+      parts.merge(seed, copy.row);
+      alone.erase(copy.row);
+      found.insert(copy.row);
+    }
+    if (join_parts(seed, linked) || !copies.empty()) {
+      alone.erase(seed);
+    }
   }
 
-  copies::DisjointSets parts(rows.size());
-  for (const auto& chain : chains) {
-    const std::vector<std::uint32_t>& places = chain.second;
-    std::vector<Row> own(places.size());
-    std::ranges::transform(places, own.begin(), [&](std::uint32_t place) { return rows[place]; });
-    link_sure_copies({columns, own, files, pool}, own.size(),
-                     [&](Row a, Row b) { parts.merge(places[a], places[b]); });
+  // That leaves the pairs of which both were found, and which may join two parts.
+  for (const std::vector<Row>& part : by_label(parts.labels())) {
+    std::vector<Row> own;
+    std::ranges::copy_if(part, std::back_inserter(own), [&](Row at) { return found.contains(at); });
+    std::ranges::for_each(own, [&](Row place) { found.erase(place); });
+    RowSet others = found;
+    std::ranges::for_each(own, [&](Row place) { join_parts(place, others); });
   }
   return parts.labels();
 }

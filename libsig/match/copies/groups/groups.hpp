@@ -20,12 +20,10 @@ struct CopyGroup {
 /// The member that should lead a group, whose rows are places in the cluster.
 using ChooseLeader = std::function<Row(const CopyGroup&)>;
 
-/// Splits a cluster into the parts that sure copies connect, and gives each picture's part. The
-/// result depends on `rows` alone, even if they were chained through other pictures. The pool's
-/// progress is called with no counts.
+/// Splits a cluster into the parts that sure copies connect, and gives each picture the first place
+/// in its part. The pool's progress is called with no counts.
 std::vector<std::uint32_t> split_cluster(const CopyColumns& columns, std::span<const Row> rows,
-                                         Strictness strictness, const FileEvidence& files,
-                                         const ThreadPool& pool);
+                                         const FileEvidence& files, const ThreadPool& pool);
 
 /// Divides a cluster into groups of two or more, with no picture in two. The pool's progress is
 /// called with no counts.

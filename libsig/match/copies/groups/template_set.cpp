@@ -102,14 +102,13 @@ bool TemplateSet::are_told_apart(const Member& a, const Member& b, float likenes
 }
 
 void TemplateSet::offer(Row row, const std::function<bool(Row)>& is_open,
-                        const std::function<bool(Row)>& accept) const {
+                        const std::function<Answer(Row)>& check) const {
   const Member& own = members_[std::ranges::lower_bound(rows_, row) - rows_.begin()];
   const bool is_small = rows_.size() <= kFewMembers;
   std::vector<std::pair<float, Row>> nearest;
   for (std::size_t at = 0; at < rows_.size(); ++at) {
     const float like = likeness(own, members_[at]);
-    if (rows_[at] != row && (is_small || !are_told_apart(own, members_[at], like)) &&
-        is_open(rows_[at])) {
+    if ((is_small || !are_told_apart(own, members_[at], like)) && is_open(rows_[at])) {
       nearest.emplace_back(-like, rows_[at]);
     }
   }
@@ -117,7 +116,11 @@ void TemplateSet::offer(Row row, const std::function<bool(Row)>& is_open,
   std::ranges::make_heap(nearest, std::greater());
   for (int refused = 0; (is_small || refused < kRefusals) && !nearest.empty(); nearest.pop_back()) {
     std::ranges::pop_heap(nearest, std::greater());
-    refused = accept(nearest.back().second) ? 0 : refused + 1;
+    const Answer answer = check(nearest.back().second);
+    if (answer == Answer::kEnough) {
+      return;
+    }
+    refused = answer == Answer::kCopy ? 0 : refused + 1;
   }
 }
 

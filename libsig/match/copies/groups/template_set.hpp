@@ -20,10 +20,12 @@ class TemplateSet {
 
   std::span<const Row> rows() const { return rows_; }
 
-  /// Offers the other members that `is_open`, likeliest copies of `row` first, until `accept` has
-  /// refused a few in a row.
+  enum class Answer : std::uint8_t { kNoCopy, kCopy, kEnough };
+
+  /// Offers the members that `is_open` to `check`, likeliest copies of `row` first, until a few in
+  /// a row are no copies.
   void offer(Row row, const std::function<bool(Row)>& is_open,
-             const std::function<bool(Row)>& accept) const;
+             const std::function<Answer(Row)>& check) const;
 
  private:
   struct Member {

@@ -3,8 +3,10 @@
 #include <algorithm>
 #include <bit>
 #include <cmath>
+#include <cstring>
 #include <numeric>
 
+#include "libsig/image/wide_clones.hpp"
 #include "libsig/match/copies/signature/keypoints.hpp"
 
 namespace sig::copies {
@@ -126,47 +128,63 @@ std::vector<Vote> consensus(const std::vector<Vote>& votes) {
 }
 
 /// How well the steps between neighbouring blocks agree, from -1 to 1.
-float rough_match(const CopyThumbnail& wide, const CopyThumbnail& close, const Affine& to_close) {
+SIG_WIDE_CLONES float rough_match(const CopyThumbnail& wide, const CopyThumbnail& close,
+                                  const Affine& to_close) {
   constexpr int kCount = CopyThumbnail::kBlocksASide;
   // Steps count alike once they pass this many levels, so that a caption cannot outweigh the rest.
   constexpr float kClearStep = 8;
   const Affine cells = to_pixels(kCount, kCount);
   const Affine to_cell = cells * to_close * cells.inverse();
 
-  std::array<float, CopyThumbnail::kBlocks> seen{};
-  std::array<float, CopyThumbnail::kBlocks> inside{};
+  // Each step is a loop of its own, which the compiler can turn into vector code.
+  using Blocks = std::array<float, CopyThumbnail::kBlocks>;
+  Blocks inside;
+  Blocks rightwards;
+  Blocks downwards;
+  std::array<int, CopyThumbnail::kBlocks> corners;
   for (int at = 0; at < CopyThumbnail::kBlocks; ++at) {
-    const int row = at / kCount;
-    const Point p = to_cell({static_cast<float>(at % kCount), static_cast<float>(row)});
-    if (p.x > -0.3F && p.y > -0.3F && p.x < kCount - 0.7F && p.y < kCount - 0.7F) {
-      const int x = std::min(static_cast<int>(p.x), kCount - 2);
-      const int y = std::min(static_cast<int>(p.y), kCount - 2);
-      const std::uint8_t* corner = &close.means[y * kCount + x];
-      const float upper = corner[0] + (p.x - x) * (corner[1] - corner[0]);
-      const float lower = corner[kCount] + (p.x - x) * (corner[kCount + 1] - corner[kCount]);
-      seen[at] = upper + (p.y - y) * (lower - upper);
-      inside[at] = 1;
-    }
+    const Point place = to_cell(as_point({at % kCount, at / kCount}));
+    // In this order, a NaN gives a number too.
+    const Point p{std::min<float>(kCount, std::max(-1.0F, place.x)),
+                  std::min<float>(kCount, std::max(-1.0F, place.y))};
+    const int x = std::clamp(static_cast<int>(p.x), 0, kCount - 2);
+    const int y = std::clamp(static_cast<int>(p.y), 0, kCount - 2);
+    inside[at] =
+        static_cast<float>((std::min(p.x, p.y) > -0.3F) & (std::max(p.x, p.y) < kCount - 0.7F));
+    rightwards[at] = p.x - x;
+    downwards[at] = p.y - y;
+    corners[at] = y * kCount + x;
+  }
+  std::array<std::array<std::uint16_t, 2>, CopyThumbnail::kBlocks> around;
+  for (int at = 0; at < CopyThumbnail::kBlocks; ++at) {
+    std::memcpy(&around[at][0], &close.means[corners[at]], 2);
+    std::memcpy(&around[at][1], &close.means[corners[at] + kCount], 2);
+  }
+  Blocks seen;
+  for (int at = 0; at < CopyThumbnail::kBlocks; ++at) {
+    const auto between = [&](int pair) {
+      static_assert(std::endian::native == std::endian::little);
+      return (pair & UINT8_MAX) + rightwards[at] * ((pair >> 8) - (pair & UINT8_MAX));
+    };
+    const float upper = between(around[at][0]);
+    seen[at] = upper + downwards[at] * (between(around[at][1]) - upper);
   }
 
-  std::array<float, kCount> both{};
-  std::array<float, kCount> either{};
-  for (int row = 0; row + 1 < kCount; ++row) {
-    for (const int step : {1, kCount}) {
-      for (int column = 0; column < kCount; ++column) {
-        const int at = row * kCount + column;
-        const float counts = inside[at] * inside[at + step];
-        float a = static_cast<float>(wide.means[at + step] - wide.means[at]);
-        float b = seen[at + step] - seen[at];
-        a /= std::abs(a) + kClearStep;
-        b /= std::abs(b) + kClearStep;
-        both[column] += counts * 2 * a * b;
-        either[column] += counts * (a * a + b * b);
-      }
+  Blocks both{};
+  Blocks either{};
+  for (const int step : {1, kCount}) {
+    for (int at = 0; at + kCount < CopyThumbnail::kBlocks; ++at) {
+      const float counts = inside[at] * inside[at + step];
+      float a = static_cast<float>(wide.means[at + step] - wide.means[at]);
+      float b = seen[at + step] - seen[at];
+      a /= std::abs(a) + kClearStep;
+      b /= std::abs(b) + kClearStep;
+      both[at] += counts * 2 * a * b;
+      either[at] += counts * (a * a + b * b);
     }
   }
-  return std::accumulate(both.begin(), both.end(), 0.0F) /
-         std::accumulate(either.begin(), either.end(), 0.01F);
+  return std::reduce(both.begin(), both.end(), 0.0F) /
+         std::reduce(either.begin(), either.end(), 0.01F);
 }
 
 void add_placements(const CopyQuery& example, Aspect aspect, const CopySketch& sketch,
@@ -230,7 +248,8 @@ bool may_correspond(const Keypoint& probe, Point shape, const Keypoint& keypoint
          (keypoint.size == 0 || vote_of(probe, shape, keypoint, other_shape));
 }
 
-bool is_supported(const KeypointInPicture& example, const KeypointInPicture& other) {
+SIG_WIDE_CLONES bool is_supported(const KeypointInPicture& example,
+                                  const KeypointInPicture& other) {
   const Keypoint& probe = example.keypoint;
   if (probe.size == 0) {
     return true;

@@ -5,6 +5,7 @@
 #include <cstring>
 #include <utility>
 
+#include "libsig/image/wide_clones.hpp"
 #include "libsig/match/copies/signature/keypoint_descriptor.hpp"
 
 #undef HWY_TARGET_INCLUDE
@@ -189,17 +190,6 @@ std::vector<KeyHit> scan_keys(const KeyColumns& keys, const Probes& probes, cons
   return hits;
 }
 
-HWY_INLINE int distance_of(const Keypoint& a, const Keypoint& b) {
-  const std::uint64_t unequal = a.code ^ b.code;
-  const auto unequal_extra = static_cast<std::uint64_t>(a.extra ^ b.extra);
-  return std::popcount(unequal | unequal_extra << 32) +
-         2 * std::popcount((unequal & a.stable) | (unequal & b.stable) << 32);
-}
-
-int descriptor_distance(const Keypoint& a, const Keypoint& b) {
-  return distance_of(a, b);
-}
-
 std::vector<KeypointMatch> match_keypoints(const Probes& probes, const CopySketch& other,
                                            int limit) {
   // A quick test first, which one pair in a hundred passes by chance.
@@ -218,7 +208,7 @@ std::vector<KeypointMatch> match_keypoints(const Probes& probes, const CopySketc
       }
       for (near = keypoint.stable == 0 ? 0 : near; near != 0; near &= near - 1) {
         const std::uint8_t probe = std::countr_zero(near);
-        if (const int distance = distance_of(probes.keypoints[kind][probe], keypoint);
+        if (const int distance = descriptor_distance(probes.keypoints[kind][probe], keypoint);
             distance <= limit) {
           matches.push_back({kind, probe, slot, static_cast<std::uint8_t>(distance)});
         }
@@ -235,35 +225,39 @@ HWY_AFTER_NAMESPACE();
 namespace sig::copies {
 
 HWY_EXPORT(scan_keys);
-HWY_EXPORT(descriptor_distance);
 HWY_EXPORT(match_keypoints);
 
-Probes::Probes(const CopySketch& sketch) {
+SIG_WIDE_CLONES std::size_t write_probes(const CopySketch& sketch, std::size_t kind,
+                                         std::span<Keypoint, Probes::kMost> probes) {
   // No keypoint that akin makes has so few. One that did would hit a large share of all rows.
   constexpr int kFewestStableBits = 12;
   // A patch with no gradient may have any orientation, and would take up half of the scanned
   // probes.
   constexpr int kMostWays = 2;
-  for (std::size_t kind = 0; kind < kKeypointKinds; ++kind) {
-    for (const Keypoint& keypoint : sketch.keypoints[kind]) {
-      unsigned ways =
-          std::popcount(keypoint.stable) < kFewestStableBits ? 0 : keypoint.other_orientations | 1U;
-      for (int left = &keypoint == sketch.keypoints[0].data() ? kOrientations : kMostWays;
-           left > 0 && ways != 0 && counts[kind] < kMost; --left) {
-        keypoints[kind][counts[kind]++] = reoriented(keypoint, std::countr_zero(ways));
-        ways &= ways - 1;
-      }
+  std::size_t count = 0;
+  for (const Keypoint& keypoint : sketch.keypoints[kind]) {
+    unsigned ways =
+        std::popcount(keypoint.stable) < kFewestStableBits ? 0 : keypoint.other_orientations | 1U;
+    for (int left = &keypoint == sketch.keypoints[0].data() ? kOrientations : kMostWays;
+         left > 0 && ways != 0 && count < probes.size(); --left) {
+      const int way = std::countr_zero(ways);
+      probes[count] = way == 0 ? keypoint : reoriented(keypoint, way);
+      probes[count++].orientation %= kOrientations;
+      ways &= ways - 1;
     }
+  }
+  return count;
+}
+
+Probes::Probes(const CopySketch& sketch) {
+  for (std::size_t kind = 0; kind < kKeypointKinds; ++kind) {
+    counts[kind] = write_probes(sketch, kind, keypoints[kind]);
   }
 }
 
 std::vector<KeyHit> scan_keys(const KeyColumns& keys, const Probes& probes, const RowSet& among,
                               Row first, std::size_t end) {
   return HWY_DYNAMIC_DISPATCH(scan_keys)(keys, probes, among, first, end);
-}
-
-int descriptor_distance(const Keypoint& a, const Keypoint& b) {
-  return HWY_DYNAMIC_DISPATCH(descriptor_distance)(a, b);
 }
 
 std::vector<KeypointMatch> match_keypoints(const Probes& probes, const CopySketch& other,

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <bit>
 #include <cstddef>
 #include <cstdint>
 #include <span>
@@ -26,6 +27,10 @@ struct Probes {
   std::array<std::array<Keypoint, kMost>, kKeypointKinds> keypoints{};
   std::array<std::size_t, kKeypointKinds> counts{};
 };
+
+/// Writes those of one kind, and gives their count.
+std::size_t write_probes(const CopySketch& sketch, std::size_t kind,
+                         std::span<Keypoint, Probes::kMost> probes);
 
 /// A probe and a keypoint of another picture that look alike.
 struct KeypointMatch {
@@ -66,7 +71,12 @@ std::vector<KeyHit> scan_keys(const KeyColumns& keys, const Probes& probes, cons
                               Row first = 0, std::size_t end = SIZE_MAX);
 
 /// How unlike two descriptors are: under 15 for most true matches, and about 55 by chance.
-int descriptor_distance(const Keypoint& a, const Keypoint& b);
+inline int descriptor_distance(const Keypoint& a, const Keypoint& b) {
+  const std::uint64_t unequal = a.code ^ b.code;
+  const auto unequal_extra = static_cast<std::uint64_t>(a.extra ^ b.extra);
+  return std::popcount(unequal | unequal_extra << 32) +
+         2 * std::popcount((unequal & a.stable) | (unequal & b.stable) << 32);
+}
 
 /// The pairs of a probe and a keypoint of `other` that are at most `limit` apart.
 std::vector<KeypointMatch> match_keypoints(const Probes& probes, const CopySketch& other,

@@ -8,6 +8,7 @@
 
 #include "libsig/match/copies/check/check.hpp"
 #include "libsig/match/copies/search/cutouts.hpp"
+#include "libsig/match/copies/search/prefetch.hpp"
 
 namespace sig::copies {
 namespace {
@@ -33,13 +34,6 @@ struct WeighedHit {
   std::uint64_t fingerprint = 0;
   Row row = 0;
 };
-
-void prefetch(const auto& object) {
-  constexpr std::size_t kCacheLine = 64;
-  for (std::size_t at = 0; at < sizeof object; at += kCacheLine) {
-    __builtin_prefetch(reinterpret_cast<const char*>(&object) + at);
-  }
-}
 
 /// Takes out the `count` hits with the most evidence, and all that tie with the last of them.
 std::vector<KeyHit> take_strongest(std::vector<KeyHit>& hits, int count) {
