@@ -6,6 +6,7 @@
 #include "daemon/workers/job_queue.hpp"
 #include "libsig/match/copies/full_size/grounds.hpp"
 #include "libsig/match/copies/full_size/locate.hpp"
+#include "libsig/match/thread_pool.hpp"
 
 namespace akind {
 namespace {
@@ -50,26 +51,40 @@ std::optional<typename Typed::Result> FullSizeChecks::run(const Typed& job,
   return outcome ? std::optional(std::move(*outcome)) : std::nullopt;
 }
 
-FullSizeChecks::Shared FullSizeChecks::pyramid_of(const Original& original, bool plain) {
+FullSizeChecks::Promised FullSizeChecks::pyramid_of(const Original& original, bool plain) {
   const sig::Size size = sig::Pyramid::size_for(original.size, plain);
   const auto decode = [this, original, size]() -> Shared {
     auto made = run(job::MakePyramid{original.size, size}, original);
     return made ? std::make_shared<sig::Pyramid>(std::move(*made)) : nullptr;
   };
 
-  std::unique_lock lock(mutex_);
+  const std::scoped_lock lock(mutex_);
   const auto held = std::ranges::find_if(
       held_, [&](const Held& one) { return one.content == original.content && one.size == size; });
   if (held != held_.end()) {
     held_.splice(held_.begin(), held_, held);
   } else {
-    // The first thread to ask for it decodes, and the others wait.
     held_.push_front({original.content, size, std::async(std::launch::deferred, decode)});
     held_.resize(std::min(held_.size(), kHeldPyramids));
   }
-  const std::shared_future<Shared> pyramid = held_.front().pyramid;
-  lock.unlock();
-  return pyramid.get();
+  return held_.front().pyramid;
+}
+
+std::optional<std::array<FullSizeChecks::Shared, 2>> FullSizeChecks::pyramids_of(
+    const Original& first, const Original& second, bool plain) {
+  const std::array promised{pyramid_of(first, plain), pyramid_of(second, plain)};
+  const auto is_undecoded = [](const Promised& one) {
+    return one.wait_for(std::chrono::seconds(0)) == std::future_status::deferred;
+  };
+  // Background work has its cores busy with other pairs.
+  const bool is_urgent = !is_idle(priority_) && std::ranges::all_of(promised, is_undecoded);
+  if (!is_urgent && !promised[0].get()) {
+    return std::nullopt;
+  }
+  std::array<Shared, 2> pyramids;
+  sig::ThreadPool{is_urgent ? sig::usable_cores() : 1}.for_each(
+      2, [&](std::size_t which) { pyramids[which] = promised[which].get(); });
+  return pyramids[0] && pyramids[1] ? std::optional(pyramids) : std::nullopt;
 }
 
 std::optional<sig::Findings> FullSizeChecks::check(const Original& example, const Original& other,
@@ -95,20 +110,21 @@ std::optional<sig::Findings> FullSizeChecks::compare_pyramids(const Original& ex
                                                               const Original& other,
                                                               const sig::Doubt& doubt) {
   const Turn turn = await_turn(turns_);
-  const Shared first = pyramid_of(example, doubt.is_plain);
-  const Shared second = first ? pyramid_of(other, doubt.is_plain) : nullptr;
-  if (!second) {
+  const auto both = pyramids_of(example, other, doubt.is_plain);
+  if (!both) {
     return std::nullopt;
   }
-  return sig::check_on_common_ground(*first, *second, doubt);
+  return sig::check_on_common_ground(*both->front(), *both->back(), doubt);
 }
 
 std::optional<sig::Affine> FullSizeChecks::locate(const Original& first, const Original& second,
                                                   const sig::Affine& rough) {
   const Turn turn = await_turn(turns_);
-  const Shared from = pyramid_of(first, /*plain=*/false);
-  const Shared to = from ? pyramid_of(second, /*plain=*/false) : nullptr;
-  return to ? std::optional(sig::locate_exactly(*from, *to, rough)) : std::nullopt;
+  const auto both = pyramids_of(first, second, /*plain=*/false);
+  if (!both) {
+    return std::nullopt;
+  }
+  return sig::locate_exactly(*both->front(), *both->back(), rough);
 }
 
 std::optional<sig::Kinship> FullSizeChecks::kinship(const Original& first, const Original& second) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <functional>
 #include <future>
 #include <list>
@@ -41,16 +42,20 @@ class FullSizeChecks {
 
  private:
   using Shared = std::shared_ptr<const sig::Pyramid>;
+  /// The first thread that waits for it decodes it.
+  using Promised = std::shared_future<Shared>;
 
   struct Held {
     Content content{};
     sig::Size size;
-    std::shared_future<Shared> pyramid;
+    Promised pyramid;
   };
 
   template <typename Typed, typename... Originals>
   std::optional<typename Typed::Result> run(const Typed& job, const Originals&... originals);
-  Shared pyramid_of(const Original& original, bool plain);
+  Promised pyramid_of(const Original& original, bool plain);
+  std::optional<std::array<Shared, 2>> pyramids_of(const Original& first, const Original& second,
+                                                   bool plain);
   std::optional<sig::Findings> compare_pyramids(const Original& example, const Original& other,
                                                 const sig::Doubt& doubt);
   bool is_derived(const Original& source, const Original& copy);

@@ -1,5 +1,6 @@
 """Pictures that only their files can tell apart: documents, tripod frames and colour variants."""
 
+import io
 import json
 import os
 import random
@@ -12,7 +13,7 @@ import pytest
 from drawing import scene
 from editing import EDITS, save, scaled
 from instance import TOP, Instance, until
-from paperwork import TEMPLATES, bill, chart, letter, post, product, scanned, slide
+from paperwork import TEMPLATES, bill, chart, letter, post, product, scanned, slide, terminal, words
 from PIL import Image, ImageDraw, ImageFont
 from test_copies import copies_of
 from test_dupes import groups
@@ -145,6 +146,28 @@ def test_a_crowd_is_read_about_once_and_its_copies_are_found(akin, photos, kind)
     assert len(found) == len(pairs)
     assert (akin.home / "checks").stat().st_size < 416 * (1.5 * count + 8 * len(pairs))
     assert [set(found) for found in copies_of(akin, [crowd[3]])] == [pairs[0] - {crowd[3]}]
+
+
+def test_find_picks_the_copies_of_a_screenshot_out_of_many_of_its_screen(akin, photos):
+    screen = terminal(1, "").resize((683, 384), Image.LANCZOS)
+    shots = []
+    for number in range(90):
+        shots.append(screen.copy())
+        pen = ImageDraw.Draw(shots[-1])
+        pen.rectangle((0, 350, 683, 384), fill="black")
+        pen.text((10, 360), words(random.Random(number), 9), "white")
+        shots[-1].save(photos / f"{number}.png", compress_level=1)
+    lossy = io.BytesIO()
+    shots[40].save(lossy, "JPEG", quality=92)
+    copies = {
+        save(shots[40], photos / "saved again.png"),
+        save(Image.open(lossy), photos / "once a JPEG.png"),
+        save(scaled(shots[40], 0.8), photos / "smaller.png"),
+    }
+    akin.watch(photos)
+
+    matches = akin.matches(photos / "40.png", "-n", 5)
+    assert {Path(match["path"]) for match in matches if match["relation"] == "copy"} == copies
 
 
 def test_a_dated_time_lapse_is_not_read_again(akin, photos):

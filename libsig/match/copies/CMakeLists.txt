@@ -9,7 +9,7 @@ akin_library(sig-copies
   full_size/registration.cpp full_size/regression.cpp full_size/residual.cpp
   search/buckets.cpp search/confirmation.cpp search/cutouts.cpp search/find_copies.cpp
   search/key_table.cpp search/placement.cpp search/probes.cpp search/query.cpp
-  search/search.cpp
+  search/screenshots.cpp search/search.cpp
   groups/candidate_set.cpp groups/clusters.cpp groups/copy_finder.cpp groups/counterparts.cpp
   groups/groups.cpp groups/join_bucket.cpp groups/keypoint_join.cpp groups/template_set.cpp)
 target_link_libraries(sig-copies

@@ -5,30 +5,30 @@
 #include <set>
 
 #include "libsig/match/copies/check/differences.hpp"
+#include "libsig/match/copies/search/screenshots.hpp"
 
 namespace sig {
 namespace {
 
-// Once a full-size check has refuted a copy, this many more thumbnails are ranked, in about half a
-// second,
-constexpr std::size_t kRankedThumbnails = 4000;
-// and the nearest are checked until so many in a row have failed, which takes a second or two.
+using copies::Screenshot;
+
+// The nearest thumbnails are checked until so many in a row have failed, in a second or two.
 constexpr std::size_t kFailedChecks = 96;
 // Once one has held, its like would have been near it.
 constexpr std::size_t kFailedAfterOne = 24;
 // Between files with no noise, as screenshots are, any gap in the thumbnails is a change. Once so
 // many of them have had other text, the rest of that size are checked only if there is no gap.
+// Those that are changed all over are counted apart, as that may be a copy's noise.
 constexpr std::size_t kFailedWithoutNoise = 3;
+// Such a gap of Doubt::gaps is more than the thumbnails' own coding leaves between screenshots.
+constexpr std::uint8_t kClearGap = 24;
 
 /// Settles the doubts about one example's copies, a few at once.
 class Verifier {
  public:
-  /// `is_other_screenshot` tells those that are PNG files like the example, with another thumbnail.
-  Verifier(const FullSizeCheck& check_files, std::size_t count,
-           std::function<bool(const Copy&)> is_other_screenshot)
-      : check_files_(check_files),
-        count_(count),
-        is_other_screenshot_(std::move(is_other_screenshot)) {}
+  Verifier(const CopyColumns& columns, const CopySignature& example,
+           const FullSizeCheck& check_files, std::size_t count)
+      : columns_(columns), example_(example), check_files_(check_files), count_(count) {}
 
   /// Checks the doubtful ones until there are enough, or `patience` have failed in a row.
   void verify(std::vector<Copy> copies, std::size_t patience) {
@@ -39,21 +39,29 @@ class Verifier {
 
     failed_ = 0;
     for (std::span rest(doubtful, copies.end());
-         !rest.empty() &&
          failed_ < (sure_.empty() ? patience : std::min(patience, kFailedAfterOne)) &&
          !is_done();) {
-      const std::size_t size = std::min({std::size_t{pool_.threads}, rest.size(), count_});
+      if (has_refuted_screenshot()) {
+        rest = {rest.begin(), std::remove_if(rest.begin(), rest.end(),
+                                             [&](const Copy& copy) { return is_given_up(copy); })};
+      }
+      if (rest.empty()) {
+        return;
+      }
+      // The first check has two files to decode, and shows where the others may differ.
+      const std::size_t size =
+          std::min({std::size_t{has_checked_ ? pool_.threads : 1}, rest.size(), count_});
+      has_checked_ = true;
       rank(rest);
       check_batch(rest.first(size));
       rest = rest.subspan(size);
-      if (failed_without_noise_ >= kFailedWithoutNoise) {
-        rest = {rest.begin(), std::remove_if(rest.begin(), rest.end(), is_other_screenshot_)};
-      }
     }
   }
 
   bool is_done() const { return sure_.size() >= count_; }
   bool has_refuted() const { return sure_.size() < tried_.size(); }
+  bool has_refuted_screenshot() const { return std::ranges::max(failed_without_noise_) > 0; }
+  const std::set<std::uint8_t>& zones() const { return zones_; }
 
   std::vector<Copy> take() {
     std::ranges::stable_sort(sure_, std::greater(), [](const Copy& c) { return c.verdict.score; });
@@ -62,6 +70,35 @@ class Verifier {
   }
 
  private:
+  bool is_changed_all_over(const Copy& copy) const {
+    return screenshot_kind(copy) == Screenshot::kChangedAllOver;
+  }
+
+  Screenshot screenshot_kind(const Copy& copy) const {
+    return copy.verdict.doubt->may_be_frames ? copies::screenshot_kind(example_, columns_, copy.row)
+                                             : Screenshot::kNone;
+  }
+
+  bool is_given_up(const Copy& copy) const {
+    return failed_without_noise_[is_changed_all_over(copy) ? 1 : 0] >= kFailedWithoutNoise &&
+           screenshot_kind(copy) != Screenshot::kNone;
+  }
+
+  void note_refuted(const Copy& copy, const Findings& findings) {
+    zones_.insert(findings.zone);
+    if (!findings.differ_only_in_text) {
+      return;
+    }
+    ++failed_without_noise_[is_changed_all_over(copy) ? 1 : 0];
+    // What differs most in the files may be a clock, which no thumbnail shows.
+    const auto& gaps = copy.verdict.doubt->gaps;
+    for (std::size_t zone = 0; zone < gaps.size(); ++zone) {
+      if (gaps[zone] > kClearGap) {
+        zones_.insert(zone);
+      }
+    }
+  }
+
   /// Pages from one template differ in the same few places, so only there do their thumbnails tell.
   void rank(std::span<Copy> copies) {
     if (zones_.size() > ranked_zones_ || (copies.size() > ranked_copies_ && !zones_.empty())) {
@@ -83,8 +120,7 @@ class Verifier {
     for (std::size_t at = 0; at < batch.size(); ++at) {
       const bool holds = settle(batch[at], [&](Row, const Doubt&) { return findings[at]; });
       if (!holds && findings[at]) {
-        zones_.insert(findings[at]->zone);
-        failed_without_noise_ += findings[at]->differ_only_in_text ? 1 : 0;
+        note_refuted(batch[at], *findings[at]);
       }
       record(batch[at], holds);
     }
@@ -98,19 +134,46 @@ class Verifier {
     }
   }
 
+  const CopyColumns& columns_;
+  const CopySignature& example_;
   const FullSizeCheck& check_files_;
   std::size_t count_;
-  std::function<bool(const Copy&)> is_other_screenshot_;
   ThreadPool pool_;
   std::vector<Copy> sure_;
   std::set<Row> tried_;
+  bool has_checked_ = false;
   std::size_t failed_ = 0;
-  std::size_t failed_without_noise_ = 0;
+  /// Of those that are not changed all over, and those that are.
+  std::array<std::size_t, 2> failed_without_noise_{};
   /// Where the refuted ones differed.
   std::set<std::uint8_t> zones_;
   std::size_t ranked_zones_ = 0;
   std::size_t ranked_copies_ = 0;
 };
+
+/// The further copies in `among` that are worth ranking, once `verifier` has refuted one.
+std::vector<Copy> more_copies(const CopyColumns& columns, const CopySignature& example,
+                              const RowSet& among, const IsWanted& is_wanted,
+                              const Verifier& verifier) {
+  std::vector<Row> screenshots;
+  const auto is_checked_now = [&](Row row) {
+    if (!is_wanted(row)) {
+      return false;
+    }
+    const bool is_put_off = verifier.has_refuted_screenshot() &&
+                            copies::screenshot_kind(example, columns, row) != Screenshot::kNone;
+    if (is_put_off) {
+      screenshots.push_back(row);
+    }
+    return !is_put_off;
+  };
+  std::vector<Copy> found = find_copies(columns, example, kRankedThumbnails, among, is_checked_now);
+
+  std::ranges::move(
+      copies::check_screenshots(example, columns, std::move(screenshots), verifier.zones()),
+      std::back_inserter(found));
+  return found;
+}
 
 }  // namespace
 
@@ -150,18 +213,18 @@ std::vector<Copy> find_sure_copies(const CopyColumns& columns, const CopySignatu
     return found;
   }
 
-  Verifier verifier(check_files, count, [&](const Copy& copy) {
-    return copy.verdict.doubt->may_be_frames && example.sketch.png != 0 &&
-           columns.sketches[copy.row].png != 0 &&
-           !have_same_bytes(example.thumbnail, columns.thumbnails[copy.row]);
-  });
+  Verifier verifier(columns, example, check_files, count);
   verifier.verify(found, 1);
   if (verifier.has_refuted() && !verifier.is_done()) {
-    const bool has_all = found.size() < count;
-    verifier.verify(
-        has_all ? found
-                : find_copies(columns, example, count + kRankedThumbnails, among, is_wanted),
-        kFailedChecks);
+    if (found.size() == count) {
+      RowSet others = among;
+      std::ranges::for_each(found, [&](const Copy& copy) { others.erase(copy.row); });
+      std::ranges::move(more_copies(columns, example, others, is_wanted, verifier),
+                        std::back_inserter(found));
+      std::ranges::stable_sort(found, std::greater(),
+                               [](const Copy& c) { return c.verdict.score; });
+    }
+    verifier.verify(std::move(found), kFailedChecks);
   }
   return verifier.take();
 }

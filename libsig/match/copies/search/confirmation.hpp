@@ -10,6 +10,10 @@
 
 namespace sig {
 
+/// Once a full-size check has refuted a copy, this many more thumbnails are ranked, in about half a
+/// second.
+inline constexpr std::size_t kRankedThumbnails = 4000;
+
 /// Has check_full_size() compare the files of an example and of a row. Nothing if one cannot be
 /// read. Called from several threads at once.
 using FullSizeCheck = std::function<std::optional<Findings>(Row, const Doubt&)>;
