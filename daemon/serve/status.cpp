@@ -4,6 +4,7 @@
 #include <map>
 #include <set>
 
+#include "daemon/index/lookups.hpp"
 #include "daemon/query/meaning.hpp"
 
 namespace akind {
@@ -94,6 +95,13 @@ akin::MeaningStatus meaning_status(const View& view, const PassStatus& pass) {
   return status;
 }
 
+/// With the tables that a large index has beside it.
+std::uint64_t index_bytes(const Snapshot& snapshot, const std::filesystem::path& folder) {
+  std::error_code missing;
+  const std::uintmax_t tables = std::filesystem::file_size(folder / Lookups::kFileName, missing);
+  return snapshot.header().file_bytes + (missing ? 0 : tables);
+}
+
 }  // namespace
 
 akin::DaemonStatus status_of(const Indexer& indexer, bool with_skipped_files) {
@@ -107,7 +115,7 @@ akin::DaemonStatus status_of(const Indexer& indexer, bool with_skipped_files) {
   status.indexed = view->files().count();
   status.links = activity.links;
   status.decoded = activity.decoded;
-  status.index_bytes = view->snapshot().header().file_bytes;
+  status.index_bytes = index_bytes(view->snapshot(), indexer.folder());
   status.model =
       view->snapshot().model().id() == sig::Model::built_in()->id() ? "default" : "trained";
   status.problems = activity.problems;

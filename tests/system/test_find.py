@@ -217,6 +217,7 @@ def test_the_lookup_tables_of_a_large_index_change_no_answer_and_are_erased_with
     scanned = answers()
     assert [scanned[n][0]["relation"] for n in (0, 2)] == ["copy", "identical"]
     first = lookups.read_bytes()
+    assert akin.status()["index_bytes"] > len(first) + 0.99 * (akin.home / "index").stat().st_size
 
     os.truncate(lookups, 5000)
     assert answers() == scanned
