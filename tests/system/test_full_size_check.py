@@ -14,7 +14,7 @@ from drawing import scene
 from editing import EDITS, save, scaled
 from instance import TOP, Instance, until
 from paperwork import TEMPLATES, bill, chart, letter, post, product, scanned, slide, terminal, words
-from PIL import Image, ImageDraw, ImageFont
+from PIL import Image, ImageDraw, ImageFont, ImageOps
 from test_copies import copies_of
 from test_dupes import groups
 
@@ -327,6 +327,12 @@ def test_a_sticker_as_light_as_what_it_covers_hides_no_copy(akin, photos):
         colour = Image.new("YCbCr", (1, 1), (grey, 190, 190)).convert("RGB").getpixel((0, 0))
         ImageDraw.Draw(image).ellipse(box, fill=colour)
         assert relation(akin, original, save(image, photos / f"{seed} stuck.jpg")) == "copy", seed
+
+
+def test_one_picture_in_two_frames_is_a_copy(akin, photos):
+    white = save(ImageOps.expand(grainy(2), 20, "white"), photos / "white.png")
+    black = save(ImageOps.expand(grainy(2), 45, "black"), photos / "black.png")
+    assert relation(akin, white, black) == "copy"
 
 
 @pytest.mark.parametrize("zoom", [1.3, 2, 3])

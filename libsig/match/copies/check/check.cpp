@@ -134,7 +134,6 @@ std::optional<CopyVerdict> check(const DecodedThumbnail& example, const DecodedT
                      .is_plain = is_plain,
                      .has_background = seen.has_background,
                      .may_be_frames = seen.has_one_view,
-                     .may_be_scans = reason == Reason::kMayBeNextScan,
                      .has_mismatches = agreement->mismatched > 0,
                      .recoloring = seen.recoloring.is_visible ? seen.recoloring.change : 0,
                      .is_slight = reason == Reason::kMayBeNextFrame ||

@@ -38,8 +38,6 @@ struct Doubt {
   bool has_background = false;
   /// Whether they have one size and one view, as two frames of a fixed camera do.
   bool may_be_frames = false;
-  /// Whether they may be two scans: of two pages, or of one print with other tones and dust.
-  bool may_be_scans = false;
   /// Whether the thumbnails differ somewhere, which only a mark would excuse.
   bool has_mismatches = false;
   /// How far apart the colours are on average, in levels.

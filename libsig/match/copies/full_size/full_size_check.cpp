@@ -20,8 +20,6 @@ constexpr float kInPlace = 0.0015F;
 constexpr float kFiltered = 12;
 // A filter that moves the colours moves their greys too, in ways that no tone curve follows.
 constexpr float kRetoningOverRecoloring = 3;
-// Pages of one batch have tones within this many levels. Two scans of a print have not.
-constexpr float kSameTones = 3;
 // In grey levels. Fitting leaves less than this between equal pixels.
 constexpr float kNoNoise = 0.5F;
 // In pixels. Less cannot be aligned.
@@ -148,9 +146,6 @@ FileFacts measure(const Registration& registration, const Residual& residual, co
   facts.is_reworked = !doubt.may_be_frames && residual.retoning >= kFiltered;
   facts.is_refiltered = facts.is_reworked && doubt.recoloring > 0;
   facts.has_changed_text = has_changed_text(changes, registration, residual, doubt.is_plain);
-  if (doubt.may_be_scans && residual.retoning > kSameTones) {
-    return facts;
-  }
 
   // Where the colours changed more than the light, a filter has mixed colour noise into the grey.
   const bool is_filtered = 2 * kRetoningOverRecoloring * doubt.recoloring > residual.retoning;
