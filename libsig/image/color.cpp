@@ -87,31 +87,5 @@ std::array<std::uint8_t, 2> mean_chroma(const Picture& picture, Pixel begin, Pix
   return chroma_of(red, blue, count);
 }
 
-void mean_chromas(const Picture& picture, int top, int side, std::uint8_t* blue,
-                  std::uint8_t* red) {
-  // Down the columns first, where all three colours go through one vector loop.
-  std::vector<std::uint16_t> columns(std::size_t{3} * picture.size.width);
-  for (int y = top; y < top + side; ++y) {
-    std::transform(columns.begin(), columns.end(), &picture.rgb[columns.size() * y],
-                   columns.begin(), std::plus());
-  }
-
-  const std::size_t count = picture.size.width / side;
-  std::vector<int> reds(count);
-  std::vector<int> blues(count);
-  for (int offset = 0; offset < side; ++offset) {
-    for (std::size_t x = 0; x < count; ++x) {
-      const std::uint16_t* column = &columns[3 * (x * side + offset)];
-      reds[x] += column[0] - column[1];
-      blues[x] += column[2] - column[1];
-    }
-  }
-  for (std::size_t x = 0; x < count; ++x) {
-    const std::array chroma = chroma_of(reds[x], blues[x], side * side);
-    blue[x] = chroma[0];
-    red[x] = chroma[1];
-  }
-}
-
 }  // namespace sig
 #endif

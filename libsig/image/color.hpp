@@ -28,7 +28,4 @@ inline constexpr float kNeutral = 128;
 /// Cb and Cr, as in JPEG, over each `step`th pixel and line from `begin` up to `end`.
 std::array<std::uint8_t, 2> mean_chroma(const Picture& picture, Pixel begin, Pixel end, int step);
 
-/// The same over each square of `side`, which is at most 256, in the rows from `top` on.
-void mean_chromas(const Picture& picture, int top, int side, std::uint8_t* blue, std::uint8_t* red);
-
 }  // namespace sig

@@ -135,27 +135,6 @@ std::vector<Pixel> peaks(const FloatPlane& plane, float floor) {
   return found;
 }
 
-int span_of(const BytePlane& plane, Pixel begin, Pixel end) {
-  const hn::CappedTag<std::uint8_t, 8> bytes;
-  constexpr int kAtOnce = hn::MaxLanes(bytes);
-  auto darkest = hn::Set(bytes, UINT8_MAX);
-  auto lightest = hn::Zero(bytes);
-  const bool is_narrow = end.x - begin.x < kAtOnce;
-  for (int y = begin.y; y < end.y; ++y) {
-    for (int x = begin.x; x < end.x; x += is_narrow ? 1 : kAtOnce) {
-      const auto levels = is_narrow ? hn::Set(bytes, plane[y][x])
-                                    : hn::LoadU(bytes, plane[y] + std::min(x, end.x - kAtOnce));
-      darkest = hn::Min(darkest, levels);
-      lightest = hn::Max(lightest, levels);
-    }
-  }
-
-  std::array<std::array<std::uint8_t, kAtOnce>, 2> lanes{};
-  hn::StoreU(darkest, bytes, lanes[0].data());
-  hn::StoreU(lightest, bytes, lanes[1].data());
-  return std::ranges::max(lanes[1]) - std::ranges::min(lanes[0]);
-}
-
 FloatPlane normalize_contrast(const FloatPlane& plane, Point radius, float noise) {
   FloatPlane detail = sig::blur(plane, radius);
   FloatPlane energy(plane.width(), plane.height());
@@ -182,7 +161,6 @@ namespace sig {
 HWY_EXPORT(blur);
 HWY_EXPORT(hessian_response);
 HWY_EXPORT(peaks);
-HWY_EXPORT(span_of);
 HWY_EXPORT(normalize_contrast);
 
 BlurKernel BlurKernel::gaussian(float sigma) {
@@ -209,10 +187,6 @@ FloatPlane hessian_response(const FloatPlane& plane, float gain) {
 
 std::vector<Pixel> peaks(const FloatPlane& plane, float floor) {
   return HWY_DYNAMIC_DISPATCH(peaks)(plane, floor);
-}
-
-int span_of(const BytePlane& plane, Pixel begin, Pixel end) {
-  return HWY_DYNAMIC_DISPATCH(span_of)(plane, begin, end);
 }
 
 FloatPlane normalize_contrast(const FloatPlane& plane, Point radius, float noise) {

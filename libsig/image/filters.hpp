@@ -39,9 +39,6 @@ FloatPlane hessian_response(const FloatPlane& plane, float gain);
 /// The pixels, two or more from the edge, that exceed `floor` and their eight neighbours.
 std::vector<Pixel> peaks(const FloatPlane& plane, float floor);
 
-/// The lightest level less the darkest, from `begin` up to `end`. Negative if that is nothing.
-int span_of(const BytePlane& plane, Pixel begin, Pixel end);
-
 /// Detail finer than `radius`, divided by its own local strength plus `noise`: what stays of a
 /// picture when its exposure and contrast change.
 FloatPlane normalize_contrast(const FloatPlane& plane, Point radius, float noise);
