@@ -132,12 +132,14 @@ TEST_CASE("a bucket of the join finds the near entries that a plain loop finds")
   const auto few_bits = [&] { return random() & random() & random() & random(); };
   std::vector<JoinEntry> entries(100);
   for (JoinEntry& entry : entries) {
-    entry.keypoint = {static_cast<std::uint32_t>(few_bits()),
-                      static_cast<std::uint32_t>(random()),
-                      static_cast<std::uint16_t>(few_bits()),
-                      static_cast<std::uint8_t>(random() % 80),
-                      0,
-                      1};
+    Keypoint& keypoint = entry.keypoint;
+    keypoint.code = few_bits();
+    keypoint.stable = random();
+    keypoint.extra = few_bits();
+    keypoint.x = random() % 50;
+    keypoint.y = 205 + random() % 50;
+    keypoint.size = random() % 4 * 10;
+    keypoint.orientation = random() % 5 / 4;
   }
   on_every_target([&] {
     JoinBucket bucket(0xF00F, {Tolerance::kTwoNibbles, 5, 10});

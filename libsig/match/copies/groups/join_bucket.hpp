@@ -20,16 +20,29 @@ struct JoinEntry {
 class JoinBucket {
  public:
   static constexpr std::size_t kNone = SIZE_MAX;
+  /// Straightening by 8° moves a keypoint by up to so many 256ths, and changes its size by so much.
+  static constexpr int kMostShift = 28;
+  static constexpr int kMostGrowth = 24;
+  static constexpr std::size_t kPadding = 8;
+
+  /// The entries' keypoints again, after kPadding words that mean nothing.
+  struct Columns {
+    std::vector<std::uint32_t> codes;
+    std::vector<std::uint32_t> stables;
+    std::vector<std::uint32_t> extras;
+    /// A byte each for x, y, size and orientation.
+    std::vector<std::uint32_t> places;
+  };
 
   /// The table is keyed on the bits in `mask`.
   JoinBucket(std::uint32_t mask, JoinLimits limits) : mask_(mask), limits_(limits) {}
 
-  /// Holds those of `all` that are at `places` from now on.
-  void assign(std::span<const JoinEntry> all, std::span<const std::uint32_t> places);
+  /// Holds those of `all` whose places are `chosen` from now on.
+  void assign(std::span<const JoinEntry> all, std::span<const std::uint32_t> chosen);
   std::span<const JoinEntry> entries() const { return entries_; }
 
   /// Whether two entries have one key, and are within the limits. That depends on them alone.
-  bool are_near(std::size_t a, std::size_t b) const;
+  bool are_near(std::size_t earlier, std::size_t later) const;
   /// The last entry before `end` that is near the one `at`, or kNone.
   std::size_t last_near(std::size_t at, std::size_t end) const;
 
@@ -37,10 +50,7 @@ class JoinBucket {
   std::uint32_t mask_;
   JoinLimits limits_;
   std::vector<JoinEntry> entries_;
-  /// Their descriptors again, after a vector's worth of padding.
-  std::vector<std::uint32_t> codes_;
-  std::vector<std::uint32_t> stables_;
-  std::vector<std::uint32_t> extras_;
+  Columns columns_;
 };
 
 }  // namespace sig::copies
