@@ -56,7 +56,7 @@ std::vector<Decision> DecisionLog::read() const {
   auto [all, is_whole] = salvage();
   if (!is_whole) {
     refuse(akin::ErrorCode::kFailed,
-           "the list of files that you keep is damaged; `akin check` saves what is left of it");
+           "the list of files that you keep is damaged; 'akin check' saves what is left of it");
   }
   return std::move(all);
 }

@@ -193,7 +193,7 @@ void forget_files(std::span<const akin::Path> files, const Context& context) {
   }
   if (!unknown.empty()) {
     refuse(akin::ErrorCode::kNotFound,
-           "{} is not kept; `akin keep --list` shows the files that are", *unknown.begin());
+           "{} is not kept; 'akin keep --list' shows the files that are", *unknown.begin());
   }
   log.replace(rest);
 }

@@ -51,7 +51,7 @@ void require_meaning(const View& view, std::string_view purpose) {
   }
   if (!view.pack()) {
     refuse(akin::ErrorCode::kMeaningOff,
-           "{} needs meaning, which is off; `akin meaning on` fetches the model and turns it on",
+           "{} needs meaning, which is off; 'akin meaning on' fetches the model and turns it on",
            purpose);
   }
 }

@@ -94,8 +94,8 @@ void require_pictures(const View& view, std::uint64_t pending) {
   if (std::ranges::none_of(view.roots()->by_path, is_watched) && !awaits_imports &&
       view.select()->files.empty()) {
     refuse(akin::ErrorCode::kEmptyIndex,
-           "the index is empty, as no folder is watched; run `akin watch DIR`, or name a folder "
-           "(with `find`, by --in DIR)");
+           "the index is empty, as no folder is watched; run 'akin watch DIR', or name a folder "
+           "(with 'find', by --in DIR)");
   }
 }
 

@@ -83,7 +83,7 @@ std::string Dispatcher::answer(std::string_view line, bool is_first, Connection&
     indexer_.report_damage(generation);
     throw akin::Error(
         akin::ErrorCode::kDamagedIndex,
-        fmt::format("the index is damaged ({}) and is being repaired; run `akin wait`, "
+        fmt::format("the index is damaged ({}) and is being repaired; run 'akin wait', "
                     "then try again",
                     error.what()));
   }

@@ -93,7 +93,7 @@ struct Handlers {
     std::string damage = context.indexer.check(context.stage("checking"));
     if (damage.empty() && repair_decisions(context.indexer.folder())) {
       refuse(akin::ErrorCode::kFailed,
-             "damage has cost some of your decisions to keep files; `akin keep --list` shows "
+             "damage has cost some of your decisions to keep files; 'akin keep --list' shows "
              "those that are left");
     }
     return {files, std::move(damage)};
