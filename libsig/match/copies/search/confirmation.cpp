@@ -169,9 +169,8 @@ std::vector<Copy> more_copies(const CopyColumns& columns, const CopySignature& e
   };
   std::vector<Copy> found = find_copies(columns, example, kRankedThumbnails, among, is_checked_now);
 
-  std::ranges::move(
-      copies::check_screenshots(example, columns, std::move(screenshots), verifier.zones()),
-      std::back_inserter(found));
+  std::ranges::move(copies::check_screenshots(example, columns, screenshots, verifier.zones()),
+                    std::back_inserter(found));
   return found;
 }
 

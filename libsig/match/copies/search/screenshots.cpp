@@ -2,9 +2,10 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
 #include <numeric>
-#include <span>
 
+#include "libsig/match/copies/check/alignment.hpp"
 #include "libsig/match/copies/search/confirmation.hpp"
 #include "libsig/match/copies/signature/content.hpp"
 #include "libsig/match/copies/signature/thumbnail.hpp"
@@ -14,7 +15,7 @@ namespace sig::copies {
 namespace {
 
 // Only two or three of them will get a full-size check.
-constexpr std::size_t kNearestScreenshots = 8;
+constexpr std::size_t kNearestScreenshots = 6;
 // So many take about a millisecond.
 constexpr std::size_t kScreenshotsWorthAThread = 100;
 
@@ -43,7 +44,12 @@ std::vector<Row> nearest_screenshots(const CopySignature& example, const CopyCol
   std::vector<std::pair<float, Row>> gaps(rows.size());
   const ThreadPool pool = ThreadPool::for_rows(rows.size(), kScreenshotsWorthAThread);
   pool.for_each(rows.size(), [&](std::size_t at) {
-    const FloatPlane its = decode_thumbnail(columns.thumbnails[rows[at]]);
+    const CopySketch& sketch = columns.sketches[rows[at]];
+    FloatPlane its = decode_thumbnail(columns.thumbnails[rows[at]]);
+    if (sketch.content != example.sketch.content) {
+      const Affine to_its = Frame(sketch).to_file.inverse() * Frame(example.sketch).to_file;
+      its = seen_from(own, its, to_its, {-INFINITY, -INFINITY});
+    }
     const auto gap = [&](int pixel) { return std::abs(own[0][pixel] - its[0][pixel]); };
     gaps[at] = {std::transform_reduce(pixels.begin(), pixels.end(), 0.0F, std::plus(), gap),
                 rows[at]};
@@ -76,14 +82,19 @@ Screenshot screenshot_kind(const CopySignature& example, const CopyColumns& colu
 }
 
 std::vector<Copy> check_screenshots(const CopySignature& example, const CopyColumns& columns,
-                                    std::vector<Row> rows, const std::set<std::uint8_t>& zones) {
-  const auto in_part = std::stable_partition(rows.begin(), rows.end(), [&](Row row) {
-    return screenshot_kind(example, columns, row) != Screenshot::kChangedInPart;
-  });
-  const std::vector<Row> nearest =
-      nearest_screenshots(example, columns, {in_part, rows.end()}, zones);
-  rows.resize(std::min<std::size_t>(in_part - rows.begin(), kRankedThumbnails));
-  rows.insert(rows.end(), nearest.begin(), nearest.end());
+                                    std::span<const Row> screenshots,
+                                    const std::set<std::uint8_t>& zones) {
+  std::map<Screenshot, std::vector<Row>> by_kind;
+  for (const Row row : screenshots) {
+    by_kind[screenshot_kind(example, columns, row)].push_back(row);
+  }
+  std::vector<Row> rows = std::move(by_kind[Screenshot::kChangedAllOver]);
+  rows.resize(std::min(rows.size(), kRankedThumbnails));
+  // Resampling adds to the gaps, so each kind is ranked by itself.
+  for (const Screenshot kind : {Screenshot::kChangedInPart, Screenshot::kOtherBorders}) {
+    std::ranges::copy(nearest_screenshots(example, columns, by_kind[kind], zones),
+                      std::back_inserter(rows));
+  }
 
   std::vector<std::optional<CopyVerdict>> verdicts(rows.size());
   ThreadPool().for_each(rows.size(), [&](std::size_t at) {

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <set>
+#include <span>
 #include <vector>
 
 #include "libsig/match/copies/search/find_copies.hpp"
@@ -24,9 +25,10 @@ enum class Screenshot : std::uint8_t {
 
 Screenshot screenshot_kind(const CopySignature& example, const CopyColumns& columns, Row row);
 
-/// As check_copy() for such `rows`, on every core. Of those changed in part, it takes only the few
+/// As check_copy() for each, on every core. Of those not changed all over, it takes only the few
 /// that are nearest to the example in the `zones` where others have differed from it.
 std::vector<Copy> check_screenshots(const CopySignature& example, const CopyColumns& columns,
-                                    std::vector<Row> rows, const std::set<std::uint8_t>& zones);
+                                    std::span<const Row> screenshots,
+                                    const std::set<std::uint8_t>& zones);
 
 }  // namespace sig::copies
