@@ -40,12 +40,21 @@ class Linker {
 
   /// Copies crowd out the frames that are wanted, so the shots are linked again without them.
   std::vector<Link> run() {
-    const std::vector<Neighbors> look_alikes = sig::series::nearest_neighbors(
-        wide_codes_, std::vector<std::uint32_t>(shots_.size()), kCopyCandidates, search_.threads);
     std::vector<std::uint32_t> places(shots_.size());
     std::iota(places.begin(), places.end(), 0);
-    while (true) {
-      std::vector<Link> links = link_among(places);
+    std::vector<Neighbors> look_alikes;
+    std::vector<Link> links;
+    // Each of the two sorts the codes on one thread.
+    search_.threads.for_each(2, [&](std::size_t which) {
+      if (which == 0) {
+        links = link_among(places);
+      } else {
+        look_alikes = sig::series::nearest_neighbors(
+            wide_codes_, std::vector<std::uint32_t>(shots_.size()), kCopyCandidates, {1});
+      }
+    });
+
+    for (;; links = link_among(places)) {
       std::vector<Neighbors> partners(shots_.size());
       for (const Link& link : links) {
         partners[link.first].push_back(link.second);
