@@ -4,9 +4,9 @@
 
 #include "daemon/duplicates/checkpoints.hpp"
 #include "daemon/duplicates/group_search.hpp"
+#include "daemon/duplicates/request_steps.hpp"
 #include "daemon/paths.hpp"
 #include "daemon/priority.hpp"
-#include "daemon/query/named_folders.hpp"
 #include "daemon/query/same_picture.hpp"
 #include "daemon/refusal.hpp"
 
@@ -84,11 +84,7 @@ std::vector<akin::Group> find_groups(const akin::Dupes& request, std::span<const
   CheckCache checks(view.snapshot(), context.pool, data);
   Checkpoints checkpoints([&] {
     checks.save();
-    // What the index has erased meanwhile must not come back with what this request saves.
-    const std::shared_ptr<const View> now = context.indexer.view();
-    if (now->snapshot().generation() != view.snapshot().generation()) {
-      forget_comparisons(data, now->snapshot());
-    }
+    forget_erased_since(view.snapshot(), context.indexer);
   });
   const auto stage = [&](const char* name) {
     return [&, name](std::size_t done, std::size_t total) {
@@ -140,40 +136,22 @@ std::pair<std::vector<akin::Group>, akin::DupesSummary> find_duplicates(const ak
            named.paths.back());
   }
 
-  if (folders.empty()) {
-    try {
-      context.indexer.settle({"/"}, context.stage("indexing"));
-    } catch (const Stalled&) {
-      // A full disk is when duplicates are wanted most. What is not known counts as pending.
-    }
-  }
-
-  std::uint64_t pending = context.indexer.pending();
-  const std::shared_ptr<const View> view = context.indexer.view();
-  if (folders.empty()) {
-    require_pictures(*view, pending);
-  }
-  const sig::RowSet unknown =
-      view->select(folders.empty() ? folders : named.paths)->pictures & pending_pictures(*view);
-  pending = std::max<std::uint64_t>(pending, unknown.count());
+  SettledView settled = settled_view(folders.empty(), context);
+  const View& view = *settled.view;
+  const std::span<const std::string> searched = folders.empty() ? folders : named.paths;
+  const sig::RowSet unknown = view.select(searched)->pictures & pending_pictures(view);
+  settled.pending = std::max<std::uint64_t>(settled.pending, unknown.count());
   // `any` asks what a folder has, and not what may go.
   const auto keep = std::span(named.paths).subspan(folders.size(), request.keep.size());
   const Protection protection =
-      request.any ? Protection() : Protection(view->snapshot(), context.indexer, keep);
+      request.any ? Protection() : Protection(view.snapshot(), context.indexer, keep);
   std::vector<akin::Group> groups =
-      in_background([&] { return find_groups(request, named.paths, *view, protection, context); });
+      in_background([&] { return find_groups(request, named.paths, view, protection, context); });
 
   std::ranges::sort(groups, {}, [](const akin::Group& group) {
     return std::pair(~group.reclaimable, std::string_view(group.files.front().path.native()));
   });
-  akin::DupesSummary summary{groups.size(), 0, pending, named.borrowed,
-                             offline_within(folders.empty() ? folders : named.paths, *view)};
-  summary.keep.assign(protection.folders().begin(), protection.folders().end());
-  const auto searched = view->tree()->select(folders.empty() ? folders : named.paths);
-  summary.skipped = view->in_folders(view->snapshot().skipped(), searched).count();
-  for (const akin::Group& group : groups) {
-    summary.reclaimable += group.reclaimable;
-  }
+  akin::DupesSummary summary = summary_of(groups, searched, named, settled, protection);
   return {std::move(groups), std::move(summary)};
 }
 

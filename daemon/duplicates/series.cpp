@@ -3,10 +3,10 @@
 #include <algorithm>
 
 #include "daemon/duplicates/checkpoints.hpp"
+#include "daemon/duplicates/request_steps.hpp"
 #include "daemon/duplicates/series_group.hpp"
 #include "daemon/duplicates/shot_links.hpp"
 #include "daemon/priority.hpp"
-#include "daemon/query/named_folders.hpp"
 
 namespace akind {
 namespace {
@@ -27,10 +27,7 @@ std::vector<akin::Group> series_among(const View& view, std::span<const std::str
   Checkpoints checkpoints([&] {
     frames.save();
     checks.save();
-    if (const auto now = context.indexer.view();
-        now->snapshot().generation() != snapshot.generation()) {
-      forget_comparisons(data, now->snapshot());
-    }
+    forget_erased_since(snapshot, context.indexer);
   });
   const auto search_in = [&](const char* stage, auto count) {
     const auto progress = [&, stage, count](std::size_t done, std::size_t total) {
@@ -73,30 +70,14 @@ std::vector<akin::Group> series_among(const View& view, std::span<const std::str
 std::pair<std::vector<akin::Group>, akin::DupesSummary> find_series(const akin::Series& request,
                                                                     const Context& context) {
   const NamedFolders named = name_folders(request.folders, Await::kAll, context);
-  if (named.paths.empty()) {
-    try {
-      context.indexer.settle({"/"}, context.stage("indexing"));
-    } catch (const Stalled&) {
-      // What is not indexed counts as pending.
-    }
-  }
-  const std::uint64_t pending = context.indexer.pending();
-  const std::shared_ptr<const View> view = context.indexer.view();
-  if (named.paths.empty()) {
-    require_pictures(*view, pending);
-  }
-
-  const Protection protection(view->snapshot(), context.indexer);
+  const SettledView settled = settled_view(named.paths.empty(), context);
+  const Protection protection(settled.view->snapshot(), context.indexer);
   std::vector<akin::Group> groups =
-      in_background([&] { return series_among(*view, named.paths, protection, context); });
+      in_background([&] { return series_among(*settled.view, named.paths, protection, context); });
   std::ranges::sort(groups, {}, [](const akin::Group& group) {
     return std::string_view(group.files.front().path.native());
   });
-  akin::DupesSummary summary{groups.size(), 0, pending, named.borrowed,
-                             offline_within(named.paths, *view)};
-  summary.keep.assign(protection.folders().begin(), protection.folders().end());
-  summary.skipped =
-      view->in_folders(view->snapshot().skipped(), view->tree()->select(named.paths)).count();
+  akin::DupesSummary summary = summary_of(groups, named.paths, named, settled, protection);
   return {std::move(groups), std::move(summary)};
 }
 

@@ -27,7 +27,7 @@ Survey::Survey(const Snapshot& snapshot, const Collection& collection, Pool& poo
       standings_(snapshot, collection, companions_) {}
 
 /// Gives `file` its present identity, and says whether it still holds `picture`.
-bool Survey::look_again(NamedFile& file, PictureRow picture) const {
+bool Survey::still_holds(NamedFile& file, PictureRow picture) const {
   const auto now = FileIdentity::at(file.path);
   if (!now) {
     return false;
@@ -56,7 +56,7 @@ std::vector<SurveyedFile> Survey::files_of(PictureRow picture) const {
     }
     NamedFile name = NamedFile::at(snapshot_, row);
     name.is_outside = is_outside;
-    if (!is_here(row) || look_again(name, picture)) {
+    if (!is_here(row) || still_holds(name, picture)) {
       names.push_back(std::move(name));
     }
   }

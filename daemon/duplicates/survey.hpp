@@ -44,7 +44,7 @@ class Survey {
   std::vector<SurveyedFile> files_of(PictureRow picture) const;
 
  private:
-  bool look_again(NamedFile& file, PictureRow picture) const;
+  bool still_holds(NamedFile& file, PictureRow picture) const;
 
   const Snapshot& snapshot_;
   const Collection& collection_;

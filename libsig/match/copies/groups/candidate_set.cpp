@@ -5,13 +5,10 @@
 namespace sig::copies {
 
 CandidateSet::CandidateSet(const CopyColumns& columns, std::span<const Row> rows)
-    : columns_(columns), rows_(rows), with_aspect_(kAspects, RowSet(rows.size(), false)) {
-  for (std::size_t word = 0; word < kCopyKeyWords; ++word) {
-    // The scan is quicker over whole blocks.
-    keys_[word].resize(rows.size() + RowSet::kWordBits);
-    std::ranges::transform(rows, keys_[word].begin(),
-                           [&](Row row) { return columns.keys[word][row]; });
-  }
+    : columns_(columns),
+      rows_(rows),
+      keys_(columns, rows),
+      with_aspect_(kAspects, RowSet(rows.size(), false)) {
   for (Row place = 0; place < rows.size(); ++place) {
     const CopySketch& sketch = columns.sketches[rows[place]];
     with_aspect_[static_cast<std::size_t>(aspect_of(sketch.size))].insert(place);
@@ -44,14 +41,12 @@ void CandidateSet::search(Row place, const RowSet& among, const std::function<bo
     return;
   }
 
-  KeyColumns keys;
-  std::ranges::copy(keys_, keys.begin());
   const CopyQuery example(columns_.sketches[rows_[place]], columns_.thumbnails[rows_[place]]);
-  std::vector<KeyHit> hits = scan_keys(keys, example.probes(), among);
+  std::vector<KeyHit> hits = keys_.scan(example.probes(), among);
   add_stretched_hits(hits, example, [&](Aspect aspect) {
     const RowSet wanted = among & with_aspect_[static_cast<std::size_t>(aspect)];
     return wanted.empty() ? std::vector<KeyHit>()
-                          : scan_keys(keys, example.described_as(aspect).probes, wanted);
+                          : keys_.scan(example.described_as(aspect).probes, wanted);
   });
   add_retrimmed(example.sketch, among, hits);
 

@@ -6,12 +6,12 @@
 #include <vector>
 
 #include "libsig/match/copies/groups/barred_pictures.hpp"
+#include "libsig/match/copies/search/gathered_keys.hpp"
 #include "libsig/match/copies/search/search.hpp"
 
 namespace sig::copies {
 
-/// Some rows of a collection in a chosen order, with their keys gathered so that a scan reads no
-/// others. A place is a position in that order.
+/// Some rows of a collection in a chosen order. A place is a position in that order.
 class CandidateSet {
  public:
   CandidateSet(const CopyColumns& columns, std::span<const Row> rows);
@@ -28,7 +28,7 @@ class CandidateSet {
 
   const CopyColumns& columns_;
   std::span<const Row> rows_;
-  std::array<std::vector<std::uint64_t>, kCopyKeyWords> keys_;
+  GatheredKeys keys_;
   /// By Aspect, the places that have it.
   std::vector<RowSet> with_aspect_;
   BarredPictures barred_;

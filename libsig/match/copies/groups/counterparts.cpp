@@ -21,9 +21,9 @@ std::vector<std::vector<Copy>> find_counterparts(const CopyColumns& columns,
                                                  const ThreadPool& pool) {
   std::vector<Row> rows(offered.begin(), offered.end());
   rows.insert(rows.end(), kept.begin(), kept.end());
-  RowSet shelf(rows.size(), true);
+  RowSet library(rows.size(), true);
   for (Row place = 0; place < offered.size(); ++place) {
-    shelf.erase(place);
+    library.erase(place);
   }
 
   std::vector<std::vector<Copy>> counterparts(offered.size());
@@ -50,7 +50,7 @@ std::vector<std::vector<Copy>> find_counterparts(const CopyColumns& columns,
   std::vector<std::uint8_t> has_template_set(offered.size());
   pool.for_each(offered.size(), [&](std::size_t place) {
     std::vector<Copy> copies;
-    if (finder.search(place, shelf, kCandidates, copies) || !copies.empty()) {
+    if (finder.search(place, library, kCandidates, copies) || !copies.empty()) {
       choose(place, std::move(copies));
     } else {
       has_template_set[place] = 1;
@@ -58,7 +58,7 @@ std::vector<std::vector<Copy>> find_counterparts(const CopyColumns& columns,
   });
   for (Row place = 0; place < offered.size(); ++place) {
     if (has_template_set[place] != 0) {
-      choose(place, finder.copies_of(place, shelf, 1));
+      choose(place, finder.copies_of(place, library, 1));
     }
   }
   return counterparts;

@@ -4,6 +4,7 @@
 
 #include "libsig/match/copies/check/check.hpp"
 #include "libsig/match/copies/search/cutouts.hpp"
+#include "libsig/match/copies/search/gathered_keys.hpp"
 #include "libsig/match/copies/search/key_table.hpp"
 #include "libsig/match/copies/search/search.hpp"
 #include "libsig/match/thread_pool.hpp"
@@ -80,15 +81,8 @@ std::optional<std::vector<Row>> members_if_few(const RowSet& among) {
 /// Rows that lie far apart are read soonest in one go, and scanned side by side.
 std::vector<copies::KeyHit> gathered_hits(const CopyColumns& columns, const copies::Probes& probes,
                                           std::span<const Row> rows) {
-  std::array<std::vector<std::uint64_t>, kCopyKeyWords> words;
-  copies::KeyColumns keys;
-  for (std::size_t word = 0; word < kCopyKeyWords; ++word) {
-    words[word].resize(rows.size() + RowSet::kWordBits);
-    std::ranges::transform(rows, words[word].begin(),
-                           [&](Row row) { return columns.keys[word][row]; });
-    keys[word] = words[word];
-  }
-  std::vector<copies::KeyHit> hits = scan_keys(keys, probes, RowSet(rows.size(), true));
+  std::vector<copies::KeyHit> hits =
+      copies::GatheredKeys(columns, rows).scan(probes, RowSet(rows.size(), true));
   for (copies::KeyHit& hit : hits) {
     hit.row = rows[hit.row];
   }
