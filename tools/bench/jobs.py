@@ -37,6 +37,10 @@ def time_dupes(akin: Akin, pictures: Path, data: Path, work: Path) -> None:
         shutil.copy(photo, new)
     again = seconds(partial(akin.run, "dupes", pictures, new))
     compare(f"`dupes` after {NEW_FILES} more files", again, "akin's indexing", indexing)
+    for photo in some_of(data / "wang", NEW_FILES):
+        (new / photo.name).unlink(missing_ok=True)
+    fewer = seconds(partial(akin.run, "dupes", pictures, new))
+    compare("`dupes` after they are deleted", fewer, "akin's indexing", indexing)
     identical = seconds(partial(akin.run, "dupes", "--identical"))
     compare("`dupes --identical`", identical, "akin's indexing", indexing)
 

@@ -9,12 +9,16 @@
 #include <random>
 
 #include "libsig/match/hamming/ranking.hpp"
+#include "libsig/match/hamming/shared_scan.hpp"
 #include "tools/bench/bench.hpp"
 
 namespace bench {
 namespace {
 
 constexpr std::size_t kTop = 20;
+// As in `find --each`.
+constexpr std::size_t kSharingAScan = 64;
+constexpr std::size_t kSharedScans = 3;
 
 struct Collection {
   void add(const sig::ShortCodes& codes) {
@@ -93,6 +97,14 @@ void scan(const ScanOptions& options) {
     }
   });
 
+  std::vector<sig::ShortCodes> examples(std::min(options.queries, kSharingAScan));
+  for (std::size_t row = 0; row < examples.size(); ++row) {
+    examples[row] = all.at(row);
+  }
+  const double shared = median_microseconds(kSharedScans, [&](std::size_t /*time*/) {
+    sig::contenders(*ranking, columns, examples, kTop, among);
+  });
+
   // The C library's search for a byte that is absent reads memory as fast as one core can.
   const std::vector<std::uint64_t> column(rows, 0x0101010101010101);
   const void* volatile found = nullptr;
@@ -100,11 +112,11 @@ void scan(const ScanOptions& options) {
     found = std::memchr(column.data(), 0, rows * sizeof(std::uint64_t));
   });
 
-  fmt::print(
-      R"({{"rows":{},"target":"{}","microseconds":{:.1f},"read_64_bits":{:.1f},"mean_score":{:.6f}}})"
-      "\n",
-      rows, hwy::TargetName(hwy::SupportedAndGeneratedTargets().front()), query, read,
-      scores / (options.queries * kTop));
+  fmt::print(R"({{"rows":{},"target":"{}","microseconds":{:.1f},"shared":{:.1f},)"
+             R"("read_64_bits":{:.1f},"mean_score":{:.6f}}})"
+             "\n",
+             rows, hwy::TargetName(hwy::SupportedAndGeneratedTargets().front()), query,
+             shared / examples.size(), read, scores / (options.queries * kTop));
 }
 
 }  // namespace bench

@@ -115,9 +115,12 @@ def compare_scans(kind: str, codes: Codes, work: Path) -> None:
             sys.exit(f"akin and FAISS disagree on {name}")
         peers = [faiss_time, usearch_scan(theirs)]
         for target in dict.fromkeys(run["target"] for run in runs):
-            ours = min(run["microseconds"] for run in runs if run["target"] == target) / 1e6
+            ours, shared = (
+                min(run[figure] for run in runs if run["target"] == target) / 1e6
+                for figure in ("microseconds", "shared")
+            )
             times = map(duration, [ours, *peers])
-            row(f"{name}, {kind}", target, *times, f"{min(peers) / ours:.1f}x")
+            row(f"{name}, {kind}", target, *times, f"{min(peers) / ours:.1f}x", duration(shared))
 
 
 def compare_with_reading() -> None:
@@ -264,7 +267,13 @@ def main() -> None:
             row(name, duration(small_starts[name]), duration(taken))
 
     table(
-        "Exact top 20 of 1M rows, one thread", "Code", "akin", "FAISS", "USearch", "akin is faster"
+        "Exact top 20 of 1M rows, one thread",
+        "Code",
+        "akin",
+        "FAISS",
+        "USearch",
+        "akin is faster",
+        "Each of 64 in one pass",
     )
     with one_core():
         compare_scans("random", random_codes(20), options.work)
