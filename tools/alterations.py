@@ -184,7 +184,7 @@ def meteor(codec: str, pair: Pair) -> Files:
     first, picture = pair.original()
     levels = np.asarray(picture.convert("L"))
     places = [pair.place(picture) for _ in range(20)]
-    x, y = min(places, key=lambda at: levels[at[1] : at[1] + 60, at[0] : at[0] + 60].std())
+    _, x, y = min((float(levels[y : y + 60, x : x + 60].std()), x, y) for x, y in places)
     trail, across = Image.new("RGB", picture.size), pair.rng.randint(0, 70)
     line = (x, y, x + across, y + 60 - across * 2 // 3)
     ImageDraw.Draw(trail).line(line, fill=(pair.rng.randint(16, 24),) * 3)
