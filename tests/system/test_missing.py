@@ -94,10 +94,11 @@ def test_the_library_is_neither_read_nor_indexed_beyond_need(akin, card, photos)
 
 
 def test_a_copy_in_the_trash_does_not_count(akin, card, photos):
-    for name, trash in (("a.mov", ".Trash-1000/files"), ("b.mov", "#recycle")):
+    trashes = {"a.mov": ".Trash-1000/files", "b.mov": "#recycle", "c.mov": "aside/akin-tidied"}
+    for name, trash in trashes.items():
         write(card / name, noise(name))
         write(photos / trash / name, noise(name))
-    assert reasons(akin, card, photos) == {"a.mov": "hidden", "b.mov": "hidden"}
+    assert reasons(akin, card, photos) == dict.fromkeys(trashes, "hidden")
 
 
 def test_what_would_go_with_the_card_does_not_count(akin, photos):

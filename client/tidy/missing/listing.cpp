@@ -14,12 +14,13 @@ namespace {
 
 using Kind = Entry::Kind;
 
-/// Windows and NAS systems hide their trash and their snapshots by these signs, not by a dot.
+/// Windows and NAS systems hide their trash and their snapshots by these signs, not by a dot. What
+/// has been tidied into a folder waits to be deleted too.
 bool is_hidden_name(const Entry& entry) {
   const std::string_view name = entry.name();
   const bool is_system_folder = name.starts_with('@') || name.starts_with('$') ||
                                 name == "#recycle" || name == "#snapshot" || name == "RECYCLER" ||
-                                name == "lost+found";
+                                name == "lost+found" || name == kTidiedFolder;
   return name.starts_with('.') || (entry.kind == Kind::kFolder && is_system_folder);
 }
 
