@@ -2,33 +2,32 @@
 
 Each archive in released/ is the home of one release's akin, with the pictures that it was made of.
 Beside it is what that akin exported.
-Never change one. For a new version of any format, run this file to add another.
+Never change one. For a new release, freezing.py adds another.
 """
 
 import json
 import lzma
 import resource
 import shutil
-import sys
 import tarfile
-from pathlib import Path
 
 import pytest
-from drawing import draw
-from instance import Instance
+from freezing import RELEASED, summary
+from test_meaning import tiny_pack  # noqa: F401
 
-RELEASED = Path(__file__).with_name("released")
-
-
-def summary(matches):
-    return [[Path(match["path"]).name, match["relation"]] for match in matches]
+RELEASES = sorted(path.name.removesuffix(".tar.xz") for path in RELEASED.glob("*.tar.xz"))
+in_0_1 = pytest.mark.parametrize("expected", RELEASES[:1], indirect=True)
+since_0_2 = pytest.mark.parametrize("expected", RELEASES[1:], indirect=True)
 
 
-@pytest.fixture(params=sorted(RELEASED.glob("*.tar.xz")), ids=lambda archive: archive.name)
+@pytest.fixture(params=RELEASES)
 def expected(request, tmp_path):
-    with tarfile.open(request.param) as archive:
+    with tarfile.open(RELEASED / f"{request.param}.tar.xz") as archive:
         archive.extractall(tmp_path)
-    return json.loads((tmp_path / "expected.json").read_text())
+    facts = json.loads((tmp_path / "expected.json").read_text())
+    if "meaning" in facts:
+        shutil.copy(request.getfixturevalue("tiny_pack"), tmp_path / "home" / "meaning.pack")
+    return facts
 
 
 def test_the_folders_the_model_and_every_row_are_there(expected, akin):
@@ -50,6 +49,7 @@ def test_the_pictures_need_no_decoding(expected, akin, tmp_path):
     assert akin.status()["decoded"] == 0
 
 
+@in_0_1
 def test_it_answers_on_a_full_disk_and_is_converted_once_there_is_room(expected, akin):
     """A limit on the size of files stands in for the disk."""
     stored = (akin.home / "index").read_bytes()
@@ -82,6 +82,47 @@ def test_its_labels_can_still_be_erased(expected, akin):
     assert expected["watched"] not in (akin.home / "labels.csv").read_text()
 
 
+@since_0_2
+def test_the_vectors_of_meaning_are_there(expected, akin):
+    """No file can be read, so none of them has been computed again."""
+    query = "--words", "a dog", "--min-score", 0, "--offline", "-n", 100
+    [answer] = akin.json("find", *query)
+    records = map(json.loads, akin.run("export", codes=(1,)).stdout.splitlines())
+
+    assert (len(answer["matches"]), answer["uncovered"]) == (expected["searchable"], 0)
+    assert {record["path"]: record["meaning"] for record in records} == expected["meaning"]
+
+
+@since_0_2
+def test_a_reader_of_the_feed_goes_on_from_its_cursor(expected, daemon):
+    daemon.run("wait")
+    *items, end = daemon.ask("changes", cursor=expected["cursor"])
+
+    assert not end["result"]["start_over"]
+    assert items and not any("record" in line["item"] for line in items), "only what is offline"
+
+
+@since_0_2
+def test_the_decisions_hold(expected, akin, tmp_path):
+    akin.watch(tmp_path / "pictures")
+    akin.run("unwatch", expected["watched"])
+
+    kept = [{"path": str(tmp_path / name), "found": True} for name in expected["kept"]]
+    assert akin.json("keep", "--list") == kept
+    assert akin.json("tidy") == []
+
+
+@since_0_2
+def test_the_last_tidying_can_be_undone(expected, akin, tmp_path):
+    [log] = (akin.home / "undo").glob("*.jsonl")
+    log.write_text(log.read_text().replace(f'"{expected["top"]}', f'"{tmp_path}'))
+    tidied = [tmp_path / name for name in expected["tidied"]]
+    assert not any(file.exists() for file in tidied)
+
+    assert [line["path"] for line in akin.json("undo")] == list(map(str, tidied))
+    assert all(file.exists() for file in tidied)
+
+
 @pytest.mark.parametrize("export", sorted(RELEASED.glob("*.jsonl.xz")), ids=lambda file: file.name)
 def test_an_export_still_imports(akin, export):
     lines = lzma.decompress(export.read_bytes())
@@ -90,42 +131,8 @@ def test_an_export_still_imports(akin, export):
     akin.run("import", "-", input=lines)
 
     again = map(json.loads, akin.run("export").stdout.splitlines())
-    assert {r["path"]: r["data"] for r in again} == {r["path"]: r["data"] for r in records}
-
-
-def freeze(name):
-    top = Path("/tmp") / f"akin-{name}"
-    akin = Instance(top / "home")
-    files = [draw(top / "pictures" / str(n % 2) / f"{n}.jpg", n, (64, 48)) for n in range(26)]
-    akin.watch(top / "pictures")
-    akin.run("train", top / "pictures", "--method", "itq")
-
-    # So that the journal has a death and a move, and the index an unreadable file.
-    files.pop().unlink()
-    (top / "pictures" / "0").rename(top / "pictures" / "moved")
-    (top / "pictures" / "empty.jpg").touch()
-    akin.run("wait")
-    records = akin.json("signature", *sorted(top.glob("pictures/1/*"))[:6])
+    stored = {record["path"]: record for record in again}
+    assert len(stored) == len(records)
     for record in records:
-        record["path"] = "/elsewhere/" + Path(record["path"]).name
-    akin.run("import", "-", input="\n".join(map(json.dumps, records)).encode())
-
-    imported = records[0]["path"]
-    facts = {
-        "watched": str(top / "pictures"),
-        "rows": akin.ask("check")[-1]["result"]["rows"],
-        "imported": imported,
-        "matches": summary(akin.matches(imported, "--in", "/elsewhere")),
-    }
-    (RELEASED / f"{name}.jsonl.xz").write_bytes(lzma.compress(akin.run("export").stdout))
-    akin.close()
-    (top / "expected.json").write_text(json.dumps(facts))
-    (top / "home" / "lock").unlink()
-    with tarfile.open(RELEASED / f"{name}.tar.xz", "x:xz") as archive:
-        for part in ("home", "pictures", "expected.json"):
-            archive.add(top / part, part)
-    shutil.rmtree(top)
-
-
-if __name__ == "__main__":
-    freeze(sys.argv[1])
+        for part in {"data", "info", "meaning"} & record.keys():
+            assert stored[record["path"]][part] == record[part]
