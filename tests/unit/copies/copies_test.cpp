@@ -129,7 +129,13 @@ TEST_CASE("the key table gives the hits of a scan, and gives up in a crowd") {
 
 TEST_CASE("a bucket of the join finds the near entries that a plain loop finds") {
   std::mt19937 random(1);
-  const auto few_bits = [&] { return random() & random() & random() & random(); };
+  const auto few_bits = [&] {
+    std::uint32_t bits = UINT32_MAX;
+    for (int halving = 0; halving < 4; ++halving) {
+      bits &= random();
+    }
+    return bits;
+  };
   std::vector<JoinEntry> entries(100);
   for (JoinEntry& entry : entries) {
     Keypoint& keypoint = entry.keypoint;

@@ -87,7 +87,7 @@ SIG_WIDE_CLONES void write_colors(ColorSums sums, int level, std::uint8_t* __res
 
   const float share = 1 / static_cast<float>(1 << 2 * level);
   const auto chroma = [&](float sum) {
-    return std::min(static_cast<int>(sum * share + kNeutral + 0.5F), UINT8_MAX);
+    return static_cast<std::uint8_t>(std::min(sum * share + kNeutral + 0.5F, 255.0F));
   };
   const std::span<const std::int16_t> reds = sums[0];
   const std::span<const std::int16_t> blues = sums[1];
