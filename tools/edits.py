@@ -6,9 +6,12 @@ import io
 import random
 from collections.abc import Callable
 
-from PIL import Image, ImageDraw, ImageEnhance, ImageFilter, ImageOps
+from PIL import Image, ImageDraw, ImageEnhance, ImageFilter, ImageFont, ImageOps
 
 Edit = Callable[[Image.Image, random.Random], Image.Image]
+
+# The bitmap font, which was Pillow's default until 10.1. With another the edits would differ.
+_FONT = getattr(ImageFont, "load_default_imagefont", ImageFont.load_default)()
 
 
 def _scaled(image: Image.Image, factor: float) -> Image.Image:
@@ -25,7 +28,9 @@ def _window(image: Image.Image, width: float, height: float, x: float, y: float)
 
 def _text(size: tuple[int, int], rng: random.Random) -> Image.Image:
     mask = Image.new("L", (110, 14))
-    ImageDraw.Draw(mask).text((2, 1), "".join(rng.choices("ABDEGHKMNRSW ", k=17)), fill=255)
+    ImageDraw.Draw(mask).text(
+        (2, 1), "".join(rng.choices("ABDEGHKMNRSW ", k=17)), fill=255, font=_FONT
+    )
     return mask.resize(size, Image.BICUBIC)
 
 

@@ -185,9 +185,13 @@ def signal_reader_of(akin, file, number, times):
 def slow(tmp_path_factory):
     """A picture that takes long enough to decode for its decoder to be caught at it."""
     path = tmp_path_factory.mktemp("slow") / "slow.png"
-    side, packer = 12000, zlib.compressobj(1)
-    paeth_row = b"\x04" + bytes(4 * side)
-    pixels = b"".join(packer.compress(paeth_row) for _ in range(side)) + packer.flush()
+    side, repeats, packer = 22000, 220, zlib.compressobj(wbits=-15)
+    paeth_rows = (b"\x04" + bytes(4 * side)) * (side // repeats)
+    block = packer.compress(paeth_rows) + packer.flush(zlib.Z_FULL_FLUSH)
+    checksum = 1
+    for _ in range(repeats):
+        checksum = zlib.adler32(paeth_rows, checksum)
+    pixels = b"\x78\x9c" + repeats * block + packer.flush() + struct.pack(">I", checksum)
     chunks = [
         b"IHDR" + struct.pack(">IIBBBBB", side, side, 8, 6, 0, 0, 0),
         b"IDAT" + pixels,

@@ -115,7 +115,8 @@ def test_ten_identical_files_cost_little_more_than_one(akin, photos):
     once = akin.status()["index_bytes"]
 
     for copy in range(1, 10):
-        shutil.copytree(photos / "0", photos / str(copy))
+        # Moved in whole, since a file that is caught half written is another picture.
+        shutil.copytree(photos / "0", photos.with_name("copy")).rename(photos / str(copy))
 
     assert len(indexed(akin)) == 10 * len(files)
     assert akin.status()["index_bytes"] < 1.25 * once

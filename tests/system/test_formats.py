@@ -138,7 +138,7 @@ def test_cmyk_copies_have_the_original_s_colours(daemon, photos, suffix):
         str(PRESS),
         renderingIntent=ImageCms.Intent.RELATIVE_COLORIMETRIC,
         outputMode="CMYK",
-        flags=ImageCms.FLAGS["BLACKPOINTCOMPENSATION"],
+        flags=0x2000,  # black point compensation, whose name differs between Pillow 9 and 12
     )
     assert difference(inks, image) > 2 * ALIKE
 

@@ -173,7 +173,7 @@ def test_a_busy_or_stalled_server_is_asked_again_but_not_for_ever(meaning, hub):
         ({"content": 2 * FLIPPED, "headers": {"Content-Length": None}}, "a longer file"),
         ({"status": 200, "headers": {"Content-Type": "text/html"}}, "a web page"),
         ({"status": 206}, "another part"),
-        ({"status": 302, "headers": {"Location": "file:///dev/null"}}, "not supported"),
+        ({"status": 302, "headers": {"Location": "file:///dev/null"}}, 'Protocol "file"'),
         ({"status": 404}, "status 404"),
     ],
 )
