@@ -15,3 +15,11 @@ target_link_libraries(sig-inspect
   PUBLIC sig-decode sig-file-info
   PRIVATE sig-tiff-directory PkgConfig::for-tags PkgConfig::highway PkgConfig::xxhash)
 set_source_files_properties(byte_scans.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+
+# The header may be there though the library was built without it.
+include(CheckSymbolExists)
+set(CMAKE_REQUIRED_LIBRARIES PkgConfig::xxhash)
+check_symbol_exists(XXH3_64bits_update_dispatch xxh_x86dispatch.h AKIN_HAS_XXHASH_DISPATCH)
+if(AKIN_HAS_XXHASH_DISPATCH)
+  set_property(SOURCE byte_scans.cpp PROPERTY COMPILE_DEFINITIONS AKIN_HAS_XXHASH_DISPATCH)
+endif()

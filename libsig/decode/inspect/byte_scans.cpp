@@ -2,7 +2,7 @@
 
 #include <xxhash.h>
 // Has the same calls choose their vector code at run time.
-#if defined(__x86_64__) && __has_include(<xxh_x86dispatch.h>)
+#ifdef AKIN_HAS_XXHASH_DISPATCH
 #include <xxh_x86dispatch.h>
 #endif
 
