@@ -163,8 +163,8 @@ void allow_loading_codecs(CallFilter& filter) {
   filter.allow_if(SCMP_SYS(openat), 2, kChanging, O_RDONLY);
   filter.allow_if(SCMP_SYS(open), 1, kChanging, O_RDONLY);
   filter.allow({SCMP_SYS(newfstatat), SCMP_SYS(fstatat64), SCMP_SYS(statx), SCMP_SYS(stat),
-                SCMP_SYS(access), SCMP_SYS(faccessat), SCMP_SYS(faccessat2), SCMP_SYS(readlink),
-                SCMP_SYS(readlinkat), SCMP_SYS(getdents64), SCMP_SYS(getcwd)});
+                SCMP_SYS(lstat), SCMP_SYS(access), SCMP_SYS(faccessat), SCMP_SYS(faccessat2),
+                SCMP_SYS(readlink), SCMP_SYS(readlinkat), SCMP_SYS(getdents64), SCMP_SYS(getcwd)});
 }
 
 void allow_memory(CallFilter& filter) {
