@@ -162,6 +162,21 @@ def test_no_sound_sample_is_called_damaged(shared_data):
     assert all(path.match("pngsuite/x*.png") for path in damaged)
 
 
+def test_a_tile_that_does_not_decode_is_damage_and_a_wrong_orientation_is_not(tmp_path):
+    source = write(photo(size=(640, 480)), tmp_path / "a.png")
+    options = "tile,compression=deflate"
+    subprocess.run(["vips", "copy", source, tmp_path / f"a.tif[{options}]"], check=True)
+    sound = (tmp_path / "a.tif").read_bytes()
+    last_tile = Image.open(tmp_path / "a.tif").tag_v2[324][-1]
+    spoilt = sound[:last_tile] + b"\xff\xff" + sound[last_tile + 2 :]
+    upright = struct.pack("<HHIH", 274, 3, 1, 1)
+    assert upright in sound
+    unturned = sound.replace(upright, upright[:-2] + bytes(2))
+
+    found = variants(tmp_path / "b.tif", [spoilt, unturned])
+    assert [bool(info["damage"]) for info in found] == [True, False]
+
+
 def test_tiles_and_pyramids_are_one_whole_page(tmp_path):
     source = write(photo(size=(640, 480)), tmp_path / "a.png")
     for options in ("tile,pyramid,compression=jpeg", "tile,pyramid,subifd", "bigtiff"):

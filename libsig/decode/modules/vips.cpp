@@ -7,6 +7,7 @@
 #include <cstring>
 #include <memory>
 #include <optional>
+#include <sstream>
 #include <string_view>
 #include <vector>
 
@@ -187,16 +188,31 @@ RowLayout choose_bands(Image& image, bool is_cmyk, std::optional<std::uint32_t> 
   return {colors, has_alpha};
 }
 
+/// libvips may only note an error in a TIFF's pixels, and leave them black. Its `fail_on` would
+/// also refuse harmless faults in the header, which it notes again when it begins on the pixels.
+bool has_noted_error(const std::string& of_header) {
+  std::istringstream errors(vips_error_buffer());
+  for (std::string line; std::getline(errors, line);) {
+    if (of_header.find(line) == std::string::npos) {
+      return true;
+    }
+  }
+  return false;
+}
+
 tl::expected<Raster, DecodeError> read_rows(VipsImage* image, const RowLayout& layout,
                                             Stored& stored, Size target) {
   const Size size = size_from(vips_image_get_width(image), vips_image_get_height(image));
   RowShrinker shrinker(size, layout, target);
 
+  const std::string header_errors = vips_error_buffer();
+  vips_error_clear();
+
   const Reference<VipsRegion> region(vips_region_new(image));
   for (int top = 0; top < static_cast<int>(size.height); top += kStripRows) {
     const VipsRect strip{0, top, static_cast<int>(size.width),
                          std::min<int>(kStripRows, size.height - top)};
-    if (vips_region_prepare(region.get(), &strip) != 0) {
+    if (vips_region_prepare(region.get(), &strip) != 0 || has_noted_error(header_errors)) {
       if (!check_rows_present(top, size.height)) {
         return failure();
       }
