@@ -67,6 +67,12 @@ heif_reader make_reader() {
   return reader;
 }
 
+tl::unexpected<DecodeError> beyond_libheif(const heif_error& error) {
+  const std::string message = error.message;
+  return refusal(DecodeError::Cause::kUnsupported,
+                 "is beyond the installed libheif: " + message.substr(0, message.find('\n')));
+}
+
 tl::unexpected<DecodeError> failure(const heif_error& error) {
   if (error.code == heif_error_Memory_allocation_error) {
     return out_of_memory();
@@ -74,8 +80,7 @@ tl::unexpected<DecodeError> failure(const heif_error& error) {
   if (error.code == heif_error_Unsupported_feature ||
       error.code == heif_error_Unsupported_filetype ||
       error.code == heif_error_Plugin_loading_error) {
-    return refusal(DecodeError::Cause::kUnsupported,
-                   std::string("is beyond the installed libheif: ") + error.message);
+    return beyond_libheif(error);
   }
   return damaged(error.message);
 }
@@ -194,6 +199,10 @@ tl::expected<Raster, DecodeError> read_pixels(const heif_image_handle* handle, S
   const heif_error error = heif_decode_image(
       handle, &decoded, heif_colorspace_RGB,
       takes_planes ? heif_chroma_444 : heif_chroma_interleaved_RGBA, options.get());
+  if (error.subcode == heif_suberror_Security_limit_exceeded) {
+    // The size has passed akin's own limits. libheif 1.23.1 says this of any deep crop.
+    return beyond_libheif(error);
+  }
   if (error.code != heif_error_Ok) {
     return failure(error);
   }
