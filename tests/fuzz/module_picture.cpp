@@ -1,5 +1,6 @@
 // akin's own code around the codecs of HEIC, AVIF and WebP, which are in modules. Start it on a
-// folder of small files of one of those formats.
+// folder of small files of one of those formats. libheif 1.15 leaks on an empty AV1 frame, so AVIF
+// needs -detect_leaks=0 there.
 
 #include <cstdlib>
 
