@@ -72,10 +72,10 @@ std::vector<Example> read_examples(const akin::Find& request, const View& view,
 void add_meanings(std::span<Example> examples, const Order& order, const View& view,
                   const Context& context) {
   for (std::size_t done = 0; Example & example : examples) {
-    if (!add_meaning(example, view, context.pool) && order.basis == Basis::kMeaning) {
-      refuse(akin::ErrorCode::kNotFound,
-             "the meaning of {} is not known, and the file is not there to be read",
-             example.file.path);
+    if (order.basis == Basis::kMeaning) {
+      add_meaning_or_refuse(example, view, context.pool);
+    } else {
+      add_meaning(example, view, context.pool);
     }
     context.progress("meaning", ++done, examples.size());
   }

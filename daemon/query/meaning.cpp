@@ -75,6 +75,14 @@ bool add_meaning(Example& example, const View& view, Pool& pool) {
   return signature.meaning.has_value();
 }
 
+void add_meaning_or_refuse(Example& example, const View& view, Pool& pool) {
+  if (!add_meaning(example, view, pool)) {
+    refuse(akin::ErrorCode::kNotFound,
+           "the meaning of {} is not known, and the file is not there to be read",
+           example.file.path);
+  }
+}
+
 sig::RowSet covered_pictures(const Snapshot& snapshot) {
   return snapshot.present(attribute::kMeaning.id) & snapshot.present(attribute::kMeaningCodes.id);
 }

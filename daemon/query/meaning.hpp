@@ -17,6 +17,7 @@ void require_meaning(const View& view, std::string_view purpose);
 /// Runs the image tower, unless the example has its vector. Says whether it has one afterwards: not
 /// while meaning is off, nor if there is no file to read.
 bool add_meaning(Example& example, const View& view, Pool& pool);
+void add_meaning_or_refuse(Example& example, const View& view, Pool& pool);
 
 /// Runs the text tower. Meaning must be on.
 sig::Meaning read_words(const std::string& words, const View& view, Pool& pool);

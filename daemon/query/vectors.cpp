@@ -45,12 +45,7 @@ akin::Vector example_vector(const akin::Example& given, bool by_meaning, const V
   if (!by_meaning) {
     return {example.file.path, unit_floats(example.signature.codes.embedding)};
   }
-  add_meaning(example, view, pool);
-  if (!example.signature.meaning) {
-    refuse(akin::ErrorCode::kNotFound,
-           "the meaning of {} is not known, and the file is not there to be read",
-           example.file.path);
-  }
+  add_meaning_or_refuse(example, view, pool);
   return {example.file.path, unit_floats(example.signature.meaning->elements)};
 }
 
