@@ -233,6 +233,10 @@ TEST_CASE("a smaller file is not proved by one that has been through its roundin
 
   files.second.rounding = 0.77F;
   CHECK(sig::surplus_of(files) == sig::Surplus::kDetail);
+
+  files = {{.zoom = 2, .excess = 0.03F}, {.zoom = 0.5F, .excess = 0.025F, .rounding = 0.77F}};
+  CHECK(!sig::is_shrunk_directly(files.second));
+  CHECK(sig::surplus_of(files) == sig::Surplus::kDetail);
 }
 
 TEST_CASE("a soft original is no enlargement of its thumbnail, whichever is measured first") {

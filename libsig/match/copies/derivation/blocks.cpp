@@ -98,6 +98,14 @@ void count_kept(const BlockPair& pair, const Bounds& bounds, const Coefficients&
   }
 }
 
+void count_beyond(const BlockPair& pair, const Bounds& bounds, Block& block) {
+  block.kept = kCoefficients;
+  block.overshot = static_cast<std::uint8_t>(sum_of([&](int at) {
+    const float error = std::abs(pair.found[at] - pair.predicted[at]);
+    return error > bounds.errors[at] + kPixelRounding ? 1.0F : 0.0F;
+  }));
+}
+
 void add_ratios(const Coefficients& predicted, const Coefficients& found, const Bounds& bounds,
                 float least_strong, Residual& residual) {
   Coefficients strong;
@@ -143,7 +151,7 @@ void add_channel(const FloatPlane& prediction, const FloatPlane& pixels, const T
   const int stride = static_cast<int>(blocks.all.size() / kSampleBlocks) + 1;
   const std::size_t sample_stride = blocks.all.size() / kGenerationBlocks | 1;
 
-  const bool is_exact = source.full_size == copy.full_size && !copy.is_by_video_codec();
+  const bool is_exact = source.full_size == copy.full_size && !copy.has_unknown_steps();
   Coefficients source_steps{};
   if (const Pixel origin = source.quantisation.origin;
       (origin.x - copy.quantisation.origin.x) % kBlock == 0 &&
@@ -174,7 +182,9 @@ void add_channel(const FloatPlane& prediction, const FloatPlane& pixels, const T
         pair.found = as_coded(pair.predicted, pair.found, bounds, copy.picture, corner, channel);
         block = compare(pair.predicted, pair.found, bounds);
       }
-      if (channel == 0 && is_exact) {
+      if (channel == 0 && is_exact && copy.quantisation.is_vp8()) {
+        count_beyond(pair, bounds, block);
+      } else if (channel == 0 && is_exact) {
         count_kept(pair, bounds, source_steps, block);
       }
     }

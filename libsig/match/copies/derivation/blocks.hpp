@@ -29,7 +29,8 @@ struct Block {
   /// coefficient or double it, but does no more, and never changes its sign.
   float invented = 0;
   /// For luma, of a copy with the source's size and known steps. How many coefficients it has kept,
-  /// and how many of those are further from zero than rounding takes them.
+  /// and how many of those are further from zero than rounding takes them. A WebP rounds towards
+  /// its prediction and not zero, so there all count, either way.
   std::uint8_t kept = 0;
   std::uint8_t overshot = 0;
   /// If the source has the same steps: the sums of those steps where only the copy has kept a

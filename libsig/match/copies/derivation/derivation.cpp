@@ -27,7 +27,8 @@ constexpr float kMostEnlargedChange = 3;
 // In grey levels. A copy that was made straight from its source has no more error beyond rounding.
 constexpr float kMostDirectExcess = 0.05F;
 constexpr float kMostClippedExcess = 0.1F;
-// As kRoundedBefore, for a copy with more excess than a plain JPEG of a photograph has.
+// As kRoundedBefore, for a copy that explains its source too, or has more excess than a plain JPEG
+// of a photograph. A plain JPEG of a page can lie between the two.
 constexpr float kPerhapsRoundedBefore = 0.85F;
 constexpr float kUsualDirectExcess = 0.035F;
 // While the light changes by a tenth, two frames keep within this ratio of fine energies, and
@@ -88,9 +89,10 @@ bool may_be_source(const Kinship& files) {
   const auto& [first, second] = files;
   // An edit that is weaker than its source's rounding gives that source back, and so does an
   // enlargement that is shrunk again.
-  if (second.zoom != 1 || surplus_of(first) != Surplus::kNone) {
-    return second.rounding <
-           (second.excess > kUsualDirectExcess ? kPerhapsRoundedBefore : kRoundedBefore);
+  const bool explains_first = surplus_of(first) == Surplus::kNone;
+  if (second.zoom != 1 || !explains_first) {
+    const bool is_suspect = explains_first || second.excess > kUsualDirectExcess;
+    return second.rounding < (is_suspect ? kPerhapsRoundedBefore : kRoundedBefore);
   }
   // Each passes for a copy of the other. That proves nothing if both are noisy; or if the first is
   // just what rounding the second gives, and the second is noisy or shows no rounding, as a master
@@ -191,7 +193,7 @@ Surplus surplus_of(const Derivation& derivation) {
 bool is_shrunk_directly(const Derivation& derivation) {
   return derivation.zoom < 1 && surplus_of(derivation) == Surplus::kNone &&
          derivation.excess <= derivation::kMostDirectExcess &&
-         derivation.rounding >= kRoundedBefore;
+         derivation.rounding >= derivation::kPerhapsRoundedBefore;
 }
 
 bool is_enlargement(const Kinship& files) {
