@@ -71,7 +71,7 @@ void read_everything(const Snapshot& snapshot) {
   for (FolderId id = 0; id < snapshot.folders()->size(); ++id) {
     tree.within(std::vector{path_of(*snapshot.folders(), id)});
   }
-  Damage::find(snapshot);
+  DamagedRows::find(snapshot);
   const sig::RowSet pictures = snapshot.pictures_of(snapshot.live());
   const FilesByPicture files(snapshot, snapshot.live(), pictures);
   for (const PictureRow picture : pictures.members()) {
