@@ -33,6 +33,9 @@ def start(akin, *command):
     return daemon
 
 
+@pytest.mark.skipif(
+    os.environ.get("AKIN_SANITIZED") == "thread", reason="Spawner then shares its descriptors"
+)
 @pytest.mark.parametrize("read", [1, 6], ids=["of the first bytes", "by a decoder"])
 def test_a_share_that_dies_in_a_read_holds_up_only_itself(akin, namespace, photos, tmp_path, read):
     behind = tmp_path.resolve() / "behind"
