@@ -19,8 +19,10 @@ constexpr float kClearlyRounder = 0.15F;
 constexpr float kSimilarTones = 2;
 // Enhancing shifts colours by less than this many times that, and toning a picture by more.
 constexpr float kOtherHues = 30;
-// No everyday sharpening invents this many times the detail that it hides.
+// No everyday sharpening invents this many times the detail that it hides, and little of it gives
+// so much Derivation::crispness. Then the other file was blurred.
 constexpr float kFarMoreDetail = 4;
+constexpr float kMostSharpened = 2.6F;
 // Between the two directions' Derivation::crispness. Cropping alone makes less of a difference.
 constexpr float kFarCrisper = 8;
 // A block with this many times its tolerance has been edited, and is no stray error.
@@ -167,7 +169,7 @@ float is_unenhanced(const Rivalry& pair) {
   // Sharpening and contrast strengthen detail, but add little. Blurring takes some away.
   const auto& [first, second] = pair.kinship;
   return first.zoom == 1 && first.color < kOtherHues && first.sharpening > 0 &&
-         second.softening > 1 && pair.advantages.scene == 0 &&
+         first.crispness < kMostSharpened && second.softening > 1 && pair.advantages.scene == 0 &&
          first.invented < kFarMoreDetail * second.invented + kLeastError;
 }
 

@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 from kit import Random, Rules, camera_exif, case, date, page, scaled, shoot, xmp
 from photographs import Source, photos
-from PIL import Image, ImageOps
+from PIL import Image, ImageFilter, ImageOps
 
 
 @case
@@ -183,6 +183,20 @@ def padded_to_a_square(out: Path, source: Source, rng: Random) -> Rules:
         dim = photo.point(lambda level: level**3 // 255**2)
         dim.save(out / a, quality=90)
         ImageOps.expand(dim, (dim.width // 8, 0), "black").save(out / b, quality=90)
+        yield "not-after", a, b
+
+
+@case
+def blurred_for_a_backdrop(out: Path, source: Source, rng: Random) -> Rules:
+    """A small picture without metadata, and a blurred file of its size.
+
+    Right: the sharp one comes first. It is no sharpened copy of the other.
+    """
+    for n, photo in enumerate(photos(source, 8)):
+        a, b = f"{n}-b.jpg", f"{n}-a.jpg"
+        small = ImageOps.contain(photo, (180, 180), Image.BILINEAR)
+        small.save(out / a, quality=85)
+        Image.open(out / a).filter(ImageFilter.GaussianBlur(0.9)).save(out / b, quality=85)
         yield "not-after", a, b
 
 

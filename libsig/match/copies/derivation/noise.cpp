@@ -37,7 +37,7 @@ struct Tolerance {
 constexpr Tolerance kUntouchedLuma = {1.4F, 0.007F};
 constexpr Tolerance kLuma = {1.4F, 0.03F};
 // Nearly every codec resamples chroma, each in its own way, but errs more evenly in it.
-constexpr Tolerance kChroma = {2, 0.08F, {2, 2, 1.6F}, 2.65F};
+constexpr Tolerance kChroma = {1.4F, 0.08F, {2, 2, 1.6F}, 2.65F};
 // A WebP's is read as it was coded.
 constexpr Tolerance kCodedChroma = {0.5F, 0.015F};
 
