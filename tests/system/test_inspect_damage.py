@@ -5,7 +5,7 @@ import struct
 import subprocess
 
 import pytest
-from encoding import dng, encoded
+from encoding import dng, encoded, phone_heic
 from inspecting import inspect, photo, write, written
 from PIL import Image
 
@@ -175,6 +175,18 @@ def test_a_tile_that_does_not_decode_is_damage_and_a_wrong_orientation_is_not(tm
 
     found = variants(tmp_path / "b.tif", [spoilt, unturned])
     assert [bool(info["damage"]) for info in found] == [True, False]
+
+
+def test_a_grid_without_pixels_is_damage(tmp_path):
+    tile = write(photo(size=(128, 128)), tmp_path / "tile.heic").read_bytes()
+    sound = phone_heic([tile, tile], 2)
+    layout = b"\0\0\0\1" + struct.pack(">HH", 256, 128)
+    assert sound.count(layout) == 1
+    sizes = [(256, 128), (0, 128), (256, 0)]
+    files = [sound.replace(layout, layout[:4] + struct.pack(">HH", *size)) for size in sizes]
+
+    found = variants(tmp_path / "a.heic", files)
+    assert [bool(info["damage"]) for info in found] == [False, True, True]
 
 
 def test_tiles_and_pyramids_are_one_whole_page(tmp_path):

@@ -208,6 +208,11 @@ tl::expected<Raster, DecodeError> read_pixels(const heif_image_handle* handle, S
   }
 
   const HeifImage image(decoded);
+  // A grid has a size of its own, which libheif 1.15 does not hold against the one that it gave.
+  const heif_channel channel = takes_planes ? heif_channel_R : heif_channel_interleaved;
+  if (heif_image_get_width(decoded, channel) <= 0 || heif_image_get_height(decoded, channel) <= 0) {
+    return damaged("it has no pixels");
+  }
   return takes_planes
              ? shrink_planes(decoded, target)
              : shrink_rgba(decoded, heif_image_handle_is_premultiplied_alpha(handle) != 0, target);
