@@ -74,7 +74,9 @@ tl::unexpected<DecodeError> beyond_libheif(const heif_error& error) {
 }
 
 tl::unexpected<DecodeError> failure(const heif_error& error) {
-  if (error.code == heif_error_Memory_allocation_error) {
+  // Later versions count a side of zero among the failures to allocate.
+  if (error.code == heif_error_Memory_allocation_error &&
+      error.subcode != heif_suberror_Invalid_image_size) {
     return out_of_memory();
   }
   if (error.code == heif_error_Unsupported_feature ||
