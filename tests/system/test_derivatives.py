@@ -3,6 +3,7 @@
 import sys
 
 import pytest
+from drawing import scene as drawn_scene
 from instance import TOP
 from PIL import Image, ImageDraw
 
@@ -78,6 +79,17 @@ def test_a_webp_may_differ_by_its_rounding_and_no_more(akin, scenes, tmp_path, o
     scene.save(folder / "line.webp", quality=88, exif=exif)
 
     assert redundant(akin, folder) == {str(folder / "plain.webp")}
+
+
+def test_a_jpeg_of_sharp_colours_is_redundant(akin, tmp_path):
+    """Its halved chroma blurs their edges, and the decoder's interpolation does so once more."""
+    folder = tmp_path / "in"
+    folder.mkdir()
+    for seed in (10, 15, 19):
+        drawn_scene(seed, (640, 480)).save(folder / f"{seed}.png")
+        drawn_scene(seed, (640, 480)).resize((320, 240)).save(folder / f"{seed}.jpg", quality=85)
+
+    assert redundant(akin, folder) == {str(path) for path in folder.glob("*.jpg")}
 
 
 def test_a_faint_vignette_in_a_lossless_copy_is_kept(akin, scenes, tmp_path):

@@ -191,32 +191,47 @@ void add_channel(const FloatPlane& prediction, const FloatPlane& pixels, const T
   }
 }
 
-/// Leaves no error in the part of a tile that lies beyond a picture of `size`.
-void agree_outside(Size size, Pixel corner, const Channels& predicted, Channels& found) {
-  const int width = found[0].width();
-  for (int y = 0; y < found[0].height(); ++y) {
-    const bool is_inside = static_cast<std::uint32_t>(corner.y + y) < size.height;
-    const int begin = is_inside ? std::max(-corner.x, 0) : width;
-    const int end = std::clamp(static_cast<int>(size.width) - corner.x, begin, width);
-    for (int channel = 0; channel < 3; ++channel) {
-      std::copy(predicted[channel][y], predicted[channel][y] + begin, found[channel][y]);
-      std::copy(predicted[channel][y] + end, predicted[channel][y] + width,
-                found[channel][y] + end);
-    }
+/// Leaves no error in the part of a tile that lies beyond a picture of `size`. The planes have a
+/// sample for each `step` pixels.
+void agree_outside(Size size, Pixel corner, int step, const FloatPlane& predicted,
+                   FloatPlane& found) {
+  const int width = found.width();
+  for (int y = 0; y < found.height(); ++y) {
+    const bool is_inside = static_cast<std::uint32_t>(corner.y + y * step) < size.height;
+    const int begin = is_inside ? (std::max(-corner.x, 0) + step - 1) / step : width;
+    const int end =
+        std::clamp((static_cast<int>(size.width) - corner.x + step - 1) / step, begin, width);
+    std::copy(predicted[y], predicted[y] + begin, found[y]);
+    std::copy(predicted[y] + end, predicted[y] + width, found[y] + end);
   }
 }
 
-void add_tile(const Channels& predicted, const Rendition& source, const Rendition& copy,
-              const Tile& tile, Residual& residual) {
-  Channels found =
-      copy.quantisation.is_vp8()
-          ? to_full_range(channels_of(copy.quantisation.vp8_planes, tile.corner, tile.size))
-          : to_ycbcr(channels_of(copy.picture, tile.corner, tile.size));
-  agree_outside(copy.picture.size, tile.corner, predicted, found);
-  add_channel(predicted[0], found[0], tile, source, copy, 0, residual);
-  for (const int channel : {1, 2}) {
-    add_channel(predicted[channel].halved(), found[channel].halved(), tile, source, copy, channel,
-                residual);
+/// A tile's luma, and its chroma at half the size, as near to how the copy codes them as is known.
+Channels coded_channels(const Rendition& copy, const Tile& tile) {
+  const Quantisation& coding = copy.quantisation;
+  if (coding.halves_chroma) {
+    const Channels wider = to_ycbcr(
+        channels_of(copy.picture, {tile.corner.x - kChromaMargin, tile.corner.y - kChromaMargin},
+                    {tile.size.x + 2 * kChromaMargin, tile.size.y + 2 * kChromaMargin}));
+    return {wider[0].cut(kChromaMargin, kChromaMargin, tile.size.x, tile.size.y),
+            coded_chroma(wider[1]), coded_chroma(wider[2])};
+  }
+  Channels whole = coding.is_vp8()
+                       ? to_full_range(channels_of(coding.vp8_planes, tile.corner, tile.size))
+                       : to_ycbcr(channels_of(copy.picture, tile.corner, tile.size));
+  return {std::move(whole[0]), whole[1].halved(), whole[2].halved()};
+}
+
+void add_tile(Channels predicted, const Rendition& source, const Rendition& copy, const Tile& tile,
+              Residual& residual) {
+  Channels found = coded_channels(copy, tile);
+  for (int channel = 0; channel < 3; ++channel) {
+    if (channel > 0) {
+      predicted[channel] = predicted[channel].halved();
+    }
+    agree_outside(copy.picture.size, tile.corner, channel == 0 ? 1 : 2, predicted[channel],
+                  found[channel]);
+    add_channel(predicted[channel], found[channel], tile, source, copy, channel, residual);
   }
 }
 

@@ -50,6 +50,8 @@ Quantisation jpeg_quantisation(Source& source, Size upright) {
 
   const Orientation start = start_of(read_exif(reader.exif()).orientation);
   Quantisation result{.origin = grid_origin(start, upright)};
+  const jpeg_component_info& luma = reader.info().comp_info[0];
+  result.halves_chroma = luma.h_samp_factor == 2 && luma.v_samp_factor == 2;
   for (int component = 0; component < std::min(reader.info().num_components, 2); ++component) {
     const JQUANT_TBL* table = reader.quantisation(component);
     for (int at = 0; table != nullptr && at < DCTSIZE2; ++at) {

@@ -16,6 +16,8 @@ struct Quantisation {
   std::array<std::array<std::uint16_t, 64>, 2> steps{};
   /// A corner of the grid of blocks, at or before the picture's own.
   Pixel origin;
+  /// Whether a JPEG keeps its chroma at half the size each way.
+  bool halves_chroma = false;
   /// Of a lossy, opaque WebP, as in CodedWebp. Otherwise empty.
   Picture vp8_planes{};
   int vp8_chroma_offset = 0;

@@ -142,6 +142,22 @@ derivation::Channels derivation::to_ycbcr(Channels rgb) {
   return rgb;
 }
 
+FloatPlane derivation::coded_chroma(const FloatPlane& interpolated) {
+  // Interpolating and then halving smooths by 1, 6 and 1 eighths. This is the inverse of that.
+  constexpr std::array kInverse = {-0.0061F, 0.0416F, -0.2426F, 1.4142F,
+                                   -0.2426F, 0.0416F, -0.0061F};
+  const auto along = [&](int length) {
+    LineFilter sharpening{kInverse.size(), 1, {}, {}};
+    for (int line = 0; line + kChromaMargin < length; ++line) {
+      sharpening.first.push_back(line + (kChromaMargin / 2) - (sharpening.taps / 2));
+      sharpening.weights.insert(sharpening.weights.end(), kInverse.begin(), kInverse.end());
+    }
+    return sharpening;
+  };
+  const FloatPlane halved = interpolated.halved();
+  return filter(halved, along(halved.width()), along(halved.height()));
+}
+
 derivation::Channels derivation::to_full_range(Channels ycbcr) {
   for (int channel = 0; channel < 3; ++channel) {
     const float zero = channel == 0 ? 16 : 128;

@@ -22,6 +22,11 @@ Channels channels_of(const Picture& picture, Pixel corner, Pixel size);
 /// Clips to what a file can hold, and converts as JPEG does, but with zero as the chroma of grey.
 Channels to_ycbcr(Channels rgb);
 
+/// Halves the chroma of a JPEG that keeps it so, which gives it back as it was coded: the decoder's
+/// interpolation is undone. The result lacks kChromaMargin of the plane's pixels on each side.
+inline constexpr int kChromaMargin = 8;
+FloatPlane coded_chroma(const FloatPlane& interpolated);
+
 /// From Y, Cb and Cr in the limited range of video to the scale of to_ycbcr(). Nothing is clipped.
 Channels to_full_range(Channels ycbcr);
 
