@@ -147,9 +147,10 @@ CopyVerdict verdict_on(const DecodedThumbnail& example, const DecodedThumbnail& 
       std::log(kept_area(other) / kept_area(example) / std::abs(to_other.determinant()));
   // Finding a frame takes a line or two of the picture with it.
   const float same_area = kSameArea * (example.sketch.framed + other.sketch.framed > 0 ? 4 : 1);
-  const bool is_only_padded = area < 0 ? is_padded(example, other, to_other.inverse())
-                                       : is_padded(other, example, to_other);
-  const float padding = is_only_padded && std::abs(area) > same_area ? area : 0;
+  const bool is_only_padded =
+      std::abs(area) > same_area && (area < 0 ? is_padded(example, other, to_other.inverse())
+                                              : is_padded(other, example, to_other));
+  const float padding = is_only_padded ? area : 0;
   advantages.scene = note(area - padding, same_area, "cropped", "fuller");
   const float border = std::log(other.frame.to_file.determinant() * kept_area(other) /
                                 (example.frame.to_file.determinant() * kept_area(example)));
