@@ -112,7 +112,21 @@ class Transfer {
   }
 
  private:
-  void set(CURLoption option, auto value) { curl_easy_setopt(curl_.get(), option, value); }
+  /// Not every build of libcurl has every option, and one for certificates must not go unheeded.
+  void set(CURLoption option, auto value) {
+    if (const CURLcode outcome = curl_easy_setopt(curl_.get(), option, value);
+        outcome != CURLE_OK) {
+      throw failure(fmt::format("libcurl refuses its option {}: {}",
+                                curl_easy_option_by_id(option)->name, curl_easy_strerror(outcome)));
+    }
+  }
+
+  /// Of the last answer alone: libcurl's own content type may be that of a redirect before it.
+  std::string header(const char* name) const {
+    curl_header* found = nullptr;
+    const CURLHcode outcome = curl_easy_header(curl_.get(), name, 0, CURLH_HEADER, -1, &found);
+    return outcome == CURLHE_OK ? found->value : "";
+  }
 
   template <typename T>
   T info(CURLINFO which) const {
@@ -176,11 +190,9 @@ class Transfer {
   /// The hub sends no Retry-After, but the seconds left of its window: `"resolvers";r=0;t=55`.
   seconds pause_asked_for() const {
     curl_off_t pause = info<curl_off_t>(CURLINFO_RETRY_AFTER);
-    curl_header* limit = nullptr;
-    if (pause == 0 && info<long>(CURLINFO_RESPONSE_CODE) == kTooManyRequests &&
-        curl_easy_header(curl_.get(), "RateLimit", 0, CURLH_HEADER, -1, &limit) == CURLHE_OK) {
+    if (pause == 0 && info<long>(CURLINFO_RESPONSE_CODE) == kTooManyRequests) {
       constexpr std::string_view kKey = ";t=";
-      const std::string fields = boost::erase_all_copy(std::string(limit->value), " ");
+      const std::string fields = boost::erase_all_copy(header("RateLimit"), " ");
       if (const std::size_t at = fields.find(kKey); at != std::string::npos) {
         std::from_chars(&fields[at + kKey.size()], fields.data() + fields.size(), pause);
       }
@@ -229,18 +241,16 @@ class Transfer {
 
   /// Where in the file this answer starts, once its headers show that it is the file.
   std::uint64_t start_of_body() const {
-    const char* type = info<const char*>(CURLINFO_CONTENT_TYPE);
-    if (type != nullptr && std::string_view(type).starts_with("text/html")) {
+    if (header("Content-Type").starts_with("text/html")) {
       throw failure("the server sends a web page, as a network does that wants a login");
     }
 
     std::uint64_t start = 0;
     std::int64_t size = info<curl_off_t>(CURLINFO_CONTENT_LENGTH_DOWNLOAD_T);
     if (info<long>(CURLINFO_RESPONSE_CODE) == kPartialContent) {
-      curl_header* range = nullptr;
+      const std::string range = header("Content-Range");
       size = -1;
-      if (curl_easy_header(curl_.get(), "Content-Range", 0, CURLH_HEADER, -1, &range) != 0 ||
-          std::sscanf(range->value, "bytes %" SCNu64 "-%*u/%" SCNd64, &start, &size) < 1 ||
+      if (std::sscanf(range.c_str(), "bytes %" SCNu64 "-%*u/%" SCNd64, &start, &size) < 1 ||
           start > stored_) {
         throw failure("the server sends another part than was asked for");
       }

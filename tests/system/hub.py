@@ -39,7 +39,9 @@ class Handler(http.server.BaseHTTPRequestHandler):
         hub, path = self.server, urlsplit(self.path).path
         hub.asked.append(self.path)
         if found := re.fullmatch(r"/akin/small/resolve/1234/(.*)", path):
-            return self.answer(302, {"Location": f"/store/{found[1]}"}, b"moved")
+            return self.answer(
+                302, {"Location": f"/store/{found[1]}", "Content-Type": "text/html"}, b"moved"
+            )
 
         name = path.removeprefix("/store/")
         if name not in hub.files:
