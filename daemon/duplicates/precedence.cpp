@@ -99,8 +99,7 @@ float is_transparent(const Rivalry& pair) {
 }
 
 float is_deeper(const Rivalry& pair) {
-  constexpr std::uint8_t kUsualBits = 8;
-  return std::max(pair.second.info.bits, kUsualBits);
+  return std::max(pair.second.info.bits, sig::kUsualBits);
 }
 
 float is_not_reduced_to_palette(const Rivalry& pair) {

@@ -47,14 +47,13 @@ Words surplus_of_pixels(const sig::Kinship& kinship, const sig::CopyVerdict& ver
 /// Pixels are compared as 8 bits of sRGB. Between two files that both hold more, that proves
 /// nothing.
 std::string_view beyond_comparison(const sig::FileInfo& first, const sig::FileInfo& other) {
-  constexpr int kComparedBits = 8;
   if (other.picture_digest == first.picture_digest) {
     return {};
   }
   if (other.color_model == sig::ColorModel::kCmyk) {
     return "CMYK";
   }
-  return other.bits > kComparedBits ? "depth" : "";
+  return other.bits > sig::kUsualBits ? "depth" : "";
 }
 
 }  // namespace

@@ -69,8 +69,7 @@ StoredOrError run_codec(Format& format, Source& source, std::uint32_t side) {
 
 /// Leaves `stored` the profile that Decoded is to have.
 Picture colors_of(Stored& stored, bool converts) {
-  const bool is_kept = !converts && stored.raster.channels == 3 && stored.raster.alpha.empty() &&
-                       changes_rgb(stored.profile);
+  const bool is_kept = !converts && stored.raster.channels == 3 && changes_rgb(stored.profile);
   if (is_kept) {
     return to_srgb(std::move(stored.raster), {});
   }

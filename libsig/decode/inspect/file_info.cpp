@@ -19,9 +19,6 @@ constexpr std::array<std::string_view, kPayloadKinds> kPayloadWords = {
 /// A third of a metre: programs round seconds of arc to hundredths when they write a place anew.
 constexpr std::int64_t kPlaceTolerance = 30;
 
-/// Fewer bits than this are only a way to save room.
-constexpr std::uint8_t kUsualBits = 8;
-
 std::string_view text_in(std::span<const char> field) {
   return {field.begin(), std::ranges::find(field, '\0')};
 }

@@ -14,6 +14,9 @@
 
 namespace sig {
 
+/// Of a sample. Fewer are only a way to save room, and more are lost in a comparison of pixels.
+inline constexpr std::uint8_t kUsualBits = 8;
+
 enum class Damage : std::uint8_t { kNone, kCutShort, kZeroed, kWrongChecksum, kCorrupt };
 
 /// Completes a sentence that starts with the file's name: "is cut short". Empty for kNone.

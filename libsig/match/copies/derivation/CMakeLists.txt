@@ -7,4 +7,4 @@ set_source_files_properties(tiles.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 target_compile_options(sig-derivation PRIVATE -fno-trapping-math)
 
 akin_library(sig-derivation-files files.cpp)
-target_link_libraries(sig-derivation-files PUBLIC sig-derivation sig-decode PRIVATE sig-codecs)
+target_link_libraries(sig-derivation-files PUBLIC sig-derivation sig-decode PRIVATE sig-codecs sig-inspect)

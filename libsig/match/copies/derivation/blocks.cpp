@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 
 #include "libsig/image/resize.hpp"
 #include "libsig/match/copies/derivation/coefficients.hpp"
@@ -26,6 +27,8 @@ constexpr float kStrong = 8;
 constexpr float kStrongInVideo = 32;
 // Steps below this hide in the rounding of pixels.
 constexpr float kLeastVisibleStep = 3;
+// In levels: the fine chroma that a decoder's interpolation and rounding make from nothing.
+constexpr float kLeastFineChroma = 2;
 
 /// 1 for each coefficient of a band, and 0 for the others.
 constexpr std::array<Coefficients, kBands> kInBand = [] {
@@ -206,7 +209,43 @@ void agree_outside(Size size, Pixel corner, int step, const FloatPlane& predicte
   }
 }
 
-/// A tile's luma, and its chroma at half the size, as near to how the copy codes them as is known.
+/// The root mean square of what halving takes from the macroblock at `corner` of a plane.
+float lost_by_halving(const FloatPlane& plane, Pixel corner) {
+  std::array<float, kBlock> sums{};
+  for (int y = corner.y; y < corner.y + kMacroblock; y += 2) {
+    const float* upper = plane[y] + corner.x;
+    const float* lower = plane[y + 1] + corner.x;
+    for (int x = 0; x < kBlock; ++x) {
+      const std::array cell{upper[2 * x], upper[2 * x + 1], lower[2 * x], lower[2 * x + 1]};
+      const float mean = (cell[0] + cell[1] + cell[2] + cell[3]) / 4;
+      sums[x] += square(cell[0] - mean) + square(cell[1] - mean) + square(cell[2] - mean) +
+                 square(cell[3] - mean);
+    }
+  }
+  return std::sqrt(std::reduce(sums.begin(), sums.end())) / kMacroblock;
+}
+
+/// Rounding can double a detail, and where colours are clipped the error of luma spills into
+/// chroma. So the tile's luma must be in `residual` already.
+void add_fine_chroma(const FloatPlane& predicted, const FloatPlane& found, const Tile& tile,
+                     Residual& residual) {
+  for (int y = 0; y < tile.size.y / kMacroblock; ++y) {
+    for (int x = 0; x < tile.size.x / kMacroblock; ++x) {
+      float spill = 0;
+      for (int quarter = 0; quarter < 4; ++quarter) {
+        const Pixel place{2 * (tile.place.x + x) + quarter % 2,
+                          2 * (tile.place.y + y) + quarter / 2};
+        spill += residual.channels[0].at(place.x, place.y).error;
+      }
+      const Pixel corner{x * kMacroblock, y * kMacroblock};
+      const float most = 2 * lost_by_halving(predicted, corner) + std::sqrt(spill) / kMacroblock +
+                         kLeastFineChroma;
+      residual.fine_chroma = std::max(residual.fine_chroma, lost_by_halving(found, corner) / most);
+    }
+  }
+}
+
+/// A tile's luma and chroma, as near to how the copy codes them as is known.
 Channels coded_channels(const Rendition& copy, const Tile& tile) {
   const Quantisation& coding = copy.quantisation;
   if (coding.halves_chroma) {
@@ -216,16 +255,19 @@ Channels coded_channels(const Rendition& copy, const Tile& tile) {
     return {wider[0].cut(kChromaMargin, kChromaMargin, tile.size.x, tile.size.y),
             coded_chroma(wider[1]), coded_chroma(wider[2])};
   }
-  Channels whole = coding.is_vp8()
-                       ? to_full_range(channels_of(coding.vp8_planes, tile.corner, tile.size))
-                       : to_ycbcr(channels_of(copy.picture, tile.corner, tile.size));
-  return {std::move(whole[0]), whole[1].halved(), whole[2].halved()};
+  return coding.is_vp8() ? to_full_range(channels_of(coding.vp8_planes, tile.corner, tile.size))
+                         : to_ycbcr(channels_of(copy.picture, tile.corner, tile.size));
 }
 
 void add_tile(Channels predicted, const Rendition& source, const Rendition& copy, const Tile& tile,
               Residual& residual) {
   Channels found = coded_channels(copy, tile);
   for (int channel = 0; channel < 3; ++channel) {
+    if (channel > 0 && !copy.quantisation.halves_chroma) {
+      agree_outside(copy.picture.size, tile.corner, 1, predicted[channel], found[channel]);
+      add_fine_chroma(predicted[channel], found[channel], tile, residual);
+      found[channel] = found[channel].halved();
+    }
     if (channel > 0) {
       predicted[channel] = predicted[channel].halved();
     }

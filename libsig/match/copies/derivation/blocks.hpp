@@ -70,6 +70,8 @@ struct Residual {
   Ratio fine_energy{};
   /// The error of the luma that a JPEG or WebP kept, over what its rounding should have caused.
   Ratio rounding{};
+  /// The copy's chroma that halving loses, over the most that the source explains, at its worst.
+  float fine_chroma = 0;
 };
 
 /// Resamples `source` as `copy` seems to have been, and compares the two on the copy's own grid.

@@ -69,7 +69,8 @@ float oddness(const Blocks& blocks, const std::vector<bool>& changed) {
 
 /// For two files whose pixels are not all equal: whether they would be, had nobody painted on one.
 bool is_touched_up(const Rendition& source, const Rendition& copy) {
-  if (!copy.is_lossless || source.picture.size != copy.picture.size) {
+  // An AVIF or a HEIC does not say whether it is lossless.
+  if (!(copy.is_lossless || copy.has_unknown_steps()) || source.picture.size != copy.picture.size) {
     return false;
   }
   // Another decoder or another way of flattening differs in many pixels, or by next to nothing.
@@ -81,7 +82,8 @@ bool is_touched_up(const Rendition& source, const Rendition& copy) {
     unequal += gap > 0 ? 1 : 0;
     most = std::max(most, gap);
   }
-  return source.is_lossless || (most > kMostRounding && 100 * unequal < copy.picture.rgb.size());
+  return (source.is_lossless && copy.is_lossless) ||
+         (most > kMostRounding && 100 * unequal < copy.picture.rgb.size());
 }
 
 /// Whether a second file that the first explains may yet have come before it.
@@ -90,6 +92,11 @@ bool may_be_source(const Kinship& files) {
   // An edit that is weaker than its source's rounding gives that source back, and so does an
   // enlargement that is shrunk again.
   const bool explains_first = surplus_of(first) == Surplus::kNone;
+  // Where that works to the last level both ways, only a rounding could tell which way it went.
+  if (explains_first && first.excess <= kMostClippedExcess && second.zoom < 1 &&
+      second.rounding == 1) {
+    return true;
+  }
   if (second.zoom != 1 || !explains_first) {
     const bool is_suspect = explains_first || second.excess > kUsualDirectExcess;
     return second.rounding < (is_suspect ? kPerhapsRoundedBefore : kRoundedBefore);
@@ -138,7 +145,7 @@ Derivation measure_derivation(const Rendition& source, const Rendition& copy, Co
   result.change =
       std::max({shifts.region, noise.worst_block, is_touched_up(source, copy) ? 2.0F : 0});
   result.noise = noise.coarse;
-  result.invention = noise.invention;
+  result.invention = std::max(noise.invention, residual.fine_chroma);
   result.streak = noise.streak;
   // Where colours are clipped, coefficients seem to overshoot too, but by next to nothing.
   result.overshoot = std::min(noise.overshoot, noise.excess / kMostClippedExcess);

@@ -8,6 +8,7 @@
 #include "libsig/decode/coded_webp.hpp"
 #include "libsig/decode/color_profile.hpp"
 #include "libsig/decode/exif.hpp"
+#include "libsig/decode/inspect/inspect.hpp"
 #include "libsig/decode/jpeg/reader.hpp"
 #include "libsig/decode/limits.hpp"
 #include "libsig/decode/orientation.hpp"
@@ -50,13 +51,21 @@ Quantisation jpeg_quantisation(Source& source, Size upright) {
 
   const Orientation start = start_of(read_exif(reader.exif()).orientation);
   Quantisation result{.origin = grid_origin(start, upright)};
-  const jpeg_component_info& luma = reader.info().comp_info[0];
-  result.halves_chroma = luma.h_samp_factor == 2 && luma.v_samp_factor == 2;
-  for (int component = 0; component < std::min(reader.info().num_components, 2); ++component) {
+  const std::span components(reader.info().comp_info, reader.info().num_components);
+  const auto is_halved = [&](const jpeg_component_info& chroma) {
+    return 2 * chroma.h_samp_factor == components[0].h_samp_factor &&
+           2 * chroma.v_samp_factor == components[0].v_samp_factor;
+  };
+  result.halves_chroma =
+      components.size() == 3 && std::ranges::all_of(components.subspan(1), is_halved);
+
+  for (int component = 0; component < std::min(reader.info().num_components, 3); ++component) {
     const JQUANT_TBL* table = reader.quantisation(component);
     for (int at = 0; table != nullptr && at < DCTSIZE2; ++at) {
       const int stored = (start & kTranspose) != 0 ? at % DCTSIZE * DCTSIZE + at / DCTSIZE : at;
-      result.steps[component][at] = table->quantval[stored];
+      // Where Cb and Cr have a table each, both are held to the finer.
+      std::uint16_t& step = result.steps[std::min(component, 1)][at];
+      step = step == 0 ? table->quantval[stored] : std::min(step, table->quantval[stored]);
     }
   }
   return result;
@@ -72,9 +81,18 @@ Quantisation webp_quantisation(Source& source, Size size) {
           .vp8_chroma_offset = coded->chroma_offset};
 }
 
-Quantisation quantisation_of(int descriptor, const Decoded& decoded) {
-  struct stat status {};
-  Source source(descriptor, fstat(descriptor, &status) == 0 ? status.st_size : 0);
+bool is_lossless(Source& source, const Decoded& decoded) {
+  if (decoded.format == Format::kJpeg || decoded.quality != 0) {
+    return decoded.format != Format::kJpeg && decoded.quality == kLosslessQuality;
+  }
+  // The codec does not say. The file's structure may, and for that no pixels are needed.
+  const auto without_pixels = [&](Source&) {
+    return Decoded{{}, decoded.full_size, decoded.format};
+  };
+  return decode_and_inspect(source, without_pixels).info.has(Flag::kLossless);
+}
+
+Quantisation quantisation_of(Source& source, const Decoded& decoded) {
   if (decoded.format == Format::kJpeg) {
     return jpeg_quantisation(source, decoded.full_size);
   }
@@ -94,11 +112,14 @@ tl::expected<Rendition, DecodeError> read(const PictureFile& file,
     return refusal(DecodeError::Cause::kUnreadable, "has changed");
   }
 
-  Quantisation quantisation = quantisation_of(file.descriptor, *decoded);
+  struct stat status {};
+  Source source(file.descriptor, fstat(file.descriptor, &status) == 0 ? status.st_size : 0);
+  Quantisation quantisation = quantisation_of(source, *decoded);
+  const bool lossless = is_lossless(source, *decoded);
   return Rendition{std::move(decoded->picture),
                    file.full_size,
                    decoded->format,
-                   decoded->format != Format::kJpeg && decoded->quality == kLosslessQuality,
+                   lossless,
                    std::move(quantisation),
                    std::move(decoded->profile),
                    decoded->hides_detail};
@@ -132,8 +153,8 @@ Derivation measure(const Rendition& source, const Rendition& copy, Coverage cove
     return on_white;
   }
   Derivation on_black = measure_on(kBlack);
-  // What a lossy file has there is its encoder's doing.
-  if (copy.hides_detail && copy.is_lossless) {
+  // What a lossy WebP has there is its encoder's doing. The others keep what they are given.
+  if (copy.hides_detail && (copy.is_lossless || copy.format != Format::kWebp)) {
     on_black.invention = INFINITY;
   }
   return is_opaque && surplus_of(on_black) != Surplus::kNone ? on_white : on_black;
@@ -153,7 +174,7 @@ std::uint32_t reduced_side(Size large, Size small) {
 }
 
 Rendition in_srgb(Rendition file) {
-  file.picture = to_srgb({file.picture.size, 3, std::move(file.picture.rgb)}, file.profile);
+  file.picture.rgb = to_srgb({file.picture.size, 3, std::move(file.picture.rgb)}, file.profile).rgb;
   return file;
 }
 
@@ -181,20 +202,23 @@ tl::expected<Kinship, DecodeError> measure_kinship(const PictureFile& first,
   }
 
   return read(second).and_then([&](const Rendition& copy) -> tl::expected<Kinship, DecodeError> {
+    Derivation forward;
     if (const std::uint32_t side = reduced_side(first.full_size, second.full_size); side > 0) {
       const auto reduced = read(first, side);
-      const Derivation shrunk =
-          reduced ? measure_in_one_space(*reduced, copy, Coverage::kWhole) : Derivation{};
-      // Otherwise the resampler may have aliased, which only every pixel can show.
-      if (surplus_of(shrunk) == Surplus::kNone) {
-        return Kinship{{}, shrunk};
+      forward = reduced ? measure_in_one_space(*reduced, copy, Coverage::kWhole) : Derivation{};
+      // Had the large file been made from a small JPEG, it would show the rounding of that.
+      if (copy.quantisation.is_jpeg() && surplus_of(forward) == Surplus::kNone) {
+        return Kinship{{}, forward};
       }
     }
 
     const bool may_be_proof = second.full_size.width <= first.full_size.width;
     return read(first).map([&](const Rendition& source) {
-      const Derivation forward =
-          measure_in_one_space(source, copy, may_be_proof ? Coverage::kWhole : Coverage::kSample);
+      // The resampler may have aliased, which only every pixel can show.
+      if (surplus_of(forward) != Surplus::kNone) {
+        forward =
+            measure_in_one_space(source, copy, may_be_proof ? Coverage::kWhole : Coverage::kSample);
+      }
       // A smaller JPEG that is explained exactly has left no doubt which came first.
       if (copy.quantisation.is_jpeg() && is_shrunk_directly(forward)) {
         return Kinship{{}, forward};

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <cmath>
+#include <functional>
+#include <numeric>
 #include <span>
 
 #include "libsig/match/copies/check/quantile.hpp"
@@ -217,10 +219,11 @@ float strongest_run(const Blocks& blocks, const std::vector<float>& ratios, Pixe
   std::vector<float> runs = ratios;
   for (int length = 1; length < kStreakBlocks; ++length) {
     std::vector<float> longer(runs.size());
-    for (int y = 1; y + 1 < blocks.down; ++y) {
-      for (int x = 1; x + 1 < blocks.across; ++x) {
+    for (int y = step.y; y < blocks.down; ++y) {
+      for (int x = step.x; x < blocks.across; ++x) {
         const auto before = [&](int swerve) {
-          return runs[blocks.index(x - step.x + swerve * step.y, y - step.y + swerve * step.x)];
+          return runs[blocks.index(std::clamp(x - step.x + swerve * step.y, 0, blocks.across - 1),
+                                   std::clamp(y - step.y + swerve * step.x, 0, blocks.down - 1))];
         };
         longer[blocks.index(x, y)] =
             std::min(ratios[blocks.index(x, y)], std::max({before(-1), before(0), before(1)}));
@@ -233,9 +236,9 @@ float strongest_run(const Blocks& blocks, const std::vector<float>& ratios, Pixe
 
 /// A thin line that only the copy has may be too faint for any one block. Codecs invent detail here
 /// and there, so this gives how far that is exceeded all along the worst run of neighbours.
-float streak(const Blocks& luma, std::span<const float> activity) {
+float streak(const Blocks& luma, std::span<const float> activity, const auto& energy) {
   std::vector<float> ratios(activity.size());
-  const auto amount = [&](std::uint32_t place) { return std::sqrt(luma.all[place].invented / 64); };
+  const auto amount = [&](std::uint32_t place) { return std::sqrt(energy(luma.all[place]) / 64); };
   for (const Class& members : classes_of(activity, kLeastBlocks)) {
     std::vector<float> amounts(members.size());
     std::ranges::transform(members, amounts.begin(), amount);
@@ -307,7 +310,14 @@ Noise noise_in(const Residual& residual, const Rendition& source, const Renditio
   }
   noise.overshoot = static_cast<float>(all.overshot / all.kept / kMostOvershot);
   noise.independence = independence(luma);
-  noise.streak = streak(luma, activity);
+  noise.streak = streak(luma, activity, std::mem_fn(&Block::invented));
+  if (copy.quantisation.is_jpeg() || copy.quantisation.is_vp8()) {
+    // Across a texture a line invents nothing, but it is still more than the rounding allows.
+    const auto excess = [](const Block& block) {
+      return std::reduce(block.excess.begin(), block.excess.end());
+    };
+    noise.streak = std::max(noise.streak, streak(luma, activity, excess));
+  }
   if (!copy.has_unknown_steps()) {
     noise.grain = grain(classes.front(), classes.back());
   }
