@@ -4,7 +4,8 @@ akin_library(sig-codes
 target_link_libraries(sig-codes
   PUBLIC sig-features tl::expected
   PRIVATE PkgConfig::highway PkgConfig::xxhash)
-set_source_files_properties(built_in.cpp projection.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+set_source_files_properties(built_in.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+akin_avx512_sources(projection.cpp)
 
 # built_in.cpp includes the fitted files through the assembler, which neither the build system nor
 # a compiler cache can see. Their digests on its command line make both notice a change.

@@ -7,6 +7,8 @@
 /// Runs `check` with each kind of vector code that this processor has, and with none.
 template <typename Check>
 void on_every_target(const Check& check) {
+  // Only some files are compiled for the widest, so it is not among those below.
+  check();
   for (const std::int64_t target : hwy::SupportedAndGeneratedTargets()) {
     hwy::SetSupportedTargetsForTest(target);
     CAPTURE(hwy::TargetName(target));

@@ -12,13 +12,21 @@ pkg_check_modules(highway REQUIRED IMPORTED_TARGET libhwy)
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(arm|aarch64)")
   # The kernels keep vectors in arrays, which SVE does not allow.
   set(unwanted "(HWY_NEON-1)")
+  set(AKIN_AVX512_OPTIONS "")
 else()
-  # SSE4 and AVX2 earn their compile time. A target with AKIN_WIDE_POPCOUNT adds AVX-512 for that.
-  set(wants_popcount "$<BOOL:$<TARGET_PROPERTY:AKIN_WIDE_POPCOUNT>>")
-  set(unwanted "(HWY_SSSE3|((HWY_AVX2-1)$<${wants_popcount}:^HWY_AVX3_DL>))")
+  # SSE4 and AVX2 earn their compile time everywhere.
+  set(unwanted "(HWY_SSSE3|(HWY_AVX2-1))")
+  set(AKIN_AVX512_OPTIONS
+    -DHWY_WANT_AVX3_DL -UHWY_DISABLED_TARGETS "-DHWY_DISABLED_TARGETS=(${unwanted}^HWY_AVX3_DL)")
 endif()
 set_property(TARGET PkgConfig::highway APPEND PROPERTY INTERFACE_COMPILE_DEFINITIONS
-  "HWY_DISABLED_TARGETS=${unwanted}" "$<$<BOOL:$<TARGET_PROPERTY:AKIN_WIDE_POPCOUNT>>:HWY_WANT_AVX3_DL>")
+  "HWY_DISABLED_TARGETS=${unwanted}")
+
+# Compiles the kernels of these files for AVX-512 too.
+function(akin_avx512_sources)
+  set_source_files_properties(${ARGN} PROPERTIES
+    SKIP_UNITY_BUILD_INCLUSION ON COMPILE_OPTIONS "${AKIN_AVX512_OPTIONS}")
+endfunction()
 
 akin_library(boost-json tools/cmake/boost_json.cpp)
 target_link_libraries(boost-json PUBLIC Boost::headers)

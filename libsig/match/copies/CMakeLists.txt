@@ -16,8 +16,8 @@ target_link_libraries(sig-copies
   PUBLIC sig-hamming sig-image Threads::Threads
   PRIVATE PkgConfig::highway)
 set_source_files_properties(
-  full_size/levels.cpp full_size/regression.cpp groups/join_bucket.cpp search/buckets.cpp
-  search/probes.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+  full_size/levels.cpp full_size/regression.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+akin_avx512_sources(groups/join_bucket.cpp search/buckets.cpp search/probes.cpp)
 # Without this, the compiler will not turn a loop with a clamp or a comparison into vector code.
 target_compile_options(sig-copies PRIVATE -fno-trapping-math)
 

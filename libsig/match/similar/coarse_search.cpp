@@ -25,7 +25,7 @@ constexpr std::uint8_t kAbsent = UINT8_MAX;
 
 // Both far enough ahead to hide the latency of main memory.
 constexpr std::size_t kWordsAhead = 256;
-constexpr std::size_t kCandidatesAhead = 32;
+constexpr std::size_t kCandidatesAhead = 64;
 constexpr std::size_t kWordsALine = 8;
 
 template <std::size_t kWords>

@@ -45,7 +45,7 @@ std::vector<Row> shortlist_of_rows(std::span<const std::array<std::uint64_t, kWo
                                    std::vector<Row> rows);
 
 /// Asks for the value of a row some way ahead. Rows lie far apart, so each is a cache miss.
-template <std::size_t kAhead = 16, typename Value>
+template <std::size_t kAhead = 32, typename Value>
 void fetch_ahead(std::span<const Value> column, std::span<const Row> rows, std::size_t at) {
   constexpr std::size_t kCacheLine = 64;
   if (at + kAhead < rows.size()) {

@@ -5,6 +5,8 @@
 #include <utility>
 #include <vector>
 
+#include "libsig/image/wide_clones.hpp"
+
 namespace sig {
 namespace {
 
@@ -129,7 +131,7 @@ struct Link {
   float weight;
 };
 
-std::vector<Link> link_nearest(const Cosines& cosines) {
+SIG_WIDE_CLONES std::vector<Link> link_nearest(const Cosines& cosines) {
   std::vector<Nearest> nearest(cosines.size());
   for (std::size_t picture = 0; picture < nearest.size(); ++picture) {
     nearest[picture] = nearest_to(picture, cosines);

@@ -1,10 +1,8 @@
-#include <hwy/targets.h>
-
 #include <set>
 
 #include "libsig/match/similar/coarse_search.hpp"
-#include "tests/unit/catch.hpp"
 #include "tests/unit/codes/clusters.hpp"
+#include "tests/unit/vector_units.hpp"
 
 namespace sig {
 namespace {
@@ -81,13 +79,11 @@ TEST_CASE("the coarse stages keep the rows that a plain loop keeps") {
   for (const std::size_t count : {1, 300, 6000}) {
     const auto by_hash = plain_sift(hashes.data(), hash, count, among.members());
     const auto by_wide_code = plain_sift(codes[0].data(), wide, count, among.members());
-    for (const std::int64_t target : hwy::SupportedAndGeneratedTargets()) {
-      hwy::SetSupportedTargetsForTest(target);
+    on_every_target([&] {
       CHECK((shortlist_of_all({hashes}, hash, count, among) == by_hash));
       CHECK((shortlist_of_all({hashes}, hash, count, among, blocks) == by_hash));
       CHECK((shortlist_of_rows<4>(codes, wide, count, among.members()) == by_wide_code));
-    }
-    hwy::SetSupportedTargetsForTest(0);
+    });
   }
 }
 
@@ -113,14 +109,12 @@ TEST_CASE("the stages of meaning keep the rows that a plain loop keeps") {
   }
 
   for (const std::size_t count : {1, 200}) {
-    for (const std::int64_t target : hwy::SupportedAndGeneratedTargets()) {
-      hwy::SetSupportedTargetsForTest(target);
+    on_every_target([&] {
       CHECK(shortlist_of_all({words[0], words[1], words[2], words[3]}, coarse, count, among) ==
             plain_sift(whole[0].data(), coarse, count, among.members()));
       CHECK(shortlist_of_rows<12>(codes, fine, count, among.members()) ==
             plain_sift(codes[0].data(), fine, count, among.members()));
-    }
-    hwy::SetSupportedTargetsForTest(0);
+    });
   }
 }
 

@@ -1,7 +1,5 @@
 #include "libsig/match/hamming/ranking.hpp"
 
-#include <hwy/targets.h>
-
 #include <algorithm>
 #include <bit>
 #include <random>
@@ -99,8 +97,7 @@ std::vector<Row> rows_of(const std::vector<Ranked>& ranked) {
 }
 
 TEST_CASE("every vector target ranks as a plain loop does") {
-  for (const std::int64_t target : hwy::SupportedAndGeneratedTargets()) {
-    hwy::SetSupportedTargetsForTest(target);
+  on_every_target([&] {
     Random random(1);
     for (int round = 0; round < 40; ++round) {
       // The largest are long enough for the cut-off to settle.
@@ -111,7 +108,7 @@ TEST_CASE("every vector target ranks as a plain loop does") {
       const std::size_t count = random() % (round % 3 == 0 ? 2000 : 30);
       std::vector<ShortCodes> like(round % 5 == 0 ? 3 : 1);
       std::ranges::generate(like, [&] { return any_codes(random); });
-      CAPTURE(hwy::TargetName(target), round);
+      CAPTURE(round);
 
       REQUIRE(nearest(all.hashes, like[0].hash, count, all.among) ==
               plain_nearest(all.hashes, like[0].hash, count, all.among));
@@ -124,8 +121,7 @@ TEST_CASE("every vector target ranks as a plain loop does") {
                 plain_rank(ranking, all, like, count));
       }
     }
-  }
-  hwy::SetSupportedTargetsForTest(0);
+  });
 }
 
 TEST_CASE("every vector target adds up terms of several weights as a plain loop does") {

@@ -18,7 +18,7 @@ namespace hn = hwy::HWY_NAMESPACE;
 
 constexpr std::uint32_t kRestsALine = 32;
 // Buckets lie far apart, so each line is a cache miss.
-constexpr std::size_t kLinesAhead = 24;
+constexpr std::size_t kLinesAhead = 64;
 // Few buckets of a segment have more.
 constexpr std::size_t kUsualLines = 8;
 

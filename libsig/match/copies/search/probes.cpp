@@ -193,20 +193,27 @@ std::vector<KeyHit> scan_keys(const KeyColumns& keys, const Probes& probes, cons
 std::vector<KeypointMatch> match_keypoints(const Probes& probes, const CopySketch& other,
                                            int limit) {
   // A quick test first, which one pair in a hundred passes by chance.
-  constexpr int kMostWrong = 9;
+  constexpr std::int32_t kMostWrong = 9;
+  const hn::CappedTag<std::uint32_t, Probes::kMost> words;
+  const hn::RebindToSigned<decltype(words)> counts;
   std::vector<KeypointMatch> matches;
   matches.reserve(2 * kKeypointsOfKind);
   for (std::uint8_t kind = 0; kind < kKeypointKinds; ++kind) {
-    const std::size_t count = probes.counts[kind];
+    HWY_ALIGN std::array<std::uint32_t, Probes::kMost> codes{};
+    std::ranges::transform(probes.keypoints[kind], codes.begin(), &Keypoint::code);
+    const std::uint64_t present = (std::uint64_t{1} << probes.counts[kind]) - 1;
     for (std::uint8_t slot = 0; slot < kKeypointsOfKind; ++slot) {
       const Keypoint keypoint = other.keypoints[kind][slot];
-      std::uint32_t near = 0;
-      for (std::size_t probe = 0; probe < count; ++probe) {
-        near |= std::uint32_t{std::popcount(probes.keypoints[kind][probe].code ^ keypoint.code) <=
-                              kMostWrong}
-                << probe;
+      std::uint64_t near = 0;
+      for (std::size_t first = 0; first < codes.size(); first += hn::Lanes(words)) {
+        const auto wrong =
+            hn::PopulationCount(hn::Load(words, &codes[first]) ^ hn::Set(words, keypoint.code));
+        std::uint64_t bits = 0;
+        hn::StoreMaskBits(counts, hn::BitCast(counts, wrong) < hn::Set(counts, kMostWrong + 1),
+                          reinterpret_cast<std::uint8_t*>(&bits));
+        near |= bits << first;
       }
-      for (near = keypoint.stable == 0 ? 0 : near; near != 0; near &= near - 1) {
+      for (near &= keypoint.stable == 0 ? 0 : present; near != 0; near &= near - 1) {
         const std::uint8_t probe = std::countr_zero(near);
         if (const int distance = descriptor_distance(probes.keypoints[kind][probe], keypoint);
             distance <= limit) {

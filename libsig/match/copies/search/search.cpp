@@ -26,7 +26,7 @@ constexpr int kMostNearMisses = 4000;
 // The hits that are weighed in one round.
 constexpr int kRound = 300;
 // Reads ahead by this many rows, to overlap their cache misses.
-constexpr std::size_t kHitsAhead = 8;
+constexpr std::size_t kHitsAhead = 16;
 
 struct WeighedHit {
   int evidence = 0;
@@ -58,6 +58,7 @@ std::vector<WeighedHit> weigh(const std::vector<KeyHit>& hits, const Search& sea
   for (std::size_t at = 0; at < hits.size(); ++at) {
     const KeyHit& later = hits[std::min(at + kHitsAhead, hits.size() - 1)];
     prefetch(search.sketch(later.row).keypoints[later.best.kind][later.best.slot]);
+    prefetch(search.sketch(later.row).size);
 
     const CopySketch& sketch = search.sketch(hits[at].row);
     if (const int evidence = weigh_hit(search.example, sketch, hits[at]); evidence > 0) {
@@ -133,7 +134,9 @@ void follow_up(std::vector<KeyHit> hits, const Search& search) {
     const std::vector<WeighedHit> weighed = weigh(take_strongest(hits, kRound), search);
     fruitful = false;
     for (std::size_t at = 0; at < weighed.size() && checker.has_patience(); ++at) {
-      prefetch(search.sketch(weighed[std::min(at + 1, weighed.size() - 1)].row));
+      const Row next = weighed[std::min(at + 1, weighed.size() - 1)].row;
+      prefetch(search.sketch(next));
+      prefetch(search.thumbnail(next).means);
       const Row row = weighed[at].row;
       if (!search.is_wanted(row)) {
         fruitful = true;
