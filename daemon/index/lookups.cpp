@@ -1,6 +1,7 @@
 #include "daemon/index/lookups.hpp"
 
 #include <fcntl.h>
+#include <sys/mman.h>
 
 #include <algorithm>
 #include <numeric>
@@ -126,6 +127,8 @@ Lookups::Lookups(const FileDescriptor& file, std::size_t bytes, Trailer trailer,
       .columns = {{kFileName, 1, 0, bytes, {{0, static_cast<std::uint32_t>(bytes / kPage)}}}}};
   mapping_ = std::make_unique<Mapping>(file, header);
   const std::string_view whole = mapping_->table(header).bytes.front();
+  // Queries read all over it. Where the file system has large folios, this spares them TLB misses.
+  madvise(const_cast<char*>(whole.data()), bytes, MADV_HUGEPAGE);
   mapped_trailer_ = cells_in<Trailer>(whole.substr(bytes - sizeof trailer)).data();
 
   const Sections sections(files(), pictures());

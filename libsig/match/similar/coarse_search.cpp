@@ -40,13 +40,12 @@ HWY_INLINE unsigned distance(const WeightedCode<kWords>& query, const std::uint6
   return ones + 2 * twos;
 }
 
-/// As a byte. Weights add up to twice the bits at most, so a distance is cut short only if it is
+/// Weights add up to twice the bits at most, so a distance is cut short only if it is
 /// as great as chance would have it. Codes of more than 256 bits give theirs in coarser steps.
 template <std::size_t kWords>
-HWY_INLINE std::uint8_t byte_distance(const WeightedCode<kWords>& query,
-                                      const std::uint64_t* code) {
+HWY_INLINE std::uint8_t as_byte(unsigned distance) {
   constexpr unsigned kStep = (kWords + 3) / 4;
-  return std::min<unsigned>(distance(query, code) / kStep, kAbsent - 1);
+  return std::min<unsigned>(distance / kStep, kAbsent - 1);
 }
 
 template <std::size_t kWords>
@@ -57,7 +56,7 @@ HWY_INLINE std::uint8_t measure_row(const WeightedCode<kWords>& query,
                                     const WordColumns<kWords>& columns, std::size_t row) {
   std::array<std::uint64_t, kWords> code;
   std::ranges::transform(columns, code.begin(), [row](auto column) { return column[row]; });
-  return byte_distance(query, code.data());
+  return as_byte<kWords>(distance(query, code.data()));
 }
 
 /// The distances of the whole block of rows from `first` on.
@@ -286,9 +285,33 @@ std::vector<Row> nearest_of_rows(std::span<const std::array<std::uint64_t, kWord
                                  std::span<const Row> rows) {
   std::vector<std::uint8_t> distances = absent_for(rows.size());
   std::uint8_t* found = distances.data();
-  for (std::size_t at = 0; at < rows.size(); ++at) {
+  std::size_t at = 0;
+#if HWY_TARGET == HWY_AVX3_DL
+  // Only here is there a vector popcount. Four rows share one sum over the lanes, in 16 bits each.
+  const hn::FixedTag<std::uint64_t, 4> words;
+  for (; at + 4 <= rows.size(); at += 4) {
+    auto sums = hn::Zero(words);
+    for (int row = 0; row < 4; ++row) {
+      fetch_ahead<kCandidatesAhead>(codes, rows, at + row);
+      auto ones = hn::Zero(words);
+      auto twos = hn::Zero(words);
+      for (std::size_t word = 0; word < kWords; word += 4) {
+        const auto different =
+            hn::LoadU(words, &codes[rows[at + row]][word]) ^ hn::LoadU(words, &query.signs[word]);
+        ones += hn::PopulationCount(different & hn::LoadU(words, &query.ones[word]));
+        twos += hn::PopulationCount(different & hn::LoadU(words, &query.twos[word]));
+      }
+      sums += hn::ShiftLeftSame(ones + twos + twos, 16 * row);
+    }
+    const std::uint64_t four = hn::GetLane(hn::SumOfLanes(words, sums));
+    for (int row = 0; row < 4; ++row) {
+      found[at + row] = as_byte<kWords>(static_cast<std::uint16_t>(four >> 16 * row));
+    }
+  }
+#endif
+  for (; at < rows.size(); ++at) {
     fetch_ahead<kCandidatesAhead>(codes, rows, at);
-    found[at] = byte_distance(query, codes[rows[at]].data());
+    found[at] = as_byte<kWords>(distance(query, codes[rows[at]].data()));
   }
 
   std::vector<Row> nearest = places_of_lowest(distances, count);

@@ -25,8 +25,8 @@ struct Patience {
 constexpr int kMostNearMisses = 4000;
 // The hits that are weighed in one round.
 constexpr int kRound = 300;
-// Reads ahead by this many rows, to overlap their cache misses.
-constexpr std::size_t kHitsAhead = 16;
+// So many rows are fetched at once for placing, to overlap their cache misses.
+constexpr std::size_t kFetchedAtOnce = 16;
 
 struct WeighedHit {
   int evidence = 0;
@@ -54,17 +54,18 @@ std::vector<KeyHit> take_strongest(std::vector<KeyHit>& hits, int count) {
 }
 
 std::vector<WeighedHit> weigh(const std::vector<KeyHit>& hits, const Search& search) {
-  std::vector<WeighedHit> weighed;
-  for (std::size_t at = 0; at < hits.size(); ++at) {
-    const KeyHit& later = hits[std::min(at + kHitsAhead, hits.size() - 1)];
-    prefetch(search.sketch(later.row).keypoints[later.best.kind][later.best.slot]);
-    prefetch(search.sketch(later.row).size);
+  // In a loop of their own, since a miss in the page tables holds up all but other prefetches.
+  for (const KeyHit& hit : hits) {
+    prefetch(search.sketch(hit.row).keypoints[hit.best.kind][hit.best.slot]);
+    prefetch(search.sketch(hit.row).size);
+  }
 
-    const CopySketch& sketch = search.sketch(hits[at].row);
-    if (const int evidence = weigh_hit(search.example, sketch, hits[at]); evidence > 0) {
-      const Keypoint& keypoint = sketch.keypoints[hits[at].best.kind][hits[at].best.slot];
-      weighed.push_back(
-          {evidence, std::uint64_t{keypoint.code} << 32 | keypoint.stable, hits[at].row});
+  std::vector<WeighedHit> weighed;
+  for (const KeyHit& hit : hits) {
+    const CopySketch& sketch = search.sketch(hit.row);
+    if (const int evidence = weigh_hit(search.example, sketch, hit); evidence > 0) {
+      const Keypoint& keypoint = sketch.keypoints[hit.best.kind][hit.best.slot];
+      weighed.push_back({evidence, std::uint64_t{keypoint.code} << 32 | keypoint.stable, hit.row});
     }
   }
 
@@ -134,9 +135,12 @@ void follow_up(std::vector<KeyHit> hits, const Search& search) {
     const std::vector<WeighedHit> weighed = weigh(take_strongest(hits, kRound), search);
     fruitful = false;
     for (std::size_t at = 0; at < weighed.size() && checker.has_patience(); ++at) {
-      const Row next = weighed[std::min(at + 1, weighed.size() - 1)].row;
-      prefetch(search.sketch(next));
-      prefetch(search.thumbnail(next).means);
+      if (at % kFetchedAtOnce == 0) {
+        for (std::size_t next = at; next < std::min(at + kFetchedAtOnce, weighed.size()); ++next) {
+          prefetch(search.sketch(weighed[next].row));
+          prefetch(search.thumbnail(weighed[next].row).means);
+        }
+      }
       const Row row = weighed[at].row;
       if (!search.is_wanted(row)) {
         fruitful = true;
