@@ -5,3 +5,4 @@ akin_library(sig-features ${dispatched}
   wavelet_energy.cpp)
 target_link_libraries(sig-features PUBLIC sig-image PRIVATE PkgConfig::highway)
 set_source_files_properties(${dispatched} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+akin_avx512_sources(cells.cpp lab.cpp)
