@@ -5,6 +5,7 @@
 
 #include "libsig/image/filters.hpp"
 #include "libsig/image/warp.hpp"
+#include "libsig/image/wide_clones.hpp"
 #include "libsig/match/copies/search/placement.hpp"
 #include "libsig/match/copies/signature/thumbnail.hpp"
 
@@ -125,7 +126,8 @@ std::vector<Pixel> find_corners(const FloatPlane& plane) {
 }
 
 /// The patch of `seen` near `corner` that is most like that of `fixed`, if it is like enough.
-std::optional<Pixel> match_near(const FloatPlane& fixed, Pixel corner, const FloatPlane& seen) {
+SIG_WIDE_CLONES std::optional<Pixel> match_near(const FloatPlane& fixed, Pixel corner,
+                                                const FloatPlane& seen) {
   const float own = dot(fixed, corner, fixed, corner);
   float most = kLeastCorrelation;
   std::optional<Pixel> best;
@@ -174,28 +176,41 @@ float correlation(const FloatPlane& fixed, const FloatPlane& moving, const Affin
 }
 
 /// `to_moving`, after the shift under which the planes correlate best.
-Affine shifted_to_fit(const FloatPlane& fixed, const FloatPlane& moving, const Affine& to_moving) {
+SIG_WIDE_CLONES Affine shifted_to_fit(const FloatPlane& fixed, const FloatPlane& moving,
+                                      const Affine& to_moving) {
   constexpr int kSide = CopyThumbnail::kSide / 4;
   constexpr int kWider = kSide + 2 * kLargestShift;
   const Affine to_source = to_pixels(kSide, kSide) * to_moving * to_pixels(kSide, kSide).inverse() *
                            Affine::scaling({1, 1}, {-kLargestShift, -kLargestShift});
   const FloatPlane seen = with_zero_outside(warp(moving, to_source, kWider, kWider, {0.5F, 0.5F}));
 
-  float most = 0;
-  Pixel best{kLargestShift, kLargestShift};
-  for (int down = 0; down <= 2 * kLargestShift; ++down) {
-    std::array<float, 2 * kLargestShift> sums{};
+  // Several rows of shifts at a time, or each sum would wait for its last addition.
+  constexpr int kAcross = 2 * kLargestShift;
+  constexpr int kRowsAtOnce = 6;
+  constexpr int kLastDown = 2 * kLargestShift;
+  std::array<std::array<float, kAcross>, kLastDown + 1> products;
+  for (int first = 0; first <= kLastDown; first += kRowsAtOnce) {
+    const int top = std::min(first, kLastDown + 1 - kRowsAtOnce);
+    std::array<std::array<float, kAcross>, kRowsAtOnce> sums{};
     for (int y = 0; y < kSide; ++y) {
       for (int x = 0; x < kSide; ++x) {
-        const float* line = seen[y + down] + x;
-        for (std::size_t across = 0; across < sums.size(); ++across) {
-          sums[across] += fixed[y][x] * line[across];
+        for (int down = 0; down < kRowsAtOnce; ++down) {
+          const float* line = seen[y + top + down] + x;
+          for (int across = 0; across < kAcross; ++across) {
+            sums[down][across] += fixed[y][x] * line[across];
+          }
         }
       }
     }
-    if (const auto* top = std::ranges::max_element(sums); *top > most) {
+    std::ranges::copy(sums, &products[top]);
+  }
+
+  float most = 0;
+  Pixel best{kLargestShift, kLargestShift};
+  for (int down = 0; down <= kLastDown; ++down) {
+    if (const auto* top = std::ranges::max_element(products[down]); *top > most) {
       most = *top;
-      best = {static_cast<int>(top - sums.begin()), down};
+      best = {static_cast<int>(top - products[down].begin()), down};
     }
   }
   const Point shift = as_point(best) - Point{kLargestShift, kLargestShift};
