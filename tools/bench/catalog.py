@@ -1,6 +1,5 @@
 """Measures akin-catalog among a million rows, beside `akin find` and beside pgvector alone."""
 
-import argparse
 import contextlib
 import json
 import os
@@ -15,7 +14,7 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
-from harness import Akin, Json, duration, row, running, some_of, table
+from harness import Akin, Json, command_line, duration, row, running, some_of, table
 from PIL import Image
 
 sys.path.append(str(Path(__file__).resolve().parents[1]))
@@ -254,9 +253,7 @@ def compare_by_meaning(bench: Bench, data: Path, work: Path) -> None:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    for name in "data", "mosaics", "work":
-        parser.add_argument(name, type=Path)
+    parser = command_line(__doc__)
     parser.add_argument("--postgres", type=Path, required=True, help="its folder of programs")
     parser.add_argument("--model", type=Path, help="without it, no row has meaning")
     parser.add_argument("--rows", type=int, default=1_000_000)
@@ -270,7 +267,7 @@ def main() -> None:
     searches = partial(table, "Query", *shares, "Time", "Processor")
     with contextlib.closing(Server(args.postgres, **SETTINGS)) as server:
         table("`sync` of", "Rows", "A second", "A processor second", "Bytes a row", "By table")
-        gather_sources(server, args.mosaics, data, args.model, work)
+        gather_sources(server, args.pictures, data, args.model, work)
         with running(work / "home") as akin:
             fill(akin, args.rows, data, work)
             bench = Bench(akin, server.new_database())

@@ -1,11 +1,10 @@
 """Times dupes and find on crowds of near-equal pictures, and dupes at ten times the pictures."""
 
-import argparse
 import subprocess
 from functools import partial
 from pathlib import Path
 
-from harness import duration, median_seconds, row, running, seconds, table
+from harness import command_line, duration, median_seconds, row, running, seconds, table
 
 CROWD = Path(__file__).resolve().parents[1] / "cases" / "crowd"
 FINDS = 9
@@ -43,11 +42,7 @@ def time_find(screens: Path, work: Path) -> None:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("data", type=Path, help="the research sets")
-    parser.add_argument("mosaics", type=Path, help="folders of a thousand distinct JPEG files")
-    parser.add_argument("work", type=Path, help="an empty folder with room for 2 GB")
-    options = parser.parse_args()
+    options = command_line(__doc__).parse_args()
 
     def draw(kind: str, count: int) -> Path:
         folder: Path = options.work / f"{kind}-{count}"
@@ -58,7 +53,7 @@ def main() -> None:
     table("Pictures", "Indexing", "First `dupes`", "Again")
     time_folders("2,000 frames of a webcam", [draw("webcam", 2000)], options.work / "webcam")
     time_folders("200 screenshots", [draw("screens", 200)], options.work / "screens")
-    thousands = sorted(options.mosaics.iterdir())
+    thousands = sorted(options.pictures.iterdir())
     few, many = (
         time_folders(f"{count},000 mosaics", thousands[:count], options.work / str(count))
         for count in (len(thousands) // 10, len(thousands))

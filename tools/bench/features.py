@@ -1,6 +1,5 @@
 """Times every command, through the socket and in the window too, on a small and a large library."""
 
-import argparse
 import contextlib
 import os
 import shutil
@@ -10,7 +9,7 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
 
-from harness import BIN, Akin, Json, duration, row, running, seconds, some_of, table
+from harness import BIN, Akin, Json, command_line, duration, row, running, seconds, some_of, table
 from PIL import Image
 
 SMALL = 2_000
@@ -146,11 +145,7 @@ def survey(akin: Akin, library: Path, new: list[Path], display: str) -> dict[str
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("data", type=Path, help="the research sets")
-    parser.add_argument("pictures", type=Path, help="about 100,000 distinct JPEG files")
-    parser.add_argument("work", type=Path, help="an empty folder with room for 3 GB")
-    options = parser.parse_args()
+    options = command_line(__doc__).parse_args()
 
     small = options.work / "small" / "library"
     small.mkdir(parents=True)

@@ -1,5 +1,6 @@
 """What the benchmarks of search and of a running daemon share."""
 
+import argparse
 import contextlib
 import ctypes
 import json
@@ -82,6 +83,15 @@ class Akin:
         while before != (used := stat.read_text().split()[13:17]):
             before = used
             time.sleep(1)
+
+
+def command_line(description: str | None) -> argparse.ArgumentParser:
+    """With the arguments that tools/benchmark gives a part."""
+    parser = argparse.ArgumentParser(description=description)
+    parser.add_argument("data", type=Path, help="the research sets")
+    parser.add_argument("pictures", type=Path, help="folders of a thousand mosaics each")
+    parser.add_argument("work", type=Path, help="an empty folder on the same file system")
+    return parser
 
 
 @contextlib.contextmanager

@@ -1,6 +1,5 @@
 """Times the long commands on every core: dupes beside czkawka, train and eval beside FAISS."""
 
-import argparse
 import shutil
 from functools import partial
 from pathlib import Path
@@ -8,7 +7,7 @@ from pathlib import Path
 import czkawka
 import faiss
 import numpy
-from harness import Akin, duration, row, running, seconds, some_of, table
+from harness import Akin, command_line, duration, row, running, seconds, some_of, table
 
 NEW_FILES = 100
 DIMENSIONS = 256
@@ -66,11 +65,7 @@ def time_training(akin: Akin, data: Path) -> None:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("data", type=Path, help="the research sets")
-    parser.add_argument("pictures", type=Path, help="about 100,000 distinct JPEG files")
-    parser.add_argument("work", type=Path, help="an empty folder with room for 1 GB")
-    options = parser.parse_args()
+    options = command_line(__doc__).parse_args()
 
     table("Job", "akin", "Against", "Which takes", "akin is faster by")
     with running(options.work / "dupes") as akin:

@@ -1,6 +1,5 @@
 """Measures what it costs to leave akin running, with a collection and with one ten times as big."""
 
-import argparse
 import itertools
 import os
 import shutil
@@ -9,7 +8,7 @@ import time
 from functools import partial
 from pathlib import Path
 
-from harness import Akin, duration, medians, row, running, seconds, some_of, table
+from harness import Akin, command_line, duration, medians, row, running, seconds, some_of, table
 
 TURNS = 5
 IDLE_SECONDS = 5
@@ -116,11 +115,7 @@ def measure(akin: Akin, tree: Path, data: Path) -> dict[str, str]:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("data", type=Path, help="the research sets")
-    parser.add_argument("pictures", type=Path, help="about 100,000 distinct JPEG files")
-    parser.add_argument("work", type=Path, help="an empty folder beside them, with room for 40 GB")
-    options = parser.parse_args()
+    options = command_line(__doc__).parse_args()
 
     # Hard links make the big tree. Each is a row and a name to crawl, though not a new picture.
     columns = {}

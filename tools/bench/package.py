@@ -1,6 +1,5 @@
 """Times the Python package beside a bare socket that sends the same requests."""
 
-import argparse
 import base64
 import json
 import socket
@@ -15,7 +14,7 @@ sys.path.insert(0, str(Path(__file__).resolve().parents[2] / "client" / "python"
 
 import akin
 import numpy
-from harness import BIN, Json, duration, row, running, seconds, some_of, table
+from harness import BIN, Json, command_line, duration, row, running, seconds, some_of, table
 from PIL import Image
 
 QUERIES = 200
@@ -103,11 +102,7 @@ def compare_all(client: akin.Client, bare: BareSocket, pictures: Path) -> None:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("data", type=Path, help="the research sets, which this part does not use")
-    parser.add_argument("pictures", type=Path, help="100 folders of 1,000 distinct JPEG files")
-    parser.add_argument("work", type=Path, help="an empty folder with room for 1 GB")
-    options = parser.parse_args()
+    options = command_line(__doc__).parse_args()
 
     # The fewer the pictures, the more the package's own share shows.
     for pictures in options.pictures, min(options.pictures.iterdir()):

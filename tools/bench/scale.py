@@ -1,13 +1,12 @@
 """Times what must grow no faster than its input, at two sizes: in processor time, so that a slow
 disk does not count."""
 
-import argparse
 import shutil
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from harness import Akin, duration, row, running, some_of, table
+from harness import Akin, command_line, duration, row, running, some_of, table
 
 SIBLINGS = (2_000, 16_000)
 IDENTICAL = (5_000, 50_000)
@@ -61,11 +60,7 @@ def compare_sizes(
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("data", type=Path, help="the research sets")
-    parser.add_argument("pictures", type=Path, help="small JPEG files")
-    parser.add_argument("work", type=Path, help="an empty folder with room for 1 GB")
-    options = parser.parse_args()
+    options = command_line(__doc__).parse_args()
     picture = some_of(options.pictures, 1)[0]
 
     table("Processor time", "Small", "Large", "The input grows", "The time grows")

@@ -1,6 +1,5 @@
 """Times akin's search beside FAISS and USearch, from the whole command down to the bare scan."""
 
-import argparse
 import base64
 import json
 import os
@@ -20,6 +19,7 @@ from harness import (
     BIN,
     Akin,
     Json,
+    command_line,
     duration,
     median_seconds,
     medians,
@@ -244,11 +244,7 @@ def time_process(akin: Akin, pictures: Path) -> None:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("data", type=Path, help="the research sets")
-    parser.add_argument("pictures", type=Path, help="about 100,000 distinct JPEG files")
-    parser.add_argument("work", type=Path, help="an empty folder with room for 5 GB")
-    options = parser.parse_args()
+    options = command_line(__doc__).parse_args()
 
     with running(options.work / "real") as akin:
         akin.run("watch", "--wait", options.pictures)
