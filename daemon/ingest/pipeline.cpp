@@ -10,6 +10,10 @@ namespace {
 
 using namespace std::chrono_literals;
 
+// After an event, the next ones gather for so long. Waking for each would take half the time of
+// following a large copy or deletion.
+constexpr auto kEventsGather = 2ms;
+
 // Short enough that the workers do not run dry meanwhile.
 constexpr auto kStep = 4ms;
 
@@ -41,7 +45,7 @@ Pipeline::Pipeline(Store& store, Pool& pool, const Config& config)
       background_pass_(store, catalog_, pool) {}
 
 std::vector<pollfd> Pipeline::sources(bool with_work) const {
-  std::vector<pollfd> sources{{watcher_.descriptor(), POLLIN, 0},
+  std::vector<pollfd> sources{{with_work && events_due_ ? -1 : watcher_.descriptor(), POLLIN, 0},
                               {surroundings_.paths_descriptor(), POLLIN, 0},
                               {surroundings_.mounts_descriptor(), POLLPRI, 0}};
   if (with_work) {
@@ -61,12 +65,15 @@ std::optional<Clock::time_point> Pipeline::next_due() const {
     return Clock::now();
   }
   return earliest({takes_files ? backlog_.next_due() : std::nullopt, queue_.next_due(),
-                   background_pass_.next_due(is_quiet()), poll_due_, commit_due_});
+                   background_pass_.next_due(is_quiet()), poll_due_, commit_due_, events_due_});
 }
 
 void Pipeline::listen(std::span<const pollfd> sources) {
   if (sources[kWatcher].revents != 0) {
     watcher_.read();
+    events_due_ = Clock::now() + kEventsGather;
+  } else if (events_due_ && Clock::now() >= *events_due_) {
+    events_due_.reset();
   }
   if (sources[kPaths].revents != 0 && surroundings_.paths_changed()) {
     check_roots();

@@ -104,6 +104,7 @@ class Pipeline {
   /// The roots that were absent when the surroundings were last guarded.
   std::vector<std::string> awaited_roots_;
   std::optional<Clock::time_point> poll_due_;
+  std::optional<Clock::time_point> events_due_;
   std::optional<Clock::time_point> commit_due_;
   Clock::time_point last_commit_;
 };
