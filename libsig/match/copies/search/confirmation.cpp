@@ -20,6 +20,9 @@ constexpr std::size_t kFailedAfterOne = 24;
 // many of them have had other text, the rest of that size are checked only if there is no gap.
 // Those that are changed all over are counted apart, as that may be a copy's noise.
 constexpr std::size_t kFailedWithoutNoise = 3;
+// Screenshots come in crowds. So only so many are aligned before a check shows whether they are
+// copies, and if not, where to compare the rest.
+constexpr std::size_t kFirstScreenshots = 2;
 // Such a gap of Doubt::gaps is more than the thumbnails' own coding leaves between screenshots.
 constexpr std::uint8_t kClearGap = 24;
 
@@ -206,16 +209,19 @@ std::optional<Copy> check_sure_copy(const CopySignature& example, const CopySign
 std::vector<Copy> find_sure_copies(const CopyColumns& columns, const CopySignature& example,
                                    std::size_t count, const RowSet& among,
                                    const FullSizeCheck& check_files, const IsWanted& is_wanted) {
-  std::vector<Copy> found = find_copies(columns, example, count, among, is_wanted);
-  if (std::ranges::none_of(found,
-                           [](const Copy& copy) { return copy.verdict.doubt.has_value(); })) {
-    return found;
+  Verifier verifier(columns, example, check_files, count);
+  std::vector<Copy> found;
+  std::size_t sought = example.sketch.png != 0 ? std::min(count, kFirstScreenshots) : count;
+  for (;; sought = count) {
+    found = find_copies(columns, example, sought, among, is_wanted);
+    verifier.verify(found, 1);
+    if (verifier.has_refuted() || found.size() < sought || sought == count) {
+      break;
+    }
   }
 
-  Verifier verifier(columns, example, check_files, count);
-  verifier.verify(found, 1);
   if (verifier.has_refuted() && !verifier.is_done()) {
-    if (found.size() == count) {
+    if (found.size() == sought) {
       RowSet others = among;
       std::ranges::for_each(found, [&](const Copy& copy) { others.erase(copy.row); });
       std::ranges::move(more_copies(columns, example, others, is_wanted, verifier),
