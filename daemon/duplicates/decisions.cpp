@@ -45,11 +45,12 @@ bool has_same_name(const Decision& a, const Decision& b) {
   return name_of(a.path) == name_of(b.path);
 }
 
-/// Whether the file is still where it was, which the index need not cover.
+/// Whether the file is still where it was, perhaps edited in place. The index need not cover it.
 bool is_in_place(const Decision& decision) {
   const std::optional<FileIdentity> now = FileIdentity::at(decision.path);
-  return now && now->stamp.size == decision.stamp.size &&
-         now->stamp.modified == decision.stamp.modified;
+  return now && (is_same_inode(decision, {.stamp = now->stamp, .path = {}}) ||
+                 (now->stamp.size == decision.stamp.size &&
+                  now->stamp.modified == decision.stamp.modified));
 }
 
 /// Gives each of the decisions for one content a file of its own, on the best evidence that is
@@ -78,13 +79,22 @@ void pair_up(std::span<Located*> decisions, std::vector<Candidate> candidates) {
 
   claim(is_same_inode);
   claim(has_same_path);
+  std::vector<Located*> replaced;
   for (Located* located : decisions) {
     if (located->names.empty() && is_in_place(located->decision)) {
       located->names.push_back(located->decision.path);
+    } else if (located->names.empty() && FileIdentity::at(located->decision.path)) {
+      replaced.push_back(located);
     }
   }
   claim([](const auto& a, const auto& b) { return has_same_date(a, b) && has_same_name(a, b); });
   claim(has_same_date);
+
+  // Most programs save an edit as a new file under the old name. That cannot be told from a move
+  // and a newcomer, so both stay.
+  for (Located* located : replaced) {
+    located->names.insert(located->names.begin(), located->decision.path);
+  }
 }
 
 /// `others` are files that the index may not have.

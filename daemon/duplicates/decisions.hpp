@@ -8,8 +8,9 @@
 #include "akin/protocol.hpp"
 #include "daemon/query/context.hpp"
 
-/// The files that the user has decided to keep. A decision is for one file with the bytes that it
-/// had, wherever that is moved, and never for a copy of it. Nothing stored refers to the index.
+/// The files that the user has decided to keep. A decision is for one file, wherever that is moved,
+/// or for an edit that takes its place, and not for a copy of it. Nothing stored refers to the
+/// index.
 namespace akind {
 
 /// Both refuse, and then change nothing, if any of the files will not do.

@@ -85,6 +85,18 @@ def test_a_kept_file_that_is_not_searched_lends_its_decision_to_no_copy(owner):
     assert list(owner.plan(owner.home / "lib")) == ["lib/b.jpg"]
 
 
+@pytest.mark.parametrize("in_place", [False, True])
+def test_a_decision_outlasts_an_edit(owner, kept, in_place):
+    for file in kept[:2]:
+        written = file if in_place else file.with_suffix(".new")
+        written.write_bytes(file.read_bytes() + b"five stars")
+        written.rename(file)
+    assert listed(owner) == dict.fromkeys(kept, True) and owner.plan() == {}
+
+    owner.run("keep", "--forget", *kept[:2])
+    assert len(owner.plan()) == 1
+
+
 def test_a_file_that_has_gone_is_listed_as_such_and_can_be_forgotten(owner, kept):
     kept[2].unlink()
     assert listed(owner)[kept[2]] is False

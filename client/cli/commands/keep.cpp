@@ -12,8 +12,8 @@ constexpr const char* kKeepDescription =
     R"(Decides that these files stay. They are never called redundant or tidied away,
 and dupes and series no longer show a group that has no other file.
 
-The decision follows a file when it is renamed or moved, and outlives the index.
-A new copy of the file is still reported, and so is the file once it is edited.)";
+The decision follows a file when it is renamed, moved or edited in its place,
+and outlives the index. A new copy of the file is still reported.)";
 
 class KeepCommand final : public Command {
  public:
