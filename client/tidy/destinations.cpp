@@ -59,12 +59,27 @@ std::vector<Move> Destinations::moves_for(const Step& step) {
   const Route& route = route_from(first.parent_path());
   std::uint32_t& last = numbers_.try_emplace(route.folder / first.filename(), 1).first->second;
 
+  // One number for all, so that a picture and its companions keep one name, and have it alone.
+  const auto suits = [&](const Item& item) {
+    const Path place = place_for(item.file.path, route.folder, last);
+    return is_free(place) && !is_beside_stranger(place, first.parent_path());
+  };
+  while (!std::ranges::all_of(step.items, suits)) {
+    ++last;
+  }
+
   std::vector<Move> moves;
   for (const Item& item : step.items) {
     Move move;
     move.from = item.file.path;
-    std::uint32_t number = last;
-    move.to = free_name(route.folder, move.from.filename(), moves.empty() ? last : number);
+    // Two names of one step may differ only in their case, or in what is cut off.
+    for (std::uint32_t number = last; move.to.empty() || !is_free(move.to); ++number) {
+      move.to = place_for(move.from, route.folder, number);
+    }
+    given_.insert(in_lower_case(move.to.native()));
+    if (folder_) {
+      shots_[route.folder].emplace(shot_name(move.to.filename().native()), first.parent_path());
+    }
     move.from_drive = route.from_drive;
     move.to_drive = route.to_drive;
     move.size = item.file.size;
@@ -95,15 +110,29 @@ const Destinations::Route& Destinations::route_from(const Path& folder) {
   return routes_[folder] = route;
 }
 
-Path Destinations::free_name(const Path& folder, const std::string& name, std::uint32_t& number) {
-  const std::size_t longest = NAME_MAX - (folder_ ? 0 : kNoteSuffix.size());
-  for (;; ++number) {
-    Path path = folder / numbered(name, number, longest);
-    if (given_.insert(in_lower_case(path.native())).second && !is_taken(path) &&
-        (folder_ || !is_taken(note_path(path)))) {
-      return path;
+Path Destinations::place_for(const Path& file, const Path& folder, std::uint32_t number) const {
+  return folder / numbered(file.filename(), number, NAME_MAX - (folder_ ? 0 : kNoteSuffix.size()));
+}
+
+bool Destinations::is_free(const Path& place) const {
+  return !given_.contains(in_lower_case(place.native())) && !is_taken(place) &&
+         (folder_ || !is_taken(note_path(place)));
+}
+
+bool Destinations::is_beside_stranger(const Path& place, const Path& from) {
+  // In a trash, each file's note has its name.
+  if (!folder_) {
+    return false;
+  }
+  const auto [known, is_new] = shots_.try_emplace(place.parent_path());
+  if (std::error_code absent; is_new) {
+    for (std::filesystem::directory_iterator entry(known->first, absent); entry != end(entry);
+         entry.increment(absent)) {
+      known->second.try_emplace(shot_name(entry->path().filename().native()));
     }
   }
+  const auto shot = known->second.find(shot_name(place.filename().native()));
+  return shot != known->second.end() && shot->second != from;
 }
 
 void remove_empty_folders(Path folder, const Path& top) {

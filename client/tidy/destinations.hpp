@@ -32,13 +32,17 @@ class Destinations {
   };
 
   const Route& route_from(const Path& folder);
-  /// Tries `number` and those after it, and leaves it at the one that was free.
-  Path free_name(const Path& folder, const std::string& name, std::uint32_t& number);
+  Path place_for(const Path& file, const Path& folder, std::uint32_t number) const;
+  bool is_free(const Path& place) const;
+  /// Whether `place` has the name of a shot that came from another folder than `from`, or earlier.
+  bool is_beside_stranger(const Path& place, const Path& from);
 
   std::optional<Path> folder_;
   std::map<std::string, Route> routes_;
   /// In lower case, for drives that are blind to case.
   std::set<std::string> given_;
+  /// For each folder below `folder_`, where its shots came from. Empty for those of earlier runs.
+  std::map<Path, std::map<std::string, Path>> shots_;
   /// For each name, the number that it had last.
   std::map<std::string, std::uint32_t> numbers_;
 };

@@ -1,3 +1,6 @@
+#include <algorithm>
+
+#include "client/protocol/companions.hpp"
 #include "client/tidy/take_back.hpp"
 
 namespace akin::tidy {
@@ -25,15 +28,33 @@ std::optional<LoggedRun> find_last(const RecoveredLock* held) {
   return std::nullopt;
 }
 
+/// Throws Error if the picture of `gone` has companions in its `step`, and they would come to lie
+/// beside another.
+void require_no_namesake(const Move& gone, std::span<const Move> step) {
+  const auto listing = std::ranges::any_of(step, &Move::is_companion)
+                           ? FolderListing::of(gone.from.parent_path())
+                           : std::nullopt;
+  for (const Path picture : listing ? listing->pictures() : std::vector<std::string>()) {
+    const bool is_own = picture != gone.from && std::ranges::count(step, picture, &Move::from) > 0;
+    if (!is_own &&
+        shot_name(picture.filename().native()) == shot_name(gone.from.filename().native())) {
+      throw Error(ErrorCode::kFailed, "it has gone, and another picture has its name now");
+    }
+  }
+}
+
 /// Gives whether nothing more can be done for the file.
-bool restore(const Move& move, const RunStart& run, Report& report) {
+bool restore(const Move& move, std::span<const Move> step, const RunStart& run, Report& report) {
   try {
     if (take_back(move, run) != Outcome::kGone) {
       report.moved.push_back(move);
-    } else {
-      report.problems.push_back(
-          {move.from, "it is no longer in " + (run.folder ? run.folder->native() : "the trash")});
+      return true;
     }
+    if (!move.is_companion()) {
+      require_no_namesake(move, step);
+    }
+    report.problems.push_back(
+        {move.from, "it is no longer in " + (run.folder ? run.folder->native() : "the trash")});
     return true;
   } catch (const Error& error) {
     report.problems.insert(report.problems.begin(), {move.from, error.what()});
@@ -62,9 +83,13 @@ std::optional<Report> undo(const Observer& observer) {
   const std::vector<Move> moves = last->run.away();
   Report report{held->taken_back.value_or(std::vector<Move>()), {}};
   std::set<std::uint32_t> stuck_steps;
+  std::span<const Move> step;
   for (std::size_t done = 0; done < moves.size(); ++done) {
     const Move& move = moves[done];
     if (done == 0 || move.step != moves[done - 1].step) {
+      const auto first = moves.begin() + static_cast<std::ptrdiff_t>(done);
+      step = {first, std::find_if(first, moves.end(),
+                                  [&](const Move& later) { return later.step != move.step; })};
       observer.on_progress({"restoring", done, moves.size()});
       report.was_stopped = observer.should_stop();
     }
@@ -75,7 +100,7 @@ std::optional<Report> undo(const Observer& observer) {
     // A sidecar must not come to lie beside another picture that has taken the name of its own.
     if (move.is_companion() && stuck_steps.contains(move.step)) {
       report.problems.push_back({move.from, "it waits for the files that it belongs to"});
-    } else if (restore(move, last->run.start, report)) {
+    } else if (restore(move, step, last->run.start, report)) {
       log.settle({move.id});
     } else {
       stuck_steps.insert(move.step);
