@@ -95,6 +95,15 @@ def test_a_protected_folder_is_remembered_under_any_spelling(library, photos, sh
     second.copies([photos / "backup" / "0.jpg"], "Left")
 
 
+def test_tidy_spares_a_folder_that_is_protected_in_the_window(akin, library, photos, show):
+    assert b"/backup/" in akin.run("tidy", photos, "--json").stdout
+    window = show("dupes", photos)
+    window.shows("Duplicates 1 of 3, 3 files ticked")
+    window.press("o", "Down", "Down", "l")
+    window.close()
+    assert b"protected in the window" in akin.run("tidy", codes=(1,)).stdout
+
+
 def test_keeping_only_one_file_spares_those_that_are_kept(akin, library, photos, show):
     akin.run("keep", library[2])
     window = show("dupes")

@@ -6,8 +6,10 @@
 #include "client/cli/output/progress.hpp"
 #include "client/cli/output/terminal.hpp"
 #include "client/cli/signals.hpp"
+#include "client/lib/is_within.hpp"
 #include "client/text/arguments.hpp"
 #include "client/text/phrases.hpp"
+#include "client/tidy/state_log.hpp"
 
 namespace akin::cli {
 namespace {
@@ -20,8 +22,8 @@ or below --move-to, and 'akin undo' puts them back. Nothing is ever deleted.
 A file goes only if another is proved to hold all that it does, and both are
 read again just before. Its sidecars and other companions go with it. Between
 equal files the folder decides, so that one tree empties and the other stays
-whole. A copy on another drive is a backup, and stays unless --keep says which
-side does.)";
+whole. A copy on another drive is a backup. It goes only if you name its folder
+as a DIR, and the other side with --keep.)";
 
 constexpr const char* kUndoDescription =
     R"(Puts back the files that the last 'akin tidy --yes', or the window, has moved,
@@ -60,6 +62,9 @@ std::string date_of(const tidy::Run& run) {
   return printable(date);
 }
 
+/// A value of Match::stays that the daemon does not know.
+constexpr std::string_view kStaysByWindow = "window";
+
 /// The files of the groups that tidying does not take, though they come after the first.
 class Leftovers {
  public:
@@ -72,10 +77,12 @@ class Leftovers {
   void print_all() const {
     constexpr auto kPhrases = std::to_array<std::pair<std::string_view, std::string_view>>({
         {"", "not proved redundant, such as edits; 'akin dupes' shows them"},
-        {kStaysBackup, "on another drive, as a backup; --keep DIR says which side stays"},
+        {kStaysBackup,
+         "on another drive, as a backup; 'akin tidy THIS --keep THAT' empties one side"},
         {kStaysWhole, "whose twins have more sidecars, so that their own folders stay whole"},
         {kStaysLinked, "with hard links elsewhere, so that no space would be gained"},
-        {kStaysProtected, "in folders to keep"},
+        {kStaysProtected, "in folders to keep, or in a program's own library"},
+        {kStaysByWindow, "in folders that you protected in the window"},
         {kStaysKept, "that you chose to keep"},
     });
     for (const auto& [reason, phrase] : kPhrases) {
@@ -146,7 +153,15 @@ class TidyCommand final : public Command {
                         .identical = identical_,
                         .keep = paths_from(keep_)};
     std::vector<tidy::Choice> choices;
-    const DupesSummary summary = call(request, [&](const Group& group) {
+    // As folders to keep they would be searched, and could make more go.
+    const std::vector<Path> spared = tidy::StateLog::of_user().all_protected_folders();
+    const DupesSummary summary = call(request, [&](Group group) {
+      for (Match& file : group.files) {
+        const auto holds_it = [&](const Path& folder) { return is_within(file.path, folder); };
+        if (tidy::is_offered(file) && std::ranges::any_of(spared, holds_it)) {
+          file.stays = kStaysByWindow;
+        }
+      }
       for (const Match& file : choices.emplace_back(tidy::choose(group)).kept) {
         leftovers_.add(file);
       }

@@ -1,11 +1,9 @@
 // How a ReviewView gets its groups.
 
 #include <set>
-#include "akin/places.hpp"
 
 #include "client/desktop/window/review/review_view.hpp"
 #include "client/text/phrases.hpp"
-#include "client/text/pieces.hpp"
 
 namespace akin::window {
 namespace {
@@ -37,18 +35,6 @@ std::string omissions_remark(const DupesSummary& summary) {
     return "Still to be read: " + pending_phrase(summary.pending) + ". F5 looks again.";
   }
   return summary.skipped == 0 ? "" : count_phrase(summary.skipped, "file") + " could not be read.";
-}
-
-/// Those that are still there.
-std::vector<Path> folders_in(std::string_view uris) {
-  std::vector<Path> folders;
-  for (const std::string& uri : pieces_of(uris, " ")) {
-    const OwnedText path(g_filename_from_uri(uri.c_str(), nullptr, nullptr));
-    if (path && g_file_test(path.get(), G_FILE_TEST_IS_DIR) != 0) {
-      folders.emplace_back(path.get());
-    }
-  }
-  return folders;
 }
 
 /// A log that cannot be read is reported by undoing, and is no reason to show no groups.
@@ -130,8 +116,12 @@ void ReviewView::ask(Worker& worker, Query query, StateLog::Key keep_key,
     view_.await_indexing(worker, on_progress);
   }
 
-  StateLog state(Places::from_environment().data / "reviews");
-  const std::vector<Path> protected_here = folders_in(state.get(keep_key));
+  StateLog state = StateLog::of_user();
+  std::vector<Path> protected_here = state.protected_folders(keep_key);
+  std::erase_if(protected_here, [](const Path& folder) {
+    std::error_code gone;
+    return !is_directory(folder, gone);
+  });
   if (auto* dupes = std::get_if<Dupes>(&query)) {
     dupes->keep.insert(dupes->keep.end(), protected_here.begin(), protected_here.end());
   }

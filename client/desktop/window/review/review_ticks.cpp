@@ -185,11 +185,7 @@ void ReviewView::toggle_protection() {
     protected_.push_back(count->folder);
   }
 
-  std::string uris;
-  for (const Path& folder : protected_) {
-    uris += file_uri(folder) + " ";
-  }
-  review_.state().set(key_for("keep"), uris);
+  review_.state().set_protected_folders(key_for("keep"), protected_);
   save();
   run();
 }

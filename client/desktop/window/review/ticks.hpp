@@ -3,11 +3,13 @@
 #include <cstdint>
 #include <vector>
 
-#include "client/desktop/window/review/state_log.hpp"
 #include "client/lib/is_within.hpp"
 #include "client/tidy/choice.hpp"
+#include "client/tidy/state_log.hpp"
 
 namespace akin::window {
+
+using tidy::StateLog;
 
 /// For each file of a group, whether it is to go. One file always stays, as does any protected one.
 using Ticks = std::vector<bool>;

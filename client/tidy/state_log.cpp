@@ -1,18 +1,23 @@
-#include "client/desktop/window/review/state_log.hpp"
+#include "client/tidy/state_log.hpp"
 
 #include <fcntl.h>
 #include <fmt/format.h>
 #include <sys/file.h>
+#define XXH_INLINE_ALL
 #include <xxhash.h>
 
+#include <algorithm>
 #include <charconv>
 #include <fstream>
 #include <vector>
 
+#include "akin/places.hpp"
 #include "client/lib/system_failure.hpp"
 #include "client/lib/write_all.hpp"
+#include "client/text/file_uri.hpp"
+#include "client/text/pieces.hpp"
 
-namespace akin::window {
+namespace akin::tidy {
 namespace {
 
 /// A line is a key in hexadecimal, a space, the value and a full stop, which shows that it is
@@ -22,6 +27,8 @@ constexpr std::size_t kKeyDigits = 16;
 /// A file with more lines is cut down to the newest that count, at most half as many. That is
 /// enough for a review of 100,000 files, and is read in a tenth of a second.
 constexpr std::size_t kMostLines = 400'000;
+
+constexpr std::string_view kFolderStart = "file:///";
 
 /// Locked until it is closed.
 FileDescriptor open_for_adding(const Path& path) {
@@ -78,6 +85,10 @@ StateLog::Key StateLog::key_of(std::string_view text, Key seed) {
   return XXH3_64bits_withSeed(text.data(), text.size(), seed);
 }
 
+StateLog StateLog::of_user() {
+  return StateLog(Places::from_environment().data / "reviews");
+}
+
 StateLog::StateLog(Path file) : file_(std::move(file)) {
   Lines lines = read_lines(file_);
   for (auto& [key, value] : lines) {
@@ -104,6 +115,34 @@ void StateLog::set(Key key, std::string_view value) {
   }
 }
 
+std::vector<Path> StateLog::protected_folders(Key key) const {
+  std::vector<Path> folders;
+  for (const std::string& uri : pieces_of(get(key), " ")) {
+    if (const auto folder = uri.starts_with(kFolderStart) ? path_in_uri(uri) : std::nullopt) {
+      folders.push_back(*folder);
+    }
+  }
+  return folders;
+}
+
+void StateLog::set_protected_folders(Key key, const std::vector<Path>& folders) {
+  std::string uris;
+  for (const Path& folder : folders) {
+    uris += file_uri(folder) + " ";
+  }
+  set(key, uris);
+}
+
+std::vector<Path> StateLog::all_protected_folders() const {
+  std::vector<Path> folders;
+  for (const auto& [key, value] : values_) {
+    if (value.starts_with(kFolderStart)) {
+      std::ranges::move(protected_folders(key), std::back_inserter(folders));
+    }
+  }
+  return folders;
+}
+
 void StateLog::save() {
   if (!unsaved_.empty() && !file_.empty()) {
     // The first newline ends a line that a full disk has cut short.
@@ -112,4 +151,4 @@ void StateLog::save() {
   }
 }
 
-}  // namespace akin::window
+}  // namespace akin::tidy

@@ -4,10 +4,11 @@
 #include <string>
 #include <string_view>
 #include <unordered_map>
+#include <vector>
 
 #include "akin/protocol.hpp"
 
-namespace akin::window {
+namespace akin::tidy {
 
 /// What reviews remember between windows: short values under hashed keys, in a file that only grows
 /// until most of it is outdated. Any number of windows may add to it, and the last line counts.
@@ -18,6 +19,9 @@ class StateLog {
   /// Of a text, or of another key and a text.
   static Key key_of(std::string_view text, Key seed = 0);
 
+  /// The one that the user's windows share.
+  static StateLog of_user();
+
   StateLog() = default;
   /// A file that is absent or damaged holds nothing, or less.
   explicit StateLog(Path file);
@@ -27,6 +31,12 @@ class StateLog {
   std::string_view get(Key key) const;
   /// `value` is one line. An empty one forgets the key.
   void set(Key key, std::string_view value);
+  /// A list of protected folders is stored as their URIs, as no other value is.
+  std::vector<Path> protected_folders(Key key) const;
+  void set_protected_folders(Key key, const std::vector<Path>& folders);
+  /// Those of every review.
+  std::vector<Path> all_protected_folders() const;
+
   /// Appends what has been noted. Throws Error, and then tries it again the next time.
   void save();
 
@@ -36,4 +46,4 @@ class StateLog {
   std::string unsaved_;
 };
 
-}  // namespace akin::window
+}  // namespace akin::tidy
