@@ -1,6 +1,6 @@
 # The types and their wire form: all of client/ that the daemon may use.
-akin_library(akin-protocol base64.cpp companions.cpp csv.cpp period.cpp places.cpp utf8.cpp xdg.cpp
-  wire/read.cpp wire/reader.cpp wire/write.cpp)
+akin_library(akin-protocol base64.cpp companions.cpp csv.cpp period.cpp places.cpp
+  special_folders.cpp utf8.cpp xdg.cpp wire/read.cpp wire/reader.cpp wire/write.cpp)
 target_include_directories(akin-protocol PUBLIC include)
 # libcsv by name, so that a static program gets its archive. libakin.so calls none of it.
 target_link_libraries(akin-protocol PRIVATE boost-json csv)

@@ -8,6 +8,8 @@
 #include <array>
 #include <cstring>
 #include <filesystem>
+#include <fstream>
+#include <functional>
 #include <span>
 
 namespace akin {
@@ -20,9 +22,14 @@ constexpr std::array<std::string_view, 15> kDevelopedSuffixes{
 constexpr std::array<std::string_view, 10> kRawSuffixes{
     "dng", "cr2", "cr3", "nef", "arw", "raf", "orf", "rw2", "pef", "srw",
 };
+constexpr std::array<std::string_view, 5> kVideoSuffixes{"mov", "mp4", "m4v", "mp", "avi"};
+constexpr std::array<std::string_view, 2> kAudioSuffixes{"wav", "m4a"};
 
-// Takeout cuts the names of its JSON files to this many letters, before their suffix.
+// Takeout cuts the names of its JSON files to no fewer letters, before their number and suffix.
 constexpr std::size_t kTakeoutLetters = 46;
+
+// On a drive without extended attributes, a Mac keeps those of "a.jpg" in "._a.jpg".
+constexpr std::string_view kAppleDouble = "._";
 
 // What people enter in Dolphin, in other file managers, and on a Mac. The rest of the extended
 // attributes are the bookkeeping of programs.
@@ -31,6 +38,9 @@ constexpr std::array<std::string_view, 5> kEnteredAttributes{
     "user.com.apple.metadata"};
 
 bool has_suffix(std::string_view name, std::span<const std::string_view> suffixes) {
+  if (name.substr(name.rfind('/') + 1).starts_with(kAppleDouble)) {
+    return false;
+  }
   const std::size_t dot = name.rfind('.');
   const std::string_view suffix = dot == std::string_view::npos ? "" : name.substr(dot + 1);
   return std::ranges::any_of(suffixes, [&](std::string_view known) {
@@ -43,20 +53,61 @@ std::string lower_name_of(std::string_view path) {
   return in_lower_case(path.substr(path.rfind('/') + 1));
 }
 
-/// How the names of a picture's companions may start, in lower case.
-std::vector<std::string> prefixes_of(const std::string& name) {
+/// A Mac writes one for nearly every file, mostly to note where that came from.
+bool is_mere_bookkeeping(const std::string& apple_double) {
+  constexpr std::string_view kMagic("\0\5\26\7", 4);
+  constexpr std::size_t kPlainSize = 4096;
+  // The Finder's flags hold its colour label.
+  constexpr std::size_t kLabelAt = 59;
+  constexpr char kLabelBits = 0x0e;
+
+  std::string bytes(kPlainSize + 1, '\0');
+  std::ifstream file(apple_double, std::ios::binary);
+  bytes.resize(file.read(bytes.data(), std::ssize(bytes)).gcount());
+  return bytes.starts_with(kMagic) && bytes.size() > kLabelAt && bytes.size() <= kPlainSize &&
+         (bytes[kLabelAt] & kLabelBits) == 0 && bytes.find("com.apple.metadata") == bytes.npos;
+}
+
+/// How some of a picture's companions are named, in lower case.
+struct NamePattern {
+  std::string prefix;
+  /// Of what follows the prefix. Without it, the prefix is the whole name.
+  std::function<bool(std::string_view)> fits = {};
+};
+
+/// Takeout calls the JSON file of "a(1).jpg" "a.jpg.supplemental-metadata(1).json", or any start of
+/// that before the number which holds the picture's name or is long enough.
+NamePattern takeout_pattern(const std::string& plain_name, const std::string& number) {
+  const std::size_t sure = std::min(plain_name.size(), kTakeoutLetters);
+  return {plain_name.substr(0, sure), [uncut = plain_name.substr(sure) + ".supplemental-metadata",
+                                       ending = number + ".json"](std::string_view rest) {
+            return rest.ends_with(ending) &&
+                   uncut.starts_with(rest.substr(0, rest.size() - ending.size()));
+          }};
+}
+
+std::vector<NamePattern> patterns_of(const std::string& name) {
   const std::string shot = shot_name(name);
-  std::vector<std::string> prefixes{shot + '.'};
-  if (name.size() > kTakeoutLetters) {
-    prefixes.push_back(name.substr(0, kTakeoutLetters) + ".json");
-  }
-  // Takeout gives "a(1).jpg" the file "a.jpg(1).json", or "a.jpg.supplemental-metadata(1).json".
+  const std::string suffix = name.substr(shot.size());
+  const auto is_darktable_version = [ending = suffix + ".xmp"](std::string_view rest) {
+    const std::size_t digits = rest.find_first_not_of("0123456789");
+    return digits != rest.npos && digits >= 2 && rest.substr(digits) == ending;
+  };
+
+  std::vector<NamePattern> patterns{{shot + '.', [](std::string_view) { return true; }},
+                                    // The video "a.MP" of "a.MP.jpg".
+                                    {shot},
+                                    {std::string(kAppleDouble) + name},
+                                    {shot + '_', is_darktable_version},
+                                    takeout_pattern(name, "")};
   if (const std::size_t bracket = shot.rfind('('); shot.ends_with(')') && bracket != shot.npos) {
-    const std::string plain = name.substr(0, bracket) + name.substr(shot.size());
-    prefixes.push_back(plain + shot.substr(bracket));
-    prefixes.push_back(plain + ".supplemental-metadata" + shot.substr(bracket));
+    patterns.push_back(takeout_pattern(name.substr(0, bracket) + suffix, shot.substr(bracket)));
   }
-  return prefixes;
+  // An iPhone keeps the settings of the unedited "IMG_1.JPG" in "IMG_O1.AAE".
+  if (constexpr std::string_view kIphone = "img_"; shot.starts_with(kIphone)) {
+    patterns.push_back({std::string(kIphone) + 'o' + shot.substr(kIphone.size()) + ".aae"});
+  }
+  return patterns;
 }
 
 }  // namespace
@@ -67,6 +118,13 @@ bool has_picture_suffix(std::string_view name) {
 
 bool has_raw_suffix(std::string_view name) {
   return has_suffix(name, kRawSuffixes);
+}
+
+std::string_view companion_kind(std::string_view path) {
+  return has_raw_suffix(path)               ? "RAW file"
+         : has_suffix(path, kVideoSuffixes) ? "video"
+         : has_suffix(path, kAudioSuffixes) ? "audio"
+                                            : "sidecar";
 }
 
 std::string in_lower_case(std::string_view text) {
@@ -90,6 +148,10 @@ std::optional<FolderListing> FolderListing::of(const std::string& folder) {
        entry.increment(failure)) {
     const std::string& path = entry->path().native();
     const std::string name = lower_name_of(path);
+    if (std::error_code gone; name.starts_with(kAppleDouble) && !entry->is_symlink(gone) &&
+                              entry->is_regular_file(gone) && is_mere_bookkeeping(path)) {
+      continue;
+    }
     // A link is not followed, since it may lead into a share that hangs.
     if (std::error_code gone; (!has_picture_suffix(name) || has_raw_suffix(name)) &&
                               (entry->is_symlink(gone) || entry->is_regular_file(gone))) {
@@ -120,10 +182,12 @@ std::vector<std::string> FolderListing::companions_of(std::string_view path) con
   };
 
   std::vector<std::string> found;
-  for (const std::string& prefix : prefixes_of(name)) {
+  for (const auto& [prefix, fits] : patterns_of(name)) {
     for (auto at = others_.lower_bound(prefix);
-         at != others_.end() && at->first.starts_with(prefix); ++at) {
-      if (at->first != name &&
+         at != others_.end() && (fits ? at->first.starts_with(prefix) : at->first == prefix);
+         ++at) {
+      if (at->first != name && (!fits || fits(std::string_view(at->first).substr(prefix.size()))) &&
+          std::ranges::count(found, at->second) == 0 &&
           (has_raw_suffix(at->first) || !is_anothers(at->first, prefix.size()))) {
         found.push_back(at->second);
       }

@@ -15,6 +15,9 @@ namespace akin {
 bool has_picture_suffix(std::string_view name);
 bool has_raw_suffix(std::string_view name);
 
+/// "sidecar", or for what can also be used by itself, "video", "audio" or "RAW file".
+std::string_view companion_kind(std::string_view path);
+
 /// Changes only ASCII letters.
 std::string in_lower_case(std::string_view text);
 

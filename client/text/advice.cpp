@@ -11,11 +11,12 @@ namespace akin {
 namespace {
 
 /// Words of Match::has that name a doubt, and not something held, with the gravest first.
-constexpr std::array<std::pair<std::string_view, std::string_view>, 5> kDoubts = {{
+constexpr std::array<std::pair<std::string_view, std::string_view>, 6> kDoubts = {{
     {kStaysProtected, "is in a folder to keep"},
     {kStaysKept, "is one that you chose to keep"},
     {"maybe the same file", "may be the first file under another name"},
     {"links", "is a link, or has other names that may need it"},
+    {"a safer place", "is safer here than the first file, in a trash or a program's own library"},
     {"unchecked", "is not proved redundant"},
 }};
 

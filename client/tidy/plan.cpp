@@ -7,6 +7,8 @@
 #include <map>
 #include <set>
 
+#include "client/lib/is_within.hpp"
+#include "client/protocol/special_folders.hpp"
 #include "client/tidy/listings.hpp"
 
 namespace akin::tidy {
@@ -16,12 +18,10 @@ KnownFile known(const Match& file) {
   return {file.path, file.size, file.modified, file.content};
 }
 
-/// Such a folder is searched only if it is named, or a trash is not hidden.
-bool is_discarded(const std::string& path) {
-  const std::array<std::string, 3> marks{"/" + std::string(kTidiedFolder) + "/", "/Trash/files/",
-                                         "/.Trash"};
-  return std::ranges::any_of(marks,
-                             [&](const std::string& mark) { return path.find(mark) != path.npos; });
+/// Whether the stand-in lies in a bin that the file is not in.
+bool would_leave_only_bin(const Item& item) {
+  const std::string_view bin = bin_of(item.stand_ins.front().path);
+  return !bin.empty() && !is_within(item.file.path, bin);
 }
 
 /// `choice` keeps a file.
@@ -79,8 +79,8 @@ class Planner {
       leave("its folder has gone, or cannot be read");
     } else if (faccessat(AT_FDCWD, file.path.parent_path().c_str(), W_OK, AT_EACCESS) != 0) {
       leave("its folder is read-only");
-    } else if (Item item = item_for(file, choice); is_discarded(item.stand_ins.front().path)) {
-      leave("the file that would stay has itself been tidied away");
+    } else if (Item item = item_for(file, choice); would_leave_only_bin(item)) {
+      leave("the file that would stay is in a trash, or has been tidied away");
     } else {
       going_.try_emplace(file.path, std::move(item));
     }
@@ -147,18 +147,22 @@ class Planner {
   }
 
   /// Nothing if it has gone, or `picture` is redundant and its stand-in has no such companion.
-  /// Sizes and suffixes pick that out; the bytes are compared when it is moved.
+  /// Sizes and names pick that out; the bytes are compared when it is moved.
   std::optional<Item> companion_item(const std::string& companion, const Item& picture) {
     const std::optional<KnownFile> file = look_at(companion);
     if (!file || !picture.is_redundant) {
       return file ? std::optional(Item{*file, {}, false}) : std::nullopt;
     }
 
+    const auto likeness = [&](const Path& other) {
+      return std::pair(other.filename() == Path(companion).filename(),
+                       other.extension() == Path(companion).extension());
+    };
     std::optional<Item> item;
     for (const std::string& path : listings_.companions_of(picture.stand_ins.front().path)) {
       const std::optional<KnownFile> other = look_at(path);
       if (other && other->size == file->size && !going_.contains(path) &&
-          (!item || Path(path).extension() == Path(companion).extension())) {
+          (!item || likeness(path) > likeness(item->stand_ins.front().path))) {
         item = Item{*file, {*other}, true};
       }
     }

@@ -1,58 +1,48 @@
 #include "daemon/duplicates/companions.hpp"
 
-#include <fcntl.h>
-
-#include <algorithm>
 #include <filesystem>
+#include <fstream>
 
+#include "daemon/duplicates/companion_digests.hpp"
 #include "daemon/index/checksum.hpp"
-#include "daemon/ingest/sniffing.hpp"
 #include "daemon/paths.hpp"
 #include "daemon/watch/links.hpp"
-#include "daemon/watch/stamp.hpp"
 
 namespace akind {
 namespace {
 
-// Of a larger companion, such as a video, only so many blocks are read, evenly spread. It stays
-// where it is when its picture goes, so only the tie between them is at stake.
-constexpr std::uint64_t kBlocksRead = 16;
-constexpr std::uint64_t kBlockBytes = 64 << 10;
-
-std::string_view kind_of(std::string_view name) {
-  const auto is_any = [&](std::initializer_list<std::string_view> suffixes) {
-    return std::ranges::any_of(suffixes, [&](auto suffix) { return name.ends_with(suffix); });
-  };
-  return has_raw_suffix(name)                              ? "RAW file"
-         : is_any({".mov", ".mp4", ".m4v", ".mp", ".avi"}) ? "video"
-         : is_any({".wav", ".m4a"})                        ? "audio"
-                                                           : "sidecar";
+Companion read_companion(const std::string& file, bool moves_along) {
+  const Sample sample = sample_of(file);
+  return {akin::companion_kind(file), sample.digest, moves_along ? file : "",
+          sample.is_whole ? "" : file};
 }
 
-std::optional<std::uint64_t> read_digest(const std::string& path) {
-  const FileDescriptor file = open_quietly(AT_FDCWD, path.c_str());
-  const auto status = file ? status_of(file.get()) : std::nullopt;
-  if (!status) {
-    return std::nullopt;
+/// Picasa keeps stars, faces and edits in one file for each folder, with a section for each
+/// picture.
+std::map<std::string, std::uint64_t> read_picasa_entries(const std::filesystem::path& folder) {
+  std::map<std::string, std::uint64_t> entries;
+  for (const char* name : {".picasa.ini", "Picasa.ini", "picasa.ini"}) {
+    if (std::error_code absent; !is_regular_file(folder / name, absent)) {
+      continue;
+    }
+    std::ifstream file(folder / name);
+    std::string section;
+    for (std::string line; std::getline(file, line);) {
+      line.erase(line.find_last_not_of("\r ") + 1);
+      if (line.starts_with('[') && line.ends_with(']')) {
+        section = akin::in_lower_case(line.substr(1, line.size() - 2));
+      } else if (!line.empty() && !line.starts_with("backuphash=")) {
+        entries[section] += checksum(line);
+      }
+    }
   }
-  const std::uint64_t size = status->stamp.size;
-  std::uint64_t digest = size;
-  std::string block(std::min(size, kBlockBytes), '\0');
-  for (std::uint64_t at = 0; at < size; at += std::max(kBlockBytes, size / kBlocksRead)) {
-    const ssize_t length = pread(file.get(), block.data(), block.size(), at);
-    digest = checksum(length < 0 ? path : std::string_view(block).substr(0, length), digest);
-  }
-  return digest;
-}
-
-/// One that cannot be read is equal only to itself.
-std::uint64_t digest_of(const std::string& path) {
-  return ask_about_file(path, [path] { return read_digest(path); }).value_or(checksum(path));
+  return entries;
 }
 
 /// Those of gThumb, Geeqie, NX Studio and Capture One, which has one for each of its versions.
 std::vector<akin::FolderListing> list_sidecar_folders(const std::filesystem::path& folder) {
-  std::vector folders{folder / ".comments", folder / ".metadata", folder / "NKSC_PARAM"};
+  std::vector folders{folder / ".comments", folder / ".metadata", folder / ".xmp",
+                      folder / "NKSC_PARAM"};
   std::error_code absent;
   for (std::filesystem::directory_iterator entry(folder / "CaptureOne", absent);
        entry != end(entry); entry.increment(absent)) {
@@ -70,6 +60,11 @@ std::vector<akin::FolderListing> list_sidecar_folders(const std::filesystem::pat
 
 }  // namespace
 
+bool Companion::operator==(const Companion& other) const {
+  return kind == other.kind && digest == other.digest &&
+         (sampled == other.sampled || whole_digest_of(sampled) == whole_digest_of(other.sampled));
+}
+
 std::optional<std::vector<std::string>> CompanionFinder::files_beside(const std::string& path) {
   const std::optional<akin::FolderListing>& listing = listing_of(std::string(parent_of(path)));
   return listing ? std::optional(listing->companions_of(path)) : std::nullopt;
@@ -82,13 +77,20 @@ std::optional<std::vector<Companion>> CompanionFinder::companions_of(const std::
   }
   std::vector<Companion> found;
   for (const std::string& file : *files) {
-    found.push_back({kind_of(akin::in_lower_case(file)), digest_of(file), file});
+    found.push_back(read_companion(file, /*moves_along=*/true));
   }
-  for (const akin::FolderListing& listing : sidecar_folders_in(std::string(parent_of(path)))) {
+
+  const ProgramData& data = program_data_in(std::string(parent_of(path)));
+  for (const akin::FolderListing& listing : data.sidecar_folders) {
     for (const std::string& file : listing.companions_of(path)) {
-      found.push_back({"sidecar", digest_of(file)});
+      found.push_back(read_companion(file, /*moves_along=*/false));
     }
   }
+  if (const auto entry = data.picasa_entries.find(akin::in_lower_case(name_of(path)));
+      entry != data.picasa_entries.end()) {
+    found.push_back({"sidecar", entry->second});
+  }
+
   const auto tags = ask_about_file(path, [path] { return std::optional(akin::tags_of(path)); });
   if (!tags) {
     return std::nullopt;
@@ -108,12 +110,13 @@ const std::optional<akin::FolderListing>& CompanionFinder::listing_of(const std:
   return known->second;
 }
 
-const std::vector<akin::FolderListing>& CompanionFinder::sidecar_folders_in(
-    const std::string& folder) {
+const CompanionFinder::ProgramData& CompanionFinder::program_data_in(const std::string& folder) {
   const std::lock_guard lock(mutex_);
-  const auto [known, is_new] = sidecar_folders_.try_emplace(folder);
+  const auto [known, is_new] = program_data_.try_emplace(folder);
   if (is_new) {
-    known->second = ask_about(folder, [folder] { return list_sidecar_folders(folder); });
+    known->second = ask_about(folder, [folder] {
+      return ProgramData{list_sidecar_folders(folder), read_picasa_entries(folder)};
+    });
   }
   return known->second;
 }

@@ -144,7 +144,7 @@ std::pair<std::vector<akin::Group>, akin::DupesSummary> find_duplicates(const ak
   // `any` asks what a folder has, and not what may go.
   const auto keep = std::span(named.paths).subspan(folders.size(), request.keep.size());
   const Protection protection =
-      request.any ? Protection() : Protection(view.snapshot(), context.indexer, keep);
+      request.any ? Protection() : Protection(view.snapshot(), context.indexer, keep, folders);
   std::vector<akin::Group> groups =
       in_background([&] { return find_groups(request, named.paths, view, protection, context); });
 

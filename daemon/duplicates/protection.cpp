@@ -2,9 +2,11 @@
 
 #include <algorithm>
 
+#include "client/protocol/special_folders.hpp"
 #include "daemon/duplicates/decisions.hpp"
 #include "daemon/paths.hpp"
 #include "daemon/watch/file_identity.hpp"
+#include "daemon/watch/links.hpp"
 
 namespace akind {
 namespace {
@@ -17,23 +19,36 @@ bool is_within_any(std::string_view path, std::span<const std::string> folders) 
 }  // namespace
 
 Protection::Protection(const Snapshot& snapshot, const Indexer& indexer,
-                       std::span<const std::string> chosen)
+                       std::span<const std::string> chosen, std::span<const std::string> named)
     : folders_(chosen.begin(), chosen.end()),
       chosen_(chosen.size()),
+      named_(named.begin(), named.end()),
       kept_(kept_paths(snapshot, indexer.folder())) {
   for (const std::string& folder : indexer.config().keep) {
     std::error_code missing;
     const std::filesystem::path real = std::filesystem::canonical(folder, missing);
     folders_.push_back(missing ? without_dots(folder) : as_listed(real));
   }
+  for (const std::string& folder : folders_) {
+    std::ranges::move(linked_from(folder), std::inserter(linked_, linked_.end()));
+  }
+}
+
+bool Protection::is_protected(std::string_view path) const {
+  for (std::string_view above = path; above.size() > 1; above = parent_of(above)) {
+    if (linked_.contains(above)) {
+      return true;
+    }
+  }
+  return is_within_any(path, folders_) || !akin::bundle_of(path).empty();
 }
 
 std::string_view Protection::why_stays(const std::string& path,
                                        std::span<const std::string> other_names,
                                        std::span<const std::string> companions) const {
-  const auto is_protected = [&](const std::string& name) { return is_within_any(name, folders_); };
+  const auto is_spared = [&](const std::string& name) { return is_protected(name); };
   const auto is_kept = [&](const std::string& name) { return kept_.contains(name); };
-  if (is_protected(path) || std::ranges::any_of(other_names, is_protected)) {
+  if (is_protected(path) || std::ranges::any_of(other_names, is_spared)) {
     return akin::kStaysProtected;
   }
   const bool is_decided = is_kept(path) || std::ranges::any_of(other_names, is_kept) ||
@@ -43,6 +58,16 @@ std::string_view Protection::why_stays(const std::string& path,
 
 bool Protection::is_on_chosen_side(std::string_view path) const {
   return is_within_any(path, std::span(folders_).first(chosen_));
+}
+
+std::string_view Protection::named_folder_of(std::string_view path) const {
+  std::string_view innermost;
+  for (const std::string& folder : named_) {
+    if (folder.size() > innermost.size() && is_within(path, folder)) {
+      innermost = folder;
+    }
+  }
+  return innermost;
 }
 
 bool Protection::is_settled(const akin::Group& group) const {

@@ -16,13 +16,15 @@ class Protection {
  public:
   /// Of nothing.
   Protection() = default;
-  /// `chosen` are the request's folders to keep, canonical. Those of the settings are added.
+  /// `chosen` are the request's folders to keep, and `named` those that it asks about, all
+  /// canonical. The folders to keep of the settings are added.
   Protection(const Snapshot& snapshot, const Indexer& indexer,
-             std::span<const std::string> chosen = {});
+             std::span<const std::string> chosen = {}, std::span<const std::string> named = {});
 
   const std::vector<std::string>& folders() const { return folders_; }
 
-  /// kStaysProtected, kStaysKept, or empty.
+  /// kStaysProtected, kStaysKept, or empty. A folder to keep protects all that is seen in it, also
+  /// through links. So does a program's bundle.
   std::string_view why_stays(const std::string& path, std::span<const std::string> other_names = {},
                              std::span<const std::string> companions = {}) const;
 
@@ -30,13 +32,21 @@ class Protection {
   /// only the request's own folders say which side stays.
   bool is_on_chosen_side(std::string_view path) const;
 
+  /// The innermost of the request's folders that holds the file, or nothing.
+  std::string_view named_folder_of(std::string_view path) const;
+
   /// Whether every file of the group has been decided on, so that it is not to be shown again.
   bool is_settled(const akin::Group& group) const;
 
  private:
+  bool is_protected(std::string_view path) const;
+
   /// The chosen ones come first.
   std::vector<std::string> folders_;
   std::size_t chosen_ = 0;
+  std::vector<std::string> named_;
+  /// What the links in `folders_` lead to.
+  std::set<std::string, std::less<>> linked_;
   std::set<std::string> kept_;
 };
 

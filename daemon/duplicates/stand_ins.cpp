@@ -3,7 +3,9 @@
 #include <algorithm>
 #include <numeric>
 
+#include "client/protocol/special_folders.hpp"
 #include "daemon/duplicates/redundancy.hpp"
+#include "daemon/paths.hpp"
 
 namespace akind {
 namespace {
@@ -12,15 +14,33 @@ namespace {
 /// otherwise take quadratic time.
 constexpr std::ptrdiff_t kMostTried = 16;
 
+/// What `has` says of a file that only a bin or a bundle would hold otherwise.
+constexpr const char* kSaferPlace = "a safer place";
+
+/// A file goes for one on another drive only if the request names both sides, apart from each
+/// other. To spare a part of what is tidied empties no backup.
 bool is_backup_of(const SurveyedFile& kept, const SurveyedFile& file) {
-  return kept.identity.device != file.identity.device && !kept.is_on_chosen_side;
+  const bool are_sides_named = kept.is_on_chosen_side && !file.named_folder.empty() &&
+                               !is_within(kept.path, file.named_folder);
+  return kept.identity.device != file.identity.device && !are_sides_named;
+}
+
+/// A bin is emptied, and a program drops the files of its bundle as it sees fit. The user may
+/// choose to rely on the second.
+bool may_vanish_before(const SurveyedFile& kept, const SurveyedFile& file) {
+  const std::string_view bin = akin::bin_of(kept.path);
+  return (!bin.empty() && !is_within(file.path, bin)) ||
+         (!kept.is_on_chosen_side && !akin::bundle_of(kept.path).empty());
 }
 
 /// An export's sidecars put its files first, and must not leave holes in the library for that.
 bool has_better_folder(const SurveyedFile& file, const SurveyedFile& kept_twin) {
+  const auto count_companions = [](const SurveyedFile& one) {
+    return one.companions ? one.companions->size() : 0;
+  };
   const std::optional<Preference> folders = compare_folders(file.standings, kept_twin.standings);
   return folders && folders->is_first_better && kept_twin.stays.empty() &&
-         kept_twin.companion_paths().size() > file.companion_paths().size();
+         count_companions(kept_twin) > count_companions(file);
 }
 
 /// The files of a group that stay, so far.
@@ -57,7 +77,8 @@ class StayingFiles {
     for (const std::size_t other : by_content_[content]) {
       const SurveyedFile& kept = files_[other];
       const bool is_twin = content == group_.files[place].content;
-      if (!is_backup_of(kept, file) && !(is_twin && has_better_folder(file, kept)) &&
+      if (!is_backup_of(kept, file) && !may_vanish_before(kept, file) &&
+          !(is_twin && has_better_folder(file, kept)) &&
           surplus_of_file(kept, file, is_twin).empty()) {
         return other;
       }
@@ -87,7 +108,11 @@ void choose_stand_ins(akin::Group& group, std::span<const SurveyedFile> files,
     akin::Match& match = group.files[place];
     const std::optional<std::size_t> stand_in = staying.stand_in_for(place);
     if (!stand_in) {
-      if (match.redundant == true) {
+      if (match.redundant == true && may_vanish_before(files.front(), files[place])) {
+        match.redundant = false;
+        match.has = {kSaferPlace};
+        group.reclaimable -= files[place].identity.links < 2 ? match.size : 0;
+      } else if (match.redundant == true) {
         match.stays =
             is_backup_of(files.front(), files[place]) ? akin::kStaysBackup : akin::kStaysWhole;
       }

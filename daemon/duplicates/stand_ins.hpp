@@ -12,9 +12,10 @@ namespace akind {
 using Sources = std::map<std::string, std::string>;
 
 /// Finds for each file of a group one that can stay in its place, and sets `instead` and `stays`.
-/// That is on the same drive, unless the request says which side stays, and not in a folder that
-/// loses to the file's own. It has the bytes of the first file, of the file's source or of the file
-/// itself: so of two identical edits, one is redundant. `files` are in the order of the group.
+/// That is on the same drive, unless the request says which side stays, and not in a bin, a bundle
+/// or a folder that loses to the file's own. It has the bytes of the first file, of the file's
+/// source or of the file itself: so of two identical edits, one is redundant. `files` are in the
+/// order of the group.
 void choose_stand_ins(akin::Group& group, std::span<const SurveyedFile> files,
                       const Sources& sources);
 

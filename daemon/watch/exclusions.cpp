@@ -1,22 +1,15 @@
 #include "daemon/watch/exclusions.hpp"
 
 #include <fnmatch.h>
-#include <strings.h>
 
 #include <algorithm>
-#include <array>
 #include <boost/algorithm/string/replace.hpp>
 
-#include "akin/protocol/duplicates.hpp"
+#include "client/protocol/special_folders.hpp"
 #include "daemon/paths.hpp"
 
 namespace akind {
 namespace {
-
-constexpr std::array<std::string_view, 9> kSystemFolders{
-    "@eaDir",       "@Recycle", "@Recently-Snapshot",        "#recycle",   "#snapshot",
-    "$RECYCLE.BIN", "__MACOSX", "System Volume Information", "lost+found",
-};
 
 bool matches_any(const std::vector<std::string>& patterns, const std::string& text) {
   return std::ranges::any_of(patterns, [&](const std::string& pattern) {
@@ -52,22 +45,17 @@ bool Exclusions::excludes(std::string_view folder, std::string_view name) const 
 }
 
 bool Exclusions::excludes_if_visible(std::string_view folder, std::string_view name) const {
-  const auto is_name = [&](std::string_view system) {
-    return system.size() == name.size() &&
-           strncasecmp(system.data(), name.data(), name.size()) == 0;
-  };
-  return std::ranges::any_of(kSystemFolders, is_name) || is_name(akin::kTidiedFolder) ||
+  return akin::is_system_folder(name) ||
          (!name_patterns_.empty() && matches_any(name_patterns_, std::string(name))) ||
          (!path_patterns_.empty() && matches_any(path_patterns_, join(folder, name)));
 }
 
 bool Exclusions::allows_link(std::string_view folder, std::string_view target) const {
+  if (const std::string_view bin = akin::bin_of(target); !bin.empty() && !is_within(folder, bin)) {
+    return false;
+  }
   for (; !is_within(folder, target); target = parent_of(target)) {
-    const std::string_view name = name_of(target);
-    const bool is_discarded = name.starts_with(".Trash") || name == ".thumbnails" ||
-                              target.ends_with("/.local/share/Trash") ||
-                              target.ends_with("/.cache/thumbnails");
-    if (is_discarded || excludes_if_visible(parent_of(target), name)) {
+    if (excludes_if_visible(parent_of(target), name_of(target))) {
       return false;
     }
   }

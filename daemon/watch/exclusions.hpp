@@ -21,7 +21,7 @@ class Exclusions {
   bool reaches(std::string_view root, std::string_view path) const;
 
   /// Whether a link in `folder` may lead to `target`: no part of the way that is not the folder's
-  /// own is excluded. Hidden folders other than the trash and thumbnails are no bar here, since
+  /// own is excluded or a bin. Other hidden folders are no bar here, since
   /// git-annex, DVC and their like keep their files in such.
   bool allows_link(std::string_view folder, std::string_view target) const;
 

@@ -4,6 +4,7 @@
 
 #include <deque>
 #include <filesystem>
+#include <set>
 
 #include "daemon/file_descriptor.hpp"
 #include "daemon/paths.hpp"
@@ -54,6 +55,20 @@ bool is_kernel_file(const std::string& place) {
          !volume_of(FileDescriptor(open(place.c_str(), O_PATH | O_CLOEXEC)).get()).holds_files;
 }
 
+/// The paths of the subfolders and of the symbolic links in a folder, but for hidden ones.
+std::vector<std::string> ways_on_from(const std::string& folder) {
+  std::vector<std::string> ways;
+  std::error_code failure;
+  for (fs::directory_iterator entry(folder, failure); entry != end(entry);
+       entry.increment(failure)) {
+    if (std::error_code gone; !name_of(entry->path().native()).starts_with('.') &&
+                              (entry->is_symlink(gone) || entry->is_directory(gone))) {
+      ways.push_back(entry->path());
+    }
+  }
+  return ways;
+}
+
 }  // namespace
 
 // As realpath(), which would not tell which file system each step enters.
@@ -72,12 +87,37 @@ LinkTarget resolve(const std::string& path) {
       place = std::string(parent_of(place));
       ++hops;
     } else if (parts.empty() || status->kind != Kind::kFolder) {
-      return parts.empty() && status->kind == Kind::kFile ? LinkTarget{status, place}
-                                                          : LinkTarget{};
+      const bool is_file = status->kind == Kind::kFile;
+      return parts.empty() && (is_file || status->kind == Kind::kFolder)
+                 ? LinkTarget{is_file ? status : std::nullopt, place, false, !is_file}
+                 : LinkTarget{};
     }
     place = without_dots(place / parts.front());
   }
   return {};
+}
+
+std::vector<std::string> linked_from(const std::string& top) {
+  std::vector<std::string> targets;
+  std::set<std::string> seen{top};
+  for (std::vector<std::string> open{top}; !open.empty();) {
+    const std::string folder = std::move(open.back());
+    open.pop_back();
+    for (const std::string& way : ask_about(folder, [folder] { return ways_on_from(folder); })) {
+      const LinkTarget target = resolve(way);
+      if ((!target.status && !target.is_folder) || is_within(top, target.path) ||
+          !seen.insert(target.path).second) {
+        continue;
+      }
+      if (target.path != way) {
+        targets.push_back(target.path);
+      }
+      if (target.is_folder) {
+        open.push_back(target.path);
+      }
+    }
+  }
+  return targets;
 }
 
 LinkTarget follow_link(const std::string& link, const Exclusions& exclusions) {

@@ -47,7 +47,7 @@ void add_links(Listing& listing, const std::vector<std::string>& links,
     if (pulse != nullptr) {
       ++*pulse;
     }
-    const auto [status, path, is_away] = follow_link(link, exclusions);
+    const auto [status, path, is_away, is_folder] = follow_link(link, exclusions);
     listing.links_passed_over = listing.links_passed_over.value_or(0) + (status ? 0 : 1);
     if (status || is_away) {
       listing.files.push_back({std::string(name_of(link)),

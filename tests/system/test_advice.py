@@ -5,7 +5,7 @@ import shutil
 from pathlib import Path
 
 import pytest
-from drawing import draw, scene
+from drawing import draw, draw_many, scene
 from editing import save, scaled
 from PIL import Image
 from PIL.TiffImagePlugin import IFDRational
@@ -50,6 +50,13 @@ def test_damage_is_named_and_the_file_stays_searchable(akin, photos):
         ("IMG_1.jpg", "IMG_1.jpg.supplemental-metadata.json", "sidecar"),
         ("IMG_1(1).jpg", "IMG_1.jpg(1).json", "sidecar"),
         ("x" * 50 + ".jpg", "x" * 46 + ".json", "sidecar"),
+        ("x" * 22 + "(1).jpg", "x" * 22 + ".jpg.supplemental-metada(1).json", "sidecar"),
+        ("x" * 50 + "(2).jpg", "x" * 46 + "(2).json", "sidecar"),
+        ("ä" * 50 + ".jpg", "ä" * 46 + ".json", "sidecar"),
+        ("PXL_1.MP.jpg", "PXL_1.MP", "video"),
+        ("IMG_1.jpg", "IMG_1_01.jpg.xmp", "sidecar"),
+        ("IMG_0006.JPG", "IMG_O0006.AAE", "sidecar"),
+        ("IMG_1.jpg", "._IMG_1.jpg", "sidecar"),
         ("PXL_1.RAW-01.COVER.jpg", "PXL_1.RAW-02.ORIGINAL.dng", "RAW file"),
     ],
 )
@@ -84,6 +91,33 @@ def test_large_companions_of_one_size_are_told_apart(akin, photos):
         draw(photos / name / "x.jpg", 1).with_suffix(".wav").write_bytes(name.encode() * 3_000_000)
 
     assert akin.json("dupes", photos)[0]["files"][1]["has"] == ["audio"]
+
+
+def test_large_companions_are_compared_whole(akin, photos):
+    videos = [draw(photos / name / "x.jpg", 1).with_suffix(".mov") for name in "ab"]
+    for video in videos:
+        video.write_bytes(b"v" * 5_000_000)
+    assert len(redundant(akin, photos)) == 1
+
+    with open(videos[0], "r+b") as video:
+        video.seek(4_500_000)
+        video.write(b"\0")
+    assert redundant(akin, photos) == set()
+    assert groups(akin, photos / "b", "--against", photos / "a") == []
+
+
+def test_what_picasa_and_a_mac_note_counts_unless_it_is_bookkeeping(akin, photos):
+    draw_many(photos / "a", 5)
+    noted = draw_many(photos / "b", 4)
+    entries = "[0000.jpg]\r\nstar=yes\r\n[0001.jpg]\r\nbackuphash=7\r\n"
+    (photos / "b/.picasa.ini").write_text(entries)
+    attributes = b"metadata:_kMDItemUserTags", b"quarantine"
+    for picture, attribute in zip(noted[2:], attributes, strict=True):
+        double = b"\0\5\26\7".ljust(120, b"\0") + b"com.apple." + attribute
+        picture.with_name("._" + picture.name).write_bytes(double.ljust(4096, b"\0"))
+
+    held = groups(akin, photos / "b", "--against", photos / "a")
+    assert {group[1] for group in held} == {noted[1], noted[3]}
 
 
 def test_the_tags_of_a_file_manager_count(akin, photos):

@@ -107,6 +107,8 @@ def test_an_export_with_sidecars_leaves_no_holes_in_the_library(owner, library):
     draw_many(library / "Photos", 3, 10)
     export = copy(library / "Photos/0001.jpg", library / "Export/0001.jpg")
     export.with_suffix(".jpg.json").write_text("{}")
+    starred = copy(library / "Photos/0002.jpg", library / "Picasa/0002.jpg")
+    starred.with_name(".picasa.ini").write_text("[0002.jpg]\nstar=yes\n")
     assert {path.split("/")[1] for path in owner.plan(library)} == {"Backup"}
     assert "lib/Photos/0001.jpg" in owner.plan(library, "--keep", export.parent)
 
@@ -229,6 +231,20 @@ def test_undo_overwrites_nothing_and_tries_again(owner, library):
     (library / "Backup/0000.jpg").unlink()
     owner.run("undo")
     assert files_below(library) == before
+
+
+@pytest.mark.parametrize("name", ["0000.jpg", "0000.png"])
+def test_a_sidecar_whose_picture_has_left_the_trash_joins_no_stranger(owner, library, name):
+    owner.run("tidy", library, "--yes")
+    (owner.trash / "files/0000.jpg").unlink()
+    stranger = draw(library / "Backup" / name, 50)
+    for _ in range(2):
+        owner.run("undo", codes=(2,))
+        assert not stranger.with_suffix(".xmp").exists()
+
+    stranger.unlink()
+    owner.run("undo", codes=(2,))
+    assert stranger.with_suffix(".xmp").exists()
 
 
 def test_a_run_that_cannot_come_back_can_be_given_up(owner, library):

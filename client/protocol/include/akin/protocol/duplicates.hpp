@@ -7,7 +7,7 @@
 /// Groups of files that hold one picture, or shots of one moment.
 namespace akin {
 
-/// It lies in a folder to keep. It is not redundant, and Match::has has this word too.
+/// It lies in a folder to keep, or a program's bundle. It is not redundant, and `has` says so too.
 inline constexpr std::string_view kStaysProtected = "protected";
 /// A Keep request named it, or a companion of it. Likewise.
 inline constexpr std::string_view kStaysKept = "kept";
@@ -62,8 +62,8 @@ struct Dupes {
   bool identical = false;
   /// Only with `against`: every file that has a copy or a link there, redundant or not.
   bool any = false;
-  /// These are searched too. Their files are never redundant, come first among equals, and make
-  /// copies on other drives no backups.
+  /// These are searched too. Their files are never redundant, and come first among equals. Copies
+  /// on other drives are no backups in those of `folders` that do not hold the kept file.
   std::vector<Path> keep = {};
   AKIN_FIELDS(folders, against, identical, any, keep);
 };
@@ -82,7 +82,7 @@ struct Keep {
 struct KeptFile {
   /// Where it is now, or else where it was when it was decided on.
   Path path;
-  /// False if it has been changed, deleted or moved out of the index, or its drive is unplugged.
+  /// False if it has been deleted or moved out of the index, or its drive is unplugged.
   bool found = false;
   AKIN_FIELDS(path, found);
 };
