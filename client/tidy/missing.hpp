@@ -15,7 +15,7 @@ namespace akin::tidy {
 
 /// kAbsent: the library has nothing like it.
 /// kWorse: it has the picture, in a form that is not proved to hold all that this file does.
-/// kHidden: it has the bytes only in a trash or another hidden place.
+/// kHidden: it has the bytes or the picture only in a trash or another hidden place.
 /// kSameFile: what it seems to have is, or may be, this very file under another name.
 /// kLink: a symbolic link to a folder or to nothing, which the library lacks.
 /// kUnreadable: a file or a whole folder that could not be read.
@@ -35,8 +35,10 @@ struct MissingFile {
   /// After copy_missing(), its verified copy, and whether that was there before.
   std::optional<Path> copy = {};
   std::optional<bool> existed = {};
-  AKIN_FIELDS(path, size, reason, have, has, error, copy, existed);
-  static constexpr std::array<std::string_view, 2> kAbsentIfEmpty = {"has", "error"};
+  /// For a companion whose pictures are not missing, the copies of those that were put beside it.
+  std::vector<Path> beside = {};
+  AKIN_FIELDS(path, size, reason, have, has, error, copy, existed, beside);
+  static constexpr std::array<std::string_view, 3> kAbsentIfEmpty = {"has", "error", "beside"};
 };
 
 namespace card {
@@ -49,11 +51,13 @@ struct CardReport {
   /// All files of the sources, and those of them that the library has only as a better picture.
   std::uint64_t files = 0;
   std::uint64_t redundant = 0;
-  /// Sources with nothing at all in them, as the mount point of an absent card has.
+  /// Sources with no file below them, as the mount point of an absent card has.
   std::vector<Path> empty;
   /// Parts of the library that were not searched, so that too much may be listed.
   std::vector<Path> offline;
   std::shared_ptr<const card::Listing> listing;
+  /// Canonical.
+  Path library;
 
   /// Whether deleting the sources loses nothing: each file is in the library, or has its `copy`.
   bool can_wipe() const;

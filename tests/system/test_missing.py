@@ -101,6 +101,45 @@ def test_a_copy_in_the_trash_does_not_count(akin, card, photos):
     assert reasons(akin, card, photos) == dict.fromkeys(trashes, "hidden")
 
 
+def test_a_bin_holds_nothing_by_any_way_and_an_album_is_no_bin(akin, card, photos):
+    places = {
+        "a.mov": "Recycle Bin",
+        "@anna/b.mov": ".Trash-0/files",
+        ".private/c.mov": "akin-tidied",
+        "linked.mov": ".Trash-0/files",
+    }
+    for name, place in (places | {"held.mov": "@anna"}).items():
+        write(photos / place / write(card / name, noise(name)).name, noise(name))
+    (photos / "linked.mov").symlink_to(".Trash-0/files/linked.mov")
+    draw(photos / "Trash/d.png", 1, (640, 480))
+    scene(1, (640, 480)).resize((320, 240)).save(card / "d.jpg", quality=85)
+    assert reasons(akin, card, photos) == dict.fromkeys([*places, "d.jpg"], "hidden")
+
+
+def test_a_sidecar_is_held_only_beside_its_picture(akin, card, photos):
+    for number in range(3):
+        write(draw(card / f"{number}.jpg", number).with_suffix(".xmp"), b"five stars")
+    write(draw(photos / "stranger.jpg", 9).with_suffix(".xmp"), b"five stars")
+    for name in "bare 1.jpg", "whole 1.jpg", "z bare 1.jpg":
+        shutil.copy(card / "1.jpg", photos / name)
+    write(photos / "whole 1.xmp", b"five stars")
+    shutil.copy(card / "2.jpg", photos)
+    write(draw(photos / "source.png", 3, (640, 480)).with_suffix(".xmp"), b"five stars")
+    scene(3, (640, 480)).resize((320, 240)).save(card / "3.jpg", quality=85)
+    write(card / "3.xmp", b"five stars")
+    assert reasons(akin, card, photos) == dict.fromkeys(["0.jpg", "0.xmp", "2.xmp"], "absent")
+
+    listed = lines(akin, card, "--against", photos, "--copy-to", photos / "new")
+    assert listed[f"{card}/2.xmp"]["beside"] == [f"{photos}/new/2.jpg"]
+    assert reasons(akin, card, photos) == {}
+
+
+def test_a_source_of_empty_folders_never_passes(akin, card, photos):
+    (card / "media/CARD").mkdir(parents=True)
+    done = akin.run("missing", card, "--against", photos, codes=(1,))
+    assert b"is the card mounted" in done.stderr
+
+
 def test_what_would_go_with_the_card_does_not_count(akin, photos):
     card = photos / "incoming"
     for name in "a.mov", "twin of a.mov":

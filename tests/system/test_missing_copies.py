@@ -58,6 +58,28 @@ def test_a_shot_whose_name_is_taken_gets_another_and_stays_together(akin, card, 
     assert os.path.basename(line["copy"]) == expected[1]
 
 
+def test_a_shot_joins_no_stranger_and_a_companion_does_not_land_alone(akin, card, photos):
+    write(photos / "new/IMG_1.JPG", noise("old"))
+    write(photos / "new/IMG_3.xmp", noise("old sidecar"))
+    for name in "IMG_1.CR2", "IMG_1.xmp", "IMG_2.JPG", "IMG_2.MOV", "IMG_3.JPG", "IMG_3_01.JPG.xmp":
+        write(card / name, noise(name))
+    shutil.copy(card / "IMG_2.JPG", photos)
+
+    lines(akin, card, "--against", photos, "--copy-to", photos / "new")
+    assert set(os.listdir(photos / "new")) == {
+        *("IMG_1.JPG", "IMG_1 (2).CR2", "IMG_1 (2).xmp", "IMG_2.JPG", "IMG_2.MOV"),
+        *("IMG_3.xmp", "IMG_3 (2).JPG", "IMG_3 (2)_01.JPG.xmp"),
+    }
+    assert lines(akin, card, "--against", photos) == {}
+
+
+def test_nothing_is_copied_to_another_folder_of_the_card(akin, slot, photos):
+    with slot.holding(slot.new_drive("card")) as top:
+        write(top / "DCIM/a.mov", noise(1))
+        refusal = akin.error("missing", top / "DCIM", "--against", photos, "--copy-to", top / "New")
+        assert "drive that is checked" in refusal and os.listdir(top) == ["DCIM"]
+
+
 def test_the_number_goes_before_the_suffix_and_not_into_a_date(akin, card, photos):
     for folder in card, photos:
         write(folder / "at 10.20.30.png", noise(folder.name))

@@ -63,7 +63,7 @@ class MissingCommand final : public Command {
 
     show(report);
     for (const Path& source : report.empty) {
-      notify(source.native() + " is empty; is the card mounted?");
+      notify(source.native() + " holds no file; is the card mounted?");
     }
     if (!report.offline.empty()) {
       notify(offline_phrase(report.offline));

@@ -6,10 +6,12 @@
 #include <algorithm>
 #include <cctype>
 #include <map>
+#include <set>
 
 #include "client/lib/staged_file.hpp"
 #include "client/lib/write_all.hpp"
 #include "client/protocol/companions.hpp"
+#include "client/protocol/xdg.hpp"
 #include "client/tidy/digest.hpp"
 #include "client/tidy/missing.hpp"
 #include "client/tidy/missing/listing.hpp"
@@ -31,23 +33,49 @@ bool starts_with_suffix(std::string_view text) {
          word.find_first_not_of("0123456789") != word.npos;
 }
 
-/// A file's path below its source, parted before the first suffix.
-std::pair<std::string, std::string> stem_and_suffixes(const Entry& entry) {
-  std::size_t dot = entry.path.size() - entry.name().size();
+/// A file's name before its first suffix.
+std::string stem_of(std::string_view name) {
+  std::size_t dot = 0;
   do {
-    dot = std::min(entry.path.find('.', dot + 1), entry.path.size());
-  } while (dot < entry.path.size() && !starts_with_suffix(entry.path.substr(dot + 1)));
-  return {entry.path.substr(entry.relative, dot - entry.relative), entry.path.substr(dot)};
+    dot = std::min(name.find('.', dot + 1), name.size());
+  } while (dot < name.size() && !starts_with_suffix(name.substr(dot + 1)));
+  return std::string(name.substr(0, dot));
+}
+
+/// The stem of the file's picture, or else its own, in lower case.
+std::string shared_stem(const Entry& entry, const Listing& sources) {
+  const std::span<const std::string> owners = sources.owners_of(entry);
+  return in_lower_case(stem_of((owners.empty() ? entry : *sources.find(owners.front())).name()));
 }
 
 /// What a picture shares with its sidecars, its RAW file and its video.
-std::string shot_of(const Entry& entry) {
-  return entry.path.substr(0, entry.relative) + in_lower_case(stem_and_suffixes(entry).first);
+std::string shot_of(const Entry& entry, const Listing& sources) {
+  return entry.path.substr(0, entry.path.size() - entry.name().size()) +
+         shared_stem(entry, sources);
+}
+
+/// Wiping a card takes all that is on it. A drive that also holds the library, the home folder or
+/// the system is no card.
+void require_other_drive(const Path& existing, const CardReport& report) {
+  const auto shares_drive = [&](const Path& other) {
+    struct stat a {};
+    struct stat b {};
+    return stat(existing.c_str(), &a) == 0 && stat(other.c_str(), &b) == 0 && a.st_dev == b.st_dev;
+  };
+  const std::array lasting{report.library, xdg::folder_from("HOME").value_or("/"), Path("/")};
+  if (std::ranges::any_of(report.listing->tops, shares_drive) &&
+      std::ranges::none_of(lasting, shares_drive)) {
+    throw Error(ErrorCode::kBadRequest,
+                fmt::format("cannot copy into {}: it is on the drive that is checked, and would be "
+                            "deleted with that",
+                            existing.native()));
+  }
 }
 
 /// No status tells of every way in which two paths may lead to one folder. A file that is made in
 /// the one and shows in the other does.
-void require_outside(const Path& destination, const Listing& sources) {
+void require_outside(const Path& destination, const CardReport& report) {
+  const Listing& sources = *report.listing;
   Path existing = destination;
   while (access(existing.c_str(), F_OK) != 0 && existing.has_relative_path()) {
     existing = existing.parent_path();
@@ -69,6 +97,7 @@ void require_outside(const Path& destination, const Listing& sources) {
                 fmt::format("cannot copy to {}: it would be deleted with what is checked",
                             destination.native()));
   }
+  require_other_drive(existing, report);
 }
 
 /// Replaces none that `copy` has.
@@ -92,25 +121,20 @@ class Copier {
   Copier(const Listing& sources, Path destination, const Monitor& monitor, std::uint64_t total)
       : sources_(sources), destination_(std::move(destination)), monitor_(monitor), total_(total) {
     for (const Entry& entry : sources.entries) {
-      shots_.emplace(shot_of(entry), &entry);
+      shots_.emplace(shot_of(entry, sources), &entry);
     }
   }
 
-  void copy(MissingFile& file) {
+  /// `pictures` are copied first, so that it does not land alone.
+  void copy(MissingFile& file, std::span<const std::string> pictures) {
     report();
-    const Entry& source = *sources_.find(file.path);
     try {
-      for (int number = number_of(source); !file.copy; ++number) {
-        const Path target = target_for(source, number);
-        const Place place = place_at(target, source);
-        if (place == Place::kHoldsIt || (place == Place::kFree && write(source, target))) {
-          sync_folder(target.parent_path());
-          copy_tags(source, target);
-          file.existed = place == Place::kHoldsIt;
-          file.copy = target;
-          file.error.clear();
-        }
+      file.beside.clear();
+      for (const std::string& picture : pictures) {
+        file.beside.push_back(copy(*sources_.find(picture)).first);
       }
+      std::tie(file.copy, file.existed) = copy(*sources_.find(file.path));
+      file.error.clear();
     } catch (const Error& failure) {
       if (failure.code() == ErrorCode::kCancelled) {
         throw;
@@ -127,20 +151,67 @@ class Copier {
     monitor_.report(kCopying, done_ + bytes_more, total_);
   }
 
-  /// "a.jpg" for 1, and then "a (2).jpg".
-  Path target_for(const Entry& source, int number) const {
-    const auto [stem, suffixes] = stem_and_suffixes(source);
-    return destination_ / (stem + (number > 1 ? fmt::format(" ({})", number) : "") + suffixes);
+  /// Gives the copy, and whether that was there before.
+  std::pair<Path, bool> copy(const Entry& source) {
+    for (int number = number_of(source);; ++number) {
+      const Path target = target_for(source, number);
+      const Place place = place_at(target, source);
+      if (place == Place::kHoldsIt || (place == Place::kFree && write(source, target))) {
+        namesakes_of(target).insert(in_lower_case(target.filename().native()));
+        sync_folder(target.parent_path());
+        copy_tags(source, target);
+        return {target, place == Place::kHoldsIt};
+      }
+    }
   }
 
-  /// The first that suits every file of the shot, so that no sidecar lands beside a stranger.
+  /// "a.jpg" for 1, and then "a (2).jpg". In a companion's name, the number follows its picture's.
+  Path target_for(const Entry& source, int number) const {
+    std::string name(source.name());
+    const std::string stem = shared_stem(source, sources_);
+    const std::size_t start = in_lower_case(name).find(stem);
+    name.insert(start == name.npos ? stem_of(name).size() : start + stem.size(),
+                number > 1 ? fmt::format(" ({})", number) : "");
+    return (destination_ / source.path.substr(source.relative)).replace_filename(name);
+  }
+
+  /// The names in the folder of `target` that have its stem, in lower case.
+  std::set<std::string>& namesakes_of(const Path& target) {
+    const auto [known, is_new] = names_.try_emplace(target.parent_path());
+    if (std::error_code absent; is_new) {
+      for (fs::directory_iterator entry(known->first, absent); entry != end(entry);
+           entry.increment(absent)) {
+        const std::string name = in_lower_case(entry->path().filename().native());
+        known->second[stem_of(name)].insert(name);
+      }
+    }
+    return known->second[stem_of(in_lower_case(target.filename().native()))];
+  }
+
+  /// Whether the files of a shot can have this number, and join no other shot by it.
+  bool suits(const std::string& shot, int number) {
+    std::set<std::string> own;
+    std::set<std::string> all;
+    bool is_there = false;
+    const auto [first, last] = shots_.equal_range(shot);
+    for (auto member = first; member != last; ++member) {
+      const Entry& source = *member->second;
+      const Path target = target_for(source, number);
+      const Place place = place_at(target, source);
+      if (place == Place::kTaken) {
+        return false;
+      }
+      is_there |= place == Place::kHoldsIt && has_picture_suffix(source.name());
+      own.insert(in_lower_case(target.filename().native()));
+      all.merge(std::set(namesakes_of(target)));
+    }
+    all.insert(own.begin(), own.end());
+    return is_there || all == own || std::ranges::none_of(all, has_picture_suffix);
+  }
+
   int number_of(const Entry& source) {
-    const auto [known, is_new] = numbers_.try_emplace(shot_of(source), 1);
-    const auto [first, last] = shots_.equal_range(known->first);
-    const auto is_in_the_way = [&, &number = known->second](const auto& member) {
-      return place_at(target_for(*member.second, number), *member.second) == Place::kTaken;
-    };
-    while (is_new && std::next(first) != last && std::any_of(first, last, is_in_the_way)) {
+    const auto [known, is_new] = numbers_.try_emplace(shot_of(source, sources_), 1);
+    while (is_new && !suits(known->first, known->second)) {
       ++known->second;
     }
     return known->second;
@@ -231,6 +302,8 @@ class Copier {
   const Monitor& monitor_;
   std::multimap<std::string, const Entry*> shots_;
   std::map<std::string, int> numbers_;
+  /// Those below the destination, by folder and stem.
+  std::map<Path, std::map<std::string, std::set<std::string>>> names_;
   /// In bytes.
   std::uint64_t done_ = 0;
   const std::uint64_t total_;
@@ -254,10 +327,12 @@ void copy_missing(CardReport& report, const Path& destination, const OnProgress&
                   const std::stop_token& stop) {
   const card::Monitor monitor{on_progress, stop};
   std::vector<MissingFile*> wanted;
+  std::set<std::string> wanted_paths;
   std::uint64_t bytes = 0;
   for (MissingFile& file : report.missing) {
     if (!file.copy && file.reason != Lack::kUnreadable && file.reason != Lack::kChanged) {
       wanted.push_back(&file);
+      wanted_paths.insert(file.path);
       bytes += file.size;
     }
   }
@@ -271,13 +346,18 @@ void copy_missing(CardReport& report, const Path& destination, const OnProgress&
     throw system_failure("write in " + destination.native(), failure.value());
   }
   const Path top = folder.has_filename() ? folder : folder.parent_path();
-  card::require_outside(top, *report.listing);
+  card::require_outside(top, report);
   make_folders(top);
   const FileDescriptor locked = card::lock(top, monitor);
 
   card::Copier copier(*report.listing, top, monitor, bytes);
   for (MissingFile* file : wanted) {
-    copier.copy(*file);
+    // A RAW file is a picture in its own right.
+    const auto owners = report.listing->owners_of(*report.listing->find(file->path));
+    const auto is_wanted = [&](const std::string& path) { return wanted_paths.contains(path); };
+    const bool is_alone =
+        !has_raw_suffix(file->path.native()) && std::ranges::none_of(owners, is_wanted);
+    copier.copy(*file, owners.first(is_alone ? owners.size() : 0));
   }
   card::add_changes(report, monitor);
 }

@@ -7,6 +7,8 @@
 
 #include "client/lib/is_within.hpp"
 #include "client/lib/system_failure.hpp"
+#include "client/protocol/companions.hpp"
+#include "client/protocol/special_folders.hpp"
 #include "client/text/advice.hpp"
 #include "client/tidy/missing.hpp"
 #include "client/tidy/missing/library.hpp"
@@ -79,6 +81,9 @@ class PictureCheck {
   PictureCheck(Client& client, const Library& library, const Monitor& monitor, CardReport& report)
       : client_(client), library_(library), monitor_(monitor), report_(report) {}
 
+  /// After run(): by the path of a picture, the library's file that makes it redundant.
+  const std::map<std::string, Path>& better_forms() const { return better_forms_; }
+
   void run(const Path& against) {
     const std::vector<Path> folders = folders_with_pictures(against);
     if (folders.empty()) {
@@ -92,8 +97,9 @@ class PictureCheck {
       monitor_.report("checking", &group - groups.data(), groups.size());
       judge(group);
     }
-    report_.redundant = std::erase_if(
-        report_.missing, [&](const MissingFile& file) { return redundant_.contains(&file); });
+    report_.redundant = std::erase_if(report_.missing, [&](const MissingFile& file) {
+      return better_forms_.contains(file.path);
+    });
   }
 
  private:
@@ -132,6 +138,10 @@ class PictureCheck {
       missing.reason = Lack::kWorse;
       missing.have = kept.path;
       missing.has = file.has;
+      if (!bin_of(kept.path.native()).empty()) {
+        missing = {missing.path, missing.size, Lack::kHidden, kept.path};
+        continue;
+      }
       if (!is_redundant(file)) {
         continue;
       }
@@ -142,7 +152,7 @@ class PictureCheck {
       } else if (!library_.survives(*entry)) {
         missing.reason = Lack::kSameFile;
       } else if (is_as_indexed(file)) {
-        redundant_.insert(&missing);
+        better_forms_.emplace(missing.path, kept.path);
       } else {
         missing = {.path = missing.path, .size = missing.size, .reason = Lack::kChanged};
       }
@@ -159,8 +169,42 @@ class PictureCheck {
   const Monitor& monitor_;
   CardReport& report_;
   std::map<std::string, MissingFile*> absent_;
-  std::set<const MissingFile*> redundant_;
+  std::map<std::string, Path> better_forms_;
 };
+
+/// A sidecar speaks of the picture beside it, so its bytes beside another picture do not hold it.
+void add_parted_sidecars(Library& library, const std::map<std::string, Path>& better_forms,
+                         CardReport& report) {
+  std::set<std::string> listed;
+  for (const MissingFile& file : report.missing) {
+    listed.insert(file.path);
+  }
+
+  const Listing& listing = *report.listing;
+  for (const Entry& entry : listing.entries) {
+    const auto is_held_with = [&](const std::string& picture) {
+      const auto better = better_forms.find(picture);
+      return better != better_forms.end() ? library.has_companion(better->second, entry)
+                                          : library.has_beside(*listing.find(picture), entry);
+    };
+    const std::span<const std::string> owners = listing.owners_of(entry);
+    if (!owners.empty() && entry.kind == Entry::Kind::kFile && !listed.contains(entry.path) &&
+        companion_kind(entry.path) == "sidecar" && std::ranges::none_of(owners, is_held_with)) {
+      report.missing.push_back({.path = entry.path, .size = entry.size()});
+    }
+  }
+}
+
+/// The mount point of an absent card may lie further down.
+std::vector<Path> sources_without_files(const Listing& listing) {
+  std::set<Path> filled;
+  for (const Entry& entry : listing.entries) {
+    filled.insert(listing.top_of(entry.path));
+  }
+  std::vector<Path> empty;
+  std::ranges::set_difference(listing.tops, filled, std::back_inserter(empty));
+  return empty;
+}
 
 }  // namespace
 }  // namespace card
@@ -180,12 +224,15 @@ CardReport find_missing(const std::vector<Path>& sources, const Path& library,
   CardReport report;
   report.offline = card::offline_parts(client, library, monitor);
   const Path top = card::canonical_path(library);
-  report.listing = std::make_shared<card::Listing>(card::Listing::of(sources, monitor));
+  const auto listed = std::make_shared<card::Listing>(card::Listing::of(sources, monitor));
+  listed->find_owners();
+  report.listing = listed;
+  report.library = top;
   const card::Listing& listing = *report.listing;
   const FileDescriptor opened = card::open_library(top, listing);
 
   report.files = listing.entries.size();
-  std::ranges::copy_if(listing.tops, std::back_inserter(report.empty), card::is_empty_folder);
+  report.empty = card::sources_without_files(listing);
 
   card::Library held(top, listing, monitor);
   report.offline.insert(report.offline.end(), held.unreadable().begin(), held.unreadable().end());
@@ -194,7 +241,9 @@ CardReport find_missing(const std::vector<Path>& sources, const Path& library,
       report.missing.push_back(std::move(*file));
     }
   }
-  card::PictureCheck(client, held, monitor, report).run(top);
+  card::PictureCheck pictures(client, held, monitor, report);
+  pictures.run(top);
+  card::add_parted_sidecars(held, pictures.better_forms(), report);
 
   // What was copied a moment ago by other means may be in memory only.
   if (report.missing.size() < report.files && syncfs(opened.get()) != 0) {

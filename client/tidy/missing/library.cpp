@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <thread>
 
+#include "client/protocol/special_folders.hpp"
+#include "client/tidy/disk_checks.hpp"
 #include "client/tidy/missing/survival.hpp"
 
 namespace akin::tidy::card {
@@ -25,15 +27,23 @@ MissingFile lacking(const Entry& source, Lack reason, int cause = 0) {
           .error = cause == 0 ? "" : std::generic_category().message(cause)};
 }
 
-/// A trash is emptied and a snapshot expires, so they keep only what was no better off before.
+/// A trash is emptied and a snapshot expires. So a bin keeps only what lay in one of its name, and
+/// another hidden place only what was hidden.
 bool is_kept_as_well(const Entry& file, const Entry& source) {
-  return !file.is_hidden || source.is_hidden;
+  const auto is_no_worse = [&](std::string_view path) {
+    const Path bin = bin_of(path);
+    return bin.empty() || bin.filename() == Path(bin_of(source.path)).filename();
+  };
+  std::error_code gone;
+  const bool leads_to_file = file.is_symbolic && file.kind == Entry::Kind::kFile;
+  return (!file.is_hidden || source.is_hidden) && is_no_worse(file.path) &&
+         (!leads_to_file || is_no_worse(std::filesystem::canonical(file.path, gone).native()));
 }
 
 }  // namespace
 
 Library::Library(const Path& top, const Listing& sources, const Monitor& monitor)
-    : monitor_(monitor) {
+    : sources_(sources), monitor_(monitor) {
   for (const Entry& source : sources.entries) {
     by_size_[source.size()].sources.push_back(&source);
     total_ += source.size();
@@ -107,32 +117,61 @@ std::optional<MissingFile> Library::look_up_bytes(const Entry& source) {
     return lacking(source, Lack::kUnreadable, digest.cause);
   }
 
+  trails_[&source] = {&candidates, digest.content};
+  if (find_holder(source, [&](const Entry& file) { return has_tags_of(source, file.path); })) {
+    return std::nullopt;
+  }
+
+  MissingFile missing = lacking(source, Lack::kAbsent);
+  const auto [first, last] = candidates.by_content.equal_range(digest.content);
   const auto is_safe = [&](const auto& filed) {
     return filed.second.survives && is_kept_as_well(filed.second.entry, source);
   };
+  if (const auto untagged = std::find_if(first, last, is_safe); untagged != last) {
+    missing.reason = Lack::kWorse;
+    missing.have = untagged->second.entry.path;
+    missing.has = {"tags"};
+  } else if (first != last) {
+    missing.reason = first->second.survives ? Lack::kHidden : Lack::kSameFile;
+    missing.have = first->second.entry.path;
+  }
+  return missing;
+}
+
+bool Library::find_holder(const Entry& source, const std::function<bool(const Entry&)>& wanted) {
+  const Trail& trail = trails_.at(&source);
+  Candidates& candidates = *trail.candidates;
   const auto holds = [&](const auto& filed) {
-    return is_safe(filed) && has_tags_of(source, filed.second.entry.path);
+    const Holder& holder = filed.second;
+    return holder.survives && is_kept_as_well(holder.entry, source) && wanted(holder.entry);
   };
   for (;;) {
-    const auto [first, last] = candidates.by_content.equal_range(digest.content);
+    const auto [first, last] = candidates.by_content.equal_range(trail.content);
     if (std::any_of(first, last, holds)) {
-      return std::nullopt;
+      return true;
     }
     if (candidates.unread.empty()) {
-      MissingFile missing = lacking(source, Lack::kAbsent);
-      if (const auto untagged = std::find_if(first, last, is_safe); untagged != last) {
-        missing.reason = Lack::kWorse;
-        missing.have = untagged->second.entry.path;
-        missing.has = {"tags"};
-      } else if (first != last) {
-        missing.reason = first->second.survives ? Lack::kHidden : Lack::kSameFile;
-        missing.have = first->second.entry.path;
-      }
-      return missing;
+      return false;
     }
     file_next(candidates, whole_digest_of(open_to_read(candidates.unread.back().path),
                                           source.size(), [&](auto) { report(source.size()); }));
   }
+}
+
+bool Library::has_beside(const Entry& picture, const Entry& sidecar) {
+  return trails_.contains(&picture) &&
+         find_holder(picture, [&](const Entry& file) { return has_companion(file.path, sidecar); });
+}
+
+bool Library::has_companion(const std::string& holder, const Entry& sidecar) {
+  report();
+  return std::ranges::any_of(listings_.companions_of(holder), [&](const std::string& path) {
+    const std::optional<Entry> file = Entry::at(path);
+    return file && file->kind == Entry::Kind::kFile && file->size() == sidecar.size() &&
+           !may_go_with(*file, sidecar) && !sources_.contains(canonical_path(path)) &&
+           is_kept_as_well(*file, sidecar) && has_tags_of(sidecar, path) &&
+           have_equal_bytes(path, sidecar.path);
+  });
 }
 
 void Library::read_starts(Bucket& bucket) const {

@@ -5,6 +5,7 @@
 #include <unordered_map>
 
 #include "client/tidy/digest.hpp"
+#include "client/tidy/listings.hpp"
 #include "client/tidy/missing/listing.hpp"
 
 namespace akin::tidy::card {
@@ -18,6 +19,11 @@ class Library {
 
   /// Nothing if the library has the bytes of this entry of the sources.
   std::optional<MissingFile> look_up(const Entry& source);
+
+  /// Whether a file that has the bytes of `picture`, which has been looked up, has `sidecar` too.
+  bool has_beside(const Entry& picture, const Entry& sidecar);
+  /// Whether the library's file at `holder` has a companion that holds `sidecar`.
+  bool has_companion(const std::string& holder, const Entry& sidecar);
 
   /// Whether deleting the sources leaves this regular file.
   bool survives(const Entry& file) const;
@@ -45,6 +51,14 @@ class Library {
     std::unordered_map<std::string, Candidates> by_start;
   };
 
+  /// Where to look for a source that has been read.
+  struct Trail {
+    Candidates* candidates = nullptr;
+    std::string content;
+  };
+
+  /// Reads on until a file with the bytes of `source` outlasts it and is `wanted`.
+  bool find_holder(const Entry& source, const std::function<bool(const Entry&)>& wanted);
   bool has_name(const Entry& source) const;
   std::optional<MissingFile> look_up_bytes(const Entry& source);
   void read_starts(Bucket& bucket) const;
@@ -53,7 +67,10 @@ class Library {
   static bool survives(const Entry& file, std::span<const Entry* const> sources);
   void report(std::uint64_t bytes_more = 0) const;
 
+  const Listing& sources_;
   const Monitor& monitor_;
+  Listings listings_;
+  std::unordered_map<const Entry*, Trail> trails_;
   std::unordered_map<std::uint64_t, Bucket> by_size_;
   /// Links and empty files, which have nothing but their names and targets.
   std::multimap<std::string, Entry, std::less<>> by_name_;

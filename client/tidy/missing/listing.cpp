@@ -8,20 +8,16 @@
 #include "client/lib/is_within.hpp"
 #include "client/lib/system_failure.hpp"
 #include "client/protocol/companions.hpp"
+#include "client/protocol/special_folders.hpp"
+#include "client/tidy/listings.hpp"
 
 namespace akin::tidy::card {
 namespace {
 
 using Kind = Entry::Kind;
 
-/// Windows and NAS systems hide their trash and their snapshots by these signs, not by a dot. What
-/// has been tidied into a folder waits to be deleted too.
 bool is_hidden_name(const Entry& entry) {
-  const std::string_view name = entry.name();
-  const bool is_system_folder = name.starts_with('@') || name.starts_with('$') ||
-                                name == "#recycle" || name == "#snapshot" || name == "RECYCLER" ||
-                                name == "lost+found" || name == kTidiedFolder;
-  return name.starts_with('.') || (entry.kind == Kind::kFolder && is_system_folder);
+  return entry.name().starts_with('.') || is_system_folder(entry.name());
 }
 
 /// Gives the errno of a failure, after which `names` has what was read before it.
@@ -148,14 +144,31 @@ Listing Listing::of(const std::vector<Path>& sources, const Monitor& monitor) {
   return listing;
 }
 
+void Listing::find_owners() {
+  Listings listings;
+  for (const Entry& entry : entries) {
+    if (entry.size() > 0 && has_picture_suffix(entry.name())) {
+      for (const std::string& companion : listings.companions_of(entry.path)) {
+        owners[companion].push_back(entry.path);
+      }
+    }
+  }
+}
+
+std::span<const std::string> Listing::owners_of(const Entry& entry) const {
+  const auto found = owners.find(entry.path);
+  return found == owners.end() ? std::span<const std::string>() : found->second;
+}
+
 const Entry* Listing::find(const Path& path) const {
   const auto found = std::ranges::lower_bound(entries, path.native(), {}, &Entry::path);
   return found != entries.end() && found->path == path.native() ? &*found : nullptr;
 }
 
-bool Listing::contains(const Path& canonical) const {
+Path Listing::top_of(const Path& canonical) const {
   const auto after = std::ranges::upper_bound(tops, canonical);
-  return after != tops.begin() && is_within(canonical, *std::prev(after));
+  return after != tops.begin() && is_within(canonical, *std::prev(after)) ? *std::prev(after)
+                                                                          : Path();
 }
 
 void add_changes(CardReport& report, const Monitor& monitor) {

@@ -3,6 +3,8 @@
 #include <sys/stat.h>
 
 #include <functional>
+#include <map>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -33,7 +35,7 @@ struct Entry {
   Kind kind = Kind::kUnreadable;
   struct stat status = {};
   bool is_symbolic = false;
-  /// It, or a folder on the way from the top, is hidden, a trash or a NAS's own.
+  /// It, or a folder on the way from the top, is hidden or a system's own.
   bool is_hidden = false;
   /// The errno of kUnreadable.
   int cause = 0;
@@ -59,12 +61,20 @@ struct Listing {
   /// Without the folders that could be read, by path.
   std::vector<Entry> entries = {};
   std::vector<std::string> folders = {};
+  /// By the path of each companion, those of the pictures in `entries` to which it belongs.
+  std::map<std::string, std::vector<std::string>> owners = {};
 
   /// Throws Error if one of the sources is not there.
   static Listing of(const std::vector<Path>& sources, const Monitor& monitor);
 
+  /// Fills `owners`.
+  void find_owners();
+
+  std::span<const std::string> owners_of(const Entry& entry) const;
   const Entry* find(const Path& path) const;
-  bool contains(const Path& canonical) const;
+  /// Empty if it lies within none.
+  Path top_of(const Path& canonical) const;
+  bool contains(const Path& canonical) const { return !top_of(canonical).empty(); }
 };
 
 /// Lists the sources again, and reports as kChanged what is new or not as it was.

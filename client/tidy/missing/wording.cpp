@@ -39,6 +39,9 @@ std::vector<std::string> notes_on(const MissingFile& file) {
   if (file.copy) {
     notes.push_back((file.existed == true ? "already at " : "copied to ") + file.copy->native());
   }
+  for (const Path& picture : file.beside) {
+    notes.push_back("with its picture, " + picture.native());
+  }
   return notes;
 }
 
