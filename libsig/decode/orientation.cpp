@@ -6,22 +6,6 @@
 namespace sig {
 namespace {
 
-/// How to walk the stored picture so as to meet its pixels in upright order.
-struct Walk {
-  bool by_columns;
-  bool from_right;
-  bool from_bottom;
-};
-
-constexpr std::array<Walk, 8> kWalks = {{{false, false, false},
-                                         {false, true, false},
-                                         {false, true, true},
-                                         {false, false, true},
-                                         {true, false, false},
-                                         {true, false, true},
-                                         {true, true, true},
-                                         {true, true, false}}};
-
 bool is_turned(int orientation) {
   return orientation >= 2 && orientation <= 8;
 }
@@ -29,16 +13,17 @@ bool is_turned(int orientation) {
 template <std::size_t kChannels>
 std::vector<std::uint8_t> walked(const std::vector<std::uint8_t>& samples, Size stored,
                                  int orientation) {
-  const Walk walk = kWalks[orientation - 1];
+  const Orientation start = start_of(orientation);
+  const bool by_columns = (start & kTranspose) != 0;
   const Size size = samples.empty() ? Size{} : upright(stored, orientation);
   std::vector<std::uint8_t> result(samples.size());
   std::uint8_t* output = result.data();
   for (std::size_t y = 0; y < size.height; ++y) {
     for (std::size_t x = 0; x < size.width; ++x) {
-      const std::size_t across = walk.by_columns ? y : x;
-      const std::size_t down = walk.by_columns ? x : y;
-      const std::size_t column = walk.from_right ? stored.width - 1 - across : across;
-      const std::size_t row = walk.from_bottom ? stored.height - 1 - down : down;
+      const std::size_t across = (start & kFlipX) != 0 ? size.width - 1 - x : x;
+      const std::size_t down = (start & kFlipY) != 0 ? size.height - 1 - y : y;
+      const std::size_t column = by_columns ? down : across;
+      const std::size_t row = by_columns ? across : down;
       output = std::copy_n(&samples[kChannels * (row * stored.width + column)], kChannels, output);
     }
   }
@@ -47,8 +32,20 @@ std::vector<std::uint8_t> walked(const std::vector<std::uint8_t>& samples, Size 
 
 }  // namespace
 
+Orientation start_of(int orientation) {
+  constexpr std::array<Orientation, 8> kStarts = {0,
+                                                  kFlipX,
+                                                  kFlipX | kFlipY,
+                                                  kFlipY,
+                                                  kTranspose,
+                                                  kTranspose | kFlipX,
+                                                  kTranspose | kFlipX | kFlipY,
+                                                  kTranspose | kFlipY};
+  return is_turned(orientation) ? kStarts[orientation - 1] : 0;
+}
+
 Size upright(Size stored, int orientation) {
-  const bool is_sideways = is_turned(orientation) && kWalks[orientation - 1].by_columns;
+  const bool is_sideways = (start_of(orientation) & kTranspose) != 0;
   return is_sideways ? Size{stored.height, stored.width} : stored;
 }
 

@@ -23,19 +23,6 @@ namespace {
 constexpr std::uint32_t kOversampling = 2;
 constexpr std::uint32_t kLeastReducedSide = 500;
 
-/// For an EXIF orientation: where the first stored pixel is shown, and whether rows are columns.
-Orientation start_of(int orientation) {
-  constexpr std::array<Orientation, 8> kStarts = {0,
-                                                  kFlipX,
-                                                  kFlipX | kFlipY,
-                                                  kFlipY,
-                                                  kTranspose,
-                                                  kTranspose | kFlipX,
-                                                  kTranspose | kFlipX | kFlipY,
-                                                  kTranspose | kFlipY};
-  return kStarts[std::clamp(orientation, 1, 8) - 1];
-}
-
 Pixel grid_origin(Orientation start, Size upright) {
   const auto origin = [&](Orientation flip, std::uint32_t length) {
     return (start & flip) != 0 ? -static_cast<int>(-length % (2 * DCTSIZE)) : 0;
