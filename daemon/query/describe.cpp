@@ -11,7 +11,7 @@ namespace {
 // By sig::Format, sig::ColorModel and sig::Chroma.
 constexpr std::array kFormats = {"",    "JPEG", "PNG",  "GIF",     "WebP", "TIFF",
                                  "BMP", "HEIC", "AVIF", "JPEG XL", "RAW"};
-constexpr std::array kColorModels = {"", "gray", "palette", "color", "CMYK", "sensor"};
+constexpr std::array kColorModels = {"", "gray", "palette", "color", "CMYK", "sensor", "Lab"};
 constexpr std::array kChromas = {"", "4:4:4", "4:2:2", "4:2:0"};
 
 // These have fields of their own.

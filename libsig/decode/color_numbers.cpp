@@ -24,8 +24,6 @@ constexpr double kPrimaryTolerance = 0.001;
 constexpr double kWhiteCandelas = 203;
 
 constexpr int kLinear = 8;
-constexpr int kPerceptualQuantizer = 16;
-constexpr int kHybridLogGamma = 18;
 
 Curve power_of(double gamma) {
   return [gamma](double value) { return std::pow(value, gamma); };

@@ -18,6 +18,10 @@ struct VideoColors {
   bool is_full_range = true;
 };
 
+/// The transfer functions of high dynamic range.
+inline constexpr int kPerceptualQuantizer = 16;
+inline constexpr int kHybridLogGamma = 18;
+
 /// x and y of red, green, blue and white.
 using Chromaticities = std::array<double, 8>;
 

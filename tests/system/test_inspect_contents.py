@@ -143,3 +143,61 @@ def test_of_what_is_no_picture_nothing_is_known(tmp_path):
     still = write(photo(size=SMALL), tmp_path / "still.jpg")
     results = inspect(still, written(tmp_path / "a.jpg", b"text"), tmp_path)[1:]
     assert [(info["known"], info["has"]) for info in results] == [(False, ["unread data"])] * 2
+
+
+def with_xmp(jpeg, space, name):
+    packet = f'http://ns.adobe.com/xap/1.0/\0<a:{name} xmlns:a="http://{space}">1</a:{name}>'
+    return jpeg[:2] + struct.pack(">HH", 0xFFE1, len(packet) + 2) + packet.encode() + jpeg[2:]
+
+
+@pytest.mark.parametrize(
+    ("space", "name", "trailer", "word"),
+    [
+        ("ns.google.com/photos/1.0/camera/", "MicroVideoOffset", VIDEO, "video"),
+        ("ns.google.com/photos/1.0/container/", "Directory", VIDEO, "video"),
+        ("ns.adobe.com/hdr-gain-map/1.0/", "Version", b"hdr-gain-map", "gain map"),
+    ],
+    ids=["motion", "container", "HDR"],
+)
+def test_what_locates_a_payload_counts_while_that_is_there(tmp_path, space, name, trailer, word):
+    still = encoded(photo(size=SMALL), "JPEG")
+    whole = written(tmp_path / "a.jpg", with_xmp(still, space, name) + trailer)
+    stripped = written(tmp_path / "b.jpg", still + trailer)
+    stale = written(tmp_path / "c.jpg", with_xmp(still, space, name))
+    assert lacks(stripped, whole) == {word}
+    assert lacks(whole, stripped) == lacks(written(tmp_path / "d.jpg", still), stale) == set()
+
+
+def test_how_often_an_animation_plays_counts(tmp_path):
+    first, second = photo(1, SMALL), photo(2, SMALL)
+    for suffix in "gif", "png", "webp":
+        files = [
+            write(first, tmp_path / f"{n}.{suffix}", save_all=True, append_images=[second], loop=n)
+            for n in (0, 3)
+        ]
+        assert lacks(*files) == {"frames"}, suffix
+
+    data = bytearray(animation(tmp_path / "a.avif", [1, 2]).read_bytes())
+    header = data.index(b"tkhd") + 4
+    data[header + (35 if data[header] else 23)] ^= 1
+    assert lacks(tmp_path / "a.avif", written(tmp_path / "b.avif", data)) == {"frames"}
+
+
+def test_a_reduced_directory_is_a_preview_only_if_it_shows_its_page(tmp_path):
+    image = photo()
+
+    def with_reduced(name, reduced):
+        with TiffImagePlugin.AppendingTiffWriter(tmp_path / name, True) as file:
+            for picture, kind in (image, 0), (reduced, 1):
+                picture.copy().save(file, "TIFF", tiffinfo={254: kind})
+                file.newFrame()
+        return tmp_path / name
+
+    plain = write(image, tmp_path / "plain.tif")
+    preview = with_reduced("a.tif", image.resize((80, 60), Image.NEAREST))
+    label = with_reduced("b.tif", photo(1, (80, 60)))
+    pyramid = tmp_path / "c.tif"
+    options = "[tile,pyramid,compression=jpeg,tile-width=32,tile-height=32]"
+    subprocess.run(["vips", "copy", plain, f"{pyramid}{options}"], check=True)
+    found = [info["has"] for info in inspect(plain, preview, pyramid, label)[1:]]
+    assert found == [[], [], ["further views"]]

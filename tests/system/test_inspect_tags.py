@@ -332,3 +332,80 @@ def test_tags_that_cannot_be_understood_are_missed(bare):
 def test_a_phone_names_its_live_photo(shared_data):
     live = shared_data / "formats/other/IMG_5195.HEIC"
     assert "Live Photo link" in lacks(shared_data / "formats/jpeg/testorig.jpg", live)
+
+
+def test_a_lesser_tag_that_is_the_only_record_is_missed(bare):
+    cases = [
+        (["EXIF:OffsetTime=+09:00"], "date"),
+        (["EXIF:OffsetTimeDigitized=+09:00"], "date"),
+        (["EXIF:GPSAltitudeRef#=1"], "place"),
+        (["EXIF:GPSDateStamp=2004:06:01"], "place"),
+        (["EXIF:GPSTimeStamp=10:00:00"], "camera settings"),
+        (["XMP:GPSSpeed=80"], "camera settings"),
+        (["EXIF:Flash#=0"], "camera settings"),
+        (["EXIF:SubjectDistance=0.3"], "camera settings"),
+        (["EXIF:LensInfo=50 50 2 2"], "camera settings"),
+        (["EXIF:LensMake=Leica"], "lens"),
+        (["EXIF:LensSerialNumber=123"], "lens"),
+        (["EXIF:FocalLengthIn35mmFormat=50"], "lens"),
+        (["EXIF:ApertureValue=2"], "exposure"),
+        (["EXIF:ShutterSpeedValue=1/125"], "exposure"),
+        (["EXIF:LightSource#=0", "EXIF:SceneCaptureType#=0"], None),
+        (["EXIF:ModifyDate=2024:01:01 00:00:00", "EXIF:OffsetTime=+09:00"], None),
+    ]
+    plain = tagged(bare, "plain", CAMERA[2], "EXIF:GPSAltitude=430", "EXIF:GPSAltitudeRef#=0")
+    copies = tagged_many(plain, {str(n): tags for n, (tags, _) in enumerate(cases)})
+    for (tags, word), info in zip(cases, inspect(plain, *copies)[1:], strict=True):
+        assert info["has"] == ([word] if word else []), tags
+
+
+def test_the_earliest_date_of_change_counts_where_there_is_no_other(bare):
+    early, late, export = tagged_many(
+        bare,
+        {
+            "early": ["EXIF:ModifyDate=2004:06:01 12:00:00"],
+            "late": ["EXIF:ModifyDate=2024:06:01 12:00:00"],
+            "export": ["EXIF:ModifyDate=2024:06:01 12:00:00", "Software=GIMP 2.10"],
+        },
+    )
+    assert lacks(bare, early) == lacks(late, early) == {"date"}
+    assert lacks(early, late) == lacks(bare, export) == set()
+
+
+@pytest.mark.parametrize("suffix", ["jpg", "png", "tif", "bmp"])
+def test_a_resolution_counts_unless_a_program_made_it_up(bare, suffix):
+    screen, preset, scan, fax = (
+        write(Image.open(bare), bare.with_name(f"{n}.{suffix}"), dpi=dpi)
+        for n, dpi in enumerate([(96, 96), (300, 300), (2400, 2400), (204, 98)])
+    )
+    found = [info["has"] for info in inspect(bare, screen, preset, scan, fax)[1:]]
+    assert found == [[], ["print size"], ["print size"], ["print size", "other tags"]]
+
+    camera = write(Image.open(bare), bare.with_name("camera.jpg"), exif=exif_of({0x110: "D90"}))
+    assert (lacks(camera, preset), lacks(camera, scan)) == (set(), {"print size"})
+    metric = exif_of({0x11A: 945, 0x11B: 945, 0x128: 3})
+    assert lacks(write(Image.open(bare), bare.with_name("a.webp"), exif=metric), scan) == set()
+
+
+def exif_of(fields):
+    exif = Image.Exif()
+    exif.update(fields)
+    return exif.tobytes()
+
+
+def test_a_maker_note_counts_with_its_texts_while_its_offsets_hold(bare):
+    def with_note(name, owner, moved_by=0, is_mended=False):
+        """As Canon writes it: no header, and offsets from the start of EXIF."""
+        start = 26 + moved_by
+        values = (start if is_mended else 26) + 30
+        note = struct.pack("<HHHIIHHIII", 2, 6, 2, 8, values, 9, 2, 8, values + 8, 0)
+        note += b"EOS 450\0" + owner.ljust(8, b"\0")
+        block = b"II*\0" + struct.pack("<IHHHIII", 8, 1, 0x927C, 7, len(note), start, 0)
+        exif = b"Exif\0\0" + block + bytes(moved_by) + note
+        return write(Image.open(bare), bare.with_name(name), exif=exif)
+
+    original = with_note("a.jpg", b"")
+    broken = with_note("b.jpg", b"", 12)
+    mended = with_note("c.jpg", b"", 12, True)
+    assert lacks(broken, original) == lacks(original, with_note("d.jpg", b"Ann")) == {"maker note"}
+    assert lacks(original, broken) == lacks(original, mended) == lacks(mended, original) == set()

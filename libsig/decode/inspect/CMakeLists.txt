@@ -8,9 +8,10 @@ target_link_libraries(sig-tiff-directory PUBLIC sig-codecs)
 pkg_check_modules(for-tags REQUIRED IMPORTED_TARGET expat)
 akin_library(sig-inspect
   byte_scans.cpp inflate.cpp inspect.cpp inspection.cpp
-  exif_tags.cpp facts.cpp iptc.cpp tags.cpp xmp.cpp
+  exif_tags.cpp facts.cpp iptc.cpp maker_note.cpp tags.cpp xmp.cpp
   bmp_header.cpp gif_blocks.cpp heif_items.cpp heif_roles.cpp jpeg_check.cpp jpeg_segments.cpp
-  jpeg_tables.cpp jxl_boxes.cpp png_chunks.cpp raw_formats.cpp tiff_pages.cpp webp_chunks.cpp)
+  jpeg_tables.cpp jxl_boxes.cpp png_chunks.cpp raw_formats.cpp tiff_pages.cpp tiff_previews.cpp
+  webp_chunks.cpp)
 target_link_libraries(sig-inspect
   PUBLIC sig-decode sig-file-info
   PRIVATE sig-tiff-directory PkgConfig::for-tags PkgConfig::highway PkgConfig::xxhash)

@@ -52,6 +52,14 @@ void inspect_bmp(Inspection& file) {
                             : range_at(kFileHeaderBytes + number(126, 4), number(130, 4));
   file.add_unclaimed({data.end + padding, file.reader.size()}, {profile});
 
+  if (header_bytes >= 40) {
+    file.tags.add_resolution(number(38, 4), number(42, 4), kMetresAnInch);
+  }
+  if (pixel_bits <= 8) {
+    const std::string table = file.reader.bytes({kFileHeaderBytes + header_bytes, pixels});
+    file.palette = colors_in(table, is_old ? 3 : 4, std::endian::little);
+  }
+
   file.info.bits = pixel_bits == 16 ? 5 : 8;
   file.info.color_model = pixel_bits <= 8 ? ColorModel::kPalette : ColorModel::kColor;
   file.info.set(Flag::kAlpha, pixel_bits == 32);

@@ -10,6 +10,7 @@
 namespace sig::inspection {
 namespace {
 
+constexpr std::uint16_t kBelowSeaTag = 0x05;
 constexpr std::uint16_t kDocumentNameTag = 0x010D;
 constexpr std::uint16_t kXmpTag = 0x02BC;
 constexpr std::uint16_t kIptcTag = 0x83BB;
@@ -31,15 +32,17 @@ constexpr TagRange one(std::uint16_t tag, Meaning meaning) {
   return {tag, tag, meaning};
 }
 
-/// The first match wins. A camera's lesser settings count as routine: they never come without the
-/// camera and the exposure, which do count.
+/// The first match wins.
 constexpr std::array kMainTags = {
     one(0x000B, Fact::kSoftware),
     one(kDocumentNameTag, Text::kTitle),
     one(0x010E, Text::kCaption),
     one(0x010F, Fact::kMake),
     one(0x0110, Fact::kModel),
+    one(0x011A, Fact::kResolutionAcross),
+    one(0x011B, Fact::kResolutionDown),
     one(0x011D, Text::kTitle),
+    one(0x0128, Fact::kResolutionUnit),
     one(0x0131, Fact::kSoftware),
     one(0x0132, Fact::kModified),
     one(0x013B, Text::kCreator),
@@ -50,7 +53,11 @@ constexpr std::array kMainTags = {
     one(0x8827, Fact::kIso),
     one(0x9003, Fact::kTaken),
     one(0x9004, Fact::kDigitized),
+    one(0x9010, Fact::kModifiedOffset),
     one(0x9011, Fact::kUtcOffset),
+    one(0x9012, Fact::kDigitizedOffset),
+    one(0x9201, Fact::kShutterValue),
+    one(0x9202, Fact::kApertureValue),
     one(0x9204, Fact::kBias),
     one(0x920A, Fact::kFocalLength),
     one(kMakerNoteTag, Flag::kMakerNote),
@@ -65,43 +72,82 @@ constexpr std::array kMainTags = {
     one(0xA002, Fact::kWidth),
     one(0xA003, Fact::kHeight),
     one(0xA402, Fact::kExposureMode),
+    one(0xA405, Fact::kFullFrameFocalLength),
     one(0xA420, Text::kUniqueId),
     one(0xA430, Text::kCreator),
     one(0xA431, Text::kSerial),
-    one(0xA434, Text::kLens),
+    TagRange{0xA433, 0xA435, Text::kLens},
     one(0xA436, Text::kTitle),
     one(0xA437, Text::kCreator),
     one(0xC62F, Text::kSerial),
-    TagRange{0x0001, 0x0002, Routine{}},  // Interoperability
-    TagRange{0x00FE, 0x0156, Routine{}},  // The layout of pixels, resolution and orientation
-    one(0x015B, Routine{}),               // JPEG's tables
-    TagRange{0x0200, 0x0214, Routine{}},  // Old JPEG, and YCbCr
-    TagRange{0x0301, 0x0303, Routine{}},  // Gamma and intent, by Windows
-    TagRange{0x1001, 0x1002, Routine{}},  // Size
-    one(0x4749, Routine{}),               // The rating again, in percent
-    TagRange{0x5100, 0x5113, Routine{}},  // Resolution and palette, by Windows
+    one(0x8822, Setting{0}),               // Program
+    TagRange{0x8831, 0x8835, Setting{1}},  // Sensitivity
+    one(0x9203, Setting{2}),               // Brightness
+    one(0x9205, Setting{3}),               // The widest aperture
+    one(0x9206, Setting{4}),               // The subject's distance
+    one(0x9207, Setting{5}),               // Metering
+    one(0x9208, Setting{6}),               // The kind of light
+    one(0x9209, Setting{7, true}),         // Flash
+    one(0x9214, Setting{8}),               // Where it focused
+    one(0xA214, Setting{8}),
+    one(0xA20B, Setting{9}),                // The flash's energy
+    TagRange{0xA20E, 0xA20F, Setting{10}},  // The sensor's size
+    one(0xA215, Setting{11}),               // Exposure index
+    one(0xA401, Setting{12}),               // HDR, panorama or portrait
+    one(0xA403, Setting{13}),               // White balance
+    one(0xA404, Setting{14}),               // Digital zoom
+    one(0xA406, Setting{15}),               // The kind of scene
+    one(0xA407, Setting{16}),               // Gain
+    one(0xA408, Setting{17}),               // Contrast
+    one(0xA409, Setting{18}),               // Saturation
+    one(0xA40A, Setting{19}),               // Sharpness
+    one(0xA40C, Setting{20}),               // Near or far
+    one(0xA432, Setting{21}),               // The lens's range
+    TagRange{0xA460, 0xA462, Setting{31}},  // Composite exposure
+    TagRange{0x0001, 0x0002, Routine{}},    // Interoperability
+    TagRange{0x00FE, 0x0156, Routine{}},    // The layout of pixels, and orientation
+    one(0x015B, Routine{}),                 // JPEG's tables
+    TagRange{0x0200, 0x0214, Routine{}},    // Old JPEG, and YCbCr
+    TagRange{0x0301, 0x0303, Routine{}},    // Gamma and intent, by Windows
+    TagRange{0x1001, 0x1002, Routine{}},    // Size
+    one(0x4749, Routine{}),                 // The rating again, in percent
+    TagRange{0x5100, 0x5113, Routine{}},    // Resolution and palette, by Windows
     one(kExifDirectoryTag, Routine{}),
     one(0x8773, Routine{}),               // The colour profile
-    TagRange{0x8822, 0x8835, Routine{}},  // Program and sensitivity
-    TagRange{0x9000, 0x9102, Routine{}},  // Version, and offsets of the other dates
-    TagRange{0x9201, 0x9209, Routine{}},  // Metering and flash
-    TagRange{0x9214, 0x9217, Routine{}},  // Where it focused, and the sensor
+    TagRange{0x8822, 0x8835, Routine{}},  // Kinds of sensitivity
+    TagRange{0x9000, 0x9102, Routine{}},  // Version and components
+    TagRange{0x9214, 0x9217, Routine{}},  // The sensor
     TagRange{0x9290, 0x9292, Routine{}},  // Fractions of the other dates
     TagRange{0xA000, 0xA001, Routine{}},  // Version and colour space
     one(0xA005, Routine{}),               // Interoperability
-    TagRange{0xA20B, 0xA40C, Routine{}},  // Sensor and processing
-    TagRange{0xA432, 0xA435, Routine{}},  // More of the lens
-    TagRange{0xA460, 0xA462, Routine{}},  // Composite exposure
+    TagRange{0xA20B, 0xA40C, Routine{}},  // The kind of sensor and of file
     one(0xA500, Routine{}),               // Gamma
     one(0xC4A5, Routine{}),               // Hints for printers
     TagRange{0xEA1C, 0xEA1D, Routine{}},  // Padding, by Windows
 };
 
 constexpr std::array kGpsTags = {
-    one(0x01, Fact::kNorthOrSouth),  one(0x02, Fact::kLatitude),     one(0x03, Fact::kEastOrWest),
-    one(0x04, Fact::kLongitude),     one(0x06, Fact::kAltitude),     one(0x11, Fact::kDirection),
-    one(0x14, Text::kPlaceDetails),  one(0x16, Text::kPlaceDetails), one(0x1C, Text::kPlaceDetails),
-    TagRange{0x00, 0x1F, Routine{}},  // The receiver's state
+    one(0x01, Fact::kNorthOrSouth),
+    one(0x02, Fact::kLatitude),
+    one(0x03, Fact::kEastOrWest),
+    one(0x04, Fact::kLongitude),
+    one(kBelowSeaTag, Fact::kBelowSea),
+    one(0x06, Fact::kAltitude),
+    one(0x07, Setting{22}),  // Time
+    one(0x08, Setting{23}),  // Satellites
+    one(0x0B, Setting{24}),  // Precision
+    one(0x0D, Setting{25}),  // Speed
+    one(0x0F, Setting{26}),  // Track
+    one(0x11, Fact::kDirection),
+    one(0x14, Text::kPlaceDetails),
+    one(0x16, Text::kPlaceDetails),
+    one(0x18, Setting{27}),  // The subject's bearing
+    one(0x1A, Setting{28}),  // Its distance
+    one(0x1B, Setting{29}),  // How the place was found
+    one(0x1C, Text::kPlaceDetails),
+    one(0x1D, Text::kPlaceDetails),   // The date
+    one(0x1F, Setting{30}),           // Error
+    TagRange{0x00, 0x1F, Routine{}},  // Units, and the receiver's state
 };
 
 /// Each half of a surrogate pair is encoded on its own, which differs from UTF-8 but loses nothing.
@@ -143,24 +189,6 @@ std::string text_of(const Tiff& tiff, const TiffField& field) {
   return std::string(is_file_name ? "" : comment.rest);
 }
 
-/// A header, and then a directory whose offsets count from the note's start.
-void read_apple_note(const Tiff& outer, const TiffField& field, Tags& tags) {
-  constexpr std::string_view kHeader = "Apple iOS\0\0\1MM"sv;
-  constexpr std::uint16_t kBurstTag = 0x0B;
-  constexpr std::uint16_t kContentTag = 0x11;
-  if (outer.reader.bytes(field.values.begin, kHeader.size()) != kHeader) {
-    return;
-  }
-
-  const std::string note = outer.reader.bytes(field.values);
-  Source source(unsigned_bytes(note));
-  Reader reader(source);
-  const Tiff tiff{reader};
-  const TiffDirectory directory = tiff.directory(kHeader.size());
-  tags.add(Text::kBurstId, tiff.text(directory.field(kBurstTag)));
-  tags.add(Text::kLivePhotoId, tiff.text(directory.field(kContentTag)));
-}
-
 Meaning meaning_of_tag(TagSpace space, std::uint16_t tag) {
   const auto known = space == TagSpace::kGps ? std::span<const TagRange>(kGpsTags) : kMainTags;
   const auto found = std::ranges::find_if(
@@ -183,7 +211,9 @@ void read_fields(const Tiff& tiff, const TiffDirectory& directory, Tags& tags, T
       read_iptc(is_repeated ? "" : block, tags);
     } else if (field.tag == kMakerNoteTag) {
       tags.add(meaning, "");
-      read_apple_note(tiff, field, tags);
+      read_maker_note(tiff, field.values, tags);
+    } else if (space == TagSpace::kGps && field.tag == kBelowSeaTag) {
+      tags.add(meaning, std::to_string(tiff.integer(field)));
     } else if (const Payload* payload = std::get_if<Payload>(&meaning)) {
       Digest digest;
       tiff.reader.stream(field.values, [&](std::string_view part) { digest.add(part); });

@@ -27,6 +27,11 @@ constexpr double kSamePlaceDegrees = 1e-5;
 /// EXIF's exposure mode for automatic bracketing.
 constexpr double kBracketMode = 2;
 
+/// In pixels an inch. Programs that know no resolution write a screen's: 25.4, 72 or 96.
+constexpr double kMostScreenResolution = 98;
+/// EXIF's default.
+constexpr double kUnsetResolution = 72;
+
 /// Parts of the names of programs that write a picture anew.
 constexpr std::array kEditors = {"Photoshop"sv, "Lightroom"sv,   "Camera Raw"sv, "GIMP"sv,
                                  "darktable"sv, "RawTherapee"sv, "digiKam"sv,    "Shotwell"sv,
@@ -222,7 +227,18 @@ void Tags::describe_date(FileInfo& info) {
     taken = modified;
   }
   if (!taken) {
+    if (modified && !info.has(Flag::kNamesEditor)) {
+      info.changed = rounded<std::uint32_t>(std::max<std::int64_t>(modified->seconds / 60, 1));
+    }
     return;
+  }
+
+  const bool is_modified_later = modified && modified->seconds > taken->seconds + kWritingSeconds;
+  if (!offset) {
+    offset = offset_minutes_in({first(Fact::kDigitizedOffset)});
+  }
+  if (!offset && !is_modified_later) {
+    offset = offset_minutes_in({first(Fact::kModifiedOffset)});
   }
 
   Fields subseconds{first(Fact::kSubseconds)};
@@ -236,7 +252,7 @@ void Tags::describe_date(FileInfo& info) {
   info.utc_offset_minutes = offset.value_or(taken->offset_minutes.value_or(0));
   info.set(Flag::kSubseconds, microseconds || taken->microseconds);
   info.set(Flag::kUtcOffset, offset || taken->offset_minutes);
-  info.set(Flag::kModifiedLater, modified && modified->seconds > taken->seconds + kWritingSeconds);
+  info.set(Flag::kModifiedLater, is_modified_later);
 }
 
 void Tags::describe_camera(FileInfo& info) {
@@ -256,8 +272,17 @@ void Tags::describe_camera(FileInfo& info) {
     return settle(fact, candidates,
                   candidates.empty() ? 0 : kExposureRounding * std::abs(candidates[0]));
   };
-  info.exposure_microseconds = rounded<std::uint32_t>(1e6 * number(Fact::kExposureTime));
-  info.f_number_hundredths = rounded<std::uint16_t>(100 * number(Fact::kFNumber));
+  // A step of APEX halves the time, and the aperture's area.
+  const auto number_or_steps = [&](Fact fact, Fact in_steps, double doublings_a_step) {
+    const double plain = number(fact);
+    const std::vector<double> steps = numbers(in_steps);
+    return plain != 0 || steps.empty() || steps[0] == 0 ? plain
+                                                        : std::exp2(doublings_a_step * steps[0]);
+  };
+  info.exposure_microseconds =
+      rounded<std::uint32_t>(1e6 * number_or_steps(Fact::kExposureTime, Fact::kShutterValue, -1));
+  info.f_number_hundredths =
+      rounded<std::uint16_t>(100 * number_or_steps(Fact::kFNumber, Fact::kApertureValue, 0.5));
   info.iso = rounded<std::uint16_t>(number(Fact::kIso));
   info.bias_hundredths = rounded<std::int16_t>(100 * number(Fact::kBias));
   info.rating = rounded<std::int8_t>(number(Fact::kRating));
@@ -268,11 +293,42 @@ void Tags::describe_camera(FileInfo& info) {
   info.longitude = rounded<std::int32_t>(1e7 * coordinate(Fact::kLongitude, Fact::kEastOrWest));
   for (const auto& [fact, kind] : {std::pair(Fact::kAltitude, Text::kPlaceDetails),
                                    std::pair(Fact::kDirection, Text::kPlaceDetails),
-                                   std::pair(Fact::kFocalLength, Text::kLens)}) {
-    if (const auto whole = rounded<std::int32_t>(number(fact)); whole != 0) {
+                                   std::pair(Fact::kFocalLength, Text::kLens),
+                                   std::pair(Fact::kFullFrameFocalLength, Text::kLens)}) {
+    const bool is_depth = fact == Fact::kAltitude && first(Fact::kBelowSea) == "1";
+    if (const auto whole = rounded<std::int32_t>(is_depth ? -number(fact) : number(fact));
+        whole != 0) {
       add_hash(set_of(kind), hash_of(std::to_string(whole), static_cast<std::uint64_t>(fact)));
     }
   }
+}
+
+void Tags::add_resolution(double across, double down, double units_an_inch) {
+  if (!(across > 0 && down > 0)) {
+    return;
+  }
+  if (const double dots = across * units_an_inch; dots > kMostScreenResolution) {
+    resolution_ = std::max(resolution_, dots);
+  }
+  // As in a fax or a frame of video, which viewers stretch. An axis may just have been left unset.
+  const bool is_unset =
+      units_an_inch == 1 && (across == kUnsetResolution || down == kUnsetResolution);
+  if (const auto percent = rounded<int>(100 * across / down); percent != 100 && !is_unset) {
+    add_text(Text::kOther, std::to_string(percent),
+             static_cast<std::uint64_t>(Fact::kResolutionDown));
+  }
+}
+
+void Tags::describe_resolution(FileInfo& info) {
+  const std::vector<double> across = numbers(Fact::kResolutionAcross);
+  const std::vector<double> down = numbers(Fact::kResolutionDown);
+  if (!across.empty()) {
+    // 1 is no unit, 2 the inch and 3 the centimetre.
+    const std::string_view unit = first(Fact::kResolutionUnit);
+    add_resolution(across[0], down.empty() ? across[0] : down[0],
+                   unit.starts_with('3') ? kCentimetresAnInch : (unit.starts_with('1') ? 0 : 1));
+  }
+  info.resolution = rounded<std::uint16_t>(resolution_);
 }
 
 void Tags::describe_software(FileInfo& info) const {

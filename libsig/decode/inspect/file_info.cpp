@@ -9,15 +9,18 @@ namespace {
 
 /// Programs give bursts and exports new identifiers, so those two have no word.
 constexpr std::array<std::string_view, kTextKinds> kTextWords = {
-    "caption", "title",  "keywords", "creator", "copyright",
-    "comment", "faces",  "place",    "edits",   "other tags",
-    "lens",    "camera", "",         "",        "Live Photo link"};
+    "caption", "title", "keywords",        "creator",    "copyright", "comment",
+    "faces",   "place", "edits",           "other tags", "lens",      "camera",
+    "",        "",      "Live Photo link", "maker note"};
 
 constexpr std::array<std::string_view, kPayloadKinds> kPayloadWords = {
     "video", "further views", "depth map", "gain map", "layers", "audio", "extra data"};
 
 /// A third of a metre: programs round seconds of arc to hundredths when they write a place anew.
 constexpr std::int64_t kPlaceTolerance = 30;
+
+/// In pixels an inch. Programs give their exports up to this many by themselves.
+constexpr std::uint16_t kMostPresetResolution = 360;
 
 std::string_view text_in(std::span<const char> field) {
   return {field.begin(), std::ranges::find(field, '\0')};
@@ -47,8 +50,14 @@ bool misses_subseconds(std::uint32_t kept, std::uint32_t other) {
   return misses(kept, other);
 }
 
+/// Every program that saves a file may stamp it, so only the earliest such date tells anything.
+bool misses_change(const FileInfo& kept, const FileInfo& other) {
+  return other.changed != 0 && kept.taken == 0 &&
+         (kept.changed == 0 || kept.changed > other.changed);
+}
+
 bool misses_date(const FileInfo& kept, const FileInfo& other) {
-  return misses(kept.taken, other.taken) ||
+  return misses(kept.taken, other.taken) || misses_change(kept, other) ||
          misses_subseconds(kept.taken_microseconds, other.taken_microseconds) ||
          misses(kept, other, Flag::kUtcOffset, &FileInfo::utc_offset_minutes);
 }
@@ -66,7 +75,17 @@ bool misses_exposure(const FileInfo& kept, const FileInfo& other) {
          misses(kept, other, Flag::kBias, &FileInfo::bias_hundredths);
 }
 
+/// A photograph has no size of its own, and a scanner's file that is kept tells the true one.
+bool misses_print_size(const FileInfo& kept, const FileInfo& other) {
+  return misses_roughly(kept.resolution, other.resolution) &&
+         (kept.camera().empty() || other.resolution > kMostPresetResolution);
+}
+
 }  // namespace
+
+std::string_view beyond_rgb(ColorModel model) {
+  return model == ColorModel::kCmyk ? "CMYK" : (model == ColorModel::kLab ? "Lab" : "");
+}
 
 std::string_view phrase_for(Damage damage) {
   switch (damage) {
@@ -114,13 +133,15 @@ std::vector<std::string_view> lacks(const FileInfo& kept, const FileInfo& other)
     say("wide gamut", misses_flag(Flag::kWideGamut));
     say("HDR", misses_flag(Flag::kHighDynamicRange));
   }
-  say("CMYK", other.color_model == ColorModel::kCmyk && kept.color_model != ColorModel::kCmyk);
+  say(beyond_rgb(other.color_model), kept.color_model != other.color_model);
+  say("print size", misses_print_size(kept, other));
 
   say("date", misses_date(kept, other));
   say("place", misses_place(kept, other));
   say("rating", misses(kept.rating, other.rating));
   say("camera", misses(kept.camera(), other.camera()));
   say("exposure", misses_exposure(kept, other));
+  say("camera settings", (other.settings & ~kept.settings) != 0);
   say("maker note", misses_flag(Flag::kMakerNote));
   for (std::size_t kind = 0; kind < kTextKinds; ++kind) {
     say(kTextWords[kind], !kept.contents.includes(other.contents, kind));

@@ -22,7 +22,11 @@ enum class Damage : std::uint8_t { kNone, kCutShort, kZeroed, kWrongChecksum, kC
 /// Completes a sentence that starts with the file's name: "is cut short". Empty for kNone.
 std::string_view phrase_for(Damage damage);
 
-enum class ColorModel : std::uint8_t { kUnknown, kGray, kPalette, kColor, kCmyk, kSensor };
+/// kLab stands for all of the CIE's spaces: Lab in its three codings, and LogLuv.
+enum class ColorModel : std::uint8_t { kUnknown, kGray, kPalette, kColor, kCmyk, kSensor, kLab };
+
+/// The name of a model that has colours which RGB cannot tell apart. Empty for the others.
+std::string_view beyond_rgb(ColorModel model);
 
 enum class Chroma : std::uint8_t { kUnknown, k444, k422, k420, kOther };
 
@@ -48,8 +52,10 @@ enum class Text : std::uint8_t {
   kUniqueId,
   kBurstId,
   kLivePhotoId,
+  /// The texts in a maker note that can still be read.
+  kMakerNote,
 };
-inline constexpr std::size_t kTextKinds = 15;
+inline constexpr std::size_t kTextKinds = 16;
 
 /// The kinds of data that travel with a picture.
 enum class Payload : std::uint8_t { kVideo, kViews, kDepthMap, kGainMap, kLayers, kAudio, kOther };
@@ -95,7 +101,7 @@ enum class Flag : std::uint8_t {
 inline constexpr double kExposureRounding = 0.05;
 
 /// Rises when inspect() learns to tell more, so that older results can be made again.
-inline constexpr std::uint8_t kFileInfoVersion = 1;
+inline constexpr std::uint8_t kFileInfoVersion = 2;
 
 /// Any bit pattern is safe to use. Zero, in any field, means none or not known.
 struct FileInfo {
@@ -105,6 +111,10 @@ struct FileInfo {
   std::int64_t taken = 0;
   std::uint32_t taken_microseconds = 0;
   std::uint32_t flags = 0;
+  /// Minutes from 1970 to the last change, if that is the only date and no editor's.
+  std::uint32_t changed = 0;
+  /// A bit for each of the lesser settings of a camera or a GPS receiver that is recorded.
+  std::uint32_t settings = 0;
 
   /// For each kind of text and of payload, its values, whichever tags or segments hold them.
   Fingerprints contents{};
@@ -122,6 +132,11 @@ struct FileInfo {
   std::uint16_t iso = 0;
   std::int16_t bias_hundredths = 0;
   std::int16_t utc_offset_minutes = 0;
+
+  /// Pixels an inch, unless that is only a screen's.
+  std::uint16_t resolution = 0;
+  /// A hash that is equal only where equal colours have equal indices.
+  std::uint16_t palette = 0;
 
   /// Frames or pages: 1 for a still.
   std::uint16_t frames = 0;
@@ -155,7 +170,7 @@ struct FileInfo {
   bool operator==(const FileInfo&) const = default;
 };
 
-static_assert(sizeof(FileInfo) == 200);
+static_assert(sizeof(FileInfo) == 216);
 static_assert(std::is_trivially_copyable_v<FileInfo>);
 static_assert(std::has_unique_object_representations_v<FileInfo>);
 

@@ -15,7 +15,7 @@ namespace sig {
 /// room only ever denies an inclusion. A false one takes a collision: at most one in six million.
 class Fingerprints {
  public:
-  static constexpr std::size_t kSets = 22;
+  static constexpr std::size_t kSets = 23;
 
   Fingerprints() = default;
   explicit Fingerprints(std::span<const std::set<std::uint64_t>, kSets> hashes);

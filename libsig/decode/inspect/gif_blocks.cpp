@@ -36,6 +36,11 @@ std::uint64_t read_gif_frame(Inspection& file, std::uint64_t offset, ZeroRuns& z
   const std::uint64_t flags = file.reader.number(offset + kDescriptorBytes - 1, 1);
   const Range header = range_at(offset, kDescriptorBytes + palette_bytes(flags) + 1);
   file.add_picture_data(header);
+  if (file.palette.empty()) {
+    const Range own = range_at(offset + kDescriptorBytes, palette_bytes(flags));
+    const Range shared = range_at(kScreenBytes, palette_bytes(file.reader.number(kScreenFlags, 1)));
+    file.palette = colors_in(file.reader.bytes(own.size() > 0 ? own : shared), 3);
+  }
 
   zeros.trailing = 0;
   return read_sub_blocks(file, header.end, [&](std::string_view codes) {
@@ -65,7 +70,10 @@ std::uint64_t read_extension(Inspection& file, std::uint64_t offset) {
     read_xmp(std::string_view(packet).substr(0, packet.rfind("\x01\xFF\xFE")), file.tags);
   } else if (is_among(name, {"MGK8BIM0000", "MGKIPTC0000"})) {
     read_iptc(std::string_view(content).substr(name.size()), file.tags);
-  } else if (!is_among(name, {"NETSCAPE2.0", "ANIMEXTS1.0", "ICCRGBG1012", "ImageMagick"})) {
+  } else if (is_among(name, {"NETSCAPE2.0", "ANIMEXTS1.0"})) {
+    // How often it plays.
+    file.picture.add(std::string_view(content).substr(name.size()));
+  } else if (!is_among(name, {"ICCRGBG1012", "ImageMagick"})) {
     file.tags.add(Payload::kOther, content);
   }
   return end;
@@ -82,6 +90,10 @@ void inspect_gif(Inspection& file) {
   const Range screen{"GIF89a"sv.size(),
                      kScreenBytes + palette_bytes(file.reader.number(kScreenFlags, 1))};
   file.add_picture_data(screen);
+  // A pixel's width is this and 15 more, in 64ths of its height.
+  if (const std::uint64_t aspect = file.reader.number(kScreenBytes - 1, 1); aspect != 0) {
+    file.tags.add_resolution(64, aspect + 15, 0);
+  }
 
   std::uint64_t offset = screen.end;
   std::uint64_t frames = 0;

@@ -49,6 +49,7 @@ class HeifWalk {
 
     // Each item is read once, in the first of these roles that reaches it.
     std::uint64_t pictures = read_item(table_.primary, Shown{}) ? 1 : 0;
+    is_past_primary_ = true;
     for (const auto& [number, item] : table_.items) {
       if (item.type == "tmap") {
         read_item(number, Payload::kGainMap);
@@ -144,8 +145,14 @@ class HeifWalk {
     const auto byte = [&](std::size_t index) {
       return file_.reader.number(box.content + index, 1);
     };
-    if (is_among(box.name(), {"hvcC", "av1C", "ispe", "clap"})) {
-      file_.picture.add(content);
+    // Only the primary picture's turn and colours show in the pixels that are compared.
+    if (is_among(box.name(), {"hvcC", "av1C", "ispe", "clap"}) ||
+        (is_past_primary_ && is_among(box.name(), {"irot", "imir", "colr", "pasp"}))) {
+      file_.picture.add(std::string(box.name()) + content);
+    } else if (box.is("pasp")) {
+      // A pixel's width, and its height.
+      file_.tags.add_resolution(file_.reader.number(box.content + 4, 4),
+                                file_.reader.number(box.content, 4), 0);
     } else if (box.is("udes") || box.is("altt")) {
       file_.tags.add(Text::kOther, file_.reader.bytes({box.content, box.end}));
     } else if (box.is("colr") && content.starts_with("nclx")) {
@@ -193,6 +200,7 @@ class HeifWalk {
   Inspection& file_;
   HeifItems table_;
   std::map<std::uint32_t, Role> roles_;
+  bool is_past_primary_ = false;
 };
 
 /// Returns the number of frames in the longest track of pictures.
@@ -207,8 +215,13 @@ std::uint64_t read_tracks(Inspection& file, const Box& movie, const Box& data) {
     if (track.is("trak")) {
       const Box media = child(track, "mdia");
       const Box samples = child(child(media, "minf"), "stbl");
-      const Box times = child(samples, "stts");
-      file.add_picture_data({times.content, times.end});
+      // Its header has two dates, and then how long it plays and how it is turned.
+      Box header = child(track, "tkhd");
+      header.content += kBoxVersionBytes + (file.reader.number(header.content, 1) == 0 ? 8 : 16);
+      for (const Box& box :
+           {header, child(track, "edts"), child(samples, "stsd"), child(samples, "stts")}) {
+        file.add_picture_data({box.content, box.end});
+      }
       if (file.reader.bytes(child(media, "hdlr").content + 8, 4) == "soun") {
         file.add_payload(Payload::kAudio, {data.content, data.end});
       } else {

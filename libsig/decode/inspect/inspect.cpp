@@ -6,6 +6,7 @@
 #include <cmath>
 #include <memory>
 #include <new>
+#include <set>
 #include <utility>
 
 #include "libsig/decode/inspect/inspection.hpp"
@@ -76,6 +77,19 @@ void add_what_codec_saw(Inspection& file, const tl::expected<Decoded, DecodeErro
   file.info.set(Flag::kWideGamut, decoded && is_wide_gamut(decoded->profile));
 }
 
+/// Where two indices have one colour, only the coded data tells which of them a pixel has.
+std::uint16_t hash_of_palette(Inspection& file) {
+  if (file.palette.empty()) {
+    return 0;
+  }
+  const std::set<std::uint32_t> distinct(file.palette.begin(), file.palette.end());
+  const std::string_view table(reinterpret_cast<const char*>(file.palette.data()),
+                               std::span(file.palette).size_bytes());
+  const std::uint64_t hash =
+      distinct.size() < file.palette.size() ? file.picture.value() : inspection::hash_of(table);
+  return 1 + hash % UINT16_MAX;
+}
+
 FileInfo describe(Inspection& file, const tl::expected<Decoded, DecodeError>& decoded) {
   if (file.reader.has_met_limit()) {
     // The file only seemed to end there.
@@ -87,6 +101,7 @@ FileInfo describe(Inspection& file, const tl::expected<Decoded, DecodeError>& de
   const bool is_raw = file.info.color_model == ColorModel::kSensor;
   file.info.version = kFileInfoVersion;
   file.info.picture_digest = is_raw || file.reader.has_met_limit() ? 0 : file.picture.value();
+  file.info.palette = hash_of_palette(file);
   std::move(file.tags).describe(file.info, decoded && !is_raw ? decoded->full_size : Size{});
   return file.info;
 }

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <optional>
 
+#include "libsig/decode/color_numbers.hpp"
+
 namespace sig::inspection {
 namespace {
 
@@ -55,8 +57,6 @@ void Inspection::set_frames(std::uint64_t count) {
 }
 
 void Inspection::note_transfer(std::uint64_t transfer) {
-  constexpr std::uint64_t kPerceptualQuantizer = 16;
-  constexpr std::uint64_t kHybridLogGamma = 18;
   info.set(Flag::kHighDynamicRange,
            transfer == kPerceptualQuantizer || transfer == kHybridLogGamma);
 }
@@ -156,6 +156,16 @@ std::vector<Box> top_boxes(Inspection& file) {
     file.add_trailer({end, size});
   }
   return boxes;
+}
+
+std::vector<std::uint32_t> colors_in(std::string_view table, std::size_t bytes_each,
+                                     std::endian order) {
+  constexpr std::size_t kMostColors = 256;
+  std::vector<std::uint32_t> colors;
+  for (Fields entries{table.substr(0, kMostColors * bytes_each), order}; !entries.rest.empty();) {
+    colors.push_back(entries.number(bytes_each) & 0xFFFFFF);
+  }
+  return colors;
 }
 
 Chroma chroma_for(std::uint64_t across, std::uint64_t down) {

@@ -28,6 +28,8 @@ struct Inspection {
   Tags tags;
   /// Of all that makes the pixels: headers, tables, palettes and coded data.
   Digest picture;
+  /// The colours that the first frame's indices stand for, as 0xRRGGBB.
+  std::vector<std::uint32_t> palette;
   /// Has the picture decoded now, unless it has been, and shows the tap what the codec reads.
   std::function<void(const Source::Tap*)> decode_once = [](const Source::Tap*) {};
 
@@ -65,11 +67,21 @@ struct Inspection {
   std::string xmp_at(Range range);
 };
 
+/// The offsets of a TIFF directory that is marked as reduced, and of the page before it.
+struct TiffPreview {
+  std::uint64_t directory = 0;
+  std::uint64_t page = 0;
+};
+
 /// The kind that a further picture's name or tags give it, or `otherwise`.
 Payload payload_named_in(std::string_view text, Payload otherwise);
 
 /// The outermost boxes of an ISO media file. Accounts for whatever follows the last whole one.
 std::vector<Box> top_boxes(Inspection& file);
+
+/// The entries of a palette. There are 256 at most.
+std::vector<std::uint32_t> colors_in(std::string_view table, std::size_t bytes_each,
+                                     std::endian order = std::endian::big);
 
 /// By how many pixels across and down share a sample of colour.
 Chroma chroma_for(std::uint64_t across, std::uint64_t down);
@@ -84,6 +96,9 @@ void inspect_png(Inspection& file);
 void inspect_raw(Inspection& file);
 void inspect_tiff(Inspection& file);
 void inspect_webp(Inspection& file);
+
+/// Whether each shows just what its page does. Decodes them.
+bool are_previews(Inspection& file, const Tiff& tiff, std::span<const TiffPreview> previews);
 
 /// The tags and extents of a RAW file that is made of TIFF.
 void read_raw_directories(Inspection& file, const Tiff& tiff);

@@ -88,22 +88,29 @@ void read_records(std::string_view block, Tags& tags) {
 }
 
 void read_resource(std::uint64_t kind, std::string_view content, Tags& tags) {
+  constexpr std::uint64_t kResolutionResource = 0x03ED;
   constexpr std::uint64_t kIptcResource = 0x0404;
   constexpr std::uint64_t kCopyrightFlag = 0x040A;
   constexpr std::uint64_t kXmpResource = 0x0424;
   constexpr std::uint64_t kFirstPath = 0x07D0;
   constexpr std::uint64_t kLastPath = 0x0BB7;
 
-  // Photoshop writes these into every file: resolution, printing, grids, slices, layers' states,
+  // Photoshop writes these into every file: printing, grids, slices, layers' states,
   // thumbnails, versions, checksums, and copies of the profile and of EXIF.
-  constexpr std::array<std::uint16_t, 38> kRoutineResources = {
-      0x03E9, 0x03ED, 0x03F3, 0x03F4, 0x03F5, 0x03F7, 0x03F8, 0x0400, 0x0402, 0x0406,
-      0x0408, 0x0409, 0x040C, 0x040D, 0x040F, 0x0410, 0x0411, 0x0414, 0x0419, 0x041A,
-      0x041E, 0x0421, 0x0422, 0x0425, 0x0426, 0x0428, 0x042D, 0x042F, 0x0430, 0x0433,
-      0x0434, 0x0436, 0x043A, 0x043B, 0x043C, 0x043D, 0x0443, 0x2710};
+  constexpr std::array<std::uint16_t, 37> kRoutineResources = {
+      0x03E9, 0x03F3, 0x03F4, 0x03F5, 0x03F7, 0x03F8, 0x0400, 0x0402, 0x0406, 0x0408,
+      0x0409, 0x040C, 0x040D, 0x040F, 0x0410, 0x0411, 0x0414, 0x0419, 0x041A, 0x041E,
+      0x0421, 0x0422, 0x0425, 0x0426, 0x0428, 0x042D, 0x042F, 0x0430, 0x0433, 0x0434,
+      0x0436, 0x043A, 0x043B, 0x043C, 0x043D, 0x0443, 0x2710};
 
   if (kind == kIptcResource) {
     read_records(content, tags);
+  } else if (kind == kResolutionResource) {
+    // For each axis, pixels an inch with 16 bits of fraction, and the units to show them in.
+    Fields axes{content};
+    const std::uint64_t across = axes.number(4);
+    axes.take(4);
+    tags.add_resolution(across, axes.number(4), 1.0 / (1 << 16));
   } else if (kind == kXmpResource) {
     read_xmp(content, tags);
   } else if (kind == kCopyrightFlag) {

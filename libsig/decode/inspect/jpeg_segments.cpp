@@ -116,13 +116,19 @@ class JpegWalk {
       append(extended_xmp_, content.rest);
     } else if (content.skip("Photoshop 3.0\0"sv)) {
       append(photoshop_, content.rest);
+    } else if (content.skip("JFIF\0"sv)) {
+      // After its version. 0 is no unit, 1 the inch and 2 the centimetre.
+      const std::uint64_t unit = content.number(3) & 0xFF;
+      const std::uint64_t across = content.number(2);
+      file_.tags.add_resolution(across, content.number(2), unit == 2 ? kCentimetresAnInch : unit);
+    } else if (content.skip("urn:iso:std:iso:ts:21496:-1\0"sv)) {
+      file_.tags.add(Locator{Payload::kGainMap}, "ISO 21496");
     } else if (content.skip("MPF\0"sv)) {
       picture_list_ = {range.end - content.rest.size(), range.end};
     } else if ((content.skip("Ducky") || content.skip("Adobe")) &&
                content.rest.size() <= kMostSettingBytes) {
       return;
-    } else if (!is_among(content.text(), {"JFIF", "JFXX", "ICC_PROFILE", "AVI1", "AMPF",
-                                          "urn:iso:std:iso:ts:21496:-1"})) {
+    } else if (!is_among(content.text(), {"JFXX", "ICC_PROFILE", "AVI1", "AMPF"})) {
       file_.add_payload(Payload::kOther, range);
     }
   }
@@ -214,9 +220,11 @@ class JpegWalk {
       pictures.push_back(picture);
       check_further_picture(picture);
       if (kind != kPreviewClass) {
-        file_.add_payload(
-            kind == kGainMapClass ? Payload::kGainMap : payload_named_in(start, Payload::kViews),
-            picture);
+        const Payload payload =
+            kind == kGainMapClass ? Payload::kGainMap : payload_named_in(start, Payload::kViews);
+        file_.add_payload(payload, picture);
+        // Without the list, viewers do not find it.
+        file_.tags.add(payload, "MPF");
       }
     }
     return pictures;

@@ -137,6 +137,13 @@ class PngWalk {
   void read_chunk(std::string_view kind, Range content) {
     if (kind == "IHDR") {
       read_header(content);
+    } else if (kind == "PLTE" && file_.info.color_model == ColorModel::kPalette) {
+      file_.palette = colors_in(file_.reader.bytes(content), 3);
+    } else if (kind == "pHYs") {
+      const bool is_in_metres = file_.reader.number(content.begin + 8, 1) == 1;
+      file_.tags.add_resolution(file_.reader.number(content.begin, 4),
+                                file_.reader.number(content.begin + 4, 4),
+                                is_in_metres ? kMetresAnInch : 0);
     } else if (kind == "tRNS") {
       file_.info.set(Flag::kAlpha);
     } else if (kind == "IDAT" || kind == "fcTL") {
@@ -150,9 +157,9 @@ class PngWalk {
       read_exif_block(file_.reader.bytes(content), file_.tags);
     } else if (is_among(kind, {"tEXt", "zTXt", "iTXt"})) {
       read_text_chunk(kind, {file_.reader.bytes(content)});
-    } else if (!is_among(kind, {"PLTE", "IEND", "acTL", "fdAT", "gAMA", "cHRM", "sRGB", "iCCP",
-                                "mDCV", "cLLI", "sBIT", "bKGD", "hIST", "sPLT", "pHYs", "tIME",
-                                "oFFs", "vpAg", "caNv", "orNT", "iDOT", "CgBI"})) {
+    } else if (!is_among(kind, {"PLTE", "IEND", "acTL", "fdAT", "gAMA", "cHRM", "sRGB",
+                                "iCCP", "mDCV", "cLLI", "sBIT", "bKGD", "hIST", "sPLT",
+                                "tIME", "oFFs", "vpAg", "caNv", "orNT", "iDOT", "CgBI"})) {
       // Fireworks keeps its layers in chunks of its own.
       file_.add_payload(kind.starts_with("mk") ? Payload::kLayers : Payload::kOther, content);
     }

@@ -26,6 +26,9 @@ void read_exif_block(std::string_view block, Tags& tags, TagSpace space = TagSpa
 /// As HEIF and JPEG XL wrap it: after a count of bytes to skip.
 void read_exif_box(std::string_view content, Tags& tags);
 
+/// `note` is its place in `outer`.
+void read_maker_note(const Tiff& outer, Range note, Tags& tags);
+
 void read_xmp(std::string_view packet, Tags& tags);
 
 /// IPTC's records, bare or among Photoshop's resources.

@@ -85,6 +85,12 @@ void Tags::add(Meaning meaning, std::string_view value, std::uint64_t name) {
     add_payload(*payload, hash_of(value));
   } else if (const Text* text = std::get_if<Text>(&meaning)) {
     add_text(*text, value, name);
+  } else if (const Locator* locator = std::get_if<Locator>(&meaning)) {
+    locators_[locator->kind] += hash_of(normalized(value), name);
+  } else if (const Setting* setting = std::get_if<Setting>(&meaning)) {
+    const std::string plain = normalized(value.substr(0, value.find('/')));
+    const bool is_zero = plain.find_first_not_of("0. ") == std::string::npos;
+    settings_ |= std::uint32_t{setting->counts_zero || !is_zero} << setting->bit;
   } else if (const Fact* fact = std::get_if<Fact>(&meaning)) {
     std::string plain = normalized(value);
     if (plain.size() > kMostFactBytes) {
@@ -97,7 +103,8 @@ void Tags::add(Meaning meaning, std::string_view value, std::uint64_t name) {
 
 void Tags::add_text(Text kind, std::string_view text, std::uint64_t name) {
   const bool is_list = kind == Text::kKeywords || kind == Text::kCreator;
-  const bool is_named = kind == Text::kOther || kind == Text::kEdits || kind == Text::kFaces;
+  const bool is_named = kind == Text::kOther || kind == Text::kEdits || kind == Text::kFaces ||
+                        kind == Text::kMakerNote;
   for (Fields list{text}; !list.rest.empty(); list.take(1)) {
     const std::string_view item = list.take(is_list ? list.rest.find(';') : text.size());
     const std::string plain = normalized(item);
@@ -115,10 +122,24 @@ void Tags::add_hash(std::size_t set, std::uint64_t hash) {
   }
 }
 
+void Tags::count_locators() {
+  for (const auto& [located, hash] : locators_) {
+    for (const Payload kind : {Payload::kVideo, Payload::kViews, Payload::kDepthMap,
+                               Payload::kGainMap, Payload::kOther}) {
+      if (located.value_or(kind) == kind && !hashes_[set_of(kind)].empty()) {
+        add_payload(kind, hash);
+      }
+    }
+  }
+}
+
 void Tags::describe(FileInfo& info, Size size) && {
+  describe_software(info);
   describe_date(info);
   describe_camera(info);
-  describe_software(info);
+  describe_resolution(info);
+  count_locators();
+  info.settings = settings_;
 
   const std::vector<double> widths = numbers(Fact::kWidth);
   const std::vector<double> heights = numbers(Fact::kHeight);

@@ -24,6 +24,8 @@ enum TiffTag : std::uint16_t {
   kSamplesPerPixel = 277,
   kRowsPerStrip = 278,
   kStripByteCounts = 279,
+  kResolutionAcross = 282,
+  kResolutionDown = 283,
   kPlanarConfiguration = 284,
   kPredictor = 317,
   kColorMap = 320,
@@ -86,6 +88,9 @@ class TiffWalk {
       file_.note_zeros(zeros_);
       file_.add_trailer({end_, file_.reader.size()});
     }
+    if (!previews_.empty() && !are_previews(file_, tiff_, previews_)) {
+      file_.tags.add_payload(Payload::kViews, reduced_.value());
+    }
     if (has_own_channels_) {
       file_.tags.add_payload(Payload::kLayers, file_.picture.value());
     }
@@ -112,6 +117,9 @@ class TiffWalk {
     }
     if (is_page) {
       read_layout(directory);
+      page_ = offset;
+    } else if (!is_raw_ && directory.field(kImageWidth).tag != 0) {
+      previews_.push_back({offset, page_});
     }
     if (is_raw_) {
       file_.info.bits =
@@ -167,6 +175,9 @@ class TiffWalk {
     for (std::size_t index = 0; index < std::min(offsets.size(), counts.size()); ++index) {
       const Range strip = range_at(offsets[index], counts[index]);
       claim(strip);
+      if (!is_page && !is_raw_) {
+        file_.reader.stream(strip, [&](std::string_view part) { reduced_.add(part); });
+      }
       if (is_page && strip.size() > 0 && file_.require(strip)) {
         ZeroRuns own;
         file_.reader.stream(strip, [&](std::string_view part) {
@@ -193,6 +204,15 @@ class TiffWalk {
            (compression == kJpeg && zeros.trailing >= kLeastZeroRun && !is_padded_jpeg);
   }
 
+  /// All reds, then all greens, then all blues, in 16 bits.
+  void read_palette(std::span<const std::uint64_t> map) {
+    const std::size_t count = map.size() / 3;
+    for (std::size_t at = 0; at < std::min<std::size_t>(count, UINT16_MAX + 1); ++at) {
+      file_.palette.push_back(map[at] >> 8 << 16 | map[count + at] >> 8 << 8 |
+                              map[2 * count + at] >> 8);
+    }
+  }
+
   void read_layout(const TiffDirectory& page) {
     for (const TiffTag tag :
          {kImageWidth, kImageLength, kBitsPerSample, kCompression, kPhotometric, kFillOrder,
@@ -202,17 +222,23 @@ class TiffWalk {
     }
     file_.picture.add(tiff_.order == std::endian::big ? "MM" : "II");
     if (++pages_ > 1) {
-      // Only the first page's turn shows in the pixels that are compared.
+      // Only the first page's turn and resolution are compared.
       const std::uint64_t orientation = tiff_.integer(page.field(kOrientation));
       file_.picture.add(orientation > 1 ? std::to_string(orientation) : "");
+      file_.picture.add(tiff_.text(page.field(kResolutionAcross)) +
+                        tiff_.text(page.field(kResolutionDown)));
       return;
     }
 
     FileInfo& info = file_.info;
     const std::uint64_t photometric = tiff_.integer(page.field(kPhotometric));
     constexpr std::array kModels = {ColorModel::kGray,    ColorModel::kGray, ColorModel::kColor,
-                                    ColorModel::kPalette, ColorModel::kGray, ColorModel::kCmyk};
-    info.color_model = photometric < kModels.size() ? kModels[photometric] : ColorModel::kColor;
+                                    ColorModel::kPalette, ColorModel::kGray, ColorModel::kCmyk,
+                                    ColorModel::kColor};
+    info.color_model = photometric < kModels.size() ? kModels[photometric] : ColorModel::kLab;
+    if (info.color_model == ColorModel::kPalette) {
+      read_palette(tiff_.integers(page.field(kColorMap)));
+    }
     info.bits =
         info.color_model == ColorModel::kPalette ? 8 : tiff_.integer(page.field(kBitsPerSample), 1);
 
@@ -240,6 +266,11 @@ class TiffWalk {
   const Tiff& tiff_;
   bool is_raw_;
   std::uint64_t pages_ = 0;
+  /// The offset of the latest page's directory.
+  std::uint64_t page_ = 0;
+  std::vector<TiffPreview> previews_;
+  /// Of their coded data.
+  Digest reduced_;
   std::uint64_t end_ = 0;
   bool has_own_channels_ = false;
   ZeroRuns zeros_;

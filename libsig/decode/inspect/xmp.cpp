@@ -79,16 +79,18 @@ constexpr std::array kProperties = std::to_array<Property>({
     {"ns.google.com/photos/1.0/depthmap/ Data", Payload::kDepthMap},
     {"ns.google.com/photos/1.0/image/ Data", Payload::kViews},
     {"ns.google.com/photos/1.0/audio/ Data", Payload::kAudio},
-    // These describe payloads, which count by themselves if they are still there.
-    {"ns.google.com/photos/1.0/camera/ MicroVideo", Routine{}},
-    {"ns.google.com/photos/1.0/camera/ MicroVideoVersion", Routine{}},
-    {"ns.google.com/photos/1.0/camera/ MicroVideoOffset", Routine{}},
-    {"ns.google.com/photos/1.0/camera/ MicroVideoPresentationTimestampUs", Routine{}},
-    {"ns.google.com/photos/1.0/camera/ MotionPhoto", Routine{}},
-    {"ns.google.com/photos/1.0/camera/ MotionPhotoVersion", Routine{}},
-    {"ns.google.com/photos/1.0/camera/ MotionPhotoPresentationTimestampUs", Routine{}},
-    {"ns.google.com/photos/1.0/container/", Routine{}},
-    {"ns.adobe.com/hdr-gain-map/", Routine{}},
+    // Editors often keep these, and drop what they describe.
+    {"ns.google.com/photos/1.0/camera/ MicroVideo", Locator{Payload::kVideo}},
+    {"ns.google.com/photos/1.0/camera/ MicroVideoVersion", Locator{Payload::kVideo}},
+    {"ns.google.com/photos/1.0/camera/ MicroVideoOffset", Locator{Payload::kVideo}},
+    {"ns.google.com/photos/1.0/camera/ MicroVideoPresentationTimestampUs",
+     Locator{Payload::kVideo}},
+    {"ns.google.com/photos/1.0/camera/ MotionPhoto", Locator{Payload::kVideo}},
+    {"ns.google.com/photos/1.0/camera/ MotionPhotoVersion", Locator{Payload::kVideo}},
+    {"ns.google.com/photos/1.0/camera/ MotionPhotoPresentationTimestampUs",
+     Locator{Payload::kVideo}},
+    {"ns.google.com/photos/1.0/container/", Locator{}},
+    {"ns.adobe.com/hdr-gain-map/", Locator{Payload::kGainMap}},
 });
 
 Meaning xmp_meaning(std::string_view full_name) {

@@ -198,7 +198,7 @@ struct Facts : File {
   std::optional<std::uint32_t> bits = {};
   /// Frames or pages: 1 for a still.
   std::optional<std::uint32_t> frames = {};
-  /// "gray", "palette", "color", "CMYK" or "sensor".
+  /// "gray", "palette", "color", "CMYK", "Lab" or "sensor".
   std::string color_model = {};
   /// "4:4:4", "4:2:2" or "4:2:0".
   std::string chroma = {};
