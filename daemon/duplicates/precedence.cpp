@@ -98,8 +98,21 @@ float is_transparent(const Rivalry& pair) {
   return pair.second.info.has(Flag::kTransparent);
 }
 
+float was_saved_again_as_first(const Rivalry& pair) {
+  const auto& [first, second] = pair.kinship;
+  // Two files with the same steps both seem to have been rounded before.
+  return are_aligned(pair) && second.zoom == 1 &&
+         second.rounding < std::min(sig::kRoundedBefore, first.rounding - kClearlyRounder);
+}
+
 float is_deeper(const Rivalry& pair) {
-  return std::max(pair.second.info.bits, sig::kUsualBits);
+  // A conversion to more bits gains nothing.
+  const bool is_conversion =
+      pair.first.info.bits <= sig::kUsualBits && !pair.second.info.has(Flag::kHighDynamicRange) &&
+      (was_saved_again_as_first(pair.reversed()) > 0 ||
+       (!pair.second.info.has(Flag::kLossless) && is_explained(pair.kinship.second) &&
+        !is_explained(pair.kinship.first) && pair.kinship.second.zoom == 1));
+  return is_conversion ? sig::kUsualBits : std::max(pair.second.info.bits, sig::kUsualBits);
 }
 
 float is_not_reduced_to_palette(const Rivalry& pair) {
@@ -129,13 +142,6 @@ float shows_more(const Rivalry& pair) {
 
 float is_in_color(const Rivalry& pair) {
   return seen(pair, pair.advantages.color);
-}
-
-float was_saved_again_as_first(const Rivalry& pair) {
-  const auto& [first, second] = pair.kinship;
-  // Two files with the same steps both seem to have been rounded before.
-  return are_aligned(pair) && second.zoom == 1 &&
-         second.rounding < std::min(sig::kRoundedBefore, first.rounding - kClearlyRounder);
 }
 
 float is_untouched(const Rivalry& pair) {
@@ -195,7 +201,18 @@ float explains_first_better(const Rivalry& pair) {
 }
 
 float knows_more(const Rivalry& pair) {
-  return static_cast<float>(sig::lacks(pair.first.info, pair.second.info).size());
+  // Either may be a conversion of the other, so a colour model tells nothing.
+  std::vector<std::string_view> words = sig::lacks(pair.first.info, pair.second.info);
+  std::erase(words, sig::beyond_rgb(pair.second.info.color_model));
+  return static_cast<float>(words.size());
+}
+
+float has_palette(const Rivalry& pair) {
+  return pair.second.info.palette != 0 && is_explained(pair.kinship.first);
+}
+
+float is_beyond_rgb(const Rivalry& pair) {
+  return !sig::beyond_rgb(pair.second.info.color_model).empty();
 }
 
 float is_wanted(const Rivalry& pair) {
@@ -249,9 +266,11 @@ constexpr std::array kReasons = std::to_array<Reason>({
     {is_sharper, "the sharpest"},
     {explains_first_better, "the source of a copy that was saved again"},
     {knows_more, "it has the most metadata"},
+    {has_palette, "of equal pictures, the one with a palette"},
     {is_wanted, "of equal pictures, the one that you keep"},
     {has_more_companions, "it has companion files beside it"},
     {is_older, "the oldest of equal pictures"},
+    {is_beyond_rgb, "it has colours beyond RGB"},
     {has_shorter_name, "the shortest name of equal pictures"},
     {is_unpadded, "the same data in fewer bytes"},
 });

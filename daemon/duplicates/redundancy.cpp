@@ -44,16 +44,38 @@ Words surplus_of_pixels(const sig::Kinship& kinship, const sig::CopyVerdict& ver
   return words.empty() ? Words{kSurplusWords.at(static_cast<std::size_t>(surplus))} : words;
 }
 
+/// Of two files with the same coded data, whether no tag turns or colours the copy in another way.
+bool is_shown_alike(const sig::Derivation& copy) {
+  return copy.zoom == 1 && copy.stretch == 0 && copy.tone == 0 && copy.color == 0 &&
+         copy.change == 0 && copy.excess == 0;
+}
+
 /// Pixels are compared as 8 bits of sRGB. Between two files that both hold more, that proves
 /// nothing.
 std::string_view beyond_comparison(const sig::FileInfo& first, const sig::FileInfo& other) {
   if (other.picture_digest == first.picture_digest) {
     return {};
   }
-  if (other.color_model == sig::ColorModel::kCmyk) {
-    return "CMYK";
+  if (const std::string_view model = sig::beyond_rgb(other.color_model); !model.empty()) {
+    return model;
   }
   return other.bits > sig::kUsualBits ? "depth" : "";
+}
+
+/// Of a lossless file with just the first's pixels. It may be what that was made from, and serve
+/// where that does not: as a mask whose indices are classes, or as a plain picture.
+std::string_view own_form(const sig::FileInfo& first, const sig::FileInfo& other) {
+  if (!other.has(sig::Flag::kLossless) || other.picture_digest == first.picture_digest) {
+    return {};
+  }
+  if (other.palette != 0 && other.palette != first.palette && first.has(sig::Flag::kLossless)) {
+    return "palette";
+  }
+  if (first.frames > 1 && other.frames <= 1) {
+    return "single picture";
+  }
+  const bool is_rgb = sig::beyond_rgb(other.color_model).empty();
+  return is_rgb && !sig::beyond_rgb(first.color_model).empty() ? "RGB" : "";
 }
 
 }  // namespace
@@ -61,8 +83,16 @@ std::string_view beyond_comparison(const sig::FileInfo& first, const sig::FileIn
 Words surplus_of_picture(PictureRow first, const sig::Copy& copy, const GroupSearch& search) {
   const sig::FileInfo kept = search.snapshot.info(first);
   const sig::FileInfo other = search.snapshot.info(copy.row);
-  Words words =
-      surplus_of_pixels(search.checks.kinship(first, copy.row, copy.verdict), copy.verdict);
+  const sig::Kinship kinship = search.checks.kinship(first, copy.row, copy.verdict);
+  Words words;
+  if (other.picture_digest == 0 || other.picture_digest != kept.picture_digest ||
+      !is_shown_alike(kinship.second)) {
+    words = surplus_of_pixels(kinship, copy.verdict);
+  }
+  if (const std::string_view word = own_form(kept, other);
+      !word.empty() && words.empty() && kinship.second.zoom == 1) {
+    words.emplace_back(word);
+  }
   if (kept.damage != sig::Damage::kNone && other.damage == sig::Damage::kNone) {
     words.emplace_back("undamaged data");
   }

@@ -1,13 +1,16 @@
 """Which file of a group comes first, and which of the others can go."""
 
 import os
+import subprocess
 from pathlib import Path
 
 import numpy as np
 import pytest
 from drawing import scene
 from editing import scaled
-from PIL import Image, ImageDraw, ImageEnhance, ImageFilter
+from encoding import display_p3
+from PIL import Image, ImageDraw, ImageEnhance, ImageFilter, ImageOps, PngImagePlugin
+from test_names import redundant
 
 
 def photo(seed, size=(480, 360)):
@@ -172,3 +175,59 @@ def test_another_outline_is_kept_though_both_look_alike_on_white(akin, photos):
 
     files = [file for group in akin.json("dupes", photos) for file in group["files"]]
     assert [Path(file["path"]).name for file in files if file.get("redundant")] == ["small.png"]
+
+
+def test_a_lab_master_stays_beside_its_conversion(akin, photos, tmp_path):
+    master = photos / "master.tif"
+    source = save(photo(1), tmp_path / "a.png")
+    subprocess.run(["vips", "colourspace", source, master, "labq"], check=True)
+    subprocess.run(["vips", "colourspace", master, f"{photos}/a.png[strip]", "srgb"], check=True)
+    os.utime(photos / "a.png", (1.5e9, 1.5e9))
+    assert only_group(akin, photos)[1]["master.tif"]["has"] == ["Lab"]
+
+
+@pytest.mark.parametrize("form", ["CMYK", "pages"])
+def test_a_picture_stays_beside_another_form_of_it(akin, photos, form):
+    image = photo(1)
+    save(image, photos / "original.png")
+    save(scaled(image, 0.5), photos / "small.jpg", quality=80)
+    if form == "CMYK":
+        image.convert("CMYK").save(photos / "a.tif")
+    else:
+        image.save(photos / "a.tif", save_all=True, append_images=[photo(2)])
+    group, files = only_group(akin, photos)
+    assert [name for name, file in files.items() if file.get("redundant")] == ["small.jpg"]
+    assert group["files"][0]["path"].endswith("original.png" if form == "CMYK" else "a.tif")
+
+
+def test_the_indices_of_a_mask_are_kept(akin, photos):
+    mask = photo(1).quantize(16)
+    save(mask.convert("RGB"), photos / "a.png")
+    mask.save(photos / "mask.png")
+    mask.save(photos / "mask again.png", compress_level=1)
+    mask.remap_palette(list(range(16))[::-1]).save(photos / "other classes.png")
+    files = only_group(akin, photos)[1]
+    assert {name: file.get("has", []) for name, file in files.items()} == {
+        "mask.png": [],
+        "mask again.png": [],
+        "a.png": [],
+        "other classes.png": ["palette"],
+    }
+    assert files["a.png"]["redundant"] and files["mask again.png"]["redundant"]
+
+
+def test_a_conversion_to_more_bits_comes_after_its_source(akin, photos):
+    source = save(photo(1), photos / "source.jpg", quality=88)
+    subprocess.run(["vips", "colourspace", source, f"{photos}/a.png[strip]", "rgb16"], check=True)
+    assert only_group(akin, photos)[0]["files"][0]["path"] == str(source)
+
+
+def test_the_same_coded_data_with_fewer_tags_is_redundant(akin, photos):
+    cut_out = photo(1).convert("RGBA")
+    cut_out.putalpha(ImageOps.expand(Image.new("L", (400, 280), 255), 40))
+    titled = PngImagePlugin.PngInfo()
+    titled.add_text("Title", "Dawn")
+    save(cut_out, photos / "cut-out.png", pnginfo=titled)
+    save(photo(2), photos / "wide.jpg", icc_profile=display_p3())
+    stripped = {save(cut_out, photos / "a.png"), save(photo(2), photos / "b.jpg")}
+    assert redundant(akin, photos) == stripped
