@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <set>
 
+#include "client/protocol/special_folders.hpp"
+#include "daemon/duplicates/file_names.hpp"
 #include "daemon/duplicates/precedence.hpp"
 #include "daemon/paths.hpp"
 
@@ -44,6 +46,7 @@ Preference compare_equal_files(const SurveyedFile& a, const SurveyedFile& b) {
   };
   using File = const SurveyedFile&;
   prefer("it is on this machine", [](File file) { return file.is_here; });
+  prefer("it is in no trash", [](File file) { return akin::bin_of(file.path).empty(); });
   prefer("it is in a folder to keep",
          [](File file) { return file.stays == akin::kStaysProtected; });
   prefer("you chose to keep it", [](File file) { return file.stays == akin::kStaysKept; });
@@ -54,6 +57,8 @@ Preference compare_equal_files(const SurveyedFile& a, const SurveyedFile& b) {
   if (!found) {
     found = compare_folders(a.standings, b.standings);
   }
+  prefer("it has a name that a person chose",
+         [](File file) { return !is_counter_name(name_of(file.path)); });
   // A duplicate tends to have the longer name: "IMG_1 (copy).jpg". Else it is the later one.
   prefer("it has the shortest name", [](File file) { return -std::ssize(name_of(file.path)); });
   prefer("it is the oldest", [](File file) { return ~file.stamp.modified; });

@@ -45,7 +45,7 @@ def test_no_file_goes_for_one_in_a_bin(owner):
         draw(top / name / "own.jpg", 10 + seed)
     scaled(Image.open(top / "trash/own.jpg"), 0.6).save(top / "small.jpg")
 
-    assert all("Album" in instead for instead in owner.plan(top).values())
+    assert sorted(owner.plan(top).values()) == [f"lib/Album {seed}/a.jpg" for seed in range(6)]
     files = {f["path"]: f for group in owner.akin.json("dupes", top) for f in group["files"]}
     assert not any(file.get("redundant") for path, file in files.items() if "Album" in path)
     assert files[f"{top}/small.jpg"]["has"] == ["a safer place"]
@@ -69,6 +69,22 @@ def test_of_two_equal_folders_the_one_with_chosen_names_stays(owner):
     top = owner.home / "lib"
     copy(draw(top / "a/scan01.jpg", 1), top / "b/Grandpa Joe, Leeds 1952.jpg")
     assert list(owner.plan(top)) == ["lib/a/scan01.jpg"]
+
+
+def test_in_one_folder_a_chosen_name_stays_and_that_of_a_copy_goes(owner):
+    names = {
+        "Grandpa Joe, Leeds 1952.jpg": ["scan01.jpg", "IMG_7.jpg", "Grandpa Joe, Leeds 1952 2.jpg"],
+        "Бабушка 1952.jpg": ["DSC01234.jpg"],
+        "x.jpg": ["x (1).jpg", "x - Copy.jpg", "Copy of x.jpg"],
+        "IMG_1.jpg": ["IMG_1 - Copy.jpg", "Copy of IMG_1.jpg", "IMG_1 (Joe's conflicted copy).jpg"],
+    }
+    expected = {}
+    for seed, (staying, going) in enumerate(names.items()):
+        for name in going:
+            draw(owner.home / "lib" / name, seed)
+            expected[f"lib/{name}"] = f"lib/{staying}"
+        draw(owner.home / "lib" / staying, seed)
+    assert owner.plan(owner.home / "lib") == expected
 
 
 def test_moved_files_keep_one_name_with_their_sidecars_and_join_no_stranger(owner):
