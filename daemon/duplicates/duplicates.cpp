@@ -143,8 +143,14 @@ std::pair<std::vector<akin::Group>, akin::DupesSummary> find_duplicates(const ak
   settled.pending = std::max<std::uint64_t>(settled.pending, unknown.count());
   // `any` asks what a folder has, and not what may go.
   const auto keep = std::span(named.paths).subspan(folders.size(), request.keep.size());
+  std::vector<std::string> tops(folders.begin(), folders.end());
+  for (const auto& [path, root] : view.roots()->by_path) {
+    if (folders.empty() && !root.is_borrowed()) {
+      tops.push_back(path);
+    }
+  }
   const Protection protection =
-      request.any ? Protection() : Protection(view.snapshot(), context.indexer, keep, folders);
+      request.any ? Protection() : Protection(view.snapshot(), context.indexer, keep, tops);
   std::vector<akin::Group> groups =
       in_background([&] { return find_groups(request, named.paths, view, protection, context); });
 

@@ -1,5 +1,7 @@
 #include "daemon/duplicates/protection.hpp"
 
+#include <fcntl.h>
+
 #include <algorithm>
 
 #include "client/protocol/special_folders.hpp"
@@ -16,14 +18,27 @@ bool is_within_any(std::string_view path, std::span<const std::string> folders) 
                              [&](const std::string& folder) { return is_within(path, folder); });
 }
 
+bool is_whole_side(const std::string& folder, std::span<const std::string> searched) {
+  const auto is_mount_point = [folder] {
+    const auto own = status_of(AT_FDCWD, folder.c_str());
+    const auto above = status_of(AT_FDCWD, (folder + "/..").c_str());
+    return own && above && own->device != above->device;
+  };
+  return ask_about(folder, is_mount_point) ||
+         std::ranges::none_of(searched, [&](const std::string& other) {
+           return other != folder && is_within(folder, other);
+         });
+}
+
 }  // namespace
 
 Protection::Protection(const Snapshot& snapshot, const Indexer& indexer,
-                       std::span<const std::string> chosen, std::span<const std::string> named)
+                       std::span<const std::string> chosen, std::span<const std::string> searched)
     : folders_(chosen.begin(), chosen.end()),
       chosen_(chosen.size()),
-      named_(named.begin(), named.end()),
       kept_(kept_paths(snapshot, indexer.folder())) {
+  std::ranges::copy_if(chosen, std::back_inserter(sides_),
+                       [&](const std::string& folder) { return is_whole_side(folder, searched); });
   for (const std::string& folder : indexer.config().keep) {
     std::error_code missing;
     const std::filesystem::path real = std::filesystem::canonical(folder, missing);
@@ -60,14 +75,8 @@ bool Protection::is_on_chosen_side(std::string_view path) const {
   return is_within_any(path, std::span(folders_).first(chosen_));
 }
 
-std::string_view Protection::named_folder_of(std::string_view path) const {
-  std::string_view innermost;
-  for (const std::string& folder : named_) {
-    if (folder.size() > innermost.size() && is_within(path, folder)) {
-      innermost = folder;
-    }
-  }
-  return innermost;
+bool Protection::is_on_whole_side(std::string_view path) const {
+  return is_within_any(path, sides_);
 }
 
 bool Protection::is_settled(const akin::Group& group) const {

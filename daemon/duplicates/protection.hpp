@@ -16,10 +16,10 @@ class Protection {
  public:
   /// Of nothing.
   Protection() = default;
-  /// `chosen` are the request's folders to keep, and `named` those that it asks about, all
+  /// `chosen` are the request's folders to keep, and `searched` those that it asks about, all
   /// canonical. The folders to keep of the settings are added.
   Protection(const Snapshot& snapshot, const Indexer& indexer,
-             std::span<const std::string> chosen = {}, std::span<const std::string> named = {});
+             std::span<const std::string> chosen = {}, std::span<const std::string> searched = {});
 
   const std::vector<std::string>& folders() const { return folders_; }
 
@@ -32,8 +32,8 @@ class Protection {
   /// only the request's own folders say which side stays.
   bool is_on_chosen_side(std::string_view path) const;
 
-  /// The innermost of the request's folders that holds the file, or nothing.
-  std::string_view named_folder_of(std::string_view path) const;
+  /// The same, if that folder is a whole side: a drive, or no mere part of a searched folder.
+  bool is_on_whole_side(std::string_view path) const;
 
   /// Whether every file of the group has been decided on, so that it is not to be shown again.
   bool is_settled(const akin::Group& group) const;
@@ -44,7 +44,7 @@ class Protection {
   /// The chosen ones come first.
   std::vector<std::string> folders_;
   std::size_t chosen_ = 0;
-  std::vector<std::string> named_;
+  std::vector<std::string> sides_;
   /// What the links in `folders_` lead to.
   std::set<std::string, std::less<>> linked_;
   std::set<std::string> kept_;

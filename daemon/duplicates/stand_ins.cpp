@@ -17,12 +17,9 @@ constexpr std::ptrdiff_t kMostTried = 16;
 /// What `has` says of a file that only a bin or a bundle would hold otherwise.
 constexpr const char* kSaferPlace = "a safer place";
 
-/// A file goes for one on another drive only if the request names both sides, apart from each
-/// other. To spare a part of what is tidied empties no backup.
+/// To spare a part of what is tidied empties no backup.
 bool is_backup_of(const SurveyedFile& kept, const SurveyedFile& file) {
-  const bool are_sides_named = kept.is_on_chosen_side && !file.named_folder.empty() &&
-                               !is_within(kept.path, file.named_folder);
-  return kept.identity.device != file.identity.device && !are_sides_named;
+  return kept.identity.device != file.identity.device && !kept.is_on_whole_side;
 }
 
 /// A bin is emptied, and a program drops the files of its bundle as it sees fit. The user may

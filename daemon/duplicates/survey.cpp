@@ -72,7 +72,7 @@ std::vector<SurveyedFile> Survey::files_of(PictureRow picture) const {
     file.standings = standings_.above(snapshot_.file(file.row).folder);
     file.stays = protection_.why_stays(file.path, file.other_names, file.companion_paths());
     file.is_on_chosen_side = protection_.is_on_chosen_side(file.path);
-    file.named_folder = protection_.named_folder_of(file.path);
+    file.is_on_whole_side = protection_.is_on_whole_side(file.path);
   }
   std::ranges::sort(files, [](const auto& a, const auto& b) {
     return compare_equal_files(a, b).is_first_better;

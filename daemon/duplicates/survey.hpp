@@ -27,8 +27,7 @@ struct SurveyedFile : NamedFile {
   std::string_view stays = {};
   /// Whether it lies in a folder that the request itself says is to stay.
   bool is_on_chosen_side = false;
-  /// As Protection::named_folder_of() gives it.
-  std::string_view named_folder = {};
+  bool is_on_whole_side = false;
 };
 
 /// Looks on the disk at the files of a collection, since no advice may rest on the index alone. Any

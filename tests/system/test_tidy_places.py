@@ -17,9 +17,11 @@ def test_sparing_a_folder_empties_no_backup(mounter):
 
     assert mounter.plan("--keep", family) == {}
     assert mounter.plan(home, "--keep", family) == {}
-    assert mounter.plan(home / "usb", "--keep", family) == {
-        "usb/Family/a.jpg": "Photos/Family/a.jpg"
-    }
+
+    from_usb = {"usb/Family/a.jpg": "Photos/Family/a.jpg"}
+    assert mounter.plan(home / "usb", "--keep", family) == from_usb
+    assert mounter.plan("--keep", home / "Photos") == from_usb
+    assert mounter.plan(home, "--keep", home / "usb") == {"Photos/Family/a.jpg": "usb/Family/a.jpg"}
 
 
 def test_a_folder_to_keep_protects_what_is_seen_through_its_links(owner):

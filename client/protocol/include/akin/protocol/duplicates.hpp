@@ -62,8 +62,8 @@ struct Dupes {
   bool identical = false;
   /// Only with `against`: every file that has a copy or a link there, redundant or not.
   bool any = false;
-  /// These are searched too. Their files are never redundant, and come first among equals. Copies
-  /// on other drives are no backups in those of `folders` that do not hold the kept file.
+  /// These are searched too. Their files are never redundant, and come first among equals. Their
+  /// copies on other drives are no backups, unless they are a mere part of a searched folder.
   std::vector<Path> keep = {};
   AKIN_FIELDS(folders, against, identical, any, keep);
 };
