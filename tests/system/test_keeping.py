@@ -231,3 +231,15 @@ def test_the_same_coded_data_with_fewer_tags_is_redundant(akin, photos):
     save(photo(2), photos / "wide.jpg", icc_profile=display_p3())
     stripped = {save(cut_out, photos / "a.png"), save(photo(2), photos / "b.jpg")}
     assert redundant(akin, photos) == stripped
+
+
+def test_a_crop_of_half_the_area_beside_an_edge_is_no_part_of_a_collage(akin, photos):
+    whole = photo(11)
+    window = whole.crop((60, 45, 420, 315))
+    whole = whole.point(lambda level: level // 2)
+    whole.paste(window, (60, 45))
+    save(whole, photos / "whole.jpg", quality=90)
+    save(whole.crop((72, 54, 408, 306)), photos / "a.jpg", quality=90)
+
+    (group,) = akin.json("dupes", photos)
+    assert Path(group["files"][0]["path"]).name == "whole.jpg"

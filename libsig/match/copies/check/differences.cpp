@@ -29,8 +29,8 @@ constexpr int kGrey = 4;
 // many pixels away.
 constexpr float kLeastSeam = 5;
 constexpr int kSeamReach = 3;
-// Few crops keep a half to within this share, and most collages give that to a picture. Their seam
-// may be that far off, as borders move it, and this much as steep.
+// Few crops keep a half of one side to within this share, and most collages give that to a picture.
+// Their seam may be that far off, as borders move it, and this much as steep.
 constexpr float kHalfSlack = 0.03F;
 constexpr float kFaintSeam = 0.7F;
 // Padding leaves a picture's middle within this share of a side, and varies by so many grey levels
@@ -83,7 +83,9 @@ bool has_seam(const DecodedThumbnail& wide, const Affine& to_wide) {
   for (int line = -kSeamReach; line <= kSeamReach; ++line) {
     steepest = std::max(steepest, usual(line));
   }
-  return std::abs(std::abs(to_wide.determinant()) - 0.5F) < kHalfSlack &&
+  const bool is_half = std::abs(std::abs(to_wide.determinant()) - 0.5F) < kHalfSlack &&
+                       std::min(to_wide.zoom().x, to_wide.zoom().y) < 0.5F + 2 * kHalfSlack;
+  return is_half &&
          steepest > kLeastSeam + kFaintSeam * (usual(-2 * kSeamReach) + usual(2 * kSeamReach));
 }
 
