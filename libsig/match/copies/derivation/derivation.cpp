@@ -24,6 +24,8 @@ constexpr float kLossANoise = 0.04F;
 constexpr float kLeastEnlargement = 1.2F;
 constexpr float kMostEnlargedCrispness = 1.28F;
 constexpr float kMostEnlargedChange = 3;
+// A soft picture may be no sharper than its copy with this many times fewer pixels a side.
+constexpr float kMostSoftness = 3;
 // In grey levels. A copy that was made straight from its source has no more error beyond rounding.
 constexpr float kMostDirectExcess = 0.05F;
 constexpr float kMostClippedExcess = 0.1F;
@@ -93,7 +95,7 @@ bool may_be_source(const Kinship& files) {
   // enlargement that is shrunk again.
   const bool explains_first = surplus_of(first) == Surplus::kNone;
   // Where that works to the last level both ways, only a rounding could tell which way it went.
-  if (explains_first && first.excess <= kMostClippedExcess && second.zoom < 1 &&
+  if (explains_first && first.excess <= kMostClippedExcess && first.zoom > kMostSoftness &&
       second.rounding == 1) {
     return true;
   }
