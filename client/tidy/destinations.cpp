@@ -62,7 +62,11 @@ std::vector<Move> Destinations::moves_for(const Step& step) {
   // One number for all, so that a picture and its companions keep one name, and have it alone.
   const auto suits = [&](const Item& item) {
     const Path place = place_for(item.file.path, route.folder, last);
-    return is_free(place) && !is_beside_stranger(place, first.parent_path());
+    // In a name without a suffix, the number passes for that, and so never parts it from a shot.
+    const bool can_be_parted =
+        shot_name(place.filename().native()) !=
+        shot_name(place_for(item.file.path, route.folder, last + 1).filename().native());
+    return is_free(place) && !(can_be_parted && is_beside_stranger(place, first.parent_path()));
   };
   while (!std::ranges::all_of(step.items, suits)) {
     ++last;

@@ -28,10 +28,14 @@ std::optional<LoggedRun> find_last(const RecoveredLock* held) {
   return std::nullopt;
 }
 
-/// Throws Error if the picture of `gone` has companions in its `step`, and they would come to lie
-/// beside another.
+/// Throws Error if the picture of `gone` has companions left in its `step`, and they would come to
+/// lie beside another.
 void require_no_namesake(const Move& gone, std::span<const Move> step) {
-  const auto listing = std::ranges::any_of(step, &Move::is_companion)
+  const auto is_waiting = [](const Move& move) {
+    std::error_code unknown;
+    return move.is_companion() && exists(symlink_status(move.to, unknown));
+  };
+  const auto listing = std::ranges::any_of(step, is_waiting)
                            ? FolderListing::of(gone.from.parent_path())
                            : std::nullopt;
   for (const Path picture : listing ? listing->pictures() : std::vector<std::string>()) {
