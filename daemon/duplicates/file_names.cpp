@@ -4,50 +4,40 @@
 #include <array>
 #include <cctype>
 #include <string>
+#include <utility>
 
 #include "client/protocol/companions.hpp"
 
 namespace akind {
 namespace {
 
-/// In bytes. Shorter words are prefixes and joining words, as in "Copy of".
-constexpr std::size_t kShortestWord = 3;
+/// So many digits are a date, a time or a serial number.
+constexpr std::size_t kShortestSerial = 6;
 
-constexpr auto kMachineWords = std::to_array<std::string_view>(
-    {// Of cameras, scanners and programs.
-     "img", "dsc", "dscf", "dscn", "pxl", "dji", "mvimg", "sam", "pano", "burst", "cover", "hdr",
-     "image", "photo", "foto", "bild", "pic", "pict", "picture", "scan", "scanned", "page", "file",
-     "screenshot", "screen", "shot", "from", "untitled", "download", "received", "whatsapp",
-     "signal", "export", "original", "edited",
-     // Of whatever makes a copy.
-     "copy", "copie", "copia", "cópia", "kopie", "kopia", "von", "копия", "コピー", "のコピー",
-     "副本", "복사본", "duplicate", "dup", "backup", "bak", "sync", "conflict"});
+constexpr auto kAutomaticWords = std::to_array<std::string_view>(
+    {"img",     "dsc",        "dscf",     "dscn",    "pxl",      "dji",      "mvimg",    "pano",
+     "image",   "photo",      "foto",     "bild",    "pic",      "pict",     "picture",  "scan",
+     "scanned", "screenshot", "untitled", "unnamed", "download", "received", "whatsapp", "signal"});
 
-bool is_chosen(const std::string& word) {
-  return word.size() >= kShortestWord && word.find_first_of("0123456789") == word.npos &&
-         word.find_first_not_of("abcdef") != word.npos &&
-         std::ranges::count(kMachineWords, word) == 0;
+bool is_automatic(std::string_view word) {
+  const auto digits = static_cast<std::size_t>(
+      std::ranges::count_if(word, [](unsigned char letter) { return std::isdigit(letter) != 0; }));
+  return digits == 0 ? std::ranges::count(kAutomaticWords, word) > 0
+                     : digits < word.size() || digits >= kShortestSerial;
 }
 
 }  // namespace
 
-bool is_counter_name(std::string_view name) {
-  bool has_number = false;
-  bool is_in_brackets = false;
+bool is_automatic_name(std::string_view name) {
   std::string word;
   for (const unsigned char letter : akin::shot_name(name) + ' ') {
-    if (std::isalnum(letter) != 0 || letter > 0x7f) {
+    if (std::isalnum(letter) != 0) {
       word += static_cast<char>(letter);
-      has_number |= !is_in_brackets && std::isdigit(letter) != 0;
-      continue;
+    } else if (is_automatic(std::exchange(word, {}))) {
+      return true;
     }
-    if (!is_in_brackets && is_chosen(word)) {
-      return false;
-    }
-    word.clear();
-    is_in_brackets = letter == '(' || (is_in_brackets && letter != ')');
   }
-  return has_number;
+  return false;
 }
 
 }  // namespace akind

@@ -4,8 +4,8 @@
 
 namespace akind {
 
-/// Whether a file's name has a number and no word that a person chose, as "IMG_2040 - Copy.jpg" and
-/// "scan01.jpg" have. What is in brackets does not count, so a copy is judged as its source is.
-bool is_counter_name(std::string_view name);
+/// Whether a camera, a scanner or a program named the file, as "IMG_2040.jpg", "scan01.jpg" and
+/// "download.jpg". Whatever a copy adds to such a name, it stays one.
+bool is_automatic_name(std::string_view name);
 
 }  // namespace akind

@@ -24,7 +24,7 @@ constexpr std::array kMeasures = std::to_array<Measure>({
     {[](const Standing& it) -> double { return it.own; },
      "its folder holds more that is nowhere else"},
     {[](const Standing& it) -> double { return it.shared; }, "its folder holds more pictures"},
-    {[](const Standing& it) { return -mean(it.counter_names, it); },
+    {[](const Standing& it) { return -mean(it.automatic_names, it); },
      "its folder has more names that a person chose"},
     {[](const Standing& it) { return -mean(it.name_length, it); }, "its folder has shorter names"},
     {[](const Standing& it) { return -mean(it.modified, it); }, "its folder has the older files"},
@@ -68,12 +68,12 @@ void Standings::count(const FileRows& rows, CompanionFinder& companions) {
     const auto beside = top_of(*snapshot_.folders(), file.folder) == kTopFolder
                             ? companions.files_beside(snapshot_.path(row))
                             : std::nullopt;
-    const bool is_counter = is_counter_name(file.name);
+    const bool is_automatic = is_automatic_name(file.name);
     for (const std::size_t place : way_to(file.folder)) {
       Standing& standing = standings_[place];
       standing.own += beside ? beside->size() : 0;
       standing.files += 1;
-      standing.counter_names += is_counter ? 1 : 0;
+      standing.automatic_names += is_automatic ? 1 : 0;
       standing.name_length += std::ssize(file.name);
       standing.modified += file.stamp.modified / kSecond;
       standing.born += file.stamp.born / kSecond;

@@ -28,7 +28,7 @@ struct Standing {
   std::uint32_t shared = 0;
   /// Sums over the files of pictures that have several. Times are in whole seconds.
   std::int64_t files = 0;
-  std::int64_t counter_names = 0;
+  std::int64_t automatic_names = 0;
   std::int64_t name_length = 0;
   std::int64_t modified = 0;
   std::int64_t born = 0;
