@@ -22,8 +22,9 @@ constexpr std::array<std::string_view, 15> kDevelopedSuffixes{
 constexpr std::array<std::string_view, 10> kRawSuffixes{
     "dng", "cr2", "cr3", "nef", "arw", "raf", "orf", "rw2", "pef", "srw",
 };
-constexpr std::array<std::string_view, 5> kVideoSuffixes{"mov", "mp4", "m4v", "mp", "avi"};
-constexpr std::array<std::string_view, 2> kAudioSuffixes{"wav", "m4a"};
+constexpr std::array<std::string_view, 9> kVideoSuffixes{"mov", "mp4", "m4v", "mp", "avi",
+                                                         "mts", "3gp", "mkv", "mpg"};
+constexpr std::array<std::string_view, 3> kAudioSuffixes{"wav", "m4a", "mp3"};
 
 // Takeout cuts the names of its JSON files to no fewer letters, before their number and suffix.
 constexpr std::size_t kTakeoutLetters = 46;
@@ -77,13 +78,18 @@ struct NamePattern {
 
 /// Takeout calls the JSON file of "a(1).jpg" "a.jpg.supplemental-metadata(1).json", or any start of
 /// that before the number which holds the picture's name or is long enough.
-NamePattern takeout_pattern(const std::string& plain_name, const std::string& number) {
-  const std::size_t sure = std::min(plain_name.size(), kTakeoutLetters);
-  return {plain_name.substr(0, sure), [uncut = plain_name.substr(sure) + ".supplemental-metadata",
-                                       ending = number + ".json"](std::string_view rest) {
-            return rest.ends_with(ending) &&
-                   uncut.starts_with(rest.substr(0, rest.size() - ending.size()));
-          }};
+void add_takeout_patterns(const std::string& plain_name, const std::string& number,
+                          std::vector<NamePattern>& patterns) {
+  const std::string ending = number + ".json";
+  // One by one, since thousands of names may start alike.
+  for (std::size_t cut = kTakeoutLetters; cut < plain_name.size(); ++cut) {
+    patterns.push_back({plain_name.substr(0, cut) + ending});
+  }
+  patterns.push_back({plain_name, [ending](std::string_view rest) {
+                        constexpr std::string_view kUncut = ".supplemental-metadata";
+                        return rest.ends_with(ending) &&
+                               kUncut.starts_with(rest.substr(0, rest.size() - ending.size()));
+                      }});
 }
 
 std::vector<NamePattern> patterns_of(const std::string& name) {
@@ -98,10 +104,10 @@ std::vector<NamePattern> patterns_of(const std::string& name) {
                                     // The video "a.MP" of "a.MP.jpg".
                                     {shot},
                                     {std::string(kAppleDouble) + name},
-                                    {shot + '_', is_darktable_version},
-                                    takeout_pattern(name, "")};
+                                    {shot + '_', is_darktable_version}};
+  add_takeout_patterns(name, "", patterns);
   if (const std::size_t bracket = shot.rfind('('); shot.ends_with(')') && bracket != shot.npos) {
-    patterns.push_back(takeout_pattern(name.substr(0, bracket) + suffix, shot.substr(bracket)));
+    add_takeout_patterns(name.substr(0, bracket) + suffix, shot.substr(bracket), patterns);
   }
   // An iPhone keeps the settings of the unedited "IMG_1.JPG" in "IMG_O1.AAE".
   if (constexpr std::string_view kIphone = "img_"; shot.starts_with(kIphone)) {

@@ -24,16 +24,16 @@ constexpr auto kBinEndings = std::to_array<std::string_view>(
      "/.dtrash", "/Recently Deleted", "/Google Photos/Bin", "/Papierkorb", "/Corbeille",
      "/Papelera",
      // Snapshots, old versions and caches.
-     "/.snapshot", "/.snapshots", "/.zfs", "/@sharesnap", "/.stversions", "/.dropbox.cache",
-     "/.thumbnails", "/.cache/thumbnails"});
+     "/.snapshot", "/.snapshots", "/.zfs", "/@snapshots", "/@sharesnap", "/@sharebin", "/@tmp",
+     "/.stversions", "/.dropbox.cache", "/.thumbnails", "/.cache/thumbnails"});
 
-/// The trash of one user on a drive, and a file that Android has deleted.
-constexpr auto kBinStarts = std::to_array<std::string_view>({".Trash-", ".trashed-"});
+/// The trash of one user on a drive, a file that Android has deleted, and a share's snapshot.
+constexpr auto kBinStarts = std::to_array<std::string_view>({".Trash-", ".trashed-", "@GMT-"});
 
 constexpr auto kBundleEndings = std::to_array<std::string_view>(
     {".photoslibrary", ".photolibrary", ".migratedphotolibrary", "/iPhoto Library",
      "/Photo Booth Library", ".aplibrary", ".migratedaplibrary", ".lrlibrary", ".lrdata",
-     ".cocatalog", ".imovielibrary", ".fcpbundle", ".app"});
+     ".cocatalog", ".imovielibrary", ".fcpbundle", ".app/Contents"});
 
 bool are_alike(std::string_view a, std::string_view b) {
   return a.size() == b.size() && strncasecmp(a.data(), b.data(), a.size()) == 0;
@@ -69,6 +69,11 @@ std::string_view bin_of(std::string_view file) {
     }
   }
   return {};
+}
+
+bool is_in_other_bin(std::string_view stand_in, std::string_view file) {
+  const std::string_view bin = bin_of(stand_in);
+  return !bin.empty() && !file.starts_with(std::string(bin) + '/');
 }
 
 std::string_view bundle_of(std::string_view file) {

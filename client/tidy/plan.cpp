@@ -7,7 +7,6 @@
 #include <map>
 #include <set>
 
-#include "client/lib/is_within.hpp"
 #include "client/protocol/special_folders.hpp"
 #include "client/tidy/listings.hpp"
 
@@ -16,12 +15,6 @@ namespace {
 
 KnownFile known(const Match& file) {
   return {file.path, file.size, file.modified, file.content};
-}
-
-/// Whether the stand-in lies in a bin that the file is not in.
-bool would_leave_only_bin(const Item& item) {
-  const std::string_view bin = bin_of(item.stand_ins.front().path);
-  return !bin.empty() && !is_within(item.file.path, bin);
 }
 
 /// `choice` keeps a file.
@@ -79,7 +72,8 @@ class Planner {
       leave("its folder has gone, or cannot be read");
     } else if (faccessat(AT_FDCWD, file.path.parent_path().c_str(), W_OK, AT_EACCESS) != 0) {
       leave("its folder is read-only");
-    } else if (Item item = item_for(file, choice); would_leave_only_bin(item)) {
+    } else if (Item item = item_for(file, choice);
+               is_in_other_bin(item.stand_ins.front().path, item.file.path)) {
       leave("the file that would stay is in a trash, or has been tidied away");
     } else {
       going_.try_emplace(file.path, std::move(item));

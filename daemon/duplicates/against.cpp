@@ -2,7 +2,6 @@
 #include <functional>
 #include <map>
 
-#include "client/protocol/special_folders.hpp"
 #include "daemon/duplicates/group_builder.hpp"
 #include "libsig/match/copies/groups/counterparts.hpp"
 
@@ -48,7 +47,7 @@ std::vector<std::vector<sig::Copy>> counterparts_of(const Collection& offered,
 }
 
 /// The kept files of a picture. One that may be an offered file under another name would go with
-/// that, and one in a bin goes soon. Both count as not here, and come last.
+/// that, so it counts as not here, and comes last.
 std::vector<SurveyedFile> kept_files_of(PictureRow picture, const Survey& offered,
                                         const Survey& kept) {
   std::vector<SurveyedFile> files = kept.files_of(picture);
@@ -56,7 +55,6 @@ std::vector<SurveyedFile> kept_files_of(PictureRow picture, const Survey& offere
                                                ? offered.files_of(picture)
                                                : std::vector<SurveyedFile>();
   for (SurveyedFile& file : files) {
-    file.is_here &= akin::bin_of(file.path).empty();
     file.is_here &= std::ranges::all_of(others, [&](const SurveyedFile& other) {
       return !other.is_here || sameness_of(file.identity, other.identity) == Sameness::kDifferent;
     });

@@ -63,7 +63,8 @@ std::string_view Protection::why_stays(const std::string& path,
                                        std::span<const std::string> companions) const {
   const auto is_spared = [&](const std::string& name) { return is_protected(name); };
   const auto is_kept = [&](const std::string& name) { return kept_.contains(name); };
-  if (is_protected(path) || std::ranges::any_of(other_names, is_spared)) {
+  if (is_protected(path) || std::ranges::any_of(other_names, is_spared) ||
+      std::ranges::any_of(companions, is_spared)) {
     return akin::kStaysProtected;
   }
   const bool is_decided = is_kept(path) || std::ranges::any_of(other_names, is_kept) ||

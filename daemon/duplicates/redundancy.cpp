@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <array>
 
+#include "client/protocol/special_folders.hpp"
+
 namespace akind {
 namespace {
 
@@ -102,6 +104,10 @@ Words surplus_of_picture(PictureRow first, const sig::Copy& copy, const GroupSea
   for (const std::string_view word : sig::lacks(kept, other)) {
     words.emplace_back(word);
   }
+  // A shrunk copy has its resolution from whoever shrank it, and not from a scanner.
+  if (kinship.second.zoom > 0 && kinship.second.zoom < 1) {
+    std::erase(words, sig::kPrintSize);
+  }
   return words;
 }
 
@@ -117,6 +123,9 @@ Words surplus_of_file(const SurveyedFile& first, const SurveyedFile& other, bool
   Words words;
   if (!other.stays.empty()) {
     words.emplace_back(other.stays);
+  }
+  if (akin::is_in_other_bin(first.path, other.path)) {
+    words.emplace_back(akin::kSaferPlace);
   }
   if (sameness == Sameness::kUnsure) {
     words.emplace_back("maybe the same file");

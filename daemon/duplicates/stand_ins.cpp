@@ -5,7 +5,6 @@
 
 #include "client/protocol/special_folders.hpp"
 #include "daemon/duplicates/redundancy.hpp"
-#include "daemon/paths.hpp"
 
 namespace akind {
 namespace {
@@ -14,20 +13,14 @@ namespace {
 /// otherwise take quadratic time.
 constexpr std::ptrdiff_t kMostTried = 16;
 
-/// What `has` says of a file that only a bin or a bundle would hold otherwise.
-constexpr const char* kSaferPlace = "a safer place";
-
 /// To spare a part of what is tidied empties no backup.
 bool is_backup_of(const SurveyedFile& kept, const SurveyedFile& file) {
   return kept.identity.device != file.identity.device && !kept.is_on_whole_side;
 }
 
-/// A bin is emptied, and a program drops the files of its bundle as it sees fit. The user may
-/// choose to rely on the second.
-bool may_vanish_before(const SurveyedFile& kept, const SurveyedFile& file) {
-  const std::string_view bin = akin::bin_of(kept.path);
-  return (!bin.empty() && !is_within(file.path, bin)) ||
-         (!kept.is_on_chosen_side && !akin::bundle_of(kept.path).empty());
+/// A program drops the files of its bundle as it sees fit. The user may choose to rely on it.
+bool may_be_dropped(const SurveyedFile& kept) {
+  return !kept.is_on_chosen_side && !akin::bundle_of(kept.path).empty();
 }
 
 /// An export's sidecars put its files first, and must not leave holes in the library for that.
@@ -74,7 +67,7 @@ class StayingFiles {
     for (const std::size_t other : by_content_[content]) {
       const SurveyedFile& kept = files_[other];
       const bool is_twin = content == group_.files[place].content;
-      if (!is_backup_of(kept, file) && !may_vanish_before(kept, file) &&
+      if (!is_backup_of(kept, file) && !may_be_dropped(kept) &&
           !(is_twin && has_better_folder(file, kept)) &&
           surplus_of_file(kept, file, is_twin).empty()) {
         return other;
@@ -105,9 +98,9 @@ void choose_stand_ins(akin::Group& group, std::span<const SurveyedFile> files,
     akin::Match& match = group.files[place];
     const std::optional<std::size_t> stand_in = staying.stand_in_for(place);
     if (!stand_in) {
-      if (match.redundant == true && may_vanish_before(files.front(), files[place])) {
+      if (match.redundant == true && may_be_dropped(files.front())) {
         match.redundant = false;
-        match.has = {kSaferPlace};
+        match.has = {akin::kSaferPlace};
         group.reclaimable -= files[place].identity.links < 2 ? match.size : 0;
       } else if (match.redundant == true) {
         match.stays =

@@ -235,3 +235,22 @@ def test_odd_names_come_out_exactly(akin, card, photos):
     arguments = "missing", card, card, "--against", photos
     assert akin.run(*arguments, "-0", codes=(1,)).stdout.split(b"\0") == [*names, b""]
     assert b"\x1b" not in akin.run(*arguments, codes=(1,)).stdout
+
+
+@pytest.mark.parametrize(
+    "place", ["@snapshots/12/snapshot", "@GMT-2026.01.01-00.00.00", "Recycled"]
+)
+def test_a_snapshot_neither_holds_a_file_nor_takes_its_copy(akin, card, photos, place):
+    write(photos / place / "a.jpg", draw(card / "a.jpg", 1).read_bytes())
+
+    assert reasons(akin, card, photos) == {"a.jpg": "hidden"}
+    akin.run("missing", card, "--against", photos, "--copy-to", photos / place, codes=(2,))
+
+
+def test_a_video_or_a_rare_raw_file_is_held_apart_from_its_picture(akin, card, photos):
+    shutil.copy(draw(card / "a.jpg", 1), photos)
+    for name, content in ("a.MTS", b"a video"), ("a.NRW", bytes(2 << 20)):
+        write(card / name, content)
+        write(photos / "elsewhere" / name, content)
+
+    assert reasons(akin, card, photos) == {}

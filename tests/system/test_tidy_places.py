@@ -1,6 +1,7 @@
 """Places that `akin tidy` must spare, or must not rely on."""
 
 import os
+import shutil
 
 import pytest
 from drawing import draw, draw_many
@@ -77,6 +78,8 @@ def test_in_one_folder_a_chosen_name_stays_and_that_of_a_copy_goes(owner):
     names = {
         "Grandpa Joe, Leeds 1952.jpg": ["scan01.jpg", "IMG_7.jpg", "Grandpa Joe, Leeds 1952 2.jpg"],
         "Бабушка 1952.jpg": ["DSC01234.jpg"],
+        "IMG_2.jpg": ["IMG_2 - Kopi.jpg", "IMG_2-DESKTOP-4F7K2.jpg", "download.jpg"],
+        "7.jpg": ["7 again.jpg"],
         "x.jpg": ["x (1).jpg", "x - Copy.jpg", "Copy of x.jpg"],
         "IMG_1.jpg": ["IMG_1 - Copy.jpg", "Copy of IMG_1.jpg", "IMG_1 (Joe's conflicted copy).jpg"],
     }
@@ -100,3 +103,53 @@ def test_moved_files_keep_one_name_with_their_sidecars_and_join_no_stranger(owne
         owner.run("tidy", top, "--keep", top / "Main", "--move-to", aside, "--yes")
     names = set(os.listdir(aside / "akin-tidied/lib/B"))
     assert names == {"a.jpg", "a.2.png", "a.2.xmp", "a.3.bmp", "a.3.xmp"}
+
+
+def test_a_name_without_a_suffix_is_moved_beside_an_earlier_namesake(owner):
+    top, aside = owner.home / "lib", owner.home / "aside"
+    photo = draw(top / "Main/x.jpg", 1)
+    for name in "photo.jpg", "photo", "photo":
+        copy(photo, top / "B" / name)
+        owner.run("tidy", top, "--keep", top / "Main", "--move-to", aside, "--yes")
+    assert len(os.listdir(aside / "akin-tidied/lib/B")) == 3
+
+
+def test_undo_waits_for_no_sidecar_that_has_gone_too(owner):
+    top = owner.home / "lib"
+    copy(draw(top / "Main/y.jpg", 1), top / "B/y.jpg")
+    for folder in "Main", "B":
+        (top / folder / "y.jpg.xmp").write_text("five stars")
+    draw(top / "B/y.png", 2)
+    owner.run("tidy", top, "--keep", top / "Main", "--yes")
+    shutil.rmtree(owner.trash)
+
+    owner.run("undo", codes=(2,))
+    owner.run("undo", codes=(1,))
+
+
+@pytest.mark.parametrize("name", ["Recycled", "shop.app"])
+def test_a_library_may_lie_below_any_name(owner, name):
+    top = owner.home / name
+    copy(draw(top / "lib/a.jpg", 1), top / "inbox/a.jpg")
+
+    assert len(owner.plan(top)) == 1
+    assert len(owner.akin.json("dupes", top / "inbox", "--against", top / "lib")) == 1
+
+
+def test_a_link_to_a_sidecar_protects_its_picture(owner):
+    top = owner.home / "lib"
+    for folder in "A", "B":
+        draw(top / folder / "y.jpg", 1).with_suffix(".xmp").write_text("five stars")
+    (top / "Keep").mkdir()
+    (top / "Keep/y.xmp").symlink_to("../B/y.xmp")
+
+    assert set(owner.plan(top, "--keep", top / "Keep")) == {"lib/A/y.jpg", "lib/A/y.xmp"}
+
+
+def test_a_shrunk_scan_has_no_print_size_of_its_own(owner):
+    scan = Image.open(draw(owner.home / "scan.png", 1, (600, 450)))
+    (owner.home / "lib").mkdir()
+    scan.save(owner.home / "lib/scan.png", dpi=(600, 600))
+    scan.resize((400, 300), Image.LANCZOS).save(owner.home / "lib/small.png", dpi=(400, 400))
+
+    assert owner.plan(owner.home / "lib") == {"lib/small.png": "lib/scan.png"}

@@ -22,8 +22,8 @@ or below --move-to, and 'akin undo' puts them back. Nothing is ever deleted.
 A file goes only if another is proved to hold all that it does, and both are
 read again just before. Its sidecars and other companions go with it. Between
 equal files the folder decides, so that one tree empties and the other stays
-whole. A copy on another drive is a backup. It goes only if --keep names the whole
-of the other side, and not just a part of what is tidied.)";
+whole. A copy on another drive is a backup. It goes only if --keep names the
+whole of the other side, and not just a part of what is tidied.)";
 
 constexpr const char* kUndoDescription =
     R"(Puts back the files that the last 'akin tidy --yes', or the window, has moved,

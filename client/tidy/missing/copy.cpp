@@ -11,6 +11,7 @@
 #include "client/lib/staged_file.hpp"
 #include "client/lib/write_all.hpp"
 #include "client/protocol/companions.hpp"
+#include "client/protocol/special_folders.hpp"
 #include "client/protocol/xdg.hpp"
 #include "client/tidy/digest.hpp"
 #include "client/tidy/missing.hpp"
@@ -346,6 +347,10 @@ void copy_missing(CardReport& report, const Path& destination, const OnProgress&
     throw system_failure("write in " + destination.native(), failure.value());
   }
   const Path top = folder.has_filename() ? folder : folder.parent_path();
+  if (const std::string_view bin = bin_of(top.native()); !bin.empty()) {
+    throw Error(ErrorCode::kBadRequest,
+                fmt::format("cannot copy into {}: it is named as a trash or a snapshot is", bin));
+  }
   card::require_outside(top, report);
   make_folders(top);
   const FileDescriptor locked = card::lock(top, monitor);

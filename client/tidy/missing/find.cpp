@@ -138,7 +138,7 @@ class PictureCheck {
       missing.reason = Lack::kWorse;
       missing.have = kept.path;
       missing.has = file.has;
-      if (!bin_of(kept.path.native()).empty()) {
+      if (is_in_other_bin(kept.path.native(), file.path.native())) {
         missing = {missing.path, missing.size, Lack::kHidden, kept.path};
         continue;
       }
@@ -175,6 +175,8 @@ class PictureCheck {
 /// A sidecar speaks of the picture beside it, so its bytes beside another picture do not hold it.
 void add_parted_sidecars(Library& library, const std::map<std::string, Path>& better_forms,
                          CardReport& report) {
+  // A larger file of an unknown kind, such as a rare RAW file, is known by its bytes.
+  constexpr std::uint64_t kLargestSidecar = 1 << 20;
   std::set<std::string> listed;
   for (const MissingFile& file : report.missing) {
     listed.insert(file.path);
@@ -189,7 +191,8 @@ void add_parted_sidecars(Library& library, const std::map<std::string, Path>& be
     };
     const std::span<const std::string> owners = listing.owners_of(entry);
     if (!owners.empty() && entry.kind == Entry::Kind::kFile && !listed.contains(entry.path) &&
-        companion_kind(entry.path) == "sidecar" && std::ranges::none_of(owners, is_held_with)) {
+        companion_kind(entry.path) == "sidecar" && entry.size() <= kLargestSidecar &&
+        std::ranges::none_of(owners, is_held_with)) {
       report.missing.push_back({.path = entry.path, .size = entry.size()});
     }
   }

@@ -134,7 +134,7 @@ std::vector<std::string_view> lacks(const FileInfo& kept, const FileInfo& other)
     say("HDR", misses_flag(Flag::kHighDynamicRange));
   }
   say(beyond_rgb(other.color_model), kept.color_model != other.color_model);
-  say("print size", misses_print_size(kept, other));
+  say(kPrintSize, misses_print_size(kept, other));
 
   say("date", misses_date(kept, other));
   say("place", misses_place(kept, other));

@@ -100,6 +100,9 @@ enum class Flag : std::uint8_t {
 /// Programs that write an exposure anew round it by up to this share: 10/1234 s becomes 1/123 s.
 inline constexpr double kExposureRounding = 0.05;
 
+/// One of the words of lacks().
+inline constexpr std::string_view kPrintSize = "print size";
+
 /// Rises when inspect() learns to tell more, so that older results can be made again.
 inline constexpr std::uint8_t kFileInfoVersion = 2;
 
