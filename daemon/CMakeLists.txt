@@ -3,8 +3,11 @@ add_compile_definitions(AKIN_VERSION="${PROJECT_VERSION}")
 add_compile_options($<$<CONFIG:Release>:-O2>)
 
 find_package(tomlplusplus REQUIRED)
+pkg_check_modules(utf8proc REQUIRED IMPORTED_TARGET libutf8proc)
+akin_library(akind-spellings spellings.cpp)
+target_link_libraries(akind-spellings PRIVATE akin-protocol Boost::headers PkgConfig::utf8proc)
 akin_library(akind-process config.cpp priority.cpp)
-target_link_libraries(akind-process PRIVATE fmt::fmt tomlplusplus::tomlplusplus)
+target_link_libraries(akind-process PRIVATE akind-spellings fmt::fmt tomlplusplus::tomlplusplus)
 
 add_subdirectory(watch)
 add_subdirectory(index)

@@ -2,11 +2,14 @@
 
 #include <fmt/format.h>
 #include <toml++/toml.h>
+#include <unistd.h>
 
 #include <algorithm>
-#include <cstdlib>
+#include <functional>
 #include <future>
 #include <thread>
+
+#include "daemon/spellings.hpp"
 
 namespace akind {
 namespace {
@@ -14,9 +17,6 @@ namespace {
 constexpr std::int64_t kMostWorkers = 256;
 constexpr double kShortestPoll = 0.1;
 constexpr double kLongestPoll = 7 * 24 * 3600;
-
-/// As many as the kernel follows in one path.
-constexpr int kMostLinks = 40;
 
 /// A share that has died must not keep the daemon from starting.
 constexpr std::chrono::seconds kLinkPatience(2);
@@ -26,42 +26,46 @@ constexpr std::chrono::seconds kLinkPatience(2);
                                        where.begin.line, mistake));
 }
 
-std::string with_home(const std::string& path) {
-  const char* home = std::getenv("HOME");
-  return home != nullptr && path.starts_with("~/")
-             ? (std::filesystem::path(home) / path.substr(2)).string()
-             : path;
+using Texts = std::vector<std::string>;
+
+Texts expanded(const std::string& text) {
+  Texts all = expand_braces(text);
+  std::ranges::transform(all, all.begin(), expand_start);
+  return all;
 }
 
-std::string read_kept_folder(const toml::node& node) {
-  std::string folder = with_home(node.value_or(std::string()));
-  if (!folder.starts_with('/')) {
-    refuse(node.source(), R"(keep takes whole paths in quotes, as in ["~/Pictures", "/mnt/raw"])");
+Texts read_kept_folder(const toml::node& node) {
+  Texts folders = expanded(node.value_or(std::string()));
+  for (const std::string& folder : folders) {
+    if (!folder.starts_with('/') || folder.find('*') != std::string::npos) {
+      refuse(node.source(),
+             R"(keep takes whole paths in quotes, as in ["~/Pictures", "/mnt/raw"], )"
+             "and no patterns");
+    }
   }
-  return folder;
+  return folders;
 }
 
 /// One value, or a list of them.
-std::vector<std::string> read_each(const toml::node& node, std::string (*read)(const toml::node&)) {
+Texts read_each(const toml::node& node, Texts (*read)(const toml::node&)) {
   if (!node.is_array()) {
-    return {read(node)};
+    return read(node);
   }
-  std::vector<std::string> values;
+  Texts values;
   for (const toml::node& value : *node.as_array()) {
-    values.push_back(read(value));
+    std::ranges::move(read(value), std::back_inserter(values));
   }
   return values;
 }
 
-std::string read_pattern(const toml::node& node) {
+Texts read_pattern(const toml::node& node) {
   auto pattern = node.value<std::string>();
   if (!pattern || pattern->empty()) {
     refuse(node.source(), R"(exclude takes patterns in quotes, as in ["*.tmp", "~/Videos"])");
   }
 
   // Each of these would match nothing, and so index what was meant to be left out.
-  if (pattern->starts_with("./") || pattern->starts_with("../") || pattern->starts_with("$HOME") ||
-      pattern->starts_with("${HOME}")) {
+  if (pattern->starts_with("./") || pattern->starts_with("../")) {
     refuse(node.source(),
            fmt::format(R"("{}" would match nothing; start a whole path with / or ~/, )"
                        R"(or give only its end, as in "raw/rejects")",
@@ -72,19 +76,29 @@ std::string read_pattern(const toml::node& node) {
            "a backslash in this pattern stands for a control character; write / "
            "between folders, or ? for that character");
   }
-  return with_home(*pattern);
+
+  // A name may really hold braces.
+  Texts patterns = expanded(*pattern);
+  if (patterns.size() > 1) {
+    patterns.push_back(expand_start(*pattern));
+  }
+  return patterns;
 }
 
-/// Unlike weakly_canonical(), this also follows a link to a drive that is not mounted yet.
-std::filesystem::path follow_links(const std::filesystem::path& path, int& links_left) {
-  std::filesystem::path followed;
-  for (const std::filesystem::path& name : path) {
-    std::error_code not_a_link;
-    const std::filesystem::path target = std::filesystem::read_symlink(followed / name, not_a_link);
-    followed = not_a_link || --links_left < 0 ? (followed / name).lexically_normal()
-                                              : follow_links(followed / target, links_left);
-  }
-  return followed;
+/// Asks the disks, in a thread that nobody has to wait for.
+std::future<Texts> ask(std::function<Texts()> question) {
+  std::packaged_task<Texts()> task(std::move(question));
+  std::future<Texts> answer = task.get_future();
+  std::thread(std::move(task)).detach();
+  return answer;
+}
+
+/// All of them if none is there, since a drive may yet bring any.
+Texts those_present(const Texts& paths) {
+  Texts present;
+  std::ranges::copy_if(paths, std::back_inserter(present),
+                       [](const std::string& path) { return access(path.c_str(), F_OK) == 0; });
+  return present.empty() ? paths : present;
 }
 
 void read_setting(Config& config, const toml::key& key, const toml::node& node) {
@@ -120,6 +134,11 @@ void read_setting(Config& config, const toml::key& key, const toml::node& node) 
 Config Config::read(const std::filesystem::path& path) {
   Config config;
   if (!std::filesystem::exists(path)) {
+    if (std::filesystem::is_symlink(path)) {
+      throw std::runtime_error(fmt::format(
+          "{} is a link to nothing, so what it excludes is not known; mend or remove it",
+          path.string()));
+    }
     return config;
   }
   try {
@@ -135,27 +154,26 @@ Config Config::read(const std::filesystem::path& path) {
 }
 
 Config Config::with_links_followed() const {
-  std::vector<std::future<std::string>> targets;
+  std::vector<std::future<Texts>> targets;
   for (const std::string& pattern : exclude) {
     if (pattern.starts_with('/')) {
-      std::packaged_task<std::string()> follow([pattern] {
-        int links_left = kMostLinks;
-        return follow_links(pattern, links_left).string();
-      });
-      targets.push_back(follow.get_future());
-      std::thread(std::move(follow)).detach();
+      targets.push_back(ask([pattern] { return Texts{follow_links(pattern)}; }));
     }
   }
 
   Config followed = *this;
   const auto deadline = std::chrono::steady_clock::now() + kLinkPatience;
-  for (std::future<std::string>& target : targets) {
-    if (target.wait_until(deadline) != std::future_status::ready) {
-      continue;
-    }
-    if (std::string path = target.get(); std::ranges::count(followed.exclude, path) == 0) {
-      followed.exclude.push_back(std::move(path));
-    }
+  const auto await = [&](std::future<Texts> answer, const Texts& otherwise) {
+    return answer.wait_until(deadline) == std::future_status::ready ? answer.get() : otherwise;
+  };
+  followed.keep.clear();
+  for (const std::string& folder : keep) {
+    const Texts forms = unicode_forms(folder);
+    std::ranges::move(await(ask([forms] { return those_present(forms); }), forms),
+                      std::back_inserter(followed.keep));
+  }
+  for (std::future<Texts>& target : targets) {
+    std::ranges::move(await(std::move(target), {}), std::back_inserter(followed.exclude));
   }
   return followed;
 }

@@ -4,23 +4,31 @@
 
 #include <algorithm>
 #include <boost/algorithm/string/replace.hpp>
+#include <set>
 
 #include "client/protocol/special_folders.hpp"
 #include "daemon/paths.hpp"
+#include "daemon/spellings.hpp"
 
 namespace akind {
 namespace {
 
 bool matches_any(const std::vector<std::string>& patterns, const std::string& text) {
-  return std::ranges::any_of(patterns, [&](const std::string& pattern) {
-    return fnmatch(pattern.c_str(), text.c_str(), FNM_CASEFOLD) == 0;
-  });
+  const auto matches = [&](const std::string& form) {
+    return std::ranges::any_of(patterns, [&](const std::string& pattern) {
+      return fnmatch(pattern.c_str(), form.c_str(), FNM_CASEFOLD) == 0;
+    });
+  };
+  const std::string as_typed = composed(text);
+  return matches(text) || (as_typed != text && matches(as_typed));
 }
 
 }  // namespace
 
 Exclusions::Exclusions(const std::vector<std::string>& patterns) {
-  for (std::string pattern : patterns) {
+  std::set<std::string> forms(patterns.begin(), patterns.end());
+  std::ranges::transform(patterns, std::inserter(forms, forms.end()), composed);
+  for (std::string pattern : forms) {
     while (pattern.size() > 1 && pattern.ends_with('/')) {
       pattern.pop_back();
     }

@@ -1,5 +1,7 @@
 """config.toml, and what it excludes."""
 
+import os
+import pwd
 from pathlib import Path
 
 import pytest
@@ -35,6 +37,11 @@ def test_excluded_folders_get_no_watch_decode_or_match(akin, photos):
     [
         ("PRIVÉ", "privé"),
         ("priv?", "privé"),
+        ("Privé", "prive\u0301"),
+        ("prive\u0301", "privé"),
+        ("{raw,t{ax,ex}}", "tax"),
+        ("{a,b}", "{a,b}"),
+        ("$old", "$old"),
         ("личное", "Личное"),
         ("Scans [Öld]", "scans [öld]"),
         ("2020/scans [old]", "2020/scans [old]"),
@@ -83,7 +90,7 @@ def test_a_mistake_in_the_settings_names_its_line_and_stops_no_running_daemon(ak
     "setting, words",
     [
         ('exclude = ["./raw"]', "would match nothing"),
-        ('exclude = ["$HOME/raw"]', "would match nothing"),
+        ('keep = ["~/*/raw"]', "no patterns"),
         (r'exclude = ["raw\rejects"]', "write / between folders"),
         ("exclude = [node_modules]", 'exclude = ["raw", "*.tmp"], with straight quotes'),
     ],
@@ -120,3 +127,40 @@ def test_a_borrowed_folder_joins_a_watched_one_when_it_is_no_longer_excluded(aki
     (akin.home / "config.toml").unlink()
 
     assert indexed(akin) == files
+
+
+def test_a_whole_path_may_start_as_in_a_shell_or_a_file_manager(akin, photos):
+    akin.env |= {"HOME": str(photos.parent), "XDG_CONFIG_HOME": str(photos.parent)}
+    (photos.parent / "user-dirs.dirs").write_text('XDG_PICTURES_DIR="$HOME/photos"\n')
+    user = pwd.getpwuid(os.getuid())
+    patterns = [
+        "$XDG_PICTURES_DIR/a",
+        "${HOME}/photos/b",
+        (photos / "c d").as_uri(),
+        f"~{user.pw_name}/{os.path.relpath(photos, os.path.realpath(user.pw_dir))}/e",
+    ]
+    akin.home.mkdir()
+    (akin.home / "config.toml").write_text(f"exclude = {patterns}")
+    kept, *_ = [draw(photos / name / "1.jpg", 1) for name in ("f", "a", "b", "c d", "e")]
+
+    akin.watch(photos)
+
+    assert indexed(akin) == {kept}
+
+
+def test_a_folder_is_kept_however_its_accents_are_written(akin, photos):
+    akin.home.mkdir()
+    (akin.home / "config.toml").write_text(f'keep = ["{photos}/Été/{{x,Privé}}"]')
+    for path in "a.jpg", "Été/Prive\u0301/a.jpg", "Été/x/a.jpg":
+        draw(photos / path, 1)
+
+    (group,) = akin.json("dupes", photos)
+
+    assert [f["path"] for f in group["files"] if f.get("redundant")] == [str(photos / "a.jpg")]
+    assert all(map(os.path.isdir, akin.ask("dupes", folders=[str(photos)])[-1]["result"]["keep"]))
+
+
+def test_settings_that_are_a_link_to_nothing_are_not_taken_for_none(akin):
+    akin.home.mkdir()
+    (akin.home / "config.toml").symlink_to("dotfiles/config.toml")
+    assert "is a link to nothing" in akin.error("status")
