@@ -163,7 +163,8 @@ std::string why_first(std::span<const Frame> ranked, std::string_view kind) {
              : "the best exposed of the sharpest";
 }
 
-akin::Match match_of(const Frame& frame, const Frame& first, const Snapshot& snapshot) {
+akin::Match match_of(const Frame& frame, const Frame& first, std::string_view kind,
+                     const Snapshot& snapshot) {
   akin::Match match = frame.file.as_match(snapshot, frame.shot->picture);
   match.content = hex_of(snapshot.content(frame.shot->picture));
   const std::vector<std::string> companions = frame.file.companion_paths();
@@ -177,8 +178,11 @@ akin::Match match_of(const Frame& frame, const Frame& first, const Snapshot& sna
   match.score = std::exp(frame.merit - first.merit);
   match.redundant = false;
   match.has = {"moment"};
-  if (const float loss = first.sharpness - frame.sharpness; loss >= kLessSharp) {
-    match.differences.emplace_back(loss >= kBlurred ? "blurred" : "less sharp");
+  // People remove what is "blurred", and a merge needs every frame.
+  if (kind == kFocusStack) {
+    match.differences.emplace_back("other focus");
+  } else if (const float loss = first.sharpness - frame.sharpness; loss >= kLessSharp) {
+    match.differences.emplace_back(loss >= kBlurred && kind != kBracket ? "blurred" : "less sharp");
   }
   if (const double stops = frame.level() - first.level(); std::abs(stops) >= kOtherExposure) {
     match.differences.emplace_back(stops < 0 ? "darker" : "brighter");
@@ -199,7 +203,7 @@ std::optional<akin::Group> series_of(const sig::series::Moment& moment, std::spa
   std::ranges::stable_sort(frames, std::greater(), &Frame::merit);
   group.why = why_first(frames, group.kind);
   for (const Frame& frame : frames) {
-    group.files.push_back(match_of(frame, frames.front(), search.snapshot));
+    group.files.push_back(match_of(frame, frames.front(), group.kind, search.snapshot));
   }
   return group;
 }

@@ -231,6 +231,7 @@ def test_a_focus_stack_is_named(akin, photos, rng, is_dated):
 
     (group,) = akin.json("series", photos)
     assert (group["kind"], len(group["files"])) == ("focus stack", 4)
+    assert [file["differences"] for file in group["files"][1:]] == [["other focus"]] * 3
 
 
 def test_a_damaged_frame_is_not_first_and_one_that_has_gone_is_left_out(akin, photos, rng):
