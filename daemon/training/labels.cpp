@@ -5,10 +5,12 @@
 #include <set>
 #include <unordered_map>
 
+#include "client/protocol/xdg.hpp"
 #include "daemon/paths.hpp"
 #include "daemon/query/meaning.hpp"
 #include "daemon/query/named_folders.hpp"
 #include "daemon/refusal.hpp"
+#include "daemon/spellings.hpp"
 
 namespace akind {
 namespace {
@@ -32,6 +34,47 @@ std::string canonical_file(const akin::Path& path) {
   const bool is_usable = !error && fs::is_regular_file(canonical, error) &&
                          access(canonical.parent_path().c_str(), R_OK) == 0;
   return is_usable ? canonical.native() : "";
+}
+
+/// A folder is borrowed with all below it, which nobody means by naming a file in their home.
+void refuse_to_borrow_home(const std::set<std::string>& parents, const Indexer& indexer) {
+  const std::string home = follow_links(akin::xdg::folder_from("HOME").value_or("/"));
+  for (const std::string& parent : parents) {
+    if (is_within(home, parent) &&
+        indexer.view()->roots()->covering(parent, indexer.exclusions()) == nullptr) {
+      refuse(akin::ErrorCode::kBadRequest,
+             "a labelled file lies directly in {}, all of which would be indexed; move it into a "
+             "folder of its own",
+             parent);
+    }
+  }
+}
+
+/// The files below `folder` that cannot be read, and the links to folders, which no crawl follows.
+std::vector<akin::Path> passed_over(const std::string& folder, const View& view,
+                                    const Exclusions& exclusions) {
+  const Snapshot& snapshot = view.snapshot();
+  std::vector<akin::Path> paths;
+  const std::vector<bool> within = view.tree()->within(std::span(&folder, 1));
+  for (const FileRow row : view.in_folders(snapshot.skipped(), within).members()) {
+    paths.emplace_back(snapshot.path(row));
+  }
+
+  std::error_code failure;
+  std::error_code unknown;
+  for (fs::recursive_directory_iterator at(folder, fs::directory_options::skip_permission_denied,
+                                           failure);
+       at != fs::recursive_directory_iterator(); at.increment(failure)) {
+    const std::string& path = at->path().native();
+    if (exclusions.excludes(parent_of(path), name_of(path))) {
+      at.disable_recursion_pending();
+    } else if (at->is_symlink(unknown) && !at->is_regular_file(unknown)) {
+      paths.emplace_back(path);
+    }
+  }
+  std::ranges::sort(paths);
+  paths.erase(std::unique(paths.begin(), paths.end()), paths.end());
+  return paths;
 }
 
 /// Collects pictures, merging those that are one file.
@@ -107,6 +150,7 @@ LabelledPictures find_labelled(const std::optional<akin::Path>& folder,
       parents.emplace(parent_of(targets.back()));
     }
   }
+  refuse_to_borrow_home(parents, context.indexer);
   if (folder) {
     parents.insert(classes);
   }
@@ -137,11 +181,16 @@ LabelledPictures find_labelled(const std::optional<akin::Path>& folder,
     }
   }
 
+  if (folder) {
+    labelled.missing = passed_over(classes, *labelled.view, context.indexer.exclusions());
+  }
+
   labelled.pictures = collector.take();
   if (labelled.pictures.empty() && !labelled.missing.empty()) {
     refuse(akin::ErrorCode::kNotFound,
-           "no labelled file is a picture that can be read; the first was looked for at {}",
-           labelled.missing.front().string());
+           "no labelled file is a picture that can be read; the first was looked for at {}{}",
+           labelled.missing.front().string(),
+           folder ? ", and links to folders are not followed" : "");
   }
   return labelled;
 }

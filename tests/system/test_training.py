@@ -221,3 +221,19 @@ def test_quality_on_research_sets(akin, shared_data, name, by, measure, least):
         assert akin.json("eval", shared_data / name, "--by", by)[0]["rankings"][0]["map"] >= least
     else:
         assert precision(akin, shared_data / name, "--by", by)[0] >= least
+
+
+def test_a_row_for_a_picture_in_the_home_folder_does_not_index_that(akin, classes):
+    akin.env["HOME"] = str(classes)
+    stray = draw_marked(classes / "one.png", 0, "top")
+    table = write_labels(classes / "labels.csv", [(stray, "top", "")])
+    assert f"lies directly in {classes}" in akin.error("eval", "--labels", table)
+    assert akin.status()["folders"] == []
+
+
+def test_what_a_folder_of_classes_leaves_out_is_named(akin, classes, card):
+    (classes / "linked").symlink_to(card)
+    (classes / "top" / "bad.png").write_text("junk")
+    missing = [str(classes / "linked"), str(classes / "top" / "bad.png")]
+    assert akin.json("eval", classes)[0]["missing"] == missing
+    assert b"linked, a link to a folder" in akin.run("eval", classes).stderr

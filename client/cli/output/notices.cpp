@@ -77,9 +77,19 @@ void notify_skipped(std::uint64_t files) {
 }
 
 void notify_missing(const std::vector<Path>& files) {
-  if (!files.empty()) {
+  std::vector<Path> unread;
+  for (const Path& path : files) {
+    std::error_code missing;
+    if (is_symlink(path, missing) && is_directory(path, missing)) {
+      notify(fmt::format("left out {}, a link to a folder; link to its pictures instead",
+                         path.native()));
+    } else {
+      unread.push_back(path);
+    }
+  }
+  if (!unread.empty()) {
     notify(fmt::format("left out {} that could not be found or read as pictures, such as {}",
-                       count_phrase(files.size(), "labelled file"), files.front().native()));
+                       count_phrase(unread.size(), "labelled file"), unread.front().native()));
   }
 }
 
