@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cctype>
 #include <chrono>
 #include <ctime>
 #include <string>
@@ -17,6 +18,10 @@ constexpr std::array<std::string_view, 12> kMonths = {
     "july",    "august",   "september", "october", "november", "december"};
 /// What may stand between the numbers and says nothing: "7th of May", "2019-05-07T14:30".
 constexpr std::array<std::string_view, 7> kFillers = {"st", "nd", "rd", "th", "of", "t", "at"};
+/// The separators beyond ASCII: spaces, dashes, and the signs for year, month, day and time.
+constexpr std::array<std::string_view, 19> kSeparators = {
+    "\u00a0", "\u202f", "\u3000", "\u2010", "\u2011", "\u2013", "\u2014", "\u2212", "年", "月",
+    "日",     "時",     "时",     "分",     "秒",     "년",     "월",     "일",     "г."};
 
 constexpr std::size_t kYearDigits = 4;
 constexpr std::int64_t kMinute = 60;
@@ -27,13 +32,20 @@ bool is_digit(char letter) {
   return letter >= '0' && letter <= '9';
 }
 
-/// The runs of digits and the runs of letters, in lower case. All else separates them.
-std::vector<std::string> runs_in(std::string_view text) {
+/// The runs of digits and the runs of letters, in lower case. All else separates them. Whatever is
+/// not known to separate counts as a letter, so that a foreign month is not passed over.
+std::vector<std::string> runs_in(std::string text) {
+  for (const std::string_view separator : kSeparators) {
+    for (auto at = text.find(separator); at != std::string::npos; at = text.find(separator)) {
+      text.replace(at, separator.size(), " ");
+    }
+  }
   std::vector<std::string> runs;
   char last = ' ';
   for (const char given : text) {
     const char letter = given >= 'A' && given <= 'Z' ? static_cast<char>(given - 'A' + 'a') : given;
-    const bool counts = is_digit(letter) || (letter >= 'a' && letter <= 'z');
+    const bool counts =
+        is_digit(letter) || (letter >= 'a' && letter <= 'z') || isascii(letter) == 0;
     if (counts && (last == ' ' || is_digit(last) != is_digit(letter))) {
       runs.emplace_back();
     }
@@ -50,13 +62,16 @@ class DateReader {
   explicit DateReader(std::string_view text) : text_(text) {}
 
   Period read() {
-    const std::vector<std::string> runs = runs_in(text_);
+    const std::vector<std::string> runs = runs_in(std::string(text_));
     if (runs.size() == 1 && (runs[0] == "today" || runs[0] == "yesterday")) {
       const std::time_t now = std::time(nullptr);
       std::tm local{};
       localtime_r(&now, &local);
       const std::int64_t day = (now + local.tm_gmtoff) / kDay - (runs[0] == "today" ? 0 : 1);
       return {day * kDay, (day + 1) * kDay};
+    }
+    if (has_offset()) {
+      refuse("a camera's clock has no time zone");
     }
     for (const std::string& run : runs) {
       is_digit(run[0]) ? take_digits(run) : take_word(run);
@@ -71,11 +86,23 @@ class DateReader {
                                             "; write it as 2019, 2019-05 or 2019-05-27");
   }
 
+  /// As in "14:30+02" and "14:30 -05:00". Dates are also written as "2019:05:07-14:30".
+  bool has_offset() const {
+    const std::size_t colon = text_.find(':');
+    return text_.find('+') != std::string::npos ||
+           (colon > kYearDigits && text_.find('-', colon) != std::string::npos);
+  }
+
   /// Cameras name their files 20190527_143000.
   void take_digits(const std::string& run) {
     const bool has_year = run.size() == kYearDigits || (run.size() > 2 && numbers_.empty());
     if (run.size() > 2 && run.size() % 2 != 0) {
       refuse(wire::quoted_excerpt(run) + " is no year, month or day");
+    }
+    const bool is_short_date = has_year && run.size() == kYearDigits + 2 &&
+                               run.substr(2, 2) >= "01" && run.substr(2, 2) <= "12";
+    if (is_short_date && year_at_ == std::string::npos) {
+      refuse("its year may have two digits or four");
     }
     std::size_t at = 0;
     if (has_year && year_at_ == std::string::npos) {

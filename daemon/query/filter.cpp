@@ -20,6 +20,9 @@ constexpr std::array<std::string_view, 12> kCompanyWords = {
     "corporation", "corp",    "company", "co",   "ltd",    "inc",
     "imaging",     "optical", "photo",   "film", "camera", "ag"};
 
+// Shorter words, such as "x" and "iii", tell one model from the next.
+constexpr std::size_t kLeastPartOfAWord = 4;
+
 bool is_digit(char letter) {
   return letter >= '0' && letter <= '9';
 }
@@ -32,21 +35,25 @@ std::vector<std::string> words_in(std::string_view text) {
   return words;
 }
 
-/// Whether `word` is in the name, in one of its words or across several. A number counts only
-/// whole: a D70 is no D700, nor an iPhone 16 an iPhone 6.
+/// Whether `word` is in the name, as one of its runs of letters or of digits, or as several: a D70
+/// is no D700, nor a Mark II a Mark III. Only a longer word may be part of a run, as "fuji" is.
 bool mentions(const std::vector<std::string>& name, const std::string& word) {
   std::string letters;
-  std::vector<bool> splits_number;
+  std::vector<bool> is_edge;
   for (const std::string& part : name) {
+    if (word.size() >= kLeastPartOfAWord && std::ranges::none_of(word, is_digit) &&
+        part.find(word) != std::string::npos) {
+      return true;
+    }
     letters += part;
     for (std::size_t at = 0; at < part.size(); ++at) {
-      splits_number.push_back(at > 0 && is_digit(part[at - 1]) && is_digit(part[at]));
+      is_edge.push_back(at == 0 || is_digit(part[at - 1]) != is_digit(part[at]));
     }
   }
-  splits_number.push_back(false);
+  is_edge.push_back(true);
 
   for (auto at = letters.find(word); at != std::string::npos; at = letters.find(word, at + 1)) {
-    if (!splits_number[at] && !splits_number[at + word.size()]) {
+    if (is_edge[at] && is_edge[at + word.size()]) {
       return true;
     }
   }

@@ -7,6 +7,7 @@
 #include "daemon/ingest/watching.hpp"
 #include "daemon/paths.hpp"
 #include "daemon/refusal.hpp"
+#include "daemon/spellings.hpp"
 #include "daemon/watch/file_identity.hpp"
 
 namespace akind {
@@ -48,6 +49,16 @@ NamedFolders name_folders(std::span<const akin::Path> folders, Await await, cons
     if (is_only_imported(*view, as_given) || (takes_offline && is_away(*view, as_given))) {
       named.paths.push_back(as_given);
       continue;
+    }
+    const std::string real = follow_links(folder);
+    if (is_only_imported(*view, real) || (takes_offline && is_away(*view, real))) {
+      named.paths.push_back(real);
+      continue;
+    }
+    if (access(real.c_str(), F_OK) != 0 && errno == ENOENT && is_away(*view, real)) {
+      refuse(akin::ErrorCode::kNotFound,
+             "cannot search {}: it is offline; connect its drive, or use 'akin find --offline'",
+             folder.string());
     }
     named.paths.push_back(readable_folder(folder, "search"));
     if (!view->roots()->watches(named.paths.back(), context.indexer.exclusions())) {

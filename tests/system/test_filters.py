@@ -167,3 +167,26 @@ def test_files_are_described_whether_indexed_or_not(akin, photos, tmp_path):
     }.items() <= first.items()
     assert gone["path"] == str(names[1]) and "no such file" in gone["problem"]
     assert other["format"] == "PNG" and not {"taken", "camera", "holds"} & other.keys()
+
+
+def test_a_short_word_of_a_camera_counts_whole(akin, photos, tmp_path):
+    models = ["iPhone X", "iPhone 14 Pro Max", "5D Mark II", "5D Mark III", "EOS R", "EOS Rebel"]
+    for seed, model in enumerate(models):
+        shoot(photos / f"{model}.jpg", scene(seed), None, ("Acme", model))
+    example = draw(tmp_path / "example.jpg", 9)
+    for words, at in ("iphone x", 0), ("5d mark ii", 2), ("markii", 2), ("eos r", 4), ("rebe", 5):
+        passed = found(akin, example, "--in", photos, "--camera", words)
+        assert [path.stem for path in passed] == [models[at]]
+
+
+def test_a_folder_that_is_away_is_known_by_a_link_too(akin, card, tmp_path):
+    [path] = draw_many(card, 1)
+    link = tmp_path / "Archive"
+    link.symlink_to(card)
+    akin.watch(link)
+    example = card.rename(tmp_path / "away") / path.name
+    akin.run("wait")
+
+    assert found(akin, draw(example, 1), "--offline", "--in", link) == [path]
+    for command in ("find", example, "--in"), ("series",), ("export",):
+        assert "it is offline" in akin.error(*command, link)

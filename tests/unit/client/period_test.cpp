@@ -59,7 +59,12 @@ TEST_CASE("what is no date is refused with the cause") {
       {"last week", "\"last\" is no month"},
       {"2019-05-27 24:00", "no such time"},
       {"2019-05-27T10:00:00Z", "time zone"},
-      {"2019-05-27T10:00:00+02:00", "too many numbers"},
+      {"2019-05-27 10:00 +02", "time zone"},
+      {"2019-05-27 10:00-05", "time zone"},
+      {"2019-05-27 10:00:00.25", "too many numbers"},
+      {"7 мая 2019", "is no month"},
+      {"май 2019", "is no month"},
+      {"190507", "two digits or four"},
       {"2019-2020", "no month 20"},
   }));
   CHECK(mentions(refusal_of([text = text] { parse_period(text); }), cause));
