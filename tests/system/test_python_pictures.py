@@ -153,3 +153,18 @@ def test_the_daemon_refuses_pixels_whose_fields_disagree(daemon, fields, words):
     pixels = {"width": 1, "height": 1, "samples": "AAAA"} | fields
     [*_, reply] = daemon.ask("signature", example={"pixels": pixels})
     assert reply["error"]["code"] == "bad-request" and words in reply["error"]["reason"]
+
+
+def test_what_is_no_picture_stops_no_other_query(client, photos):
+    paths = draw_many(photos, 2)
+    cut = Image.open(io.BytesIO(paths[0].read_bytes()[:2000]))
+    examples = ["", paths[0], float("nan"), RGB / 50 - 2, cut, paths[1]]
+    codes = [one.error and one.error.code for one in client.find_each(examples, within=photos)]
+    assert codes == ["bad-request", None, "bad-request", "bad-request", "unreadable", None]
+
+
+def test_a_tiff_is_turned_once(client, photos):
+    tags = Image.Exif()
+    tags[0x0112] = 6
+    IMAGE.transpose(Image.ROTATE_90).save(photos / "a.tif", exif=tags)
+    assert client.signature(Image.open(photos / "a.tif")).hash == client.signature(IMAGE).hash

@@ -17,11 +17,20 @@ from .arguments import (
     texts_of,
     vector_requests,
 )
+from .errors import Error
 from .lists import Changes, Groups, Stream, Vectors, gather_vectors
 from .pictures import Picture, Pictures, each_of, example_of
 from .requester import Requester
 from .session import OnProgress
 from .wire import Json, Message, Paths, StrPath, path_to_wire, paths_to_wire
+
+
+def _example_or_refusal(picture: Picture) -> object:
+    try:
+        return example_of(picture)
+    except (Error, OSError, TypeError, ValueError) as error:
+        code = "unreadable" if isinstance(error, OSError) else getattr(error, "code", "bad-request")
+        return m.Finding({"error": {"code": code, "reason": str(error)}})
 
 
 class Client(Requester):
@@ -100,12 +109,17 @@ class Client(Requester):
                 callback(step)
 
         for name, batch in itertools.chain(
-            (("examples", batch) for batch in batches(each_of(examples), example_of)),
+            (("examples", batch) for batch in batches(each_of(examples), _example_or_refusal)),
             (("words", batch) for batch in batches(texts_of(words), str)),
         ):
-            request = {"query": fields, name: batch}
-            yield from self._items("find-each", request, m.Finding, m.Count, report)
-            done += len(batch)
+            for is_refused, run in itertools.groupby(batch, lambda one: isinstance(one, m.Finding)):
+                entries = list(run)
+                if is_refused:
+                    yield from entries
+                else:
+                    request = {"query": fields, name: entries}
+                    yield from self._items("find-each", request, m.Finding, m.Count, report)
+                done += len(entries)
 
     def compare(self, a: Picture, b: Picture, *, align: bool = False) -> m.Comparison:
         fields = {"a": example_of(a), "b": example_of(b), "align": align}
@@ -140,6 +154,7 @@ class Client(Requester):
         content: str = "",
     ) -> m.Preview:
         """A JPEG, or the exact pixels of a `region`: its left, top, width and height."""
+        content = content or (example.content if isinstance(example, m.Match) else "")
         area = region and dict(zip(("left", "top", "width", "height"), region, strict=True))
         fields = {"example": example_of(example), "side": side, "region": area, "content": content}
         return m.Preview(self._call("thumbnail", fields))

@@ -30,7 +30,7 @@ def _picture(match: "Match", client: "Client | None") -> str:
     if client is None:
         return ""
     try:
-        preview = client.thumbnail(match, side=SIDE, content=match.content if match.drive else "")
+        preview = client.thumbnail(match, side=SIDE)
     except Error as error:
         return f"<small>{_text(str(error))}</small>"
     return f'<img alt="" src="data:image/jpeg;base64,{base64_of(preview.jpeg)}">'

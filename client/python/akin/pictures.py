@@ -162,7 +162,9 @@ def _whole_samples(pixels: Any) -> Any:
 
 def _example_of_image(image: Any) -> Json:
     _check_size(math.prod(image.size) * len(image.getbands()))
-    if image.getexif().get(_ORIENTATION_TAG, 1) != 1:
+    # Pillow turns a TIFF as it loads it, and some versions leave the tag.
+    image.load()
+    if image.format != "TIFF" and image.getexif().get(_ORIENTATION_TAG, 1) != 1:
         from PIL import ImageOps
 
         image = ImageOps.exif_transpose(image)
