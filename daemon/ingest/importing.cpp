@@ -6,6 +6,7 @@
 
 #include "daemon/paths.hpp"
 #include "daemon/refusal.hpp"
+#include "daemon/spellings.hpp"
 
 namespace akind {
 namespace {
@@ -46,6 +47,36 @@ std::size_t take_back(Catalog& catalog, const std::string& path) {
   return count;
 }
 
+/// Whether the exclusions keep the crawl of the nearest watched folder above `path` from it.
+bool is_excluded(std::string_view path, const Store& store) {
+  for (std::string_view above = path; above != "/";) {
+    above = parent_of(above);
+    if (const auto root = store.roots().by_path.find(above);
+        root != store.roots().by_path.end() && !root->second.is_borrowed()) {
+      return !store.exclusions().reaches(above, path);
+    }
+  }
+  return false;
+}
+
+/// Says whether it removed any.
+bool remove_excluded_below(const Store& store, Catalog& catalog, FolderId folder,
+                           const std::string& path) {
+  std::vector<FileRow> rows;
+  std::ranges::copy_if(catalog.rows_in(folder), std::back_inserter(rows), [&](FileRow row) {
+    return is_excluded(join(path, catalog.name(row)), store);
+  });
+  bool has_removed = !rows.empty();
+  if (has_removed) {
+    rows.size() == catalog.rows_in(folder).size() ? catalog.remove_all(folder)
+                                                  : catalog.remove(folder, rows);
+  }
+  for (const auto& [name, child] : FolderCatalog::Children(catalog.folders().children(folder))) {
+    has_removed |= remove_excluded_below(store, catalog, child, join(path, name));
+  }
+  return has_removed;
+}
+
 /// Stores what `change` does to the catalog together with the files that it gives for the log, or
 /// else throws and stores neither.
 void change_imports(Writer& writer,
@@ -77,22 +108,44 @@ std::size_t remove_below(Catalog& catalog, FolderId folder) {
   return count;
 }
 
-void import_files(Writer& writer, std::vector<ImportedFile> files) {
+void remove_excluded_imports(const Store& store, Catalog& catalog) {
+  bool has_removed = false;
+  for (const auto& [path, root] : store.roots().by_path) {
+    if (const auto id = catalog.folders().find(path, kTopOfImports); id && !root.is_borrowed()) {
+      has_removed |= remove_excluded_below(store, catalog, *id, path);
+    }
+  }
+  if (has_removed) {
+    catalog.asks_for_erasure = true;
+    catalog.commit();
+  }
+}
+
+std::size_t import_files(Writer& writer, std::vector<ImportedFile> files) {
+  std::erase_if(files,
+                [&](const ImportedFile& file) { return is_excluded(file.path, writer.store); });
+  const std::size_t count = files.size();
   change_imports(writer, [&](Catalog& catalog) {
     std::erase_if(files, [&](const ImportedFile& file) { return !put(catalog, file); });
     return std::move(files);
   });
+  return count;
 }
 
-std::size_t forget_imports(Writer& writer, std::span<const std::string> paths) {
+std::size_t forget_imports(Writer& writer, std::vector<std::string> paths) {
   // Before anything changes, since dropping the catalog's changes means loading it again.
   writer.upkeep.prepare();
-  for (const std::string& path : paths) {
+  for (std::string& path : paths) {
+    if (holds_imports(writer.pipeline.catalog(), path)) {
+      continue;
+    }
+    // A signature has the real path of its file.
+    const std::string given = std::exchange(path, follow_links(path));
     if (!holds_imports(writer.pipeline.catalog(), path)) {
       refuse(akin::ErrorCode::kNotFound,
              "nothing was imported as {}; a watched file leaves the index when it is deleted, or "
              "by 'akin unwatch'",
-             path);
+             given);
     }
   }
 

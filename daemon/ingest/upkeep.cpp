@@ -93,6 +93,9 @@ void Upkeep::prepare() {
     // A compaction writes the log anew, from the index.
     must_erase_ |= !load_imports(store_, pipeline_.catalog(), on_progress_);
   }
+  if (imports_level_at_ != store_.snapshot()->generation()) {
+    remove_excluded_imports(store_, pipeline_.catalog());
+  }
   imports_level_at_ = store_.snapshot()->generation();
 }
 

@@ -44,6 +44,11 @@ void watch(Writer& writer, std::span<const std::string> folders) {
   }
   writer.store.set_roots(roots);
   writer.pipeline.roots_changed(folders);
+  // An outdated index has this done when it is converted.
+  if (!writer.store.is_outdated()) {
+    writer.upkeep.prepare();
+    remove_excluded_imports(writer.store, writer.pipeline.catalog());
+  }
 }
 
 void borrow(Writer& writer, std::span<const std::string> folders) {

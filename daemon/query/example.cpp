@@ -78,14 +78,47 @@ typename Typed::Result run_or_refuse(const Typed& job, const OpenExample& file, 
          "{} {}", file.label(), reason);
 }
 
-Signature signature_of(const OpenExample& file, const Snapshot& snapshot, Pool& pool) {
+std::optional<FileRow> row_of(const OpenExample& file, const Snapshot& snapshot) {
   // The path must agree too: some file systems deal their inode numbers out anew at each mount.
   const auto is_it = [&](FileRow row) {
     return snapshot.searchable().contains(row) &&
            snapshot.unverified_file(row).stamp == file.stamp && snapshot.path(row) == file.path;
   };
-  if (const auto row =
-          file.stamp.inode != 0 ? snapshot.find_file(file.stamp, is_it) : std::nullopt) {
+  return file.stamp.inode != 0 ? snapshot.find_file(file.stamp, is_it) : std::nullopt;
+}
+
+/// Whether the request names a content that its example lacks. A file that the index has at that
+/// path alone is shown as it is now.
+bool is_other_file(const akin::Thumbnail& request, const View& view, Pool& pool) {
+  if (request.content.empty()) {
+    return false;
+  }
+  const std::string path = without_dots("/" / request.example.path);
+  const std::optional<FolderId> folder = view.tree()->find(parent_of(path));
+  const bool is_here = folder && (*view.tree())[*folder].is_searchable();
+  const bool is_offline = view.find_offline(path).has_value();
+  const bool is_imported = view.find_imported(path).has_value();
+  if (is_offline && !is_here) {
+    // Without opening it, as that hangs on a dead share.
+    return true;
+  }
+  if (is_here && !is_offline && !is_imported) {
+    return false;
+  }
+
+  const Snapshot& snapshot = view.snapshot();
+  try {
+    const OpenExample file = open_example(request.example);
+    const std::optional<FileRow> row = row_of(file, snapshot);
+    return content_from(request.content) != (row ? snapshot.content(snapshot.file(*row).picture)
+                                                 : run_or_refuse(job::Digest{}, file, pool));
+  } catch (const akin::Error&) {
+    return true;
+  }
+}
+
+Signature signature_of(const OpenExample& file, const Snapshot& snapshot, Pool& pool) {
+  if (const auto row = row_of(file, snapshot)) {
     return {snapshot, snapshot.file(*row).picture};
   }
 
@@ -148,13 +181,19 @@ Example read_example(const akin::Example& given, const View& view, Pool& pool) {
 }
 
 akin::Preview make_preview(const akin::Thumbnail& request, const View& view, Pool& pool) {
+  const bool is_other = is_other_file(request, view, pool);
+  if (request.region && is_other) {
+    refuse(akin::ErrorCode::kNotFound, "{} is not here, or is another picture now",
+           request.example.path.string());
+  }
   if (request.region) {
     return cut_out(request, *request.region, pool);
   }
   if (request.side == 0 || request.side > kLargestThumbnail) {
     refuse(akin::ErrorCode::kBadRequest, "side must be from 1 to {}", kLargestThumbnail);
   }
-  if (std::optional<akin::Preview> stored = stored_thumbnail(request, view)) {
+  const bool is_at_hand = !request.content.empty() && !is_other;
+  if (auto stored = is_at_hand ? std::nullopt : stored_thumbnail(request, view)) {
     return std::move(*stored);
   }
   const auto [size, jpeg] =

@@ -189,6 +189,8 @@ akin::Match Matcher::match_of(const Candidate& candidate, const NamedFile& file,
   match.differences = candidate.differences;
   if (is_offline(file)) {
     match.drive = tree_.drive_of(snapshot_.folder_column()[file.row]);
+  }
+  if (is_offline(file) || tree_[snapshot_.folder_column()[file.row]].scope == Scope::kImported) {
     match.content = hex_of(snapshot_.content(picture));
   }
   return match;

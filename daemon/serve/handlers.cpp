@@ -124,8 +124,10 @@ struct Handlers {
   akin::Count operator()(const akin::Import& request) const {
     std::vector<ImportedFile> files(request.records.size());
     std::ranges::transform(request.records, files.begin(), file_in);
-    context.indexer.write([&](Writer& writer) { import_files(writer, std::move(files)); });
-    return {request.records.size()};
+    akin::Count loaded;
+    context.indexer.write(
+        [&](Writer& writer) { loaded.count = import_files(writer, std::move(files)); });
+    return loaded;
   }
 
   akin::Count operator()(const akin::Forget& request) const {

@@ -1,6 +1,7 @@
 """Signatures that are made on one machine and searched on another."""
 
 import base64
+import itertools
 import json
 import os
 import shutil
@@ -29,6 +30,11 @@ def library(akin, photos):
     return files
 
 
+def without_content(matches):
+    """An imported match has it, and one that is here does not."""
+    return [{key: value for key, value in m.items() if key != "content"} for m in matches]
+
+
 def test_a_round_trip_gives_equal_answers_without_the_files(akin, other, photos, library, tmp_path):
     examples = [shutil.copy(path, tmp_path) for path in library[:3]]
     queries = [["find", "--each", *examples], ["find", examples[0], "--by", "color:8,shape"]]
@@ -37,7 +43,10 @@ def test_a_round_trip_gives_equal_answers_without_the_files(akin, other, photos,
     shutil.rmtree(photos)
 
     assert other.run("import", "-", input=exported).stdout == b"Imported 14 signatures.\n"
-    assert [other.json(*query) for query in queries] == expected
+    answers = [other.json(*query) for query in queries]
+    for answer in itertools.chain(*answers):
+        answer["matches"] = without_content(answer["matches"])
+    assert answers == expected
     assert sorted(other.run("export").stdout.splitlines()) == sorted(exported.splitlines())
     assert other.status()["decoded"] == 0
 
@@ -118,7 +127,7 @@ def test_records_made_under_a_trained_model_import_anywhere(akin, other, photos,
 
     other.run("import", "-", input=akin.run("export").stdout)
 
-    assert other.matches(example) == untrained
+    assert without_content(other.matches(example)) == untrained
 
 
 def test_an_export_waits_for_its_files_and_can_be_given_folders(akin, photos, tmp_path):

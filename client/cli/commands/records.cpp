@@ -1,10 +1,15 @@
 #include <fmt/format.h>
+
+#include <array>
+#include <map>
+
 #include "client/cli/command.hpp"
 #include "client/cli/files.hpp"
 #include "client/cli/output/notices.hpp"
 #include "client/cli/output/progress.hpp"
 #include "client/cli/output/table.hpp"
 #include "client/cli/output/terminal.hpp"
+#include "client/lib/is_within.hpp"
 #include "client/lib/line_reader.hpp"
 #include "client/protocol/wire.hpp"
 #include "client/text/arguments.hpp"
@@ -149,6 +154,17 @@ constexpr std::size_t kRecordsARequest = 2000;
 /// A record takes about 5 kB.
 constexpr std::size_t kLongestRecord = 1'000'000;
 
+/// How a file starts, what it then is, and what makes plain UTF-8 of it.
+constexpr std::array<std::array<std::string_view, 3>, 7> kOtherFormats = {{
+    {"\x1f\x8b", "compressed", "zcat"},
+    {"\xfd\x37zXZ", "compressed", "xzcat"},
+    {"\x28\xb5\x2f\xfd", "compressed", "zstdcat"},
+    {"BZh", "compressed", "bzcat"},
+    {"PK\x03\x04", "compressed", "funzip"},
+    {"\xff\xfe", "in UTF-16", "iconv -f utf-16 -t utf-8"},
+    {"\xfe\xff", "in UTF-16", "iconv -f utf-16 -t utf-8"},
+}};
+
 class ImportCommand final : public Command {
  public:
   Syntax syntax() override {
@@ -165,8 +181,12 @@ class ImportCommand final : public Command {
     const std::uintmax_t size = std::filesystem::file_size(*file_, not_a_file);
 
     Client client;
+    folders_ = client.call(Status{}).folders;
     std::uint64_t bytes = 0;
     for (std::size_t number = 1; const auto line = lines.next(); ++number) {
+      if (number == 1) {
+        require_plain_text(*line);
+      }
       bytes += line->size();
       add(client, without_byte_order_mark(*line), number);
       if (records_.size() == kRecordsARequest) {
@@ -177,10 +197,44 @@ class ImportCommand final : public Command {
     send_batch(client);
 
     print(fmt::format("Imported {}.\n", count_phrase(imported_, "signature")));
+    if (read_ > imported_) {
+      notify(fmt::format("left out {} of files that are excluded below a watched folder",
+                         count_phrase(read_ - imported_, "signature")));
+    }
+    for (const auto& [folder, count] : covered_) {
+      notify(fmt::format(
+          "{} is watched, so its own files are searched, and not the {} with a path in it; give "
+          "those of another machine's files another path",
+          folder.native(), count_phrase(count, "signature")));
+    }
     return imported_ > 0 ? Exit::kDone : Exit::kNothingFound;
   }
 
  private:
+  void require_plain_text(std::string_view start) const {
+    for (const auto& [magic, kind, reader] : kOtherFormats) {
+      if (start.starts_with(magic)) {
+        throw Error(ErrorCode::kBadRequest,
+                    fmt::format("{} is {}; pass it through '{}', into 'akin import -'",
+                                input_name(*file_), kind, reader));
+      }
+    }
+  }
+
+  /// Counts a record that a watched folder hides, as one does that is there and has pictures.
+  void note_cover(const Path& path) {
+    const FolderStatus* cover = nullptr;
+    for (const FolderStatus& folder : folders_) {
+      if (!folder.borrowed && is_within(path, folder.path) &&
+          (cover == nullptr || is_within(folder.path, cover->path))) {
+        cover = &folder;
+      }
+    }
+    if (cover != nullptr && cover->state != FolderState::kOffline && cover->indexed > 0) {
+      ++covered_[cover->path];
+    }
+  }
+
   void add(Client& client, std::string_view line, std::size_t number) {
     if (line.find_first_not_of(" \t\r\n") == std::string_view::npos) {
       return;
@@ -188,6 +242,8 @@ class ImportCommand final : public Command {
     try {
       records_.push_back(wire::parse_record(line));
       line_numbers_.push_back(number);
+      note_cover(records_.back().path);
+      ++read_;
     } catch (const Error& error) {
       send_batch(client);
       throw at_line(number, error);
@@ -225,7 +281,10 @@ class ImportCommand final : public Command {
   std::optional<std::string> file_;
   std::vector<Record> records_;
   std::vector<std::size_t> line_numbers_;
+  std::uint64_t read_ = 0;
   std::uint64_t imported_ = 0;
+  std::vector<FolderStatus> folders_;
+  std::map<Path, std::uint64_t> covered_;
 };
 
 const Registration<ImportCommand> kImportCommand(140, "import",

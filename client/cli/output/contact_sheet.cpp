@@ -162,7 +162,7 @@ Card card_of(const Match& match, std::string note) {
           .note = std::move(note),
           .details = notes_on(match),
           .style = match.damage.empty() ? "" : "damaged",
-          .content = match.drive.empty() ? "" : match.content,
+          .content = match.content,
           .host = match.host};
 }
 

@@ -64,10 +64,7 @@ GtkWidget* Thumbnails::framed(GtkWidget* picture, int width, int height) {
 }
 
 void Thumbnails::show(GtkWidget* picture, const Match& file, std::uint32_t side) {
-  show(
-      picture,
-      {.example = {file.path, {}}, .side = side, .content = file.drive.empty() ? "" : file.content},
-      file.modified);
+  show(picture, {.example = {file.path, {}}, .side = side, .content = file.content}, file.modified);
 }
 
 void Thumbnails::show(GtkWidget* picture, Thumbnail request, std::int64_t version) {

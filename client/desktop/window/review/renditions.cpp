@@ -67,7 +67,7 @@ Thumbnail request_for(const PaneView& view) {
   for (std::uint32_t side = side_for(view);; side = static_cast<std::uint32_t>(side / kSizeStep)) {
     const Region region = region_for(view, side);
     if (std::uint64_t{region.width} * region.height <= kMaxRegionPixels) {
-      return {{view.file->path, {}}, side, region};
+      return {{view.file->path, {}}, side, region, view.file->content};
     }
   }
 }
