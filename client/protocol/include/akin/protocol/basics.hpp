@@ -133,7 +133,7 @@ struct Match : File {
   /// Only in a Group: what it holds that the first lacks, such as "crop", "caption", "sidecar".
   std::vector<std::string> has = {};
   /// As in a Record. In a Group, so that a client can tell whether the file has changed; for a file
-  /// that is offline, so that it can ask for the stored Thumbnail.
+  /// that is offline or imported, so that it can ask for the stored Thumbnail.
   std::string content = {};
   /// Only if the query asked to `stack`: the further matches that are this picture too.
   std::vector<File> copies = {};

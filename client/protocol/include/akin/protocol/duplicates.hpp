@@ -96,7 +96,8 @@ struct Kept {
 
 /// Groups the shots of one moment, with one file for each frame and the best frame first. The
 /// others are "similar" and never redundant. Their `score` is their merit against the first's, and
-/// their `differences` say how they fall short: "less sharp", "blurred", "darker", "brighter".
+/// their `differences` say how they fall short: "less sharp", "blurred", "other focus", "darker",
+/// "brighter".
 struct Series {
   static constexpr const char* kOp = "series";
   using Item = Group;

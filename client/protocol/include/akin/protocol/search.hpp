@@ -180,8 +180,8 @@ struct Thumbnail {
   std::uint32_t side = 256;
   /// Asks for the exact pixels of this part of the thumbnail, whose side then has no limit.
   std::optional<Region> region = {};
-  /// Asks for the stored thumbnail of these bytes, whatever is at the example's path now. Set it to
-  /// the `content` of a Match that has a `drive`.
+  /// Asks for these bytes, whatever is at the example's path now: their stored thumbnail, if that
+  /// is another file. Set it to the `content` of a Match.
   std::string content = {};
   AKIN_FIELDS(example, side, region, content);
 };
