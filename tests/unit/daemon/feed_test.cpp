@@ -54,7 +54,7 @@ void upload(Rig& rig, const std::string& path, std::uint64_t seed) {
 }
 
 void forget(Rig& rig, const std::string& path) {
-  forget_imports(rig.writer, std::span(&path, 1));
+  forget_imports(rig.writer, {path});
 }
 
 TEST_CASE("only a reader that has missed more removals than are kept starts over") {
