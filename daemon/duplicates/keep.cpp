@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <set>
 
-#include "client/protocol/special_folders.hpp"
-#include "daemon/duplicates/file_names.hpp"
 #include "daemon/duplicates/precedence.hpp"
 #include "daemon/paths.hpp"
 
@@ -46,7 +44,7 @@ Preference compare_equal_files(const SurveyedFile& a, const SurveyedFile& b) {
   };
   using File = const SurveyedFile&;
   prefer("it is on this machine", [](File file) { return file.is_here; });
-  prefer("it is in no trash", [](File file) { return akin::bin_of(file.path).empty(); });
+  prefer("it is in no trash", [](File file) { return !file.is_in_bin; });
   prefer("it is in a folder to keep",
          [](File file) { return file.stays == akin::kStaysProtected; });
   prefer("you chose to keep it", [](File file) { return file.stays == akin::kStaysKept; });
@@ -58,7 +56,7 @@ Preference compare_equal_files(const SurveyedFile& a, const SurveyedFile& b) {
     found = compare_folders(a.standings, b.standings);
   }
   prefer("it has a name that a person chose",
-         [](File file) { return !is_automatic_name(name_of(file.path)); });
+         [](File file) { return !file.has_automatic_name; });
   // A duplicate tends to have the longer name: "IMG_1 (copy).jpg". Else it is the later one.
   prefer("it has the shortest name", [](File file) { return -std::ssize(name_of(file.path)); });
   prefer("it is the oldest", [](File file) { return ~file.stamp.modified; });

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "client/protocol/special_folders.hpp"
+#include "daemon/duplicates/file_names.hpp"
 #include "daemon/duplicates/keep.hpp"
 #include "daemon/workers/job_queue.hpp"
 
@@ -73,6 +75,8 @@ std::vector<SurveyedFile> Survey::files_of(PictureRow picture) const {
     file.stays = protection_.why_stays(file.path, file.other_names, file.companion_paths());
     file.is_on_chosen_side = protection_.is_on_chosen_side(file.path);
     file.is_on_whole_side = protection_.is_on_whole_side(file.path);
+    file.is_in_bin = !akin::bin_of(file.path).empty();
+    file.has_automatic_name = is_automatic_name(name_of(file.path));
   }
   std::ranges::sort(files, [](const auto& a, const auto& b) {
     return compare_equal_files(a, b).is_first_better;

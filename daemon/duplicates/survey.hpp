@@ -28,6 +28,9 @@ struct SurveyedFile : NamedFile {
   /// Whether it lies in a folder that the request itself says is to stay.
   bool is_on_chosen_side = false;
   bool is_on_whole_side = false;
+  /// These follow from its path, and take too long to find out at each step of a sort.
+  bool is_in_bin = false;
+  bool has_automatic_name = false;
 };
 
 /// Looks on the disk at the files of a collection, since no advice may rest on the index alone. Any

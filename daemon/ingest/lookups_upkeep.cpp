@@ -9,7 +9,7 @@ namespace {
 
 // The rows that are left to a scan: so many, which take about 50 µs, or this share of the covered.
 constexpr std::size_t kRowsWorthTables = 16'384;
-constexpr std::size_t kCoveredPerScanned = 32;
+constexpr std::size_t kCoveredPerScanned = 64;
 
 // While the index grows, the tables take no more of the indexer's time than one part in this.
 constexpr int kRestPerWork = 50;
