@@ -55,8 +55,7 @@ Preference compare_equal_files(const SurveyedFile& a, const SurveyedFile& b) {
   if (!found) {
     found = compare_folders(a.standings, b.standings);
   }
-  prefer("it has a name that a person chose",
-         [](File file) { return !file.has_automatic_name; });
+  prefer("it has a name that a person chose", [](File file) { return !file.has_automatic_name; });
   // A duplicate tends to have the longer name: "IMG_1 (copy).jpg". Else it is the later one.
   prefer("it has the shortest name", [](File file) { return -std::ssize(name_of(file.path)); });
   prefer("it is the oldest", [](File file) { return ~file.stamp.modified; });
