@@ -227,7 +227,9 @@ def test_vectors_travel_in_an_export_and_wait_until_meaning_is_on(
         (other.home / "index").unlink()
         turn_on(other, tiny_pack)
         other.run("wait", "--all")
-        assert other.matches("--words", "cat", *ANY_SCORE) == wanted
+        contents = {record["path"]: record["content"] for record in records}
+        imported = [match | {"content": contents[match["path"]]} for match in wanted]
+        assert other.matches("--words", "cat", *ANY_SCORE) == imported
 
         records[0]["meaning"] = records[1]["meaning"]
         with pytest.raises(AssertionError, match="meaning of .* is damaged"):
