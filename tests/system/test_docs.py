@@ -164,3 +164,9 @@ def test_the_protocol_names_every_field_that_the_daemon_sends(akin, photos):
     results = json.dumps([reply.get("result") or reply.get("item") for reply in replies])
     named = set(re.findall(r"`(\w+)`", (TOP / "docs/protocol.md").read_text()))
     assert set(re.findall(r'"(\w+)": ', results)) <= named
+
+
+def test_every_table_has_rows():
+    bare = re.compile(r"^\|[-:|]+\|$(?!\n\|)", re.MULTILINE)
+    pages = [TOP / "README.md", *TOP.glob("docs/*.md")]
+    assert [page.name for page in pages if bare.search(page.read_text())] == []
