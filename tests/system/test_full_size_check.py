@@ -355,7 +355,7 @@ def test_where_either_could_be_the_edit_the_older_comes_first(akin, photos, edit
 
 
 def test_a_kill_during_dupes_loses_only_the_last_of_its_work(akin, photos):
-    for number in range(30):
+    for number in range(100):
         save(bill(1, f"{number}.00"), photos / f"{number}.png")
     akin.watch(photos)
     pid = akin.status()["pid"]
@@ -363,7 +363,7 @@ def test_a_kill_during_dupes_loses_only_the_last_of_its_work(akin, photos):
     # The daemon is held up between its steps, so that it is still at work when a save is due.
     def is_saved():
         os.kill(pid, signal.SIGSTOP)
-        time.sleep(0.2)
+        time.sleep(0.4)
         saved = (akin.home / "checks").exists()
         os.kill(pid, signal.SIGKILL if saved else signal.SIGCONT)
         return saved
