@@ -23,9 +23,8 @@ constexpr std::size_t kBlock = RowSet::kWordBits;
 /// Distances take a byte each, in whole blocks. This one is for a place with no candidate.
 constexpr std::uint8_t kAbsent = UINT8_MAX;
 
-// Both far enough ahead to hide the latency of main memory.
-constexpr std::size_t kWordsAhead = 256;
-constexpr std::size_t kCandidatesAhead = 64;
+// Far enough ahead to hide the latency of busy main memory.
+constexpr std::size_t kWordsAhead = 1024;
 constexpr std::size_t kWordsALine = 8;
 
 template <std::size_t kWords>
@@ -292,7 +291,7 @@ std::vector<Row> nearest_of_rows(std::span<const std::array<std::uint64_t, kWord
   for (; at + 4 <= rows.size(); at += 4) {
     auto sums = hn::Zero(words);
     for (int row = 0; row < 4; ++row) {
-      fetch_ahead<kCandidatesAhead>(codes, rows, at + row);
+      fetch_ahead(codes, rows, at + row);
       auto ones = hn::Zero(words);
       auto twos = hn::Zero(words);
       for (std::size_t word = 0; word < kWords; word += 4) {
@@ -310,7 +309,7 @@ std::vector<Row> nearest_of_rows(std::span<const std::array<std::uint64_t, kWord
   }
 #endif
   for (; at < rows.size(); ++at) {
-    fetch_ahead<kCandidatesAhead>(codes, rows, at);
+    fetch_ahead(codes, rows, at);
     found[at] = as_byte<kWords>(distance(query, codes[rows[at]].data()));
   }
 

@@ -45,9 +45,12 @@ std::vector<Row> shortlist_of_rows(std::span<const std::array<std::uint64_t, kWo
                                    std::vector<Row> rows);
 
 /// Asks for the value of a row some way ahead. Rows lie far apart, so each is a cache miss.
-template <std::size_t kAhead = 32, typename Value>
+template <typename Value>
 void fetch_ahead(std::span<const Value> column, std::span<const Row> rows, std::size_t at) {
   constexpr std::size_t kCacheLine = 64;
+  // Enough to hide the latency of busy main memory, and few enough to stay in the first cache.
+  constexpr std::size_t kLinesAhead = 192;
+  constexpr std::size_t kAhead = kLinesAhead / ((sizeof(Value) + kCacheLine - 1) / kCacheLine);
   if (at + kAhead < rows.size()) {
     const auto* bytes = reinterpret_cast<const char*>(&column[rows[at + kAhead]]);
     for (std::size_t offset = 0; offset < sizeof(Value); offset += kCacheLine) {
