@@ -5,6 +5,7 @@
 
 #include "daemon/query/same_picture.hpp"
 #include "libsig/match/copies/search/confirmation.hpp"
+#include "libsig/match/prefetch.hpp"
 
 namespace akind {
 namespace {
@@ -16,12 +17,11 @@ constexpr std::size_t kMatchesVerified = 50;
 /// A match is read from twenty columns, each with a cache miss. Asking for all at once overlaps
 /// them.
 void fetch_ahead(const Snapshot& snapshot, std::span<const Candidate> candidates) {
-  constexpr std::size_t kCacheLine = 64;
   const auto fetch = [&](std::size_t column, sig::Row row) {
     const std::string_view cells = snapshot.table().bytes[column];
     const std::size_t width = snapshot.schema().columns()[column].width;
     for (std::size_t at = row * width; at < std::min((row + 1) * width, cells.size());
-         at += kCacheLine - at % kCacheLine) {
+         at += sig::kCacheLine - at % sig::kCacheLine) {
       __builtin_prefetch(&cells[at]);
       // Or GCC drops the whole function, as one that does nothing.
       asm volatile("");

@@ -4,6 +4,8 @@
 #include <array>
 #include <bit>
 
+#include "libsig/match/prefetch.hpp"
+
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "libsig/match/hamming/scan.cpp"
 #include <hwy/foreach_target.h>
@@ -19,7 +21,6 @@ constexpr std::size_t kBlock = RowSet::kWordBits;
 
 // Far enough ahead to hide the latency of main memory.
 constexpr std::size_t kPrefetchBytes = 2048;
-constexpr std::size_t kCacheLine = 64;
 
 // What a run reads is still in the first-level cache for its second pass.
 constexpr std::size_t kBlocksPerRun = 32;

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "libsig/codes/model.hpp"
+#include "libsig/match/prefetch.hpp"
 #include "libsig/match/similar/look_alikes.hpp"
 
 // The coarse stages of a search by look or by meaning. Each gives its `count` nearest rows in
@@ -47,15 +48,11 @@ std::vector<Row> shortlist_of_rows(std::span<const std::array<std::uint64_t, kWo
 /// Asks for the value of a row some way ahead. Rows lie far apart, so each is a cache miss.
 template <typename Value>
 void fetch_ahead(std::span<const Value> column, std::span<const Row> rows, std::size_t at) {
-  constexpr std::size_t kCacheLine = 64;
   // Enough to hide the latency of busy main memory, and few enough to stay in the first cache.
   constexpr std::size_t kLinesAhead = 192;
   constexpr std::size_t kAhead = kLinesAhead / ((sizeof(Value) + kCacheLine - 1) / kCacheLine);
   if (at + kAhead < rows.size()) {
-    const auto* bytes = reinterpret_cast<const char*>(&column[rows[at + kAhead]]);
-    for (std::size_t offset = 0; offset < sizeof(Value); offset += kCacheLine) {
-      __builtin_prefetch(bytes + offset);
-    }
+    prefetch(column[rows[at + kAhead]]);
   }
 }
 

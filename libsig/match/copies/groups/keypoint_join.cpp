@@ -6,7 +6,7 @@
 
 #include "libsig/match/copies/groups/join_bucket.hpp"
 #include "libsig/match/copies/search/placement.hpp"
-#include "libsig/match/copies/search/prefetch.hpp"
+#include "libsig/match/prefetch.hpp"
 
 namespace sig::copies {
 namespace {

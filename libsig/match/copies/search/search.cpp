@@ -8,7 +8,7 @@
 
 #include "libsig/match/copies/check/check.hpp"
 #include "libsig/match/copies/search/cutouts.hpp"
-#include "libsig/match/copies/search/prefetch.hpp"
+#include "libsig/match/prefetch.hpp"
 
 namespace sig::copies {
 namespace {

@@ -2,14 +2,15 @@
 
 #include <cstddef>
 
-namespace sig::copies {
+namespace sig {
+
+inline constexpr std::size_t kCacheLine = 64;
 
 /// Starts to bring all of `object` into the cache.
 inline void prefetch(const auto& object) {
-  constexpr std::size_t kCacheLine = 64;
   for (std::size_t at = 0; at < sizeof object; at += kCacheLine) {
     __builtin_prefetch(reinterpret_cast<const char*>(&object) + at);
   }
 }
 
-}  // namespace sig::copies
+}  // namespace sig
